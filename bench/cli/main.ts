@@ -1,0 +1,62 @@
+import { Command, CommanderError } from '@commander-js/extra-typings'
+import { codeOf, Fault, InputError, messageOf, StorageError } from '../input/errors.js'
+import { packageVersion } from '../input/package.js'
+import { secretRedactor } from '../text/secrets.js'
+import { examples, exitCodes, finish, tell, type DefineCommand, type ExitCode } from './command.js'
+import { loadDotEnv } from './dotenv.js'
+
+/** Each command lives in the file of its name, which is loaded only when it is called. */
+const summaries: Record<string, string> = {
+  run: 'Run suite files, or the bundled suites',
+  analyze: 'Render the reports of finished runs again',
+  compare: 'Pair two runs, arm by arm',
+  worker: 'Take shards of a run from a queue',
+  init: 'Write a config, a task and a suite to start from',
+  validate: 'Check that tasks can tell a right change from a wrong one',
+  mine: "Make tasks from a repository's history",
+  import: 'Make tasks from Aider exercises or SWE-bench instances',
+  apply: "Apply a model's edit reply to a tree",
+  scorecard: 'Render the edit-format scorecard from its evidence',
+  dataset: "Make training data from a run's edit failures",
+  retention: 'Gate a tuned model against its base',
+  audit: 'Audit EARS requirements against their code',
+  checklist: 'Turn a spec into a checklist',
+  fuzz: 'Test a spec engine on generated specs',
+  learn: "Turn a spec engine's gaps into tests and prompts",
+  simplify: 'Evaluate a refactor against its baseline',
+}
+
+async function main(args: string[]): Promise<void> {
+  if (process.platform === 'win32') throw new InputError('Native Windows is not supported. Run intentbench inside WSL.')
+  loadDotEnv()
+  const program = new Command('intentbench')
+    .description('Paired benchmarks for coding agents, inside vitest.')
+    .version(packageVersion)
+    .exitOverride()
+    .enablePositionalOptions()
+    .addHelpText('after', examples('intentbench run --pilot --mock', 'intentbench run --help'))
+  const called = args[0] === 'help' ? args[1] : args[0]
+  for (const [name, summary] of Object.entries(summaries)) {
+    const command = program.command(name).description(summary)
+    if (name !== called) continue
+    const { define }: { define: DefineCommand } = await import(`./${name}.js`)
+    define(command)
+  }
+  await program.parseAsync(args, { from: 'user' })
+}
+
+function report(error: unknown): ExitCode {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? exitCodes.done : exitCodes.badInput
+  const expected = error instanceof InputError || error instanceof Fault || error instanceof StorageError
+  const unexpected = !expected && error instanceof Error && codeOf(error) === undefined
+  tell(secretRedactor()(`error: ${unexpected ? error.stack : messageOf(error)}`))
+  if (error instanceof InputError) return exitCodes.badInput
+  return error instanceof Fault ? exitCodes.incomplete : exitCodes.internal
+}
+
+// A reader that has seen enough, such as `head`, is no failure.
+process.stdout.on('error', (error) => {
+  if (codeOf(error) !== 'EPIPE') finish(report(error))
+})
+
+await main(process.argv.slice(2)).catch((error: unknown) => finish(report(error)))

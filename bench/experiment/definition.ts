@@ -1,0 +1,100 @@
+import type { Chat, ChatRequest, MockReply } from '../model/chat.js'
+import type { Gates } from './settings.js'
+import type { MetricSpec } from './plan.js'
+
+export interface Task {
+  id: string
+}
+
+/** A number, or null when it could not be measured. */
+export type Metrics = Record<string, number | null>
+
+/** What some model calls used. Null when any of them gave no figure. */
+export interface Spending {
+  tokens: number | null
+  costUsd: number | null
+}
+
+/** One task, run by one arm, once. */
+export interface Trial {
+  readonly arm: string
+  /** Counts from 0. */
+  readonly repeat: number
+  /** The same for every arm of one task and repeat. */
+  readonly seed: number
+  readonly mock: boolean
+  /** Aborts at the time limit and on Ctrl-C. */
+  readonly signal: AbortSignal
+  /** Calls the run's model: metered, retried, saved, and replayable. */
+  readonly chat: Chat
+  /** What the calls with this `purpose` have used so far. */
+  spent: (purpose: string) => Spending
+  /** Counts what was used outside `chat`, such as by an agent CLI. */
+  spend: (purpose: string, spending: Spending) => void
+  /** Records metrics now, so that they survive a later throw. */
+  measure: (metrics: Metrics) => void
+  /** Adds to the record's `detail`. Keep it small; bulky things are attachments. */
+  describe: (detail: Record<string, unknown>) => void
+  /** Saves a file in this trial's folder under `runs/`, and shows it in the vitest UI. */
+  attach: (name: string, content: string) => void
+  /** Runs `cleanUp` after scoring, however the trial ends. */
+  defer: (cleanUp: () => void | Promise<void>) => void
+}
+
+export type ArmFunction<T extends Task, Output> = (task: T, trial: Trial) => Output | Promise<Output>
+
+export interface ArmDefinition<T extends Task, Output> {
+  run: ArmFunction<T, Output>
+  /** The model for this arm's calls; default the run's. */
+  model?: string
+  /** What sets this arm apart (prompt, agent). Reports list it, and `--resume` compares it. */
+  settings?: Record<string, string | number | boolean>
+  /** Change it when the arm changes in a way that its source does not show. */
+  version?: string
+  /** Files whose content is part of the arm. */
+  files?: string[]
+}
+
+export type Arm<T extends Task, Output> = ArmFunction<T, Output> | ArmDefinition<T, Output>
+
+export interface Score {
+  passed: boolean
+  /** Why it missed, in one line. */
+  reason?: string
+  metrics?: Metrics
+  detail?: Record<string, unknown>
+}
+
+export interface Experiment<T extends Task, Output> {
+  tasks: readonly T[]
+  /** The first arm is the baseline. */
+  arms: Record<string, Arm<T, Output>>
+  score: (output: Output, task: T, trial: Trial) => Score | Promise<Score>
+  /** An undeclared metric gets no verdict. `tokens`, `costUsd` and `wallTime` are measured for you. */
+  metrics?: Record<string, MetricSpec>
+  /** The arms that run without `--arms`; default all. */
+  defaultArms?: string[]
+  /** Used without `--repeats`; default 1. */
+  repeats?: number
+  /** Runs once, whatever `--repeats` says. */
+  deterministic?: boolean
+  /** Seconds that an arm may take, used without `--timeout`; default 600. */
+  timeout?: number
+  /** The model for every arm; default the run's. */
+  model?: string
+  gates?: Gates
+  /** Gives a reason when a task cannot run here. */
+  skip?: (task: T) => string | undefined
+  /** Names what a task shares with others, such as its fixture, so that an effect that follows it is called fragile. */
+  group?: (task: T) => string
+  /** What identifies a task's content, when the task object holds paths or lacks file contents; default the task. */
+  content?: (task: T) => unknown
+  /** What both sides of a pair must share (limits, judge, isolation). A difference withholds the verdict. */
+  conditions?: Record<string, string | number | boolean>
+  /** Tokens that one trial is expected to use, for estimates. Above 0, a live run first checks that a model is set. */
+  tokensPerTrial?: number
+  /** Replies under `--mock`. */
+  mock?: (request: ChatRequest, task: T, trial: Trial) => MockReply | Promise<MockReply>
+  /** Whether a trial must pass under `--mock`; its test fails when the outcome is another. */
+  mockPasses?: (task: T, trial: Pick<Trial, 'arm' | 'repeat'>) => boolean | undefined
+}

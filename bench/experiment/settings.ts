@@ -1,0 +1,59 @@
+import { z } from 'zod'
+
+const rate = z.number().min(0).max(1)
+
+export const gatesSchema = z.strictObject({
+  /** One rate binds each candidate, or the only arm. A map names arms, and its `*` stands for each candidate. */
+  minPassRate: z.union([rate, z.record(z.string(), rate)]).optional(),
+  maxRegression: rate.optional(),
+  requireBetter: z.boolean().optional(),
+  maxCostRatio: z.number().positive().optional(),
+  /** Default 0.1. */
+  maxErrored: rate.optional(),
+})
+export type Gates = z.infer<typeof gatesSchema>
+
+export const shardSchema = z.object({ index: z.int().min(1), count: z.int().min(1) })
+export type Shard = z.infer<typeof shardSchema>
+
+/** What a run tells its suites. It holds no key: those stay in the environment. */
+export const settingsSchema = z.object({
+  run: z.string().default('local'),
+  /** The run's folder. Without one, nothing is stored. */
+  out: z.string().optional(),
+  mock: z.boolean().default(false),
+  /** Mock was typed or configured, not taken from the environment; only then can a gate pass on it. */
+  mockChosen: z.boolean().default(false),
+  model: z.string().optional(),
+  temperature: z.number().optional(),
+  maxTokens: z.int().positive().optional(),
+  extraBody: z.record(z.string(), z.unknown()).optional(),
+  /** Seconds that one request may take. */
+  requestTimeout: z.number().positive().optional(),
+  /** Dollars per million tokens, by model. */
+  prices: z
+    .record(
+      z.string(),
+      z.strictObject({ input: z.number().min(0), output: z.number().min(0), cached: z.number().min(0).optional() }),
+    )
+    .optional(),
+  arms: z.array(z.string()).optional(),
+  taskIds: z.array(z.string()).optional(),
+  repeats: z.int().min(1).optional(),
+  seed: z.int().min(0).default(0),
+  concurrency: z.int().min(1).default(4),
+  timeout: z.number().positive().optional(),
+  shard: shardSchema.optional(),
+  gates: gatesSchema.default({}),
+  budgetUsd: z.number().positive().optional(),
+  budgetTokens: z.number().positive().optional(),
+  /** When to start no more trials, in milliseconds since 1970. */
+  stopAt: z.number().optional(),
+  /** A run folder whose saved replies answer every call. */
+  replay: z.string().optional(),
+  /** Someone is watching the vitest UI, so trials are annotated for it. */
+  ui: z.boolean().default(false),
+  /** The flags of single suites, by their camel-case names. A suite reads its own with `suiteOptions`. */
+  options: z.record(z.string(), z.unknown()).default({}),
+})
+export type Settings = z.infer<typeof settingsSchema>

@@ -1,0 +1,47 @@
+import { readFileSync, statSync } from 'node:fs'
+import { codeOf, InputError, messageOf } from './errors.js'
+
+export const MEBIBYTE = 1024 * 1024
+
+export interface ReadOptions {
+  /** What the file should be, for messages: "task file". */
+  what: string
+  /** Default 16 MiB. */
+  maxBytes?: number
+}
+
+/** Decodes UTF-8, or UTF-16 with a byte order mark (what PowerShell's `>` writes), and ends every line with LF. */
+export function decodeText(bytes: Uint8Array): string {
+  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0)
+  const encoding = mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8'
+  return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n')
+}
+
+/** Reads a text file that a user wrote, however their editor saved it. */
+export function readText(path: string, options: ReadOptions): string {
+  const bytes = readBytes(path, options)
+  try {
+    return decodeText(bytes)
+  } catch {
+    const line = bytes.toString('utf8').split('\uFFFD', 1).join('').split('\n').length
+    throw new InputError(`${path}:${line}: this ${options.what} is not valid UTF-8. Save it as UTF-8.`)
+  }
+}
+
+export function readBytes(path: string, { what, maxBytes = 16 * MEBIBYTE }: ReadOptions): Buffer {
+  try {
+    const { size } = statSync(path)
+    if (size <= maxBytes) return readFileSync(path)
+  } catch (error) {
+    throw new InputError(`${path}: cannot read this ${what}: ${whyUnreadable(error)}`, { cause: error })
+  }
+  throw new InputError(
+    `${path}: this ${what} is over the limit of ${maxBytes / MEBIBYTE} MiB. Split it or cut it down.`,
+  )
+}
+
+function whyUnreadable(error: unknown): string {
+  if (codeOf(error) === 'ENOENT') return 'it does not exist. Check the path.'
+  if (codeOf(error) === 'EISDIR') return 'it is a folder. Name a file.'
+  return messageOf(error)
+}

@@ -1,0 +1,33 @@
+import { execa } from 'execa'
+import { packagePath } from '../input/package.js'
+
+export interface CliOptions {
+  cwd?: string
+  env?: Record<string, string>
+  input?: string | Uint8Array
+}
+
+export interface CliResult {
+  exitCode: number | undefined
+  stdout: string
+  stderr: string
+}
+
+export const cliPath: string = packagePath('bin', 'intentbench.js')
+
+/** An environment with no key and no endpoint but those that the test gives. */
+export function cleanEnv(env: Record<string, string> = {}): Record<string, string | undefined> {
+  return { PATH: process.env['PATH'], HOME: process.env['HOME'], TMPDIR: process.env['TMPDIR'], NO_COLOR: '1', ...env }
+}
+
+/** Runs the built command line, as a user would. */
+export async function runCli(args: string[], { cwd, env, input = '' }: CliOptions = {}): Promise<CliResult> {
+  const { exitCode, stdout, stderr } = await execa(process.execPath, [cliPath, ...args], {
+    cwd,
+    input,
+    env: cleanEnv(env),
+    extendEnv: false,
+    reject: false,
+  })
+  return { exitCode, stdout, stderr }
+}

@@ -1,0 +1,23 @@
+import { sha256 } from './hash.js'
+
+/** "1 task", "2,000 tasks". */
+export function count(amount: number, noun: string, plural = `${noun}s`): string {
+  return `${amount.toLocaleString('en-US')} ${amount === 1 ? noun : plural}`
+}
+
+/** "a, b, c and 4 more". */
+export function listSome(items: readonly string[], most = 5): string {
+  const shown = items.slice(0, most).join(', ')
+  return items.length > most ? `${shown} and ${items.length - most} more` : shown
+}
+
+/** Quotes one word for a POSIX shell. */
+export function shellQuote(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`
+}
+
+/** One path segment for any name. A name that had to change gets a hash, so that two names never share a file. */
+export function fileNameFor(name: string): string {
+  if (/^\w[\w.-]{0,79}$/.test(name)) return name
+  return `${name.replace(/[^\w-]+/g, '_').slice(0, 60)}-${sha256(name).slice(0, 8)}`
+}
