@@ -1,0 +1,7 @@
+export type { DefinitionKind } from './definition-types.js'
+export { definitionNodesIn, definitionsIn, functionsIn, type Definition } from './definitions.js'
+export { languageOf, type Language } from './language.js'
+export { parserFor, withTree, type Parse, type SyntaxNode, type SyntaxTree } from './parse.js'
+export { syntaxErrorsIn } from './problems.js'
+export { rangeOf, type Range } from './range.js'
+export { commentsIn, identifiersIn, type Comment, type Identifier } from './tokens.js'
