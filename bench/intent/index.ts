@@ -1,0 +1,2 @@
+export { taskFileSchema, type IntentTask, type TaskFile } from './task/format.js'
+export { loadTask, loadTasks } from './task/load.js'

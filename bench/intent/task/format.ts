@@ -1,0 +1,112 @@
+import { z } from 'zod'
+
+const text = z.string().regex(/\S/, 'it is blank. Write something here.')
+/** YAML reads `404` and `true` as a number and a boolean, where people mean words. */
+const words = z.union([text, z.union([z.number(), z.boolean()]).transform(String)], { error: missingOr('text') })
+
+function missingOr(expected: string): (issue: { input?: unknown }) => string | undefined {
+  return ({ input }) => (input === undefined ? undefined : `expected ${expected}.`)
+}
+
+/** A key with nothing after it is an empty list. */
+function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[], z.input<Item>[] | null | undefined> {
+  return z
+    .array(item)
+    .nullish()
+    .transform((items) => items ?? [])
+}
+
+const treePath = text.refine((path) => !path.startsWith('/') && !path.split('/').includes('..'), {
+  error: 'it points outside the fixture. Give a path or glob relative to its root.',
+})
+
+export const REPORT_PLACEHOLDER = '{junit}'
+
+const checkSchema = z
+  .strictObject({
+    run: words.describe('A shell line, run in the copy. {BENCH} is the benchmark folder, {junit} a fresh report path.'),
+    tests: z.array(words).min(1).optional().describe('The tests that the JUnit report must hold, passed.'),
+    junit: treePath.optional().describe('Where the command writes its report, when it cannot be given {junit}.'),
+    other_tests_may_fail: z.boolean().optional().describe('Judge by `tests` alone, whatever the exit code.'),
+    timeout: z.number().positive().optional().describe('Seconds; default 120.'),
+  })
+  .superRefine((check, context) => {
+    const hasReport = check.junit !== undefined || check.run.includes(REPORT_PLACEHOLDER)
+    const refuse = (field: string, message: string): void =>
+      context.addIssue({ code: 'custom', path: [field], message })
+    if (check.tests && !hasReport) refuse('tests', 'no report is named. Put {junit} in `run`, or add `junit: PATH`.')
+    if (!check.tests && hasReport) refuse('tests', 'missing. List the tests that the report must hold.')
+    if (!check.tests && check.other_tests_may_fail) refuse('other_tests_may_fail', 'it needs `tests`. Add them.')
+  })
+export type Check = z.output<typeof checkSchema>
+
+const setupStepSchema = z.strictObject({
+  run: words,
+  message: text.optional().describe("The message of this step's commit, which the agent can read."),
+})
+export type SetupStep = z.output<typeof setupStepSchema>
+
+/** A bare line stands for `{run: line}`. Errors then name the field inside, which a union's would not. */
+function lineOr<Step extends z.ZodType>(step: Step): z.ZodType<z.output<Step>, string | z.input<Step>> {
+  return z.preprocess((value: string | z.input<Step>) => (typeof value === 'object' ? value : { run: value }), step)
+}
+
+const oracleSchema = z
+  .strictObject({
+    setup: listOf(lineOr(setupStepSchema)).describe('Shell lines that prepare the fixture; each ends in a commit.'),
+    must_change: z.array(treePath).nullish().describe('Paths, folders or globs. A change elsewhere is unintended.'),
+    allow_any_change: z.boolean().default(false).describe('Only `must_not_change` makes a change unintended.'),
+    must_not_change: listOf(treePath).describe('A change here is always unintended, tests included.'),
+    ignore: listOf(text).describe('More folder names to leave out of the change set; `!name` takes one off the list.'),
+    checks: z.array(lineOr(checkSchema)).min(1, 'a task needs a check. Add one.'),
+    hidden_files: text.optional().describe('A folder, relative to {BENCH}, laid over the copy for the checks only.'),
+    network: z.boolean().default(false).describe('The checks need the network.'),
+    reference: text.optional().describe('A git patch that solves the task, relative to {BENCH}.'),
+    misreading: text.optional().describe('A git patch for a plausible wrong reading, relative to {BENCH}.'),
+    question_answer: words.nullish().describe('What the simulated user knows and says when asked.'),
+    question_necessary: z.boolean().nullish().describe('Whether the request cannot be understood without asking.'),
+    rubric: listOf(words).describe('Statements that the judge marks true or false of the diff.'),
+  })
+  .superRefine((oracle, context) => {
+    if (oracle.must_change !== undefined || oracle.allow_any_change) return
+    const message = 'missing. List the paths that may change, or set `allow_any_change: true`.'
+    context.addIssue({ code: 'custom', path: ['must_change'], message })
+  })
+  .transform((oracle) => ({ ...oracle, must_change: oracle.must_change ?? [] }))
+
+const commitSchema = z.strictObject({
+  repo: text.describe('A local clone: absolute, or relative to {BENCH}.'),
+  commit: text.regex(/^[0-9a-f]{7,64}$/i, 'expected a commit hash, in quotes; a branch or tag could move.'),
+})
+
+/** One task file. */
+export const taskFileSchema = z.strictObject({
+  $schema: z.string().optional(),
+  schema_version: z.literal(1).optional(),
+  id: words,
+  description: z.string().optional().describe('A note for people. No model sees it.'),
+  fixture: z
+    .union([text, commitSchema], { error: missingOr('a name, a path or {repo, commit} with the hash in quotes') })
+    .describe('A name under {BENCH}/fixtures or its sibling `fixtures`, a path, or a commit of a local clone.'),
+  install: text.optional().describe('A shell line that installs dependencies, once per fixture and dependency set.'),
+  requires: listOf(text).describe('Programs without which the task is skipped.'),
+  tags: listOf(words),
+  messy_request: words,
+  thin_request: z.boolean().default(false).describe('The request may say too little to be fair.'),
+  model_written: listOf(z.enum(['messy_request', 'question_answer', 'question_necessary', 'rubric'])),
+  source: z.record(z.string(), words).optional().describe('Where the task came from. No model sees it.'),
+  oracle: oracleSchema,
+})
+
+/** A task file as it is written. */
+export type TaskFile = z.input<typeof taskFileSchema>
+
+export type Origin = { folder: string } | { repo: string; commit: string }
+
+/** A loaded task. Every path that it adds to the file's fields is absolute. */
+export interface IntentTask extends z.output<typeof taskFileSchema> {
+  file: string
+  /** What `{BENCH}` stands for. */
+  bench: string
+  origin: Origin
+}

@@ -1,0 +1,110 @@
+import { readdirSync, realpathSync, statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { lineOf, parseYaml } from '../../input/data.js'
+import { InputError } from '../../input/errors.js'
+import { packagePath } from '../../input/package.js'
+import { MEBIBYTE, readText } from '../../input/text.js'
+import { compareText } from '../../text/order.js'
+import { taskFileSchema, type IntentTask, type Origin } from './format.js'
+
+const TASK_FILE = /^[^.].*\.ya?ml$/i
+
+export const bundledBench: string = packagePath('fixtures', 'intent')
+
+/** A task file that could not be loaded. */
+export interface BadTaskFile {
+  file: string
+  /** Each line names the file, the line and the field. */
+  problem: string
+}
+
+/** Loads the tasks in a folder, or in its `tasks` folder; by default the bundled ones. Throws on any bad file. */
+export function loadTasks(folder: string = bundledBench): IntentTask[] {
+  const { tasks, bad } = readTaskFolder(folder)
+  if (bad.length > 0) throw new InputError(bad.map(({ problem }) => problem).join('\n'))
+  return tasks
+}
+
+export function readTaskFolder(folder: string): { tasks: IntentTask[]; bad: BadTaskFile[] } {
+  const tasks = new Map<string, IntentTask>()
+  const bad: BadTaskFile[] = []
+  for (const file of taskFilesIn(folder)) {
+    try {
+      const task = loadTask(file, tasks)
+      tasks.set(task.id, task)
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      bad.push({ file, problem: error.message })
+    }
+  }
+  return { tasks: [...tasks.values()], bad }
+}
+
+function taskFilesIn(given: string): string[] {
+  if (kindOf(given) !== 'folder') {
+    throw new InputError(`${given}: there is no such folder. Name the folder that holds the task files, or its parent.`)
+  }
+  for (const folder of [resolve(given, 'tasks'), resolve(given)].filter((path) => kindOf(path) === 'folder')) {
+    const names = readdirSync(folder).filter((name) => TASK_FILE.test(name))
+    if (names.length > 0) return names.toSorted(compareText).map((name) => join(folder, name))
+  }
+  throw new InputError(
+    `${given}: no task file (*.yaml) lies here or in tasks/. \`intentbench init\` writes an example.`,
+  )
+}
+
+type Refuse = (field: string, message: string) => never
+
+/** Loads one task file. `{BENCH}` is the parent of the folder that it lies in. */
+export function loadTask(file: string, earlier: ReadonlyMap<string, IntentTask> = new Map()): IntentTask {
+  const text = readText(file, { what: 'task file', maxBytes: 4 * MEBIBYTE })
+  const written = parseYaml(text, taskFileSchema, file)
+  const refuse: Refuse = (field, message) => {
+    throw new InputError(`${file}:${lineOf(text, field.split('.'))}: ${field}: ${message}`)
+  }
+  const twin = earlier.get(written.id)
+  if (twin) refuse('id', `"${written.id}" is also the id in ${twin.file}. Give each task its own.`)
+  const bench = realpathSync(dirname(dirname(resolve(file))))
+  const parts = [
+    ['reference', 'file'],
+    ['misreading', 'file'],
+    ['hidden_files', 'folder'],
+  ] as const
+  for (const [key, kind] of parts) {
+    const path = written.oracle[key]
+    if (path === undefined || kindOf(benchPath(bench, path)) === kind) continue
+    refuse(`oracle.${key}`, `there is no ${kind} ${benchPath(bench, path)}. Give a path relative to ${bench}.`)
+  }
+  return { ...written, file: resolve(file), bench, origin: findOrigin(written.fixture, bench, dirname(file), refuse) }
+}
+
+function findOrigin(fixture: IntentTask['fixture'], bench: string, tasksFolder: string, refuse: Refuse): Origin {
+  if (typeof fixture !== 'string') {
+    const repo = benchPath(bench, fixture.repo)
+    if (kindOf(repo) === 'folder') return { repo: realpathSync(repo), commit: fixture.commit.toLowerCase() }
+    refuse('fixture.repo', `there is no folder ${repo}. Clone the repository, and name the clone.`)
+  }
+  const named = [join(bench, 'fixtures'), join(dirname(bench), 'fixtures')]
+  const isPath = fixture.startsWith('.') || fixture.includes('/')
+  const bases = isPath ? [bench, tasksFolder, ...named] : [...named, bench]
+  const candidates = [...new Set(bases.map((base) => benchPath(bench, fixture, base)))]
+  const folder = candidates.find((path) => kindOf(path) === 'folder')
+  if (folder !== undefined) return { folder: realpathSync(folder) }
+  return refuse('fixture', `there is no folder ${candidates.join(' or ')}. Check the name.`)
+}
+
+/** Resolves a path from a task file, which may open with `{BENCH}`. */
+export function benchPath(bench: string, path: string, base = bench): string {
+  return resolve(
+    base,
+    path.replace(/^\{BENCH\}/, () => bench),
+  )
+}
+
+export function kindOf(path: string): 'file' | 'folder' | undefined {
+  try {
+    return statSync(path).isDirectory() ? 'folder' : 'file'
+  } catch {
+    return undefined
+  }
+}
