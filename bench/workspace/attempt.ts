@@ -1,0 +1,11 @@
+import { codeOf } from '../input/errors.js'
+
+/** The result of a system call, or undefined where the system refuses it. Other errors are thrown. */
+export function attempt<Result>(call: () => Result): Result | undefined {
+  try {
+    return call()
+  } catch (error) {
+    if (codeOf(error) === undefined) throw error
+    return undefined
+  }
+}

@@ -1,0 +1,167 @@
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { MEBIBYTE } from '../input/text.js'
+import { attempt } from './attempt.js'
+import { copyFolder } from './clone.js'
+import { DEPENDENCY_FOLDERS } from './ignored.js'
+import type { Mounts } from './mounts.js'
+import { isInside } from './paths.js'
+import type { Isolation } from './sandbox.js'
+import { makeScratch, removeTree } from './scratch.js'
+import { interpreterBehind } from './toolchain.js'
+import { isUntouched, scanTree, type Tree } from './tree.js'
+
+/** Dependencies as one copy has them. */
+export interface Loan {
+  /** What the copy's commands must mount. */
+  mounts: () => Mounts
+  /** Takes them out of the copy. */
+  giveBack: () => void
+}
+
+// Tools write here as they run. Vite fails outright if it cannot.
+const TOOL_CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']
+
+/** One installed folder, such as node_modules. It is never written to, and no trial can reach it to write. */
+export class DependencyFolder {
+  /** From the project's root. */
+  readonly path: string
+  readonly #stored: string
+  readonly #installedIn: string
+  /** Files and links in it that name the project by its absolute path. */
+  readonly #anchored: string[]
+  /** Private copies that came back untouched. */
+  readonly #spares: string[] = []
+
+  constructor(store: string, path: string, installedIn = store) {
+    this.path = path
+    this.#stored = realpathSync(join(store, path))
+    this.#installedIn = installedIn
+    this.#anchored = anchoredPaths(this.#stored, installedIn)
+  }
+
+  /** Moves a folder out of the project where it was installed. */
+  static movedTo(store: string, project: string, path: string): DependencyFolder {
+    if (basename(path) === 'node_modules') makeCacheFolders(join(project, path))
+    mkdirSync(dirname(join(store, path)), { recursive: true })
+    renameSync(join(project, path), join(store, path))
+    return new DependencyFolder(store, path, project)
+  }
+
+  /** In the sandbox the folder is mounted read-only. Otherwise, or if it must be adapted, the copy gets its own. */
+  async lend(root: string, isolation: Isolation): Promise<Loan> {
+    const at = join(root, this.path)
+    const mountable = isolation === 'bubblewrap' && this.#anchored.length === 0 && this.#hasCacheFolders()
+    mkdirSync(mountable ? at : dirname(at), { recursive: true })
+    if (mountable) return { mounts: () => this.#mounts(this.#stored, at), giveBack: () => {} }
+    const spare = this.#spares.pop()
+    if (spare === undefined) await copyFolder(this.#stored, at)
+    else renameSync(spare, at)
+    for (const path of this.#anchored) this.#anchor(path, root)
+    if (basename(at) === 'node_modules') makeCacheFolders(at)
+    const lent = scanInstalled(at)
+    await nextClockTick()
+    return { mounts: () => this.#mounts(at, at), giveBack: () => this.#keepIfUntouched(at, lent) }
+  }
+
+  #hasCacheFolders(): boolean {
+    return basename(this.path) !== 'node_modules' || TOOL_CACHES.every((name) => existsSync(join(this.#stored, name)))
+  }
+
+  #mounts(path: string, at: string): Mounts {
+    // A trial may have put a link in the way, and bubblewrap would follow it.
+    if (!isRealFolder(at)) return {}
+    const caches = TOOL_CACHES.filter((name) => isRealFolder(join(path, name))).map((name) => join(at, name))
+    return { readOnly: [{ path, at }, ...interpreterBehind(this.#stored)], temporary: caches }
+  }
+
+  /** Points an editable install or a script at the copy. Left alone, its tests would run the original's code. */
+  #anchor(path: string, root: string): void {
+    const [from, to] = [join(this.#stored, path), join(root, this.path, path)]
+    const stats = lstatSync(from)
+    const moved = (text: string): string => text.replace(mentionOf(this.#installedIn), () => root)
+    rmSync(to, { force: true })
+    if (stats.isSymbolicLink()) symlinkSync(moved(readlinkSync(from)), to)
+    else writeFileSync(to, moved(readFileSync(from, 'utf8')), { mode: stats.mode })
+  }
+
+  #keepIfUntouched(at: string, lent: Tree): void {
+    if (!isRealFolder(at)) return
+    const now = scanInstalled(at)
+    const same =
+      now.size === lent.size &&
+      [...now].every(([path, entry]) =>
+        entry.kind === 'folder' ? lent.get(path)?.kind === 'folder' : isUntouched(lent.get(path), entry),
+      )
+    if (!same) return
+    for (const name of TOOL_CACHES) removeTree(join(at, name))
+    const spare = join(makeScratch('spare'), 'folder')
+    renameSync(at, spare)
+    this.#spares.push(spare)
+  }
+}
+
+/** The dependency folders of a project, by their paths from its root. */
+export function findDependencyFolders(root: string): string[] {
+  const found: string[] = []
+  scanTree(root, (path, isFolder) => {
+    const name = basename(path)
+    const installed =
+      DEPENDENCY_FOLDERS.includes(name) && existsSync(join(root, path, name === 'node_modules' ? '' : 'pyvenv.cfg'))
+    if (installed) found.push(path)
+    return installed || !isFolder || name.startsWith('.')
+  })
+  return found.toSorted()
+}
+
+/** Gives a node_modules of our own the mount points that let it be shared read-only. */
+export function makeCacheFolders(nodeModules: string): void {
+  for (const name of TOOL_CACHES) attempt(() => mkdirSync(join(nodeModules, name)))
+}
+
+function isRealFolder(path: string): boolean {
+  return attempt(() => realpathSync.native(path) === path && lstatSync(path).isDirectory()) ?? false
+}
+
+function scanInstalled(folder: string): Tree {
+  return scanTree(folder, (path) => TOOL_CACHES.includes(path))
+}
+
+/** Change times come from a coarse clock. After this, any write gives a later one. */
+function nextClockTick(): Promise<void> {
+  return new Promise((done) => setTimeout(done, 12))
+}
+
+function mentionOf(root: string): RegExp {
+  return new RegExp(`${root.replace(/[^\w/]/g, '\\$&')}(?![\\w.-])`, 'g')
+}
+
+/** Looks where installers write absolute paths: scripts, editable installs and links to workspace packages. */
+function anchoredPaths(folder: string, root: string): string[] {
+  const list = (path: string): string[] =>
+    (attempt(() => readdirSync(join(folder, path))) ?? []).map((name) => join(path, name))
+  const candidates =
+    basename(folder) === 'node_modules'
+      ? [...list('.bin'), ...list('').flatMap((name) => (name.startsWith('@') ? list(name) : [name]))]
+      : [...list('bin'), ...list('lib').flatMap((python) => list(join(python, 'site-packages')))]
+  return candidates.filter((path) => {
+    const place = join(folder, path)
+    const stats = lstatSync(place)
+    if (stats.isSymbolicLink()) return isInside(root, readlinkSync(place))
+    if (!stats.isFile() || stats.size > MEBIBYTE || !/^\.?bin\/|\.(?:pth|egg-link)$|editable/.test(path)) return false
+    const text = readFileSync(place, 'utf8')
+    return !text.includes('\0') && mentionOf(root).test(text)
+  })
+}

@@ -1,0 +1,40 @@
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { InputError } from '../input/errors.js'
+import { MEBIBYTE } from '../input/text.js'
+import { describeEnd, runProcess, type ProcessOptions } from './process.js'
+
+export type GitOptions = Pick<ProcessOptions, 'cwd' | 'stdin' | 'env' | 'signal'>
+
+const GIT_TIMEOUT_MS = 600_000
+
+/** Runs git in a repository that the user or the harness made, never in a trial's copy, and returns what it printed. */
+export async function git(args: readonly string[], options: GitOptions): Promise<string> {
+  return (await gitBytes(args, options)).toString('utf8')
+}
+
+export async function gitBytes(args: readonly string[], options: GitOptions): Promise<Buffer> {
+  const chunks: Buffer[] = []
+  const result = await runProcess(['git', ...args], {
+    ...options,
+    timeoutMs: GIT_TIMEOUT_MS,
+    maxOutputBytes: MEBIBYTE / 256,
+    onStdout: (chunk) => chunks.push(chunk),
+  })
+  if (result.exitCode === 0) return Buffer.concat(chunks)
+  throw new InputError(`${options.cwd}: git ${args[0]} ${describeEnd(result)}: ${result.stderr.trim()}`)
+}
+
+/** The full id of the commit that `ref` names. */
+export async function resolveCommit(repo: string, ref: string): Promise<string> {
+  const cwd = resolve(repo)
+  if (!existsSync(cwd)) throw new InputError(`${repo}: this repository does not exist. Check the path.`)
+  const shallow = await git(['rev-parse', '--is-shallow-repository'], { cwd })
+  try {
+    return (await git(['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`], { cwd })).trim()
+  } catch (cause) {
+    const cure =
+      shallow.trim() === 'true' ? 'This clone is shallow: run `git fetch --unshallow`' : 'Check the name, or fetch it'
+    throw new InputError(`${repo}: there is no commit ${JSON.stringify(ref)}. ${cure}.`, { cause })
+  }
+}

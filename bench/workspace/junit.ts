@@ -1,0 +1,147 @@
+import { lstatSync, readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import type * as Saxes from 'saxes'
+import { InputError, messageOf } from '../input/errors.js'
+import { decodeText, MEBIBYTE } from '../input/text.js'
+import { attempt } from './attempt.js'
+
+export type TestStatus = 'passed' | 'failed' | 'skipped'
+
+export interface TestCase {
+  /** File, suites, class and name, joined by ` > `. The same in any copy of a project; not always unique. */
+  id: string
+  /** The testcase's own `name`. */
+  name: string
+  /** An `error` is `failed`; a todo or an expected failure is `skipped`. */
+  status: TestStatus
+  /** The start of what a failed test said. */
+  message?: string
+}
+
+export interface JUnitOptions {
+  /** The folder that the tests ran in. It is cut from names, so that two copies give the same ids. */
+  root?: string | undefined
+}
+
+const LARGEST_REPORT = 64 * MEBIBYTE
+const DEEPEST_NESTING = 100
+const LONGEST_MESSAGE = 500
+
+// XML allows these nowhere, but Node 20 writes the escape byte of a coloured message as it is.
+const COLOURS_AND_CONTROLS =
+  /\u001b\[[\d;]{0,20}m|[\u0000-\u0008\u000b\u000c\u000e-\u001f\ufffe\uffff]|&#(?:x0{0,3}1b|27);/gi
+
+const loadSaxes: (name: 'saxes') => typeof Saxes = createRequire(import.meta.url)
+
+/** Reads a report that a command wrote. Throws `InputError` when it is absent, not a plain file, too large or ill-formed. */
+export function readJUnit(path: string, options: JUnitOptions & { source?: string } = {}): TestCase[] {
+  const { source = path } = options
+  const stats = attempt(() => lstatSync(path))
+  if (!stats) throw new InputError(`${source}: no JUnit report was written. Make the test command write one there.`)
+  if (!stats.isFile()) throw new InputError(`${source}: a JUnit report must be a plain file.`)
+  if (stats.size > LARGEST_REPORT) throw tooLarge(source)
+  const bytes = attempt(() => readFileSync(path))
+  if (!bytes) throw new InputError(`${source}: this JUnit report cannot be read. Check its permissions.`)
+  // A test can print any bytes into its report; those that are not UTF-8 spoil only themselves.
+  return parseJUnit(attempt(() => decodeText(bytes)) ?? bytes.toString('utf8'), source, options)
+}
+
+/** Every testcase, in order, repeats included. Totals are ignored: runners get them wrong. */
+export function parseJUnit(xml: string, source: string, { root }: JUnitOptions = {}): TestCase[] {
+  if (xml.length > LARGEST_REPORT) throw tooLarge(source)
+  const parser = new (loadSaxes('saxes').SaxesParser)()
+  const collector = new CaseCollector(root)
+  parser.on('doctype', () => parser.fail('a DTD is not allowed'))
+  parser.on('opentag', ({ name, attributes }) => collector.open(name, attributes))
+  parser.on('text', (text) => collector.text(text))
+  parser.on('cdata', (text) => collector.text(text))
+  parser.on('closetag', () => collector.close())
+  try {
+    parser.write(xml.replace(COLOURS_AND_CONTROLS, '').trimStart()).close()
+  } catch (cause) {
+    const why = messageOf(cause).replace(/^\d+:\d+: |\.$/g, '')
+    throw new InputError(
+      `${source}:${parser.line}: not a usable JUnit report: ${why}. Check the test command's reporter.`,
+      { cause },
+    )
+  }
+  return collector.cases
+}
+
+function tooLarge(source: string): InputError {
+  return new InputError(
+    `${source}: this JUnit report is over ${LARGEST_REPORT / MEBIBYTE} MiB. Keep the tests' output out of it.`,
+  )
+}
+
+type Attributes = Record<string, string | undefined>
+
+class CaseCollector {
+  readonly cases: TestCase[] = []
+  readonly #open: { element: string; suite?: string | undefined; testCase?: TestCase }[] = []
+  readonly #root: string | undefined
+
+  constructor(root: string | undefined) {
+    this.#root = root?.replace(/\/$/, '')
+  }
+
+  open(element: string, attributes: Attributes): void {
+    if (this.#open.length === 0 && !/^testsuites?$/.test(element))
+      throw new Error(`its root is <${element}>, not <testsuites>`)
+    if (this.#open.length > DEEPEST_NESTING) throw new Error(`it nests over ${DEEPEST_NESTING} deep`)
+    const owner = this.#open.at(-1)?.testCase
+    if (owner) markOutcome(owner, element, attributes)
+    if (element === 'testcase') {
+      const testCase = this.#describe(attributes)
+      this.cases.push(testCase)
+      this.#open.push({ element, testCase })
+    } else {
+      // A root testsuite is named for the runner or the day, not for the tests.
+      this.#open.push({
+        element,
+        suite: element === 'testsuite' && this.#open.length > 0 ? attributes['name'] : undefined,
+      })
+    }
+  }
+
+  text(text: string): void {
+    const owner = this.#open.at(-2)?.testCase
+    if (owner?.status === 'failed' && !owner.message && /^(?:failure|error)$/.test(this.#open.at(-1)?.element ?? '')) {
+      owner.message = text.trim().slice(0, LONGEST_MESSAGE)
+    }
+  }
+
+  close(): void {
+    this.#open.pop()
+  }
+
+  #describe({ name: written = '', classname, file, status = '', failure }: Attributes): TestCase {
+    const clean = (text: string): string =>
+      (this.#root ? text.replaceAll(`${this.#root}/`, '').replaceAll(this.#root, '.') : text).trim()
+    // Node gives every case the class "test", and escapes a quotation mark twice.
+    const fromNode = classname === 'test'
+    const unquote = (text: string): string => (fromNode ? text.replaceAll('&quot;', '"') : text)
+    const suites = this.#open.flatMap(({ suite }) =>
+      suite === undefined || /^(?:pytest|undefined)$/.test(suite) ? [] : [suite],
+    )
+    const name = clean(unquote(written))
+    const place = [file ?? '', ...suites, fromNode ? '' : (classname ?? '')].map((part) => clean(unquote(part)))
+    const parts = [...place, name].filter((part, index, all) => part !== '' && (part !== all[index + 1] || fromNode))
+    const didNotRun = /^(?:notrun|skipped|disabled|pending|todo)$/i.test(status)
+    const failed = failure !== undefined || /^(?:fail(?:ed|ure)?|error)$/i.test(status)
+    return { id: parts.join(' > '), name, status: didNotRun ? 'skipped' : failed ? 'failed' : 'passed' }
+  }
+}
+
+function markOutcome(testCase: TestCase, element: string, { type, message }: Attributes): void {
+  if (element === 'skipped') {
+    // A todo that fails carries both marks, and its runner does not count it as a failure.
+    if (testCase.status !== 'failed' || type === 'todo') testCase.status = 'skipped'
+    if (type === 'todo') todos.add(testCase)
+  } else if ((element === 'failure' || element === 'error') && !todos.has(testCase)) {
+    testCase.status = 'failed'
+    if (message) testCase.message ??= message.slice(0, LONGEST_MESSAGE)
+  }
+}
+
+const todos = new WeakSet<TestCase>()

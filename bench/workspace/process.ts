@@ -1,0 +1,175 @@
+import { spawn, type ChildProcess } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { resolve } from 'node:path'
+import { codeOf, Fault, messageOf } from '../input/errors.js'
+import { MEBIBYTE } from '../input/text.js'
+import { CappedOutput } from './capped-output.js'
+import { childEnvironment } from './environment.js'
+import { killTree, TREE_MARK } from './kill.js'
+import { confine, isolationFor, STATUS_FD, type Isolation, type Sandbox } from './sandbox.js'
+import { scratchRoot, trackGroup } from './scratch.js'
+
+/** A line for `/bin/sh`, or a program and its arguments. */
+export type Command = string | readonly string[]
+
+export interface ProcessOptions {
+  cwd: string
+  /** Wall-clock limit. Past it the whole process tree is killed, and the result says `timedOut`. */
+  timeoutMs: number
+  /** Aborting kills the whole process tree and rejects with the signal's reason. */
+  signal?: AbortSignal | undefined
+  stdin?: string | Uint8Array | undefined
+  /** Added to a short allow-list (PATH, HOME, LANG, …). Nothing else is inherited. */
+  env?: Readonly<Record<string, string>> | undefined
+  /** For each stream; the head and the tail are kept. Default 1 MiB. */
+  maxOutputBytes?: number | undefined
+  /** Without it the command is unconfined. */
+  sandbox?: Sandbox | undefined
+  /** Makes a shell line's "not found" or "permission denied" a `Fault('spawn')`, as it always is for an argv. */
+  mustStart?: boolean | undefined
+  /** Sees all of standard output as it comes, whatever the cap. */
+  onStdout?: ((chunk: Buffer) => void) | undefined
+}
+
+export interface ProcessResult {
+  /** Null when a signal or the timeout ended it. In the sandbox a signal shows as 128 plus its number. */
+  exitCode: number | null
+  signal: NodeJS.Signals | null
+  timedOut: boolean
+  stdout: string
+  stderr: string
+  /** Both streams, in the order of arrival. */
+  output: string
+  /** `stdout` or `stderr` lost its middle. */
+  truncated: boolean
+  durationMs: number
+  isolation: Isolation
+}
+
+// Our shell's own name in its messages, which tells them from those of any shell that the command starts.
+const SHELL_NAME = 'shell'
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+const PIPE_GRACE_MS = 250
+
+/** Runs a command to its end, within limits. Whatever it left running ends with it. */
+export async function runProcess(command: Command, options: ProcessOptions): Promise<ProcessResult> {
+  const isolation = await isolationFor(options.sandbox?.mode ?? 'off')
+  options.signal?.throwIfAborted()
+  const started = performance.now()
+  const mark = isolation === 'unconfined' ? randomUUID() : undefined
+  const child = await start(command, options, mark)
+  const { stdout, stderr, output, status } = capture(child, options)
+  child.stdin?.on('error', () => {}).end(options.stdin)
+  const timedOut = await supervise(child, options, mark)
+  options.signal?.throwIfAborted()
+  const result: ProcessResult = {
+    exitCode: timedOut ? null : child.exitCode,
+    signal: child.signalCode,
+    timedOut,
+    stdout: stdout.text(),
+    stderr: stderr.text(),
+    output: output.text(),
+    truncated: stdout.truncated || stderr.truncated,
+    durationMs: performance.now() - started,
+    isolation,
+  }
+  const sandboxFailed = isolation === 'bubblewrap' && result.exitCode === 1 && !status.text().includes('"exit-code"')
+  const refusal = sandboxFailed ? result.stderr.trim() : options.mustStart ? shellRefusal(result) : undefined
+  if (refusal !== undefined) throw cannotStart(command, refusal)
+  return result
+}
+
+/** How a command ended, to follow its name in a sentence: "exited 2". */
+export function describeEnd({ timedOut, exitCode, signal, durationMs }: ProcessResult): string {
+  if (timedOut) return `timed out after ${Math.round(durationMs / 100) / 10} s`
+  return exitCode === null ? `was killed by ${signal}` : `exited ${exitCode}`
+}
+
+async function start(command: Command, options: ProcessOptions, mark: string | undefined): Promise<ChildProcess> {
+  const cwd = resolve(options.cwd)
+  const argv = typeof command === 'string' ? ['/bin/sh', '-c', command, SHELL_NAME] : command
+  const env = childEnvironment(options.env)
+  const sandbox = mark === undefined ? options.sandbox : undefined
+  const [program = '', ...args] = sandbox ? confine(argv, cwd, env, sandbox) : argv
+  // The reaper must be there before the child is.
+  scratchRoot()
+  try {
+    const child = spawn(program, args, {
+      cwd,
+      env: mark === undefined ? env : { ...env, [TREE_MARK]: mark },
+      detached: true,
+      stdio: ['pipe', 'pipe', 'pipe', sandbox ? 'pipe' : 'ignore'],
+    })
+    if (child.pid === undefined) await once(child, 'spawn')
+    return child
+  } catch (error) {
+    const missing = existsSync(cwd) ? `${program} was not found. Install it or fix PATH.` : `${cwd} does not exist.`
+    throw cannotStart(command, codeOf(error) === 'ENOENT' ? missing : messageOf(error))
+  }
+}
+
+function capture(
+  child: ChildProcess,
+  { maxOutputBytes = MEBIBYTE, onStdout }: ProcessOptions,
+): Record<'stdout' | 'stderr' | 'output' | 'status', CappedOutput> {
+  const stdout = new CappedOutput(maxOutputBytes)
+  const stderr = new CappedOutput(maxOutputBytes)
+  const output = new CappedOutput(maxOutputBytes)
+  const status = new CappedOutput(4096)
+  child.stdout?.on('data', (chunk: Buffer) => {
+    stdout.add(chunk)
+    output.add(chunk)
+    onStdout?.(chunk)
+  })
+  child.stderr?.on('data', (chunk: Buffer) => {
+    stderr.add(chunk)
+    output.add(chunk)
+  })
+  child.stdio[STATUS_FD]?.on('data', (chunk: Buffer) => status.add(chunk))
+  return { stdout, stderr, output, status }
+}
+
+/** Waits for the child to end, ends what it left, and says whether it ran out of time. */
+function supervise(child: ChildProcess, { timeoutMs, signal }: ProcessOptions, mark?: string): Promise<boolean> {
+  const pid = child.pid ?? 0
+  const untrack = trackGroup(pid)
+  const kill = (): void => killTree(pid, mark)
+  let timedOut = false
+  let timer = setTimeout(
+    () => {
+      timedOut = true
+      kill()
+    },
+    Math.min(timeoutMs, LONGEST_TIMER_MS),
+  )
+  if (signal?.aborted) kill()
+  signal?.addEventListener('abort', kill)
+  child.once('exit', () => {
+    clearTimeout(timer)
+    // A busy event loop can run the timer before it hears of an exit that came in time.
+    timedOut &&= child.signalCode !== null
+    signal?.removeEventListener('abort', kill)
+    kill()
+    untrack()
+    // A process that escaped may hold the pipes open. The last turn of the loop reads what is already in them.
+    timer = setTimeout(() => setImmediate(() => child.stdio.forEach((pipe) => pipe?.destroy())), PIPE_GRACE_MS)
+  })
+  return new Promise((done) => {
+    child.once('close', () => {
+      clearTimeout(timer)
+      done(timedOut)
+    })
+  })
+}
+
+function shellRefusal({ exitCode, stderr }: ProcessResult): string | undefined {
+  if (exitCode !== 126 && exitCode !== 127) return undefined
+  return stderr.split('\n').findLast((line) => line.startsWith(`${SHELL_NAME}: `))
+}
+
+function cannotStart(command: Command, why: string): Fault {
+  const line = typeof command === 'string' ? command : command.join(' ')
+  return new Fault('spawn', `Cannot start \`${line.slice(0, 200)}\`: ${why}`)
+}

@@ -1,0 +1,126 @@
+import { spawn } from 'node:child_process'
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readlinkSync,
+  realpathSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs'
+import { Socket } from 'node:net'
+import { hostname, tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { isMainThread } from 'node:worker_threads'
+import { codeOf, messageOf, StorageError } from '../input/errors.js'
+import { sha256 } from '../text/hash.js'
+import { attempt } from './attempt.js'
+import { killTree } from './kill.js'
+
+// Each thread keeps all that it makes under one root, named for its process. `live/` holds a file per running
+// process group, so that the main thread or the reaper can end children that a worker thread started.
+const ROOT_NAME = /^intentbench-([0-9a-f]{8})-(\d+)-\w{6}$/
+
+// The reaper's input closes when this thread ends, however it ends: SIGKILL included.
+const REAPER = `read -r _
+for file in "$1"/live/*; do kill -s KILL -- "-\${file##*/}"; done
+rm -rf "$1" || { chmod -R u+rwx "$1"; sleep 1; rm -rf "$1"; }`
+
+let root: string | undefined
+
+/** A new, empty folder that lasts until it is removed or this thread ends. */
+export function makeScratch(purpose: string): string {
+  try {
+    return mkdtempSync(join(scratchRoot(), `${purpose}-`))
+  } catch (cause) {
+    throw new StorageError(`Cannot make a folder in ${tmpdir()}: ${messageOf(cause)}. Free it or set TMPDIR.`, {
+      cause,
+    })
+  }
+}
+
+/** Removes a tree, even one that was made read-only. */
+export function removeTree(path: string): void {
+  try {
+    rmSync(path, { recursive: true, force: true })
+  } catch {
+    unlock(path)
+    rmSync(path, { recursive: true, force: true, maxRetries: 3 })
+  }
+}
+
+/** Notes a running process group, and returns what strikes it off. */
+export function trackGroup(pid: number): () => void {
+  const file = join(scratchRoot(), 'live', String(pid))
+  // A full disk must not fail a command that has already started.
+  attempt(() => writeFileSync(file, ''))
+  return () => rmSync(file, { force: true })
+}
+
+/** Ends every child and removes every copy of this process, those of its worker threads too. For exit and Ctrl-C. */
+export function cleanUpWorkspaces(): void {
+  for (const { path, pid } of rootsOfThisHost()) if (pid === process.pid) abandon(path)
+  root = undefined
+}
+
+export function scratchRoot(): string {
+  if (root !== undefined) return root
+  sweepStaleRoots()
+  const made = realpathSync(mkdtempSync(join(tmpdir(), `intentbench-${hostId()}-${process.pid}-`)))
+  mkdirSync(join(made, 'live'))
+  startReaper(made)
+  process.once('exit', isMainThread ? cleanUpWorkspaces : () => abandon(made))
+  return (root = made)
+}
+
+function startReaper(folder: string): void {
+  const reaper = spawn('/bin/sh', ['-c', REAPER, 'intentbench-reaper', folder], {
+    cwd: '/',
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+    env: { PATH: `/usr/bin:/bin:${process.env['PATH'] ?? ''}` },
+  })
+  // Without a reaper, the next run's sweep still removes the folder.
+  reaper.on('error', () => {}).unref()
+  if (reaper.stdin instanceof Socket) reaper.stdin.unref()
+}
+
+function abandon(folder: string): void {
+  for (const pid of attempt(() => readdirSync(join(folder, 'live'))) ?? []) killTree(Number(pid))
+  attempt(() => removeTree(folder))
+}
+
+/** Removes what dead runs left. Their process ids may have been reused since, so nothing is killed. */
+function sweepStaleRoots(): void {
+  for (const { path, pid } of rootsOfThisHost()) if (!isAlive(pid)) attempt(() => removeTree(path))
+}
+
+function rootsOfThisHost(): { path: string; pid: number }[] {
+  const host = hostId()
+  return (attempt(() => readdirSync(tmpdir())) ?? []).flatMap((name) => {
+    const match = ROOT_NAME.exec(name)
+    return match?.[1] === host ? [{ path: join(tmpdir(), name), pid: Number(match[2]) }] : []
+  })
+}
+
+/** Containers can share a temp folder, and a process id means nothing outside its own namespace. */
+function hostId(): string {
+  const pidNamespace = attempt(() => readlinkSync('/proc/self/ns/pid'))
+  return sha256(`${hostname()} ${pidNamespace} ${process.getuid?.()}`).slice(0, 8)
+}
+
+function isAlive(pid: number): boolean {
+  try {
+    return process.kill(pid, 0)
+  } catch (error) {
+    return codeOf(error) !== 'ESRCH'
+  }
+}
+
+function unlock(path: string): void {
+  if (!attempt(() => lstatSync(path))?.isDirectory()) return
+  chmodSync(path, 0o700)
+  for (const name of readdirSync(path)) unlock(join(path, name))
+}

@@ -1,0 +1,85 @@
+import { chmodSync, lstatSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
+import { InputError } from '../input/errors.js'
+import { secretRedactor } from '../text/secrets.js'
+import { attempt } from './attempt.js'
+import { copyEntries } from './clone.js'
+import { git, resolveCommit } from './git.js'
+import { OWN_GIT_ENV, startHistory } from './history.js'
+import type { IsIgnored } from './ignored.js'
+import { scanTree } from './tree.js'
+
+export type Source =
+  /** All of a folder, but for its history, the ignored list and `omit`. */
+  | { folder: string; omit?: readonly string[] | undefined }
+  /** The files of a commit, byte for byte. If `repo` is a folder within a repository, that folder's files. */
+  | { repo: string; commit: string }
+  /** What git sees in a working tree: tracked files as they are now, and new ones that it does not ignore. */
+  | { workTree: string }
+
+/** Writes the files of `source`, and nothing of its history, into the new folder `to`. */
+export async function exportSource(source: Source, to: string, isIgnored: IsIgnored): Promise<void> {
+  if ('repo' in source) return exportCommit(source.repo, source.commit, to)
+  if ('workTree' in source) {
+    const from = realFolder(source.workTree)
+    const seen = await pathsGitSees(from, isIgnored)
+    return exportFolder(from, to, (path) => !seen.has(path))
+  }
+  const from = realFolder(source.folder)
+  const omitted = new Set((source.omit ?? []).map((path) => attempt(() => realpathSync(resolve(from, path)))))
+  exportFolder(from, to, (path, isFolder) => isIgnored(path, isFolder) || omitted.has(join(from, path)))
+}
+
+function realFolder(path: string): string {
+  if (attempt(() => statSync(path))?.isDirectory()) return realpathSync(path)
+  throw new InputError(`${path}: this folder does not exist. Check the path.`)
+}
+
+function exportFolder(from: string, to: string, skip: IsIgnored): void {
+  const tree = scanTree(
+    from,
+    (path, isFolder) => basename(path) === '.git' || skip(path, isFolder) || holdsKey(from, path),
+  )
+  copyEntries(from, to, tree)
+  // As git would have it, so that a fixture on a read-only mount gives a copy that can be edited.
+  for (const [path, { kind, executable }] of tree)
+    if (kind === 'file') chmodSync(join(to, path), executable ? 0o755 : 0o644)
+}
+
+/** A `.env` file with one of this run's own keys in it. */
+function holdsKey(root: string, path: string): boolean {
+  if (!basename(path).startsWith('.env') || !lstatSync(join(root, path)).isFile()) return false
+  const text = readFileSync(join(root, path), 'utf8')
+  return secretRedactor()(text) !== text
+}
+
+async function pathsGitSees(cwd: string, isIgnored: IsIgnored): Promise<Set<string>> {
+  const list = async (...flags: string[]): Promise<string[][]> =>
+    (await git(['ls-files', '-z', ...flags], { cwd })).split('\0').filter(Boolean).map(withParents)
+  const untracked = (await list('--others', '--exclude-standard')).filter(
+    (paths) => !paths.some((path, index) => isIgnored(path, index > 0)),
+  )
+  return new Set([...(await list('--cached')), ...untracked].flat())
+}
+
+function withParents(path: string): string[] {
+  return path === '.' ? [] : [path, ...withParents(dirname(path))]
+}
+
+// Not `git archive`, which drops what `export-ignore` names: often the tests.
+async function exportCommit(repo: string, ref: string, to: string): Promise<void> {
+  const commit = await resolveCommit(repo, ref)
+  const cwd = resolve(repo)
+  const facts = await git(['rev-parse', '--show-object-format', '--git-path', 'objects', '--show-prefix'], { cwd })
+  const [objectFormat, objects = '', prefix = ''] = facts.split('\n')
+  startHistory(to, [], objectFormat)
+  const env = { ...OWN_GIT_ENV, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(resolve(realpathSync(cwd), objects)) }
+  try {
+    await git(['read-tree', '--reset', '-u', `${commit}:${prefix}`], { cwd: to, env })
+  } catch (cause) {
+    throw new InputError(`${repo}: cannot read the files of commit ${ref}. If the clone is partial, clone it whole.`, {
+      cause,
+    })
+  }
+  rmSync(join(to, '.git'), { recursive: true })
+}

@@ -1,0 +1,131 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { Fault } from '../input/errors.js'
+import { compareText } from '../text/order.js'
+import { fingerprint } from '../text/hash.js'
+import { Copy, type Original } from './copy.js'
+import { DependencyFolder, findDependencyFolders } from './dependencies.js'
+import { installEnvironment } from './environment.js'
+import { commitAll, OWN_GIT_ENV, packHistory, startHistory } from './history.js'
+import { DEFAULT_IGNORED, ignoreMatcher } from './ignored.js'
+import { installInto } from './install.js'
+import { describeEnd, runProcess } from './process.js'
+import type { SandboxMode } from './sandbox.js'
+import { makeScratch, removeTree } from './scratch.js'
+import { exportSource, type Source } from './source.js'
+import { digestOf, scanTree } from './tree.js'
+
+/** A shell line that runs in the template, unconfined, and ends in a commit. */
+export interface SetupStep {
+  run: string
+  message?: string | undefined
+}
+
+export interface TemplateOptions {
+  source: Source
+  setup?: readonly SetupStep[] | undefined
+  /** A shell line that installs dependencies. It runs once for each set of manifests, before `setup`. */
+  install?: string | undefined
+  /** Where installations are kept for later runs. */
+  installCache?: string | undefined
+  /** Without `install`: a project whose node_modules and virtual environments copies get. Default: a source folder's own. */
+  dependenciesFrom?: string | undefined
+  /** What change sets leave out, unless the template itself holds it. Default `DEFAULT_IGNORED`. */
+  ignored?: readonly string[] | undefined
+  /** False for copies with no `.git`, which are quicker to prepare. */
+  history?: boolean | undefined
+  signal?: AbortSignal | undefined
+}
+
+/** A tree that is prepared once and copied for each trial. */
+export interface Template {
+  /** For reading only. */
+  root: string
+  /** Its files and links, sorted, without history and dependencies. */
+  files: readonly string[]
+  /** A hash of those files' names, bytes and modes. */
+  fingerprint: () => string
+  copy: (options: { sandbox: SandboxMode }) => Promise<Copy>
+  /** Optional: it goes anyway when the thread ends. */
+  dispose: () => void
+}
+
+const SETUP_TIMEOUT_MS = 600_000
+
+export async function prepareTemplate(options: TemplateOptions): Promise<Template> {
+  const scratch = makeScratch('template')
+  try {
+    const original = await build(join(scratch, 'repo'), options)
+    const { root, tree } = original
+    const leaves = [...tree].filter(([, { kind }]) => kind !== 'folder').toSorted(([a], [b]) => compareText(a, b))
+    return {
+      root,
+      files: leaves.map(([path]) => path),
+      fingerprint: () =>
+        fingerprint(leaves.map(([path, entry]) => [path, entry.executable, digestOf(join(root, path), entry)])),
+      copy: ({ sandbox }) => Copy.of(original, sandbox),
+      dispose: () => removeTree(scratch),
+    }
+  } catch (error) {
+    removeTree(scratch)
+    throw error
+  }
+}
+
+async function build(root: string, options: TemplateOptions): Promise<Original> {
+  const { source, ignored = DEFAULT_IGNORED, history = true, setup = [] } = options
+  const isIgnored = ignoreMatcher(ignored)
+  await exportSource(source, root, isIgnored)
+  const exported = scanTree(root)
+  if (history) {
+    startHistory(root, ignored)
+    await commitAll(root, 'Initial commit', !('folder' in source))
+  }
+  const installed = await dependenciesOf(root, options)
+  if (setup.length > 0) await Promise.all(installed.map((folder) => folder.lend(root, 'unconfined')))
+  for (const [index, { run, message = `Update ${index + 1}` }] of setup.entries()) {
+    await runSetup(root, run, options.signal)
+    if (history) await commitAll(root, message)
+  }
+  if (history) await packHistory(root)
+  const dependencies = setup.length > 0 ? adoptDependencies(root, (path) => exported.has(path)) : installed
+  const everything = scanTree(root)
+  const tree = new Map([...everything].filter(([path]) => path !== '.git' && !path.startsWith('.git/')))
+  return { root, tree, everything, dependencies, isIgnored }
+}
+
+async function dependenciesOf(root: string, options: TemplateOptions): Promise<DependencyFolder[]> {
+  const { source, install, installCache, signal } = options
+  if (install !== undefined) return installInto(root, { command: install, cacheFolder: installCache, signal })
+  const project = options.dependenciesFrom ?? ('folder' in source ? source.folder : undefined)
+  if (project === undefined) return []
+  return borrowedFrom(realpathSync(project)).filter(
+    ({ path }) => existsSync(dirname(join(root, path))) && !existsSync(join(root, path)),
+  )
+}
+
+const borrowed = new Map<string, DependencyFolder>()
+
+/** The same objects for every template, so that they share spare copies. */
+function borrowedFrom(project: string): DependencyFolder[] {
+  return findDependencyFolders(project).map((path) => {
+    const folder = borrowed.get(join(project, path)) ?? new DependencyFolder(project, path)
+    borrowed.set(join(project, path), folder)
+    return folder
+  })
+}
+
+/** Setup may have installed or changed dependencies. They move out of the tree, as it left them. */
+function adoptDependencies(root: string, isSource: (path: string) => boolean): DependencyFolder[] {
+  const store = join(dirname(root), 'dependencies')
+  return findDependencyFolders(root)
+    .filter((path) => !isSource(path))
+    .map((path) => DependencyFolder.movedTo(store, root, path))
+}
+
+async function runSetup(cwd: string, line: string, signal: AbortSignal | undefined): Promise<void> {
+  const env = { ...installEnvironment(), ...OWN_GIT_ENV }
+  const result = await runProcess(line, { cwd, env, signal, timeoutMs: SETUP_TIMEOUT_MS })
+  if (result.exitCode === 0) return
+  throw new Fault('task', `The setup command \`${line}\` ${describeEnd(result)}:\n${result.output.slice(-2000).trim()}`)
+}

@@ -1,0 +1,64 @@
+import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { homedir, tmpdir } from 'node:os'
+import { basename, delimiter, dirname, isAbsolute, join } from 'node:path'
+import { attempt } from './attempt.js'
+import { isInside } from './paths.js'
+
+export const SYSTEM_FOLDERS = ['/usr', '/bin', '/sbin', '/lib', '/lib32', '/lib64', '/libx32', '/nix/store']
+
+/** Version managers, whose shims reach across their whole folder. */
+const MANAGER_ROOT = /^.*?\/(?:\.?(?:pyenv|rbenv|nodenv|goenv|nvm|fnm|volta|asdf|mise|sdkman|linuxbrew)|Cellar)(?=\/)/
+
+const TOOLCHAIN_VARIABLES = [
+  ['PYENV_ROOT', 'NVM_DIR', 'VOLTA_HOME', 'ASDF_DIR', 'ASDF_DATA_DIR', 'MISE_DATA_DIR', 'CONDA_PREFIX'],
+  ['JAVA_HOME', 'GOROOT', 'RUSTUP_HOME', 'SSL_CERT_FILE', 'SSL_CERT_DIR', 'NODE_EXTRA_CA_CERTS', 'REQUESTS_CA_BUNDLE'],
+].flat()
+
+// Of a prefix such as ~/.local or ~/.cargo, only these: the rest can hold credentials.
+const PREFIX_PARTS = ['lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg']
+
+/** What the programs on PATH need in order to run, outside the system's folders. */
+export function toolchainPaths(env: NodeJS.ProcessEnv = process.env): string[] {
+  const onPath = [...new Set((env['PATH'] ?? '').split(delimiter))].filter(
+    (path) => isAbsolute(path) && existsSync(path),
+  )
+  const programFolders = new Set([dirname(process.execPath), ...onPath, ...onPath.flatMap(linkedFolders)])
+  const paths = [
+    ...[...programFolders].flatMap(installationOf),
+    ...TOOLCHAIN_VARIABLES.flatMap((name) => env[name] ?? []),
+    ...(env['LD_LIBRARY_PATH'] ?? '').split(delimiter),
+    ...['.rustup', '.tool-versions'].map((name) => join(homedir(), name)),
+  ]
+  const tooWide = [homedir(), process.cwd(), tmpdir()]
+  return [...new Set(paths)].filter(
+    (path) => isAbsolute(path) && existsSync(path) && !isSystem(path) && !tooWide.some((wide) => isInside(path, wide)),
+  )
+}
+
+function isSystem(path: string): boolean {
+  return SYSTEM_FOLDERS.some((folder) => isInside(folder, path))
+}
+
+/** Where the links in a folder of programs lead, as those of pipx and of a Node unpacked under /opt do. */
+function linkedFolders(folder: string): string[] {
+  if (/^(?:\/usr)?\/s?bin$/.test(folder) || basename(folder) === '.bin') return []
+  const links = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).filter((entry) =>
+    entry.isSymbolicLink(),
+  )
+  return links.flatMap(({ name }) => attempt(() => dirname(realpathSync.native(join(folder, name)))) ?? [])
+}
+
+function installationOf(folder: string): string[] {
+  const whole = MANAGER_ROOT.exec(`${folder}/`)?.[0] ?? /^.*?\/node_modules(?=\/)/.exec(folder)?.[0]
+  if (whole !== undefined) return [whole]
+  if (basename(folder) !== 'bin') return [folder]
+  const prefix = dirname(folder)
+  return [folder, ...PREFIX_PARTS.map((part) => join(prefix, part)), ...interpreterBehind(prefix)]
+}
+
+/** The Python that a virtual environment was made from. */
+export function interpreterBehind(environment: string): string[] {
+  const settings = attempt(() => readFileSync(join(environment, 'pyvenv.cfg'), 'utf8')) ?? ''
+  const home = /^home ?= ?(\/.+)$/m.exec(settings)?.[1]?.trim()
+  return home === undefined || isSystem(home) || isInside(environment, home) ? [] : installationOf(home)
+}
