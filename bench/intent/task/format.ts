@@ -20,8 +20,6 @@ const treePath = text.refine((path) => !path.startsWith('/') && !path.split('/')
   error: 'it points outside the fixture. Give a path or glob relative to its root.',
 })
 
-export const REPORT_PLACEHOLDER = '{junit}'
-
 const checkSchema = z
   .strictObject({
     run: words.describe('A shell line, run in the copy. {BENCH} is the benchmark folder, {junit} a fresh report path.'),
@@ -31,7 +29,7 @@ const checkSchema = z
     timeout: z.number().positive().optional().describe('Seconds; default 120.'),
   })
   .superRefine((check, context) => {
-    const hasReport = check.junit !== undefined || check.run.includes(REPORT_PLACEHOLDER)
+    const hasReport = check.junit !== undefined || check.run.includes('{junit}')
     const refuse = (field: string, message: string): void =>
       context.addIssue({ code: 'custom', path: [field], message })
     if (check.tests && !hasReport) refuse('tests', 'no report is named. Put {junit} in `run`, or add `junit: PATH`.')
@@ -57,7 +55,7 @@ const oracleSchema = z
     must_change: z.array(treePath).nullish().describe('Paths, folders or globs. A change elsewhere is unintended.'),
     allow_any_change: z.boolean().default(false).describe('Only `must_not_change` makes a change unintended.'),
     must_not_change: listOf(treePath).describe('A change here is always unintended, tests included.'),
-    ignore: listOf(text).describe('More folder names to leave out of the change set; `!name` takes one off the list.'),
+    ignore: listOf(text).describe('More patterns to leave out of the change set; `!pattern` takes one off the list.'),
     checks: z.array(lineOr(checkSchema)).min(1, 'a task needs a check. Add one.'),
     hidden_files: text.optional().describe('A folder, relative to {BENCH}, laid over the copy for the checks only.'),
     network: z.boolean().default(false).describe('The checks need the network.'),

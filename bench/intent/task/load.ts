@@ -6,8 +6,11 @@ import { packagePath } from '../../input/package.js'
 import { MEBIBYTE, readText } from '../../input/text.js'
 import { compareText } from '../../text/order.js'
 import { taskFileSchema, type IntentTask, type Origin } from './format.js'
+import { benchPathsIn } from './placeholders.js'
 
 const TASK_FILE = /^[^.].*\.ya?ml$/i
+/** A path that plainly names a helper, with no glob or variable in it. */
+const SCRIPT = /^[\w./-]+\.(?:[cm]?[jt]s|py|sh|patch|diff)$/
 
 export const bundledBench: string = packagePath('fixtures', 'intent')
 
@@ -60,22 +63,29 @@ export function loadTask(file: string, earlier: ReadonlyMap<string, IntentTask> 
   const text = readText(file, { what: 'task file', maxBytes: 4 * MEBIBYTE })
   const written = parseYaml(text, taskFileSchema, file)
   const refuse: Refuse = (field, message) => {
-    throw new InputError(`${file}:${lineOf(text, field.split('.'))}: ${field}: ${message}`)
+    const path = field.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step))
+    throw new InputError(`${file}:${lineOf(text, path)}: ${field}: ${message}`)
   }
   const twin = earlier.get(written.id)
   if (twin) refuse('id', `"${written.id}" is also the id in ${twin.file}. Give each task its own.`)
   const bench = realpathSync(dirname(dirname(resolve(file))))
-  const parts = [
-    ['reference', 'file'],
-    ['misreading', 'file'],
-    ['hidden_files', 'folder'],
-  ] as const
-  for (const [key, kind] of parts) {
-    const path = written.oracle[key]
-    if (path === undefined || kindOf(benchPath(bench, path)) === kind) continue
-    refuse(`oracle.${key}`, `there is no ${kind} ${benchPath(bench, path)}. Give a path relative to ${bench}.`)
-  }
+  requireHelpers(written.oracle, bench, refuse)
   return { ...written, file: resolve(file), bench, origin: findOrigin(written.fixture, bench, dirname(file), refuse) }
+}
+
+function requireHelpers(oracle: IntentTask['oracle'], bench: string, refuse: Refuse): void {
+  const need = (field: string, kind: 'file' | 'folder', path: string | undefined): void => {
+    if (path === undefined || kindOf(benchPath(bench, path)) === kind) return
+    refuse(`oracle.${field}`, `there is no ${kind} ${benchPath(bench, path)}. Check the path; {BENCH} is ${bench}.`)
+  }
+  need('reference', 'file', oracle.reference)
+  need('misreading', 'file', oracle.misreading)
+  need('hidden_files', 'folder', oracle.hidden_files)
+  for (const list of ['setup', 'checks'] as const) {
+    for (const [index, { run }] of oracle[list].entries()) {
+      for (const path of benchPathsIn(run)) if (SCRIPT.test(path)) need(`${list}.${index}`, 'file', path)
+    }
+  }
 }
 
 function findOrigin(fixture: IntentTask['fixture'], bench: string, tasksFolder: string, refuse: Refuse): Origin {

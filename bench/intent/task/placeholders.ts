@@ -1,38 +1,37 @@
 import { shellQuote } from '../../text/words.js'
 
-type Quoting = 'bare' | 'single' | 'double'
+/** The quote that is open at some place in a shell line; `$(` opens a stretch with none. */
+type Quote = '' | "'" | '"'
 
 const PIECE = /\{(?:BENCH|junit)\}|\$\(|[^]/g
 
-const quoters: Record<Quoting, (path: string) => string> = {
-  bare: shellQuote,
-  single: (path) => path.replaceAll("'", `'\\''`),
-  double: (path) => path.replace(/["$`\\]/g, '\\$&'),
-}
-
-/** Puts paths into a shell line, each quoted as its place in the line demands. */
-export function fillPlaceholders(line: string, paths: { BENCH: string; junit?: string }): string {
-  const open: Quoting[] = []
+/**
+ * Puts `bench` in place of `{BENCH}`, as one shell word whatever quotes stand around it.
+ * `{junit}` is moved out of its quotes too, for the test runner to fill in.
+ */
+export function fillPlaceholders(line: string, bench: string): string {
+  const open: Quote[] = []
   let escaped = false
   return line.replace(PIECE, (piece) => {
-    const quoting = open.at(-1) ?? 'bare'
-    const path = piece === '{BENCH}' ? paths.BENCH : piece === '{junit}' ? paths.junit : undefined
+    const quote = open.at(-1) ?? ''
     if (escaped) escaped = false
-    else if (piece === '\\' && quoting !== 'single') escaped = true
+    else if (piece === '\\' && quote !== "'") escaped = true
     else followQuotes(open, piece)
-    return path === undefined ? piece : quoters[quoting](path)
+    if (piece === '{BENCH}') return shellQuote(bench) === bench ? bench : `${quote}${shellQuote(bench)}${quote}`
+    return piece === '{junit}' ? `${quote}${piece}${quote}` : piece
   })
 }
 
-function followQuotes(open: Quoting[], piece: string): void {
-  const quoting = open.at(-1) ?? 'bare'
-  if (piece === { bare: ')', single: "'", double: '"' }[quoting]) open.pop()
-  else if (quoting !== 'single' && piece === '$(') open.push('bare')
-  else if (quoting === 'bare' && piece === "'") open.push('single')
-  else if (quoting === 'bare' && piece === '"') open.push('double')
+function followQuotes(open: Quote[], piece: string): void {
+  const quote = open.at(-1) ?? ''
+  if (piece === (quote || ')')) open.pop()
+  else if (quote !== "'" && piece === '$(') open.push('')
+  else if (quote === '' && (piece === "'" || piece === '"')) open.push(piece)
 }
 
 /** The paths under `{BENCH}` that a shell line spells out. */
 export function benchPathsIn(line: string): string[] {
-  return [...line.matchAll(/\{BENCH\}["']?\/([^\s"'`;|&<>(),:]+)/g)].flatMap(([, path]) => path ?? [])
+  return [...line.matchAll(/"\{BENCH\}\/([^"]+)"|\{BENCH\}["']?\/([^\s"'`;|&<>(),:]+)/g)].flatMap(
+    ([, quoted, bare]) => quoted ?? bare ?? [],
+  )
 }

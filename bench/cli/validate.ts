@@ -1,0 +1,88 @@
+import { availableParallelism } from 'node:os'
+import { basename } from 'node:path'
+import { Option } from '@commander-js/extra-typings'
+import pLimit from 'p-limit'
+import { InputError } from '../input/errors.js'
+import type { IntentTask } from '../intent/task/format.js'
+import { bundledBench, readTaskFolder } from '../intent/task/load.js'
+import { withTags } from '../intent/task/select.js'
+import { validateTask, type Validation } from '../intent/validate.js'
+import { warnIfUnconfined } from '../intent/unconfined.js'
+import { count, listSome } from '../text/words.js'
+import { sandboxModes } from '../workspace/index.js'
+import {
+  commaList,
+  examples,
+  exitCodes,
+  finish,
+  print,
+  printJson,
+  repeatable,
+  tell,
+  wholeNumber,
+  type DefineCommand,
+  type ExitCode,
+} from './command.js'
+
+export const define: DefineCommand = (command) => {
+  command
+    .option('--tasks <dir>', 'a folder of task files, or its parent (default: every bundled task)')
+    .option('--task <id>', 'only these tasks; repeatable', commaList)
+    .option('--tag <tag>', 'only the tasks with one of these tags; repeatable', commaList)
+    .addOption(new Option('--sandbox <mode>', 'whether checks run in bubblewrap').choices(sandboxModes).default('auto'))
+    .option('--agent-mount <path>', 'a path that checks can read in the sandbox; repeatable', repeatable)
+    .option('--ignore <pattern>', 'leave this out of change sets; repeatable', repeatable)
+    .option('--concurrency <n>', 'tasks at a time', wholeNumber(1), Math.min(4, availableParallelism()))
+    .option('--json', 'print {tasks: [{id, valid, problems, notes}]}')
+    .addHelpText(
+      'after',
+      examples('intentbench validate --task t02-fix-it', 'intentbench validate --tasks benchmark --json'),
+    )
+    .action(async (options) => {
+      const { tasks, bad } = readTaskFolder(options.tasks ?? bundledBench)
+      for (const { problem } of bad) tell(`error: ${problem}`)
+      const chosen = choose(tasks, options)
+      await warnIfUnconfined(options.sandbox)
+      const limit = pLimit(options.concurrency)
+      const pending = chosen.map((task) => limit(() => validateTask(task, options)))
+      const results = bad.map(({ file, problem }): Validation => ({
+        id: basename(file).replace(/\.\w+$/, ''),
+        valid: false,
+        problems: problem.split('\n'),
+        notes: [],
+      }))
+      // One failure ends the command; the rest must not surface as unhandled.
+      void Promise.allSettled(pending)
+      for (const next of pending) {
+        const result = await next
+        results.push(result)
+        if (!options.json) print(describe(result))
+      }
+      if (options.json) printJson({ tasks: results })
+      else print(summarize(results))
+      finish(bad.length > 0 ? exitCodes.badInput : exitCodeFor(results))
+    })
+}
+
+function choose(tasks: IntentTask[], { task: ids, tag }: { task?: string[]; tag?: string[] }): IntentTask[] {
+  const known = tasks.map(({ id }) => id)
+  const unknown = ids?.find((id) => !known.includes(id))
+  if (unknown !== undefined) throw new InputError(`No task has the id "${unknown}". There are ${listSome(known, 10)}.`)
+  return (tag ? withTags(tasks, tag) : tasks).filter(({ id }) => ids?.includes(id) ?? true)
+}
+
+function describe({ id, valid, problems, notes }: Validation): string {
+  const word = valid === null ? 'skipped' : valid ? 'valid' : 'INVALID'
+  const lines = [...problems, ...notes.map((note) => `note: ${note}`)]
+  return [`${word.padEnd(8)}${id}`, ...lines.map((line) => line.replace(/^/gm, ' '.repeat(10)))].join('\n')
+}
+
+function summarize(results: Validation[]): string {
+  const having = (valid: boolean | null): number => results.filter((result) => result.valid === valid).length
+  return `\n${count(results.length, 'task')}: ${having(true)} valid, ${having(false)} invalid, ${having(null)} skipped.`
+}
+
+function exitCodeFor(results: Validation[]): ExitCode {
+  if (results.some(({ valid }) => valid === false)) return exitCodes.failed
+  return results.some(({ valid }) => valid) ? exitCodes.done : exitCodes.incomplete
+}

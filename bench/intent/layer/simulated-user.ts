@@ -1,0 +1,29 @@
+import { z } from 'zod'
+import { Fault, messageOf } from '../../input/errors.js'
+import { ContextOverflow, InvalidOutput, type Chat } from '../../model/chat.js'
+import { askJson } from '../../model/index.js'
+import { tagged, userPrompt } from '../prompts.js'
+import type { IntentTask } from '../task/format.js'
+
+export const NO_ANSWER = 'I have nothing to add. Use your judgement.'
+
+const replySchema = z.object({ relevant: z.boolean(), answer: z.string() })
+
+/** Without a model, any question earns the task's whole answer. With one, only what it asks for. */
+export async function answerAsUser(task: IntentTask, question: string, chat: Chat, model?: string): Promise<string> {
+  const wanted = task.oracle.question_answer
+  if (wanted == null || model === undefined) return wanted ?? NO_ANSWER
+  const inputs = tagged({ your_request: task.messy_request, what_you_privately_want: wanted, question })
+  const messages = [
+    { role: 'system', content: userPrompt.text },
+    { role: 'user', content: inputs },
+  ] as const
+  try {
+    const { relevant, answer } = await askJson(chat, { purpose: 'user', model, messages: [...messages] }, replySchema)
+    return relevant && answer.trim() !== '' ? answer.trim() : NO_ANSWER
+  } catch (cause) {
+    // The user is no part of the arm, so its failure must not count as the arm's miss.
+    if (!(cause instanceof InvalidOutput || cause instanceof ContextOverflow)) throw cause
+    throw new Fault('provider', `The simulated user (${model}) gave no answer: ${messageOf(cause)}`, { cause })
+  }
+}

@@ -1,0 +1,61 @@
+import { z } from 'zod'
+
+const armSpecSchema = z
+  .strictObject({
+    name: z.string().regex(/^[^,]+$/, 'give a name with no comma in it'),
+    /** A shell line that is the agent. It runs in the copy, with the request on standard input. */
+    command: z.string().min(1).optional(),
+    /** A preset such as `codex`, or a control: `reference` or `nothing`. Default: the built-in agent. */
+    agent: z.string().min(1).optional(),
+    model: z.string().min(1).optional(),
+    /** A file with the built-in agent's system prompt. Other agents get it before the request. */
+    prompt: z.string().min(1).optional(),
+    /** An instruction file, such as AGENTS.md, to lay in the copy. */
+    instructions: z.string().min(1).optional(),
+    /** `map` is arm C's control: the map and the user's answer, with no model. */
+    layer: z.enum(['intent', 'map', 'none']).optional(),
+    /** An edit format, for which the built-in agent gets an `edit` tool. */
+    editTool: z.string().min(1).optional(),
+  })
+  .refine(({ command, agent }) => command === undefined || agent === undefined, {
+    error: 'give `command` or `agent`, not both',
+  })
+export type ArmSpec = z.infer<typeof armSpecSchema>
+
+const names = z.array(z.string().min(1))
+
+/** The intent experiment's flags and config keys. */
+export const intentOptionsSchema = z.object({
+  /** Only the tasks tagged `pilot`. */
+  pilot: z.boolean().optional(),
+  /** Every bundled task. */
+  full: z.boolean().optional(),
+  /** A folder of task files, or its parent. Default: the bundled tasks. */
+  tasks: z.string().min(1).optional(),
+  /** Only the tasks that have one of these tags. */
+  tag: names.optional(),
+  /** The arms to run in place of the suite's own; the first is the baseline. */
+  arm: z.array(armSpecSchema).optional(),
+  /** False turns the judge off. By default it runs when an arm needs a model anyway. */
+  judge: z.boolean().optional(),
+  judgeModel: z.string().min(1).optional(),
+  /** A model plays the user, and answers only what was asked. */
+  userModel: z.string().min(1).optional(),
+  sandbox: z.enum(['auto', 'require', 'off']).default('auto'),
+  /** Environment variables that agents' commands get. */
+  agentEnv: names.default([]),
+  /** Paths that agents and checks can read in the sandbox. */
+  agentMount: names.default([]),
+  /** More patterns to leave out of change sets; `!pattern` takes one off the list. */
+  ignore: names.default([]),
+  /** For the built-in agent. */
+  maxTurns: z.int().min(1).default(12),
+  /** Seconds that one command of the built-in agent may take. */
+  commandTimeout: z.number().positive().default(60),
+  /** An edit format, for which the built-in agent gets an `edit` tool in every arm. */
+  editTool: z.string().min(1).optional(),
+})
+
+/** The options as people write them. */
+export type IntentOptions = z.input<typeof intentOptionsSchema>
+export type IntentSettings = z.output<typeof intentOptionsSchema>

@@ -1,0 +1,49 @@
+import { readFileSync } from 'node:fs'
+import { basename, join, relative } from 'node:path'
+import { fingerprint, sha256 } from '../../text/hash.js'
+import { ignoreMatcher } from '../../workspace/ignored.js'
+import { digestOf, scanTree } from '../../workspace/tree.js'
+import { ignoredFor, sourceOf, type FixtureSettings } from './fixture.js'
+import type { IntentTask } from './format.js'
+import { kindOf } from './load.js'
+import { helpersOf, solutionsOf } from './private-paths.js'
+
+/** Returns what identifies a task on any machine: its words, and the bytes of its fixture, helpers and solutions. */
+export function contentReader(settings: FixtureSettings): (task: IntentTask) => unknown {
+  const digests = new Map<string, string>()
+  const digest = (path: string, ignored: readonly string[], omit: readonly string[] = []): string => {
+    const key = JSON.stringify([path, ignored, omit])
+    const known =
+      digests.get(key) ?? (kindOf(path) === 'folder' ? digestFolder(path, ignored, omit) : sha256(readFileSync(path)))
+    digests.set(key, known)
+    return known
+  }
+  return (task) => {
+    const { id, messy_request, install, oracle, bench } = task
+    const source = sourceOf(task, settings)
+    const ignored = ignoredFor(task, settings)
+    const files = [...helpersOf(task), ...solutionsOf(task)].map((path) => [
+      relative(bench, path),
+      digest(path, ignored),
+    ])
+    const fixture =
+      'folder' in source ? digest(source.folder, ignored, source.omit) : 'commit' in source && source.commit
+    return { id, messy_request, install, oracle, fixture, files: Object.fromEntries(files) }
+  }
+}
+
+function digestFolder(folder: string, ignored: readonly string[], omit: readonly string[]): string {
+  const isIgnored = ignoreMatcher(ignored)
+  const tree = scanTree(
+    folder,
+    (path, isFolder) =>
+      ['.git', '.env'].includes(basename(path)) || isIgnored(path, isFolder) || omit.includes(join(folder, path)),
+  )
+  const leaves = [...tree].filter(([, { kind }]) => kind !== 'folder')
+  return fingerprint(Object.fromEntries(leaves.map(([path, entry]) => [path, digestOf(join(folder, path), entry)])))
+}
+
+/** Names the fixture that a task shares with others. */
+export function fixtureNameOf({ origin }: IntentTask): string {
+  return basename('folder' in origin ? origin.folder : origin.repo)
+}

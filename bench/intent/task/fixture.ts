@@ -1,0 +1,82 @@
+import { resolve } from 'node:path'
+import { Fault, InputError } from '../../input/errors.js'
+import { DEFAULT_IGNORED, isInside, prepareTemplate, type Source, type Template } from '../../workspace/index.js'
+import type { IntentTask } from './format.js'
+import { fillPlaceholders } from './placeholders.js'
+import { privatePathsOf } from './private-paths.js'
+
+export interface FixtureSettings {
+  /** Added to the list that change sets leave out. */
+  ignore: readonly string[]
+  /** Where results go, which must not end up in a fixture that is the project itself. */
+  out?: string | undefined
+}
+
+const OWN_FOLDER = '.intentbench'
+
+export function ignoredFor(task: IntentTask, { ignore }: FixtureSettings): string[] {
+  const adjustments = [...task.oracle.ignore, ...ignore]
+  const bare = (pattern: string): string => pattern.replace(/^!?\/?|\/$/g, '')
+  const lifted = new Set(adjustments.filter((pattern) => pattern.startsWith('!')).map(bare))
+  return [...DEFAULT_IGNORED, ...adjustments].filter((pattern) => !lifted.has(bare(pattern)))
+}
+
+/** A fixture may be a whole project, with the tasks, their answers and earlier results inside it. */
+export function sourceOf(task: IntentTask, { out = 'results' }: FixtureSettings): Source {
+  if ('repo' in task.origin) return task.origin
+  const { folder } = task.origin
+  const secrets = [task.bench, ...privatePathsOf(task), resolve(out), resolve('results'), resolve(OWN_FOLDER)]
+  return { folder, omit: secrets.filter((path) => path !== folder && isInside(folder, path)) }
+}
+
+interface Shelved {
+  template: Promise<Template>
+  borrowers: number
+}
+
+/** Hundreds of mined tasks would otherwise each keep a whole repository on disk. */
+const MOST_IDLE = 32
+
+/** In order of last use. */
+const shelf = new Map<string, Shelved>()
+
+export interface Fixture {
+  template: Template
+  giveBack: () => void
+}
+
+/** The task's tree after install and setup. It is prepared once, and shared by tasks that would build the same. */
+export async function borrowFixture(
+  task: IntentTask,
+  settings: FixtureSettings,
+  signal?: AbortSignal,
+): Promise<Fixture> {
+  const recipe = {
+    source: sourceOf(task, settings),
+    install: task.install && fillPlaceholders(task.install, task.bench),
+    installCache: resolve(OWN_FOLDER, 'dependencies'),
+    dependenciesFrom: 'repo' in task.origin ? task.origin.repo : undefined,
+    setup: task.oracle.setup.map((step) => ({ ...step, run: fillPlaceholders(step.run, task.bench) })),
+    ignored: ignoredFor(task, settings),
+  }
+  const key = JSON.stringify(recipe)
+  const shelved = shelf.get(key) ?? { template: prepareTemplate({ ...recipe, signal }), borrowers: 0 }
+  shelf.delete(key)
+  shelf.set(key, shelved)
+  shelved.borrowers++
+  try {
+    return { template: await shelved.template, giveBack: () => giveBack(shelved) }
+  } catch (error) {
+    if (signal?.aborted) shelf.delete(key)
+    throw error instanceof InputError ? new Fault('task', `${task.file}: ${error.message}`, { cause: error }) : error
+  }
+}
+
+function giveBack(shelved: Shelved): void {
+  shelved.borrowers--
+  const idle = [...shelf].filter(([, { borrowers }]) => borrowers === 0)
+  for (const [key, { template }] of idle.slice(0, -MOST_IDLE)) {
+    shelf.delete(key)
+    void template.then(({ dispose }) => dispose())
+  }
+}

@@ -1,0 +1,55 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { dirname, join, relative, resolve } from 'node:path'
+import picomatch from 'picomatch'
+import { MEBIBYTE } from '../../input/text.js'
+import { isInside } from '../../workspace/index.js'
+import type { IntentTask } from './format.js'
+import { benchPath, kindOf } from './load.js'
+import { benchPathsIn } from './placeholders.js'
+
+export function solutionsOf({ bench, oracle }: IntentTask): string[] {
+  return [oracle.reference, oracle.misreading].flatMap((path) => (path === undefined ? [] : benchPath(bench, path)))
+}
+
+/** The files and folders that the task's commands name, those that they refer to in turn, and its hidden files. */
+export function helpersOf({ bench, oracle, install = '' }: IntentTask): string[] {
+  const lines = [install, ...[...oracle.setup, ...oracle.checks].map(({ run }) => run)]
+  const named = lines.flatMap(benchPathsIn).flatMap((path) => expand(resolve(bench, path)))
+  const found = new Set(oracle.hidden_files === undefined ? named : [...named, benchPath(bench, oracle.hidden_files)])
+  // A set's iterator also visits what is added on the way.
+  for (const path of found)
+    for (const mentioned of filesMentionedIn(path)) if (isInside(bench, mentioned)) found.add(mentioned)
+  return [...found]
+}
+
+/** What would give a task away. Each helper stands for its top folder in {BENCH}, where other tasks keep theirs. */
+export function privatePathsOf(task: IntentTask): string[] {
+  const { bench, origin } = task
+  const widened = [...solutionsOf(task), ...helpersOf(task)].map((path) => {
+    const top = isInside(bench, path) ? join(bench, relative(bench, path).split('/', 1).join('')) : path
+    return 'folder' in origin && isInside(top, origin.folder) ? path : top
+  })
+  return [...new Set([dirname(task.file), ...widened])]
+}
+
+function expand(path: string): string[] {
+  if (kindOf(path) !== undefined) return [path]
+  const folder = dirname(path)
+  const matches = picomatch(relative(folder, path))
+  return kindOf(folder) === 'folder'
+    ? readdirSync(folder).flatMap((name) => (matches(name) ? join(folder, name) : []))
+    : []
+}
+
+const QUOTED_PATH = /["'`]([\w./-]{1,200})["'`]/g
+const PYTHON_IMPORT = /^[ \t]{0,40}(?:from|import) \.?(\w+)/gm
+
+function filesMentionedIn(path: string): string[] {
+  if (!/\.(?:[cm]?[jt]s|py|sh)$/.test(path) || kindOf(path) !== 'file' || statSync(path).size > MEBIBYTE) return []
+  const text = readFileSync(path, 'utf8')
+  const quoted = [...text.matchAll(QUOTED_PATH)].flatMap(([, name]) => [`${name}`, `${name}.js`])
+  const imported = path.endsWith('.py') ? [...text.matchAll(PYTHON_IMPORT)].map(([, name]) => `${name}.py`) : []
+  return [...new Set([...quoted, ...imported])]
+    .map((name) => resolve(dirname(path), name))
+    .filter((file) => kindOf(file) === 'file')
+}

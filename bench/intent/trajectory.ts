@@ -1,0 +1,97 @@
+import type { Chat, ChatMessage, ChatReply, ToolSpec } from '../model/chat.js'
+
+/** Which part of an arm a step belongs to. */
+export type Phase = 'layer' | 'agent'
+
+/** A step of the Agent Trajectory Interchange Format, before it is numbered. */
+export interface Step {
+  source: 'system' | 'user' | 'agent'
+  message: string
+  model_name?: string
+  tool_calls?: { tool_call_id: string; function_name: string; arguments: Record<string, unknown> }[]
+  observation?: { results: { source_call_id?: string; content: string }[] }
+  metrics?: { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number }
+  extra?: Record<string, unknown>
+}
+
+export interface TrajectoryHeader {
+  agent: { name: string; version: string }
+  notes?: string
+  extra: Record<string, unknown>
+}
+
+/** What an arm said and did in one trial, written as ATIF 1.8. */
+export class Trajectory {
+  readonly #steps: Step[] = []
+  readonly #seen = new WeakSet<ChatMessage>()
+  #tools: ToolSpec[] | undefined
+
+  add(phase: Phase, step: Step): void {
+    this.#steps.push({ ...step, extra: { ...step.extra, phase } })
+  }
+
+  /** Wraps `chat` so that each new prompt and each reply becomes a step. */
+  recording(phase: Phase, chat: Chat): Chat {
+    return async (request) => {
+      if (phase === 'agent') this.#tools = request.tools
+      for (const message of request.messages) {
+        if (this.#seen.has(message) || (message.role !== 'system' && message.role !== 'user')) continue
+        this.#seen.add(message)
+        this.add(phase, { source: message.role, message: message.content })
+      }
+      const reply = await chat(request)
+      this.add(phase, stepOf(reply))
+      return reply
+    }
+  }
+
+  /** Adds a tool's result to the latest step. */
+  observe(callId: string, content: string): void {
+    const step = this.#steps.at(-1)
+    if (step) (step.observation ??= { results: [] }).results.push({ source_call_id: callId, content })
+  }
+
+  render({ agent, notes, extra }: TrajectoryHeader): string {
+    const document = {
+      schema_version: 'ATIF-v1.8',
+      agent: { ...agent, tool_definitions: this.#tools?.map((tool) => ({ type: 'function', function: tool })) },
+      notes,
+      steps: this.#steps.map((step, index) => ({ step_id: index + 1, ...step })),
+      final_metrics: {
+        total_prompt_tokens: this.#total('prompt_tokens'),
+        total_completion_tokens: this.#total('completion_tokens'),
+        total_cost_usd: this.#total('cost_usd'),
+        total_steps: this.#steps.length,
+      },
+      extra,
+    }
+    return `${JSON.stringify(document, null, 2)}\n`
+  }
+
+  /** Left out unless every metered step gave the figure. */
+  #total(key: keyof NonNullable<Step['metrics']>): number | undefined {
+    const figures = this.#steps.flatMap(({ metrics }) => (metrics ? [metrics[key]] : []))
+    const known = figures.filter((figure) => figure !== undefined)
+    return known.length > 0 && known.length === figures.length ? known.reduce((a, b) => a + b) : undefined
+  }
+}
+
+function stepOf({ text, refusal, model, toolCalls, usage, costUsd }: ChatReply): Step {
+  const calls = toolCalls.map((call) => ({
+    tool_call_id: call.id,
+    function_name: call.name,
+    arguments: call.arguments,
+  }))
+  return {
+    source: 'agent',
+    model_name: model,
+    message: refusal ?? text,
+    tool_calls: calls.length > 0 ? calls : undefined,
+    metrics: {
+      prompt_tokens: usage?.prompt,
+      completion_tokens: usage?.completion,
+      cached_tokens: usage?.cached,
+      cost_usd: costUsd ?? undefined,
+    },
+  }
+}

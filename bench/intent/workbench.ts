@@ -1,0 +1,125 @@
+import { appendFileSync, cpSync, lstatSync, readFileSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import {
+  pickEnvironment,
+  removeTree,
+  type Command,
+  type Copy,
+  type ProcessResult,
+  type RunOptions,
+  type Template,
+} from '../workspace/index.js'
+import type { IntentSettings } from './options.js'
+import { scriptsIn } from './shell-line.js'
+import { borrowFixture, type Fixture, type FixtureSettings } from './task/fixture.js'
+import type { IntentTask } from './task/format.js'
+import { privatePathsOf, solutionsOf } from './task/private-paths.js'
+
+export type WorkbenchSettings = FixtureSettings & Pick<IntentSettings, 'sandbox' | 'agentEnv' | 'agentMount'>
+
+type Access = Pick<RunOptions, 'readOnly' | 'hidden'>
+
+/** One fresh copy of a task's fixture, and who may see what from it. */
+export class Workbench {
+  readonly task: IntentTask
+  readonly copy: Copy
+  readonly #fixture: Fixture
+  readonly #settings: WorkbenchSettings
+  readonly #mounts: string[]
+  readonly #laid = new Map<string, string>()
+
+  private constructor(task: IntentTask, fixture: Fixture, copy: Copy, settings: WorkbenchSettings) {
+    this.task = task
+    this.copy = copy
+    this.#fixture = fixture
+    this.#settings = settings
+    this.#mounts = settings.agentMount.map((path) => resolve(path))
+  }
+
+  static async open(task: IntentTask, settings: WorkbenchSettings, signal?: AbortSignal): Promise<Workbench> {
+    const fixture = await borrowFixture(task, settings, signal)
+    return new Workbench(task, fixture, await fixture.template.copy(settings), settings)
+  }
+
+  /** The tree as it was before the agent. */
+  get template(): Template {
+    return this.#fixture.template
+  }
+
+  /** What an agent's processes get: the named variables and mounts, and nothing that gives the task away. */
+  agentAccess(): Access & { env: Record<string, string> } {
+    const { origin } = this.task
+    const secrets = [
+      ...privatePathsOf(this.task),
+      ...('repo' in origin ? [origin.repo] : []),
+      ...this.#projectSecrets(),
+    ]
+    return {
+      env: pickEnvironment(this.#settings.agentEnv),
+      readOnly: this.#mounts,
+      hidden: secrets.filter((path) => !this.#mounts.includes(path)),
+    }
+  }
+
+  runAsAgent(command: Command, options: RunOptions): Promise<ProcessResult> {
+    const { env, readOnly = [], hidden } = this.agentAccess()
+    return this.copy.run(command, {
+      ...options,
+      env: { ...env, ...options.env },
+      readOnly: [...readOnly, ...(options.readOnly ?? [])],
+      hidden,
+    })
+  }
+
+  /** A check sees the task's helpers. It also runs the agent's code, so the answers stay hidden. */
+  checkAccess(line: string): Access {
+    const { bench, origin, file } = this.task
+    const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
+    const history = 'repo' in origin && origin.repo !== bench ? [origin.repo] : []
+    return {
+      readOnly: [...this.#mounts, ...helpers, ...scriptsIn(line)],
+      hidden: [file, ...solutionsOf(this.task), ...history, join(bench, '.git'), ...this.#projectSecrets()],
+    }
+  }
+
+  /** Lays a file in the copy that is the arm's, not a change of the agent's. */
+  lay(path: string, content: string): void {
+    this.copy.write(path, content)
+    appendFileSync(join(this.copy.root, '.git/info/exclude'), `/${path}\n`)
+    this.#laid.set(path, content)
+  }
+
+  /** Takes back what was laid, unless the agent edited it. */
+  takeBackLaid(): void {
+    this.copy.restore(
+      [...this.#laid].filter(([path, content]) => this.readFile(path) === content).map(([path]) => path),
+    )
+    this.#laid.clear()
+  }
+
+  /** The text of a plain file of the copy; undefined for anything else, or a huge one. */
+  readFile(path: string): string | undefined {
+    const place = join(this.copy.root, path)
+    try {
+      const stats = lstatSync(place)
+      return stats.isFile() && stats.size <= 2 ** 24 ? readFileSync(place, 'utf8') : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  /** Replaces the agent's `.git`, whose commits, hooks and settings would sway a check that runs git. */
+  resetHistory(): void {
+    removeTree(join(this.copy.root, '.git'))
+    cpSync(join(this.template.root, '.git'), join(this.copy.root, '.git'), { recursive: true })
+  }
+
+  close(): void {
+    this.copy.dispose()
+    this.#fixture.giveBack()
+  }
+
+  #projectSecrets(): string[] {
+    return [join(this.task.bench, '.env'), resolve('.env'), resolve(this.#settings.out ?? 'results')]
+  }
+}
