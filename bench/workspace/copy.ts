@@ -15,8 +15,8 @@ import { isUntouched, scanTree, type Tree } from './tree.js'
 
 /** What a copy is made from, and compared with. */
 export interface Original extends Side {
-  /** `tree`, and the history too. */
-  everything: Tree
+  /** The entries of `.git`, which `tree` leaves out. */
+  history: Tree
   dependencies: readonly DependencyFolder[]
   isIgnored: IsIgnored
 }
@@ -88,13 +88,22 @@ export class Copy {
     writeFileSync(this.#clear(path, true), content, { flag: 'wx', mode: executable ? 0o755 : 0o644 })
   }
 
-  /** Undoes what change sets cannot see: removes ignored files and folders, and provides the dependencies afresh. */
+  /** Lays a folder's files over the copy, as `write` does. */
+  overlay(folder: string): void {
+    for (const [path, entry] of scanTree(folder)) {
+      if (entry.kind !== 'folder') copyEntry(join(folder, path), this.#clear(path, true), entry)
+    }
+  }
+
+  /** Undoes what change sets cannot see: ignored files and folders go, and `.git` and the dependencies come afresh. */
   async resetIgnored(): Promise<void> {
+    const { root, history, dependencies } = this.#original
     this.#giveBackDependencies()
-    const ignored: string[] = []
+    const ignored = ['.git']
     this.#scan((path) => ignored.push(path))
     for (const path of ignored) this.#clear(path, false)
-    for (const { path } of this.#original.dependencies) this.#clear(path, true)
+    copyEntries(root, this.root, history)
+    for (const { path } of dependencies) this.#clear(path, true)
     await this.#borrowDependencies()
   }
 
@@ -105,11 +114,11 @@ export class Copy {
   }
 
   async #fill(): Promise<void> {
-    const { root, everything } = this.#original
+    const { root, tree, history } = this.#original
     const temp = join(this.#scratch, 'tmp')
-    const large = everything.size > MOST_ENTRIES_IN_PROCESS
+    const large = tree.size > MOST_ENTRIES_IN_PROCESS
     if (large) await copyFolder(root, this.root)
-    else copyEntries(root, this.root, everything)
+    else for (const entries of [tree, history]) copyEntries(root, this.root, entries)
     const copied = large ? this.#scan().tree : []
     mkdirSync(temp)
     const now = statSync(temp).ctimeMs

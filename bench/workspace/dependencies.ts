@@ -44,6 +44,7 @@ export class DependencyFolder {
   readonly #anchored: string[]
   /** Private copies that came back untouched. */
   readonly #spares: string[] = []
+  #shared: Promise<string> | undefined
 
   constructor(store: string, path: string, installedIn = store) {
     this.path = path
@@ -63,9 +64,12 @@ export class DependencyFolder {
   /** In the sandbox the folder is mounted read-only. Otherwise, or if it must be adapted, the copy gets its own. */
   async lend(root: string, isolation: Isolation): Promise<Loan> {
     const at = join(root, this.path)
-    const mountable = isolation === 'bubblewrap' && this.#anchored.length === 0 && this.#hasCacheFolders()
-    mkdirSync(mountable ? at : dirname(at), { recursive: true })
-    if (mountable) return { mounts: () => this.#mounts(this.#stored, at), giveBack: () => {} }
+    if (isolation === 'bubblewrap' && this.#anchored.length === 0) {
+      const shared = await (this.#shared ??= this.#makeMountable())
+      mkdirSync(at, { recursive: true })
+      return { mounts: () => this.#mounts(shared, at), giveBack: () => {} }
+    }
+    mkdirSync(dirname(at), { recursive: true })
     const spare = this.#spares.pop()
     if (spare === undefined) await copyFolder(this.#stored, at)
     else renameSync(spare, at)
@@ -76,8 +80,15 @@ export class DependencyFolder {
     return { mounts: () => this.#mounts(at, at), giveBack: () => this.#keepIfUntouched(at, lent) }
   }
 
-  #hasCacheFolders(): boolean {
-    return basename(this.path) !== 'node_modules' || TOOL_CACHES.every((name) => existsSync(join(this.#stored, name)))
+  /** A user's own node_modules lacks the mount points for caches, and is not ours to add them to. */
+  async #makeMountable(): Promise<string> {
+    const ready =
+      basename(this.path) !== 'node_modules' || TOOL_CACHES.every((name) => existsSync(join(this.#stored, name)))
+    if (ready) return this.#stored
+    const shared = join(makeScratch('shared'), 'folder')
+    await copyFolder(this.#stored, shared)
+    makeCacheFolders(shared)
+    return shared
   }
 
   #mounts(path: string, at: string): Mounts {

@@ -9,10 +9,14 @@ export interface TestCheck {
   skipped: string[]
 }
 
-/** Holds a report to a list of ids or names. One that is listed twice must be there twice. */
-export function checkTests(cases: readonly TestCase[], expected: readonly string[]): TestCheck {
+/** Holds a report to a list of ids or, unless `idsOnly`, names. One that is listed twice must be there twice. */
+export function checkTests(
+  cases: readonly TestCase[],
+  expected: readonly string[],
+  { idsOnly = false } = {},
+): TestCheck {
   const byId = groupBy(cases, ({ id }) => id)
-  const byName = groupBy(cases, ({ name }) => name)
+  const byName = groupBy(idsOnly ? [] : cases, ({ name }) => name)
   const check: TestCheck = { passed: true, missing: [], failed: [], skipped: [] }
   for (const [wanted, times] of groupBy(expected, (test) => test.trim())) {
     const found = byId.get(wanted) ?? byName.get(wanted) ?? []

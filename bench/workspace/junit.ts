@@ -76,9 +76,16 @@ function tooLarge(source: string): InputError {
 
 type Attributes = Record<string, string | undefined>
 
+interface OpenElement {
+  element: string
+  suite?: string | undefined
+  testCase?: TestCase
+  todo?: boolean
+}
+
 class CaseCollector {
   readonly cases: TestCase[] = []
-  readonly #open: { element: string; suite?: string | undefined; testCase?: TestCase }[] = []
+  readonly #open: OpenElement[] = []
   readonly #root: string | undefined
 
   constructor(root: string | undefined) {
@@ -89,7 +96,7 @@ class CaseCollector {
     if (this.#open.length === 0 && !/^testsuites?$/.test(element))
       throw new Error(`its root is <${element}>, not <testsuites>`)
     if (this.#open.length > DEEPEST_NESTING) throw new Error(`it nests over ${DEEPEST_NESTING} deep`)
-    const owner = this.#open.at(-1)?.testCase
+    const owner = this.#open.at(-1)
     if (owner) markOutcome(owner, element, attributes)
     if (element === 'testcase') {
       const testCase = this.#describe(attributes)
@@ -118,14 +125,14 @@ class CaseCollector {
   #describe({ name: written = '', classname, file, status = '', failure }: Attributes): TestCase {
     const clean = (text: string): string =>
       (this.#root ? text.replaceAll(`${this.#root}/`, '').replaceAll(this.#root, '.') : text).trim()
-    // Node gives every case the class "test", and escapes a quotation mark twice.
+    // Node gives every case the class "test", escapes a quotation mark twice, and names the file only in some versions.
     const fromNode = classname === 'test'
     const unquote = (text: string): string => (fromNode ? text.replaceAll('&quot;', '"') : text)
     const suites = this.#open.flatMap(({ suite }) =>
       suite === undefined || /^(?:pytest|undefined)$/.test(suite) ? [] : [suite],
     )
     const name = clean(unquote(written))
-    const place = [file ?? '', ...suites, fromNode ? '' : (classname ?? '')].map((part) => clean(unquote(part)))
+    const place = (fromNode ? suites : [file ?? '', ...suites, classname ?? '']).map((part) => clean(unquote(part)))
     const parts = [...place, name].filter((part, index, all) => part !== '' && (part !== all[index + 1] || fromNode))
     const didNotRun = /^(?:notrun|skipped|disabled|pending|todo)$/i.test(status)
     const failed = failure !== undefined || /^(?:fail(?:ed|ure)?|error)$/i.test(status)
@@ -133,15 +140,15 @@ class CaseCollector {
   }
 }
 
-function markOutcome(testCase: TestCase, element: string, { type, message }: Attributes): void {
+function markOutcome(owner: OpenElement, element: string, { type, message }: Attributes): void {
+  const { testCase } = owner
+  if (!testCase || owner.todo) return
   if (element === 'skipped') {
     // A todo that fails carries both marks, and its runner does not count it as a failure.
-    if (testCase.status !== 'failed' || type === 'todo') testCase.status = 'skipped'
-    if (type === 'todo') todos.add(testCase)
-  } else if ((element === 'failure' || element === 'error') && !todos.has(testCase)) {
+    owner.todo = type === 'todo'
+    if (testCase.status !== 'failed' || owner.todo) testCase.status = 'skipped'
+  } else if (element === 'failure' || element === 'error') {
     testCase.status = 'failed'
     if (message) testCase.message ??= message.slice(0, LONGEST_MESSAGE)
   }
 }
-
-const todos = new WeakSet<TestCase>()

@@ -89,9 +89,8 @@ async function build(root: string, options: TemplateOptions): Promise<Original> 
   }
   if (history) await packHistory(root)
   const dependencies = setup.length > 0 ? adoptDependencies(root, (path) => exported.has(path)) : installed
-  const everything = scanTree(root)
-  const tree = new Map([...everything].filter(([path]) => path !== '.git' && !path.startsWith('.git/')))
-  return { root, tree, everything, dependencies, isIgnored }
+  const tree = scanTree(root, (path) => path === '.git')
+  return { root, tree, history: scanTree(root, (path) => tree.has(path)), dependencies, isIgnored }
 }
 
 async function dependenciesOf(root: string, options: TemplateOptions): Promise<DependencyFolder[]> {
