@@ -69,8 +69,10 @@ export interface Experiment<T extends Task, Output> {
   tasks: readonly T[]
   /** The first arm is the baseline. */
   arms: Record<string, Arm<T, Output>>
+  /** Sets a trial up before its arm's clock starts. A throw here is the task's fault, not the arm's. */
+  prepare?: (task: T, trial: Trial) => void | Promise<void>
   score: (output: Output, task: T, trial: Trial) => Score | Promise<Score>
-  /** An undeclared metric gets no verdict. `tokens`, `costUsd` and `wallTime` are measured for you. */
+  /** An undeclared metric gets no verdict. `tokens` and `costUsd` are measured for you, and `wallTime` once you declare it. */
   metrics?: Record<string, MetricSpec>
   /** The arms that run without `--arms`; default all. */
   defaultArms?: string[]
@@ -80,6 +82,8 @@ export interface Experiment<T extends Task, Output> {
   deterministic?: boolean
   /** Seconds that an arm may take, used without `--timeout`; default 600. */
   timeout?: number
+  /** Seconds that `score` may take; default the arm's limit, and at least 30. */
+  scoreTimeout?: number
   /** The model for every arm; default the run's. */
   model?: string
   gates?: Gates

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { plainValuesSchema } from './record.js'
+import { gatesSchema, shardSchema } from './settings.js'
 
 export const metricSpecSchema = z.object({
   /** Without a direction, a metric is shown but gets no verdict. */
@@ -9,3 +11,49 @@ export const metricSpecSchema = z.object({
   label: z.string().optional(),
 })
 export type MetricSpec = z.infer<typeof metricSpecSchema>
+
+/** Named parts, each a value or a hash, so that a difference can be named. */
+const fingerprintSchema = z.record(z.string(), z.string())
+
+/** What one run set out to measure in one suite. */
+export const planSchema = z.object({
+  run: z.string().optional(),
+  suite: z.string(),
+  tasks: z.array(
+    z.object({
+      id: z.string(),
+      hash: z.string().optional(),
+      group: z.string().optional(),
+      skip: z.string().optional(),
+    }),
+  ),
+  /** The first is the baseline. */
+  arms: z.array(
+    z.object({ name: z.string(), model: z.string().optional(), fingerprint: fingerprintSchema.optional() }),
+  ),
+  repeats: z.int().min(0),
+  onlyRepeat: z.int().min(0).optional(),
+  metrics: z.record(z.string(), metricSpecSchema).default({}),
+  seed: z.int().optional(),
+  mock: z.boolean().optional(),
+  /** The run's model, which calls go to unless their arm or request names another. */
+  model: z.string().optional(),
+  conditions: plainValuesSchema.optional(),
+  /** A hash of the scorer's source. */
+  scorer: z.string().optional(),
+  gates: gatesSchema.optional(),
+  tokensPerTrial: z.number().optional(),
+  shard: shardSchema.optional(),
+  /** Trials were added after some results were in. */
+  extended: z.boolean().optional(),
+  /** The run whose saved replies this one used. */
+  replayOf: z.string().optional(),
+  /** The arguments of `intentbench run` that define the suite and its arms. */
+  command: z.array(z.string()).optional(),
+})
+export type Plan = z.infer<typeof planSchema>
+
+export const harnessMetrics = {
+  tokens: { better: 'lower', scale: 'ratio' },
+  costUsd: { better: 'lower', scale: 'ratio', label: 'cost (USD)' },
+} as const satisfies Record<string, MetricSpec>

@@ -1,5 +1,13 @@
 import { z } from 'zod'
 import { faultKinds } from '../input/errors.js'
+import { compareText } from '../text/order.js'
+
+/** The version of journals, saved replies, `results.raw.json` and `results.json`. */
+export const SCHEMA_VERSION = 1
+
+export const versionSchema = z.literal(SCHEMA_VERSION, {
+  error: `this release reads version ${SCHEMA_VERSION}. Set it to that, or upgrade intentbench to read a newer file.`,
+})
 
 export const statuses = ['passed', 'failed', 'errored', 'skipped'] as const
 export type Status = (typeof statuses)[number]
@@ -21,10 +29,11 @@ export const recordSchema = z.object({
   reason: z.string().optional(),
   fault: z.enum(faultKinds).optional(),
   model: z.string().optional(),
-  seed: z.int().optional(),
+  seed: z.number().optional(),
   /** What sets the arm apart, and the request fields that were sent. */
   settings: z.record(z.string(), z.unknown()).optional(),
-  /** What both sides of a pair must share: limits, judge, isolation. */
+  isolation: z.string().optional(),
+  /** What else both sides of a pair must share: limits and judge. */
   conditions: plainValuesSchema.optional(),
   hashes: z.object({ task: z.string(), arm: z.string() }).optional(),
   /** Everything that the trial used, the judge and failed attempts included. */
@@ -49,4 +58,20 @@ export function describeCell({ suite, task, arm, repeat }: Cell): string {
 
 export function isMeasured(record: Pick<TrialRecord, 'status'>): boolean {
   return record.status === 'passed' || record.status === 'failed'
+}
+
+/** Two records with one key claim to be the same trial. */
+export function recordKey(record: Cell & { run?: string }): string {
+  return `${record.run ?? ''}${cellKey(record)}`
+}
+
+/** The one order in which records are written and summed, so that the order they arrived in never shows. */
+export function compareRecords(a: TrialRecord, b: TrialRecord): number {
+  return (
+    compareText(a.suite, b.suite) ||
+    compareText(a.task, b.task) ||
+    compareText(a.arm, b.arm) ||
+    a.repeat - b.repeat ||
+    compareText(a.run ?? '', b.run ?? '')
+  )
 }

@@ -40,6 +40,8 @@ export const settingsSchema = z.object({
   arms: z.array(z.string()).optional(),
   taskIds: z.array(z.string()).optional(),
   repeats: z.int().min(1).optional(),
+  /** Runs this one repeat, counted from 0, to reproduce a trial. */
+  onlyRepeat: z.int().min(0).optional(),
   seed: z.int().min(0).default(0),
   concurrency: z.int().min(1).default(4),
   timeout: z.number().positive().optional(),
@@ -47,10 +49,14 @@ export const settingsSchema = z.object({
   gates: gatesSchema.default({}),
   budgetUsd: z.number().positive().optional(),
   budgetTokens: z.number().positive().optional(),
+  /** What the run spent before this process or batch, which counts against its budgets. */
+  spent: z.object({ tokens: z.number(), costUsd: z.number() }).default({ tokens: 0, costUsd: 0 }),
   /** When to start no more trials, in milliseconds since 1970. */
   stopAt: z.number().optional(),
   /** A run folder whose saved replies answer every call. */
   replay: z.string().optional(),
+  /** Replies that this run saved earlier answer the same requests again. */
+  resumed: z.boolean().default(false),
   /** Someone is watching the vitest UI, so trials are annotated for it. */
   ui: z.boolean().default(false),
   /** The flags of single suites, by their camel-case names. A suite reads its own with `suiteOptions`. */

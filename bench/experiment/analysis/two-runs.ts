@@ -1,0 +1,60 @@
+import { InputError } from '../../input/errors.js'
+import { compareText, groupBy } from '../../text/order.js'
+import { planSchema, type Plan } from '../plan.js'
+import type { TrialRecord } from '../record.js'
+import type { RunData } from '../store/journal.js'
+
+export const OLD = 'old'
+export const NEW = 'new'
+
+export interface PairedRuns extends RunData {
+  /** What could not be paired, in sentences. */
+  leftOut: string[]
+}
+
+/** Recasts two runs as experiments named `SUITE/ARM` whose arms are `old` and `new`, over their common tasks. */
+export function pairRuns(older: RunData, newer: RunData, arms?: readonly string[]): PairedRuns {
+  const [before, after] = [older, newer].map(({ records }) =>
+    groupBy(
+      records.filter(({ arm }) => arms?.includes(arm) ?? true),
+      ({ suite, arm }) => `${suite}/${arm}`,
+    ),
+  )
+  const paired: PairedRuns = { plans: [], records: [], leftOut: [] }
+  for (const name of [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].toSorted(compareText)) {
+    const [olds = [], news = []] = [before?.get(name), after?.get(name)]
+    const inNew = new Set(news.map(({ task }) => task))
+    const common = new Set(olds.map(({ task }) => task).filter((task) => inNew.has(task)))
+    const alone = new Set([...olds, ...news].map(({ task }) => task)).size - common.size
+    if (common.size === 0) {
+      paired.leftOut.push(`${name} is left out: the two runs share no task of it.`)
+      continue
+    }
+    if (alone > 0) paired.leftOut.push(`${name}: ${alone} of its tasks are in one run only, and are left out.`)
+    const recast = (records: TrialRecord[], arm: string): TrialRecord[] =>
+      records.filter(({ task }) => common.has(task)).map((record) => ({ ...record, suite: name, arm }))
+    paired.records = paired.records.concat(recast(olds, OLD), recast(news, NEW))
+    paired.plans.push(
+      planFor(
+        name,
+        [...older.plans, ...newer.plans].filter(({ suite }) => suite === olds[0]?.suite),
+        common,
+      ),
+    )
+  }
+  if (paired.plans.length > 0) return paired
+  throw new InputError(
+    'The two runs share no suite, arm and task, so nothing can be paired. Run both on the same tasks and arms.',
+  )
+}
+
+/** A plan that orders the arms and describes metrics and fixtures. It selects no trials, so none is missing from it. */
+function planFor(suite: string, plans: readonly Plan[], common: ReadonlySet<string>): Plan {
+  return planSchema.parse({
+    suite,
+    tasks: plans.flatMap(({ tasks }) => tasks).filter(({ id }) => common.has(id)),
+    arms: [{ name: OLD }, { name: NEW }],
+    repeats: 0,
+    metrics: Object.fromEntries(plans.flatMap(({ metrics }) => Object.entries(metrics))),
+  })
+}

@@ -1,0 +1,83 @@
+import { priceOf } from '../model/index.js'
+import type { Settings } from './settings.js'
+import type { Charge } from './trial/conversation.js'
+
+export interface Amount {
+  tokens: number
+  costUsd: number
+}
+
+export type Admission = 'go' | 'wait' | { stop: string }
+
+type Limits = Pick<Settings, 'budgetUsd' | 'budgetTokens' | 'stopAt' | 'spent' | 'prices'>
+
+/**
+ * Decides whether more trials may start. Each running or new trial is reckoned at the dearest one seen so far, so the
+ * total stays within the budget unless a trial costs more than any before it.
+ */
+export class Budget {
+  readonly #limits: Limits
+  readonly #running = new Map<string, Amount>()
+  #dearest: Amount | undefined
+  #unpriced = false
+  /** Until one whole block has ended, nothing says what the dearest arm costs. */
+  #learning = true
+  readonly spent: Amount
+
+  constructor(limits: Limits) {
+    this.#limits = limits
+    this.spent = { ...limits.spent }
+  }
+
+  /** Call it when a trial is admitted. */
+  open(trial: string): void {
+    this.#running.set(trial, { tokens: 0, costUsd: 0 })
+  }
+
+  charge(trial: string, { tokens, costUsd, model, estimate }: Charge): void {
+    const { budgetUsd, budgetTokens, prices } = this.#limits
+    const used = tokens ?? (estimate ? estimate.prompt + estimate.completion : null)
+    const cost = costUsd ?? (budgetUsd !== undefined && model && estimate ? priceOf(model, estimate, prices) : null)
+    if ((budgetUsd !== undefined && cost === null) || (budgetTokens !== undefined && used === null))
+      this.#unpriced = true
+    for (const amount of [this.spent, this.#running.get(trial)]) {
+      if (!amount) continue
+      amount.tokens += used ?? 0
+      amount.costUsd += cost ?? 0
+    }
+  }
+
+  /** `representative` is false for a trial that was skipped or errored, which says nothing of what one costs. */
+  close(trial: string, representative: boolean): void {
+    const amount = this.#running.get(trial)
+    this.#running.delete(trial)
+    if (amount && representative) {
+      this.#dearest = {
+        tokens: Math.max(amount.tokens, this.#dearest?.tokens ?? 0),
+        costUsd: Math.max(amount.costUsd, this.#dearest?.costUsd ?? 0),
+      }
+    }
+    if (this.#dearest && this.#running.size === 0) this.#learning = false
+  }
+
+  admit(trials: number, now: number): Admission {
+    const { budgetUsd, budgetTokens, stopAt } = this.#limits
+    if (stopAt !== undefined && now >= stopAt) return { stop: 'the deadline has passed' }
+    if (budgetUsd === undefined && budgetTokens === undefined) return 'go'
+    if (this.#unpriced)
+      return { stop: 'a trial used a model whose use or price is unknown, so the budget cannot be kept' }
+    const overCost = budgetUsd !== undefined && this.#exceeds('costUsd', budgetUsd, trials)
+    const overTokens = budgetTokens !== undefined && this.#exceeds('tokens', budgetTokens, trials)
+    if (this.#running.size > 0 && (overCost || overTokens || this.#learning)) return 'wait'
+    if (overCost) return { stop: `more trials would pass the budget of $${budgetUsd}` }
+    return overTokens
+      ? { stop: `more trials would pass the budget of ${budgetTokens?.toLocaleString('en-US')} tokens` }
+      : 'go'
+  }
+
+  #exceeds(unit: keyof Amount, limit: number, trials: number): boolean {
+    const each = this.#dearest?.[unit] ?? 0
+    const owed = [...this.#running.values()].reduce((total, amount) => total + Math.max(0, each - amount[unit]), 0)
+    return this.spent[unit] >= limit || this.spent[unit] + owed + each * trials > limit * (1 + 1e-12)
+  }
+}

@@ -1,0 +1,21 @@
+import { inject } from 'vitest'
+import type { z } from 'zod'
+import { parseValue } from '../input/data.js'
+import { mockForced } from '../model/index.js'
+import { settingsSchema, type Settings } from './settings.js'
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    intentbench?: Settings
+  }
+}
+
+/** The settings of the run that is loading this suite. Without our reporter or command line, they are the defaults. */
+export function runSettings(): Settings {
+  return inject('intentbench') ?? settingsSchema.parse({ mock: mockForced(process.env) })
+}
+
+/** A suite's own flags and config keys. */
+export function suiteOptions<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
+  return parseValue(runSettings().options, schema, 'options')
+}

@@ -1,0 +1,69 @@
+import { InputError } from '../input/errors.js'
+import { priceOf, requireBackend } from '../model/index.js'
+import { sum } from '../stats/index.js'
+import type { Plan } from './plan.js'
+import { countTrials, type Block } from './schedule.js'
+import type { Settings } from './settings.js'
+
+/** Agents read far more than they write. */
+const PROMPT_SHARE = 0.85
+
+export interface Estimate {
+  trials: number
+  /** Null when a suite does not say what a trial uses. */
+  tokens: number | null
+  /** Null when, besides, a price is unknown. */
+  costUsd: number | null
+  /** The part of the cost that could be worked out. */
+  atLeastUsd: number
+}
+
+function callsModel({ mock, replay }: Settings): boolean {
+  return !mock && replay === undefined
+}
+
+/** Stops a live run at once when a suite says that it needs a model and none is set. */
+export function requireModelFor(plans: readonly Plan[], settings: Settings): void {
+  if (callsModel(settings) && plans.some(({ tokensPerTrial = 0 }) => tokensPerTrial > 0)) requireBackend()
+}
+
+/** A budget in dollars can be kept only where every model has a price. */
+export function requirePrices(plans: readonly Plan[], settings: Settings): void {
+  if (!callsModel(settings) || settings.budgetUsd === undefined) return
+  const ofArms = plans.flatMap(({ arms, tokensPerTrial }) =>
+    tokensPerTrial === 0 ? [] : arms.map(({ model }) => model),
+  )
+  const models = [...ofArms, settings.options['judgeModel'], settings.options['userModel']]
+  const unpriced = models.find((model) => typeof model === 'string' && costOf(model, 1, settings) === null)
+  if (typeof unpriced !== 'string') return
+  throw new InputError(
+    `--budget-usd cannot be kept: the price of ${unpriced} is unknown. Add it to \`prices\` in the config, or use --budget-tokens.`,
+  )
+}
+
+export function estimateCost(plans: readonly Plan[], blocks: readonly Block[], settings: Settings): Estimate {
+  const parts = plans.flatMap(({ suite, arms, tasks, tokensPerTrial }) => {
+    const skipped = new Set(tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id))
+    const own = blocks.filter((block) => block.suite === suite && !skipped.has(block.task))
+    return arms.map(({ name, model = '' }) => {
+      const trials = own.filter((block) => block.arms.includes(name)).length
+      if (trials === 0 || tokensPerTrial === 0) return { tokens: 0, costUsd: 0 }
+      if (tokensPerTrial === undefined) return { tokens: null, costUsd: null }
+      // Priced one trial at a time: tables charge more for a very long prompt.
+      const each = costOf(model, tokensPerTrial, settings)
+      return { tokens: trials * tokensPerTrial, costUsd: each === null ? null : each * trials }
+    })
+  })
+  const total = (values: (number | null)[]): number | null => (values.includes(null) ? null : sum(values.map(Number)))
+  return {
+    trials: countTrials(blocks),
+    tokens: total(parts.map(({ tokens }) => tokens)),
+    costUsd: total(parts.map(({ costUsd }) => costUsd)),
+    atLeastUsd: sum(parts.map(({ costUsd }) => costUsd ?? 0)),
+  }
+}
+
+function costOf(model: string, tokens: number, { prices }: Settings): number | null {
+  const prompt = Math.round(tokens * PROMPT_SHARE)
+  return priceOf(model, { prompt, completion: tokens - prompt }, prices)
+}

@@ -1,0 +1,50 @@
+import { InputError } from '../input/errors.js'
+import { canonicalJson } from '../text/hash.js'
+import { shellQuote } from '../text/words.js'
+import { planAdditions, planConflicts, planDifferences } from './plan-changes.js'
+import type { Plan } from './plan.js'
+import { isMeasured } from './record.js'
+import type { RunData } from './store/journal.js'
+
+/** The plans with which an earlier run goes on. Throws, naming each difference, when it cannot. */
+export function continuePlans(earlier: RunData, plans: readonly Plan[], folder: string): Plan[] {
+  const conflicts = conflictsWith(earlier.plans, plans)
+  if (conflicts.length > 0) {
+    const command = earlier.plans[0]?.command
+    throw new InputError(
+      [
+        `${folder}: cannot resume, because this is no longer the same experiment:`,
+        ...conflicts.map((conflict) => `  ${conflict}`),
+        `Undo that, or start again with --fresh, which moves the earlier run aside.`,
+        ...(command ? [`It was started with: ${['intentbench', 'run', ...command].map(shellQuote).join(' ')}`] : []),
+      ].join('\n'),
+    )
+  }
+  return plans.map((plan) => {
+    const before = earlier.plans.find(({ suite }) => suite === plan.suite)
+    const seen = earlier.records.some((record) => record.suite === plan.suite && isMeasured(record))
+    const extended = before && (before.extended || (seen && planAdditions(before, plan).length > 0))
+    return extended ? { ...plan, extended } : plan
+  })
+}
+
+function conflictsWith(earlier: readonly Plan[], plans: readonly Plan[]): string[] {
+  const added = earlier.length > 0 ? plans.filter((plan) => !earlier.some(({ suite }) => suite === plan.suite)) : []
+  return [
+    ...added.map(({ suite }) => `${suite}: it was not part of the run`),
+    ...earlier.flatMap((before) => {
+      const plan = plans.find(({ suite }) => suite === before.suite)
+      return (plan ? conflictsIn(before, plan) : ['it is no longer selected']).map(
+        (conflict) => `${before.suite}: ${conflict}`,
+      )
+    }),
+  ]
+}
+
+function conflictsIn(before: Plan, plan: Plan): string[] {
+  if (canonicalJson(before.shard) !== canonicalJson(plan.shard)) return ['--shard changed']
+  // Another list of tasks would deal the blocks out anew, and double some between shards.
+  return plan.shard
+    ? planDifferences(before, { ...plan, repeats: Math.min(plan.repeats, before.repeats) })
+    : planConflicts(before, plan)
+}

@@ -1,0 +1,168 @@
+import { StorageError } from '../input/errors.js'
+import { defaultRequestTimeout } from '../model/backend.js'
+import type { ChatModel, MockScript } from '../model/chat.js'
+import { connectModel, mockModel } from '../model/index.js'
+import { secretRedactor } from '../text/secrets.js'
+import { Budget, type Amount } from './budget.js'
+import type { Plan } from './plan.js'
+import { cellKey, isMeasured, type Cell, type TrialRecord } from './record.js'
+import { cellsOf, type Block } from './schedule.js'
+import type { Settings } from './settings.js'
+import { writeAttachments } from './store/attachments.js'
+import { Journal } from './store/journal.js'
+import { recordReplies, replayReplies, type Replies } from './store/replies.js'
+import type { Suite } from './suite.js'
+import type { Charge } from './trial/conversation.js'
+import type { TrialHost } from './trial/run.js'
+
+const LONGEST_REASON = 2000
+
+/** What the trials in one worker share: the journal, the model client, the budget, and the decision to stop. */
+export class Session implements TrialHost {
+  readonly settings: Settings
+  readonly replies: Replies | undefined
+  readonly #journal: Journal | undefined
+  readonly #budget: Budget
+  readonly #redact = secretRedactor()
+  readonly #models = new Map<number, ChatModel>()
+  readonly #haltListeners = new Set<(reason: Error) => void>()
+  readonly #admissions = new WeakMap<Block, Promise<boolean>>()
+  #lastAdmission = Promise.resolve(true)
+  #onTrialEnd: (() => void) | undefined
+  /** Why running trials were cut short. */
+  haltCause: Error | undefined
+  /** Why no more trials start, while running ones finish. */
+  stopReason: string | undefined
+
+  /** `blocks` are all that this session will run, when that is known; only their saved replies are loaded. */
+  constructor(settings: Settings, blocks?: readonly Block[]) {
+    this.settings = settings
+    this.#journal = settings.out === undefined ? undefined : new Journal(settings.out)
+    this.#budget = new Budget(settings)
+    this.replies = openReplies(settings, blocks)
+  }
+
+  get halted(): boolean {
+    return this.haltCause !== undefined
+  }
+
+  get spent(): Amount {
+    return this.#budget.spent
+  }
+
+  writePlan(plan: Plan): void {
+    this.#journal?.append({ plan })
+  }
+
+  /** Runs one trial of a block and journals it. Gives no record when the run stopped first. */
+  async run(suite: Suite, block: Block, cell: Cell): Promise<TrialRecord | undefined> {
+    let record: TrialRecord | undefined
+    try {
+      if (!(await this.#admit(block)) || this.halted) return undefined
+      const made = await suite.run(cell, this)
+      record = made && this.#withoutSecrets(made)
+      if (record) this.#journal?.append({ record })
+      return record
+    } catch (error) {
+      if (!(error instanceof StorageError)) throw error
+      this.halt(error)
+      return undefined
+    } finally {
+      this.#budget.close(cellKey(cell), record !== undefined && isMeasured(record))
+      this.#onTrialEnd?.()
+    }
+  }
+
+  halt(cause: Error): void {
+    this.haltCause ??= cause
+    for (const stop of this.#haltListeners) stop(cause)
+  }
+
+  onHalt(stop: (reason: Error) => void): () => void {
+    this.#haltListeners.add(stop)
+    return () => this.#haltListeners.delete(stop)
+  }
+
+  model(timeout: number, script: MockScript | undefined): ChatModel {
+    if (this.settings.mock) return mockModel(script)
+    const model = this.#models.get(timeout) ?? this.#connect(timeout)
+    this.#models.set(timeout, model)
+    return model
+  }
+
+  charge(cell: Cell, charge: Charge): void {
+    this.#budget.charge(cellKey(cell), charge)
+  }
+
+  attach(cell: Cell, files: Map<string, string>): string[] | undefined {
+    const { out } = this.settings
+    if (out === undefined || files.size === 0) return undefined
+    return writeAttachments(out, cell, new Map([...files].map(([name, content]) => [name, this.#redact(content)])))
+  }
+
+  close(): void {
+    this.#journal?.close()
+    this.replies?.close()
+  }
+
+  #connect(timeout: number): ChatModel {
+    const { model, temperature, maxTokens, extraBody, prices } = this.settings
+    try {
+      // A request that outlasts the whole trial's limit has stalled.
+      const requestTimeout = this.settings.requestTimeout ?? Math.min(timeout, defaultRequestTimeout())
+      return connectModel({ mock: false, model, temperature, maxTokens, extraBody, prices, requestTimeout })
+    } catch (error) {
+      if (error instanceof Error) this.halt(error)
+      throw error
+    }
+  }
+
+  /** Blocks are admitted whole and in order. */
+  #admit(block: Block): Promise<boolean> {
+    const admission =
+      this.#admissions.get(block) ?? (this.#lastAdmission = this.#lastAdmission.then(() => this.#decide(block)))
+    this.#admissions.set(block, admission)
+    return admission
+  }
+
+  async #decide(block: Block): Promise<boolean> {
+    while (!this.halted && this.stopReason === undefined) {
+      const answer = this.#budget.admit(block.arms.length, Date.now())
+      if (answer === 'go') {
+        for (const cell of cellsOf(block)) this.#budget.open(cellKey(cell))
+        return true
+      }
+      if (answer === 'wait') await new Promise<void>((resolve) => (this.#onTrialEnd = resolve))
+      else this.stopReason = answer.stop
+    }
+    return false
+  }
+
+  #withoutSecrets(record: TrialRecord): TrialRecord {
+    const clean = (values: Record<string, unknown> | undefined): Record<string, unknown> | undefined =>
+      values && JSON.parse(JSON.stringify(values, (_, value: unknown) => this.#storable(value)))
+    const reason = record.reason && this.#redact(record.reason).slice(0, LONGEST_REASON)
+    try {
+      return { ...record, reason, settings: clean(record.settings), detail: clean(record.detail) }
+    } catch {
+      return {
+        ...record,
+        reason,
+        settings: clean(record.settings),
+        detail: { problem: 'The detail cannot be written as JSON.' },
+      }
+    }
+  }
+
+  #storable(value: unknown): unknown {
+    return typeof value === 'string' || typeof value === 'bigint' ? this.#redact(String(value)) : value
+  }
+}
+
+function openReplies({ mock, replay, out, resumed }: Settings, blocks?: readonly Block[]): Replies | undefined {
+  if (mock) return undefined
+  const trials = (replay !== undefined || resumed) && blocks && new Set(blocks.flatMap(cellsOf).map(cellKey))
+  const wanted = (trial: string): boolean => !trials || trials.has(trial)
+  if (replay !== undefined) return replayReplies(replay, wanted)
+  return out === undefined ? undefined : recordReplies(out, resumed ? wanted : undefined)
+}

@@ -1,0 +1,97 @@
+import { randomBytes } from 'node:crypto'
+import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError } from '../../input/errors.js'
+import { count } from '../../text/words.js'
+import { isMeasured } from '../record.js'
+import { blocksWithout, countTrials } from '../schedule.js'
+import { renderedFiles, runFiles } from './files.js'
+import { Journal, readJournal, type RunData } from './journal.js'
+import { mendLastLine, storing } from './lines.js'
+import { holdsRun, readRun } from './read-runs.js'
+
+const WRITE_BYTES = 1 << 18
+
+/** Sorts by time, and is safe as a file name and as a queue's job id. */
+export function newRunId(): string {
+  return `${new Date().toISOString().replace(/[-:]|\..*/g, '')}-${randomBytes(3).toString('hex')}`
+}
+
+/** All that a folder's run has done, superseded records included. */
+export function readProgress(folder: string): RunData | undefined {
+  if (existsSync(join(folder, runFiles.journal))) return readJournal(folder)
+  return holdsRun(folder) ? readRun(folder) : undefined
+}
+
+/** Refuses to start over a run that has work worth resuming. */
+export function requireFinished(folder: string): void {
+  if (!existsSync(join(folder, runFiles.journal))) return
+  const { plans, records } = readJournal(folder)
+  const left = countTrials(blocksWithout(records, plans))
+  if (left === 0 || !(records.some(isMeasured) || existsSync(join(folder, runFiles.replies)))) return
+  throw new InputError(
+    `${folder} holds an unfinished run, with ${count(left, 'trial')} to go. Add --resume to finish it, or --fresh to move it aside and start again.`,
+  )
+}
+
+/** Moves a folder's run, and nothing else in it, into `earlier/`. Returns where, if there was one. */
+export function moveAside(folder: string): string | undefined {
+  if (!holdsRun(folder)) return undefined
+  const target = join(folder, runFiles.earlier, newRunId())
+  moveRun(folder, target)
+  return target
+}
+
+export function moveRun(from: string, to: string): void {
+  storing(to, () => {
+    mkdirSync(to, { recursive: true })
+    // The journal goes last, so that a kill in between leaves a folder that still reads as a run.
+    for (const name of [...renderedFiles, runFiles.attachments, runFiles.replies, runFiles.raw, runFiles.journal]) {
+      if (existsSync(join(from, name))) renameSync(join(from, name), join(to, name))
+    }
+  })
+}
+
+/** Readies a folder for more records. Its reports go, since they would soon be stale; the journal has all that they had. */
+export function reopen(folder: string, progress: RunData): void {
+  if (!existsSync(join(folder, runFiles.journal))) {
+    const journal = new Journal(folder)
+    for (const plan of progress.plans) journal.append({ plan })
+    for (const record of progress.records) journal.append({ record })
+    journal.close()
+  }
+  for (const name of [runFiles.journal, runFiles.replies])
+    if (existsSync(join(folder, name))) mendLastLine(join(folder, name))
+  for (const name of [runFiles.raw, ...renderedFiles]) rmSync(join(folder, name), { force: true })
+}
+
+/** Writes a whole file or leaves the old one, never half of it. */
+export function writeWhole(path: string, content: string | Iterable<string>): void {
+  const draft = `${path}.part`
+  try {
+    storing(path, () => {
+      writePieces(draft, typeof content === 'string' ? [content] : content)
+      renameSync(draft, path)
+    })
+  } catch (error) {
+    if (existsSync(draft)) rmSync(draft)
+    throw error
+  }
+}
+
+function writePieces(path: string, pieces: Iterable<string>): void {
+  mkdirSync(join(path, '..'), { recursive: true })
+  const descriptor = openSync(path, 'w')
+  try {
+    let pending = ''
+    for (const piece of pieces) {
+      pending += piece
+      if (pending.length < WRITE_BYTES) continue
+      writeFileSync(descriptor, pending)
+      pending = ''
+    }
+    writeFileSync(descriptor, pending)
+  } finally {
+    closeSync(descriptor)
+  }
+}

@@ -1,0 +1,75 @@
+import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { hostname } from 'node:os'
+import { join } from 'node:path'
+import { codeOf, InputError } from '../../input/errors.js'
+import { fingerprint } from '../../text/hash.js'
+import { storing } from './lines.js'
+
+const HEARTBEAT_MS = 5000
+const STALE_MS = 30_000
+const LOCK_NAME = /^\.lock-(?<host>\w+)-(?<pid>\d+)-(?<born>\d*)$/
+
+/**
+ * Claims a folder for this process, and returns what releases it. Each claimant writes its own file and then looks for
+ * others, so two can never both win, and a killed run's claim lapses at once.
+ */
+export function lockFolder(folder: string): () => void {
+  const host = fingerprint(hostname())
+  const own = `.lock-${host}-${process.pid}-${processState(process.pid)?.born ?? ''}`
+  const path = join(folder, own)
+  storing(folder, () => {
+    mkdirSync(folder, { recursive: true })
+    writeFileSync(path, '')
+  })
+  for (const name of readdirSync(folder)) {
+    const claim = name === own ? undefined : LOCK_NAME.exec(name)?.groups
+    if (!claim) continue
+    if (claim['host'] === host ? isAlive(Number(claim['pid']), claim['born']) : isFresh(join(folder, name))) {
+      rmSync(path, { force: true })
+      throw new InputError(
+        `${folder}: another run (process ${claim['pid']}) is using this folder. Wait for it, or choose another --out.`,
+      )
+    }
+    rmSync(join(folder, name), { force: true })
+  }
+  const heartbeat = setInterval(() => touch(path), HEARTBEAT_MS).unref()
+  return () => {
+    clearInterval(heartbeat)
+    rmSync(path, { force: true })
+  }
+}
+
+function touch(path: string): void {
+  try {
+    utimesSync(path, new Date(), new Date())
+  } catch {
+    // The folder is gone or read-only; the next write of a record reports that.
+  }
+}
+
+/** Another machine's process cannot be asked, so its heartbeat speaks for it. */
+function isFresh(path: string): boolean {
+  return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < STALE_MS
+}
+
+function isAlive(pid: number, born: string | undefined): boolean {
+  try {
+    process.kill(pid, 0)
+  } catch (error) {
+    if (codeOf(error) !== 'EPERM') return false
+  }
+  const state = processState(pid)
+  return !state || (!state.zombie && state.born === born)
+}
+
+/** Linux tells a killed but unreaped process, and a reused id, from the process that made the claim. */
+function processState(pid: number): { zombie: boolean; born: string | undefined } | undefined {
+  try {
+    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
+      .replace(/^.*\) /s, '')
+      .split(' ')
+    return { zombie: fields[0] === 'Z', born: fields[19] }
+  } catch {
+    return undefined
+  }
+}

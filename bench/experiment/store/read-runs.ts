@@ -1,0 +1,35 @@
+import { existsSync, statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { InputError } from '../../input/errors.js'
+import { runFiles } from './files.js'
+import { readJournal } from './journal.js'
+import { mergeSources, type Merged, type Source } from './merge.js'
+import { readRawResults } from './raw.js'
+
+export interface StoredRun extends Source {
+  /** Where its attachments lie. */
+  folder: string
+}
+
+export function holdsRun(folder: string): boolean {
+  return [runFiles.raw, runFiles.journal].some((name) => existsSync(join(folder, name)))
+}
+
+/** Reads a run folder or a results file. A run that is under way, or was killed, has only its journal. */
+export function readRun(path: string): StoredRun {
+  const found = statSync(path, { throwIfNoEntry: false })
+  if (found && !found.isDirectory()) return { path, folder: resolve(dirname(path)), ...readRawResults(path) }
+  if (!holdsRun(path)) {
+    const problem = found ? `this folder holds no ${runFiles.raw} and no ${runFiles.journal}` : 'it does not exist'
+    throw new InputError(
+      `${path}: ${problem}. Name a run's folder or its ${runFiles.raw}, or make one with \`intentbench run\`.`,
+    )
+  }
+  const raw = join(path, runFiles.raw)
+  return { path, folder: resolve(path), ...(existsSync(raw) ? readRawResults(raw) : readJournal(path)) }
+}
+
+/** The plans and records of run folders or results files, merged. */
+export function readRuns(paths: readonly string[]): Merged {
+  return mergeSources(paths.map(readRun))
+}

@@ -1,0 +1,163 @@
+import { z } from 'zod'
+import { parseValue } from '../input/data.js'
+import { InputError } from '../input/errors.js'
+import { readBytes } from '../input/text.js'
+import { defaultModelName } from '../model/index.js'
+import { canonicalJson, fingerprint, sha256 } from '../text/hash.js'
+import type { ArmDefinition, Experiment, Task } from './definition.js'
+import { harnessMetrics, metricSpecSchema, type Plan } from './plan.js'
+import { plainValuesSchema, type Cell, type PlainValues, type TrialRecord } from './record.js'
+import { gatesSchema, type Settings } from './settings.js'
+import { runTrial, type TrialHost } from './trial/run.js'
+
+const DEFAULT_TIMEOUT_SECONDS = 600
+
+/** An experiment under a run's settings, with its task and output types put away. */
+export interface Suite {
+  name: string
+  /** Every arm, selected or not. */
+  armNames: string[]
+  plan: () => Plan
+  taskHash: (id: string) => string | undefined
+  /** Gives no record when the run was halted under it. */
+  run: (cell: Cell, host: TrialHost) => Promise<TrialRecord | undefined>
+  mockPasses: (cell: Cell) => boolean | undefined
+}
+
+const callable = z.custom((value) => typeof value === 'function', 'expected a function')
+
+const experimentSchema = z.object({
+  tasks: z.array(z.object({ id: z.string().min(1) })),
+  arms: z
+    .record(
+      z.string().regex(/^[^,]+$/),
+      z.union(
+        [callable, z.object({ run: callable, settings: plainValuesSchema.optional() })],
+        'expected a function, or {run}',
+      ),
+    )
+    .refine((arms) => Object.keys(arms).length > 0, 'give at least one arm'),
+  score: callable,
+  metrics: z.record(z.string(), metricSpecSchema.strict()).optional(),
+  repeats: z.int().min(1).optional(),
+  timeout: z.number().positive().optional(),
+  conditions: plainValuesSchema.optional(),
+  gates: gatesSchema.optional(),
+})
+
+export function defineSuite<T extends Task, Output>(
+  name: string,
+  experiment: Experiment<T, Output>,
+  settings: Settings,
+): Suite {
+  const where = `experiment ${JSON.stringify(name)}`
+  parseValue(name, z.string().min(1), `the name of ${where}`)
+  parseValue(experiment, experimentSchema, where)
+  const tasks = tasksById(experiment.tasks, where)
+  const model = experiment.model ?? settings.model ?? defaultModelName(process.env)
+  const timeout = settings.timeout ?? experiment.timeout ?? DEFAULT_TIMEOUT_SECONDS
+  const conditions: PlainValues = { ...experiment.conditions, timeout }
+  const arms = new Map(
+    Object.entries(experiment.arms).map(([armName, given]) => {
+      const arm = { ...(typeof given === 'function' ? { run: given } : given) }
+      arm.model ??= model
+      const parts = armFingerprint(arm, settings)
+      return [armName, { arm, model: arm.model, parts, hash: fingerprint(parts) }]
+    }),
+  )
+  const hashes = new Map<T, string>()
+  const hashOf = (task: T): string => {
+    const hash = hashes.get(task) ?? hashTask(experiment.content?.(task) ?? task, `${where}, task ${task.id}`)
+    hashes.set(task, hash)
+    return hash
+  }
+  const find = <Value>(map: Map<string, Value>, key: string): Value => {
+    const value = map.get(key)
+    if (value === undefined) throw new InputError(`${where} has no task or arm named ${key}.`)
+    return value
+  }
+
+  return {
+    name,
+    armNames: [...arms.keys()],
+    taskHash: (id) => (tasks.has(id) ? hashOf(find(tasks, id)) : undefined),
+    mockPasses: (cell) => experiment.mockPasses?.(find(tasks, cell.task), cell),
+    plan: () => {
+      const named = settings.arms?.filter((arm) => arms.has(arm)) ?? []
+      const repeats = experiment.deterministic ? 1 : (settings.repeats ?? experiment.repeats ?? 1)
+      return {
+        run: settings.run,
+        suite: name,
+        tasks: experiment.tasks
+          .filter(({ id }) => settings.taskIds?.includes(id) ?? true)
+          .map((task) => ({
+            id: task.id,
+            hash: hashOf(task),
+            group: experiment.group?.(task),
+            skip: experiment.skip?.(task),
+          })),
+        arms: (named.length > 0 ? named : (experiment.defaultArms ?? [...arms.keys()])).map((arm) => ({
+          name: arm,
+          model: find(arms, arm).model,
+          fingerprint: find(arms, arm).parts,
+        })),
+        repeats,
+        onlyRepeat: experiment.deterministic ? undefined : settings.onlyRepeat,
+        metrics: { ...harnessMetrics, ...experiment.metrics },
+        seed: settings.seed,
+        mock: settings.mock,
+        model,
+        conditions,
+        scorer: fingerprint(experiment.score),
+        gates: experiment.gates,
+        tokensPerTrial: experiment.tokensPerTrial,
+        shard: settings.shard,
+      }
+    },
+    run: (cell, host) => {
+      const task = find(tasks, cell.task)
+      const { arm, model: armModel, hash } = find(arms, cell.arm)
+      const stamps = { model: armModel, timeout, conditions, hashes: { task: hashOf(task), arm: hash } }
+      return runTrial({ cell, task, arm, experiment, settings, ...stamps }, host)
+    },
+  }
+}
+
+function tasksById<T extends Task>(tasks: readonly T[], where: string): Map<string, T> {
+  const byId = new Map<string, T>()
+  for (const task of tasks) {
+    if (byId.has(task.id)) throw new InputError(`${where}: two tasks have the id ${task.id}. Give each its own.`)
+    byId.set(task.id, task)
+  }
+  return byId
+}
+
+function hashTask(content: unknown, where: string): string {
+  try {
+    return fingerprint(content)
+  } catch (cause) {
+    throw new InputError(`${where}: the task refers to itself, so it has no hash. Give the experiment \`content\`.`, {
+      cause,
+    })
+  }
+}
+
+function armFingerprint<T extends Task, Output>(
+  arm: ArmDefinition<T, Output>,
+  settings: Settings,
+): Record<string, string> {
+  const { temperature, maxTokens, extraBody } = settings
+  const values = { ...arm.settings, model: arm.model, version: arm.version, temperature, maxTokens, extraBody }
+  return Object.fromEntries([
+    ['source', fingerprint(arm.run)],
+    ...Object.entries(values).flatMap(([part, value]) => {
+      if (value === undefined) return []
+      const text = canonicalJson(value)
+      return [[part, text.length <= 60 && part !== 'extraBody' ? text : fingerprint(text)]]
+    }),
+    ...(arm.files ?? []).map((path, index) => [
+      `file ${index + 1} (${path.split('/').at(-1)})`,
+      sha256(readBytes(path, { what: "arm's file" })).slice(0, 16),
+    ]),
+  ])
+}

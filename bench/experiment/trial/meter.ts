@@ -1,0 +1,40 @@
+import type { Spending } from '../definition.js'
+
+const NOTHING: Spending = { tokens: 0, costUsd: 0 }
+
+/** Spent on the trial, but not by the arm. */
+const OVERHEAD = new Set(['judge', 'user', 'waste'])
+
+/** One unknown part makes the total unknown. */
+export function addSpending(a: Spending, b: Spending): Spending {
+  return {
+    tokens: a.tokens === null || b.tokens === null ? null : a.tokens + b.tokens,
+    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
+  }
+}
+
+/** What one trial used, by purpose. */
+export class Meter {
+  readonly #byPurpose = new Map<string, Spending>()
+  #byArm: Spending | undefined
+  /** Once the arm is done, further calls are the scorer's. */
+  armRunning = false
+
+  add(purpose: string, spending: Spending): void {
+    this.#byPurpose.set(purpose, addSpending(this.of(purpose), spending))
+    if (this.armRunning && !OVERHEAD.has(purpose)) this.#byArm = addSpending(this.#byArm ?? NOTHING, spending)
+  }
+
+  of(purpose: string): Spending {
+    return this.#byPurpose.get(purpose) ?? NOTHING
+  }
+
+  /** Undefined when the arm used no model that we know of. */
+  get byArm(): Spending | undefined {
+    return this.#byArm
+  }
+
+  get bill(): Spending | undefined {
+    return this.#byPurpose.size > 0 ? [...this.#byPurpose.values()].reduce(addSpending) : undefined
+  }
+}

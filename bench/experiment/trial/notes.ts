@@ -1,0 +1,41 @@
+import { z } from 'zod'
+import { parseValue } from '../../input/data.js'
+import type { Metrics, Score } from '../definition.js'
+
+// NaN and Infinity come from a division by nothing: no measurement.
+const metricsSchema = z.record(
+  z.string(),
+  z
+    .custom<number | null | undefined>(
+      (value) => value == null || typeof value === 'number',
+      'expected a number or null',
+    )
+    .transform((value) => (Number.isFinite(value) ? (value ?? null) : null)),
+)
+
+const scoreSchema = z.object({
+  passed: z.boolean(),
+  reason: z.string().optional(),
+  metrics: metricsSchema.optional(),
+  detail: z.record(z.string(), z.unknown()).optional(),
+})
+
+export function parseScore(score: unknown): Score {
+  return parseValue(score, scoreSchema, 'what score() returned')
+}
+
+/** What a trial's code tells about itself as it goes. */
+export class Notes {
+  readonly metrics: Metrics = {}
+  detail: Record<string, unknown> | undefined
+  readonly attachments = new Map<string, string>()
+  readonly cleanUps: (() => void | Promise<void>)[] = []
+
+  measure(metrics: Metrics): void {
+    Object.assign(this.metrics, parseValue(metrics, metricsSchema, 'trial.measure()'))
+  }
+
+  describe(detail: Record<string, unknown>): void {
+    this.detail = { ...this.detail, ...detail }
+  }
+}

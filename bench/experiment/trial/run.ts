@@ -1,0 +1,245 @@
+import { codeOf, Fault, messageOf, StorageError } from '../../input/errors.js'
+import type { ChatModel, MockScript } from '../../model/chat.js'
+import type { ArmDefinition, Experiment, Metrics, Task, Trial } from '../definition.js'
+import type { Cell, PlainValues, TrialRecord } from '../record.js'
+import { seedFor } from '../schedule.js'
+import type { Settings } from '../settings.js'
+import type { Replies } from '../store/replies.js'
+import { Clock } from './clock.js'
+import { Conversation, type Charge } from './conversation.js'
+import { Meter } from './meter.js'
+import { Notes, parseScore } from './notes.js'
+
+/** How long code that was told to stop gets to end its processes and leave its notes. */
+const GRACE_MS = 2000
+const SHORTEST_SCORE_SECONDS = 30
+const STORAGE_CODES = new Set(['ENOSPC', 'EDQUOT'])
+
+/** What the run lends to a trial. */
+export interface TrialHost {
+  /** Calls `stop` when the run halts, until the returned function is called. */
+  onHalt: (stop: (reason: Error) => void) => () => void
+  readonly halted: boolean
+  halt: (cause: Error) => void
+  model: (timeout: number, script: MockScript | undefined) => ChatModel
+  replies: Replies | undefined
+  charge: (cell: Cell, charge: Charge) => void
+  /** Saves the files and returns their paths. */
+  attach: (cell: Cell, files: Map<string, string>) => string[] | undefined
+}
+
+export interface TrialSetup<T extends Task, Output> {
+  cell: Cell
+  task: T
+  arm: ArmDefinition<T, Output>
+  experiment: Experiment<T, Output>
+  settings: Settings
+  model: string
+  timeout: number
+  conditions: PlainValues
+  hashes: { task: string; arm: string }
+}
+
+type Outcome = Pick<TrialRecord, 'status' | 'reason' | 'fault'>
+
+export function runTrial<T extends Task, Output>(
+  setup: TrialSetup<T, Output>,
+  host: TrialHost,
+): Promise<TrialRecord | undefined> {
+  return new RunningTrial(setup, host).run()
+}
+
+class RunningTrial<T extends Task, Output> {
+  readonly #setup: TrialSetup<T, Output>
+  readonly #host: TrialHost
+  readonly #aborter = new AbortController()
+  readonly #meter = new Meter()
+  readonly #notes = new Notes()
+  readonly #conversation: Conversation
+  readonly #trial: Trial
+  #clock: Clock | undefined
+  #armSeconds: number | undefined
+  #abandonStep: ((reason: Error) => void) | undefined
+
+  constructor(setup: TrialSetup<T, Output>, host: TrialHost) {
+    this.#setup = setup
+    this.#host = host
+    const { cell, settings, task, timeout } = setup
+    const { mock } = setup.experiment
+    const { signal } = this.#aborter
+    this.#conversation = new Conversation({
+      cell,
+      signal,
+      modelName: setup.model,
+      model: () => host.model(timeout, mock && ((request) => mock(request, task, this.#trial))),
+      replies: host.replies,
+      meter: this.#meter,
+      clock: () => this.#clock,
+      charge: (charge) => host.charge(cell, charge),
+    })
+    this.#trial = {
+      arm: cell.arm,
+      repeat: cell.repeat,
+      seed: seedFor(settings.seed, cell.task, cell.repeat),
+      mock: settings.mock,
+      signal,
+      chat: (request) => this.#conversation.chat(request),
+      spent: (purpose) => this.#meter.of(purpose),
+      spend: (purpose, spending) => {
+        this.#meter.add(purpose, spending)
+        host.charge(cell, spending)
+      },
+      measure: (metrics) => this.#notes.measure(metrics),
+      describe: (detail) => this.#notes.describe(detail),
+      attach: (name, content) => void this.#notes.attachments.set(name, content),
+      defer: (cleanUp) => void this.#notes.cleanUps.unshift(cleanUp),
+    }
+  }
+
+  async run(): Promise<TrialRecord | undefined> {
+    const skip = this.#setup.experiment.skip?.(this.#setup.task)
+    if (skip !== undefined) return this.#record({ status: 'skipped', reason: skip })
+    const stopListening = this.#host.onHalt((reason) => this.#abort(reason))
+    const outcome = await this.#attempt()
+    // A halt kills the trial's processes and calls, so whatever came out after it measures the halt, not the arm.
+    const cutShort = this.#host.halted
+    stopListening()
+    await this.#cleanUp()
+    if (cutShort) return undefined
+    const { fault } = this.#conversation
+    if (fault?.stopsRun) this.#host.halt(fault)
+    return this.#record(fault ? errored(fault) : outcome)
+  }
+
+  async #attempt(): Promise<Outcome> {
+    const { experiment, task, arm, timeout } = this.#setup
+    const trial = this.#trial
+    let blame: 'task' | 'arm' | 'scorer' = 'task'
+    try {
+      if (experiment.prepare) await this.#step(() => experiment.prepare?.(task, trial), Infinity)
+      blame = 'arm'
+      const output = await this.#runArm(() => arm.run(task, trial), timeout)
+      if (this.#conversation.fault) throw this.#conversation.fault
+      blame = 'scorer'
+      const limit = experiment.scoreTimeout ?? Math.max(timeout, SHORTEST_SCORE_SECONDS)
+      const { passed, reason, metrics, detail } = parseScore(
+        await this.#step(() => experiment.score(output, task, trial), limit),
+      )
+      Object.assign(this.#notes.metrics, metrics)
+      if (detail) this.#notes.describe(detail)
+      return { status: passed ? 'passed' : 'failed', reason }
+    } catch (error) {
+      this.#haltIfFatal(error)
+      if (error instanceof Fault) {
+        if (error.stopsRun) this.#conversation.fault ??= error
+        return errored(error)
+      }
+      if (blame === 'arm') return { status: 'failed', reason: messageOf(error) }
+      return errored(
+        new Fault(blame, `The ${blame === 'task' ? "task's set-up" : 'scorer'} failed: ${messageOf(error)}`),
+      )
+    }
+  }
+
+  async #runArm(work: () => Output | Promise<Output>, limit: number): Promise<Output> {
+    this.#meter.armRunning = true
+    try {
+      const output = await this.#step(work, limit)
+      // Synchronous work holds the timer back, so the limit is checked again.
+      if (this.#clock?.overdue) throw timeLimit(limit)
+      return output
+    } finally {
+      this.#meter.armRunning = false
+      this.#armSeconds = Math.round(this.#clock?.elapsedMs ?? 0) / 1000
+    }
+  }
+
+  /** Runs user code, and gives up on it soon after an abort, since it may never look at the signal. */
+  async #step<Value>(work: () => Value | Promise<Value>, limit: number): Promise<Value> {
+    const { signal } = this.#aborter
+    signal.throwIfAborted()
+    const clock = new Clock(limit, () => this.#abort(timeLimit(limit)))
+    this.#clock = clock
+    let grace: NodeJS.Timeout | undefined
+    try {
+      return await new Promise<Value>((resolve, reject) => {
+        this.#abandonStep = (reason) => {
+          clock.stop()
+          grace = setTimeout(reject, GRACE_MS, reason)
+        }
+        Promise.resolve(work()).then(resolve, reject)
+      }).finally(() => signal.throwIfAborted())
+    } finally {
+      this.#abandonStep = undefined
+      clearTimeout(grace)
+      clock.stop()
+    }
+  }
+
+  #abort(reason: Error): void {
+    if (this.#aborter.signal.aborted) return
+    this.#aborter.abort(reason)
+    this.#abandonStep?.(reason)
+  }
+
+  /** A full disk is nobody's miss, and would be every later trial's too. */
+  #haltIfFatal(error: unknown): void {
+    const full = [error, error instanceof Error ? error.cause : undefined].some((e) =>
+      STORAGE_CODES.has(codeOf(e) ?? ''),
+    )
+    if (error instanceof StorageError) this.#host.halt(error)
+    else if (full) this.#host.halt(new StorageError(`The disk is full (${messageOf(error)}). Free some space.`))
+  }
+
+  async #cleanUp(): Promise<void> {
+    for (const cleanUp of this.#notes.cleanUps) {
+      try {
+        await cleanUp()
+      } catch (error) {
+        process.stderr.write(`warning: a clean-up of ${this.#setup.cell.task} failed: ${messageOf(error)}\n`)
+      }
+    }
+  }
+
+  #record(outcome: Outcome): TrialRecord {
+    const { cell, settings, arm, model, hashes } = this.#setup
+    const { isolation = 'none', ...conditions } = this.#setup.conditions
+    const { sent } = this.#conversation
+    const usedModel = sent !== undefined || this.#meter.byArm !== undefined
+    return {
+      ...cell,
+      mock: settings.mock,
+      ...outcome,
+      metrics: outcome.status === 'skipped' ? {} : { ...this.#harnessMetrics(), ...this.#notes.metrics },
+      run: settings.run,
+      model: usedModel ? (settings.mock ? 'mock' : model) : undefined,
+      seed: this.#trial.seed,
+      settings: (arm.settings ?? sent) && { ...arm.settings, sent },
+      isolation: String(isolation),
+      conditions,
+      hashes,
+      bill: this.#meter.bill,
+      replayed: settings.replay === undefined ? undefined : true,
+      attachments: this.#host.attach(cell, this.#notes.attachments),
+      detail: this.#notes.detail,
+    }
+  }
+
+  #harnessMetrics(): Metrics {
+    const declared = this.#setup.experiment.metrics ?? {}
+    const unmeasured = ['tokens', 'costUsd'].filter((name) => name in declared).map((name) => [name, null])
+    return {
+      ...Object.fromEntries(unmeasured),
+      ...this.#meter.byArm,
+      ...('wallTime' in declared && { wallTime: this.#armSeconds ?? null }),
+    }
+  }
+}
+
+function timeLimit(seconds: number): Error {
+  return new Error(`It ran past the time limit of ${seconds} s.`)
+}
+
+function errored(fault: Fault): Outcome {
+  return { status: 'errored', fault: fault.kind, reason: fault.message }
+}
