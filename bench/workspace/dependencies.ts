@@ -124,6 +124,17 @@ export class DependencyFolder {
   }
 }
 
+const known = new Map<string, DependencyFolder>()
+
+/** What a user's project has installed. Every template gets the same objects, so that they share spare copies. */
+export function installedIn(project: string): DependencyFolder[] {
+  return findDependencyFolders(project).map((path) => {
+    const folder = known.get(join(project, path)) ?? new DependencyFolder(project, path)
+    known.set(join(project, path), folder)
+    return folder
+  })
+}
+
 /** The dependency folders of a project, by their paths from its root. */
 export function findDependencyFolders(root: string): string[] {
   const found: string[] = []

@@ -8,8 +8,11 @@ import { attempt } from './attempt.js'
 import { copyEntries, copyEntry, copyFolder } from './clone.js'
 import { DependencyFolder, findDependencyFolders, makeCacheFolders } from './dependencies.js'
 import { installEnvironment } from './environment.js'
+import { startHistory } from './history.js'
+import { DEFAULT_IGNORED, ignoreMatcher } from './ignored.js'
 import { describeEnd, runProcess } from './process.js'
 import { makeScratch, removeTree, scratchRoot } from './scratch.js'
+import { exportSource, type Source } from './source.js'
 import { digestOf, scanTree, type Tree } from './tree.js'
 
 export interface Install {
@@ -24,6 +27,8 @@ interface Installation {
   /** Holds what the command added to the tree. */
   store: string
   folders: DependencyFolder[]
+  /** It depends on the manifests alone, so other versions of the code can use it. */
+  portable: boolean
 }
 
 const INSTALL_TIMEOUT_MS = 1_800_000
@@ -34,21 +39,59 @@ const MANIFEST =
 /** Leftovers of an install that do not depend on the project's code. */
 const BOOKKEEPING = /(?:^|\/)(?:[^/]+\.egg-info|\.husky)(?:\/|$)/
 
-const receiptSchema = z.object({ schemaVersion: z.literal(1), installedIn: z.string(), folders: z.array(z.string()) })
+const receiptSchema = z.object({
+  schemaVersion: z.literal(1),
+  installedIn: z.string(),
+  folders: z.array(z.string()),
+  portable: z.boolean(),
+})
+type Receipt = z.infer<typeof receiptSchema>
 
 const installations = new Map<string, Installation>()
 const queues = new Map<string, Promise<unknown>>()
 
-/**
- * Installs the dependencies of the tree at `root`, adds to it whatever else the command made, and returns the folders.
- * Trees with the same manifests share an installation, unless it built something from their code.
- */
+/** Installs the dependencies of the tree at `root`, adds to it whatever else the command made, and returns the folders. */
 export async function installInto(root: string, install: Install): Promise<DependencyFolder[]> {
   const tree = scanTree(root, (path) => path === '.git')
-  const keyOf = (wanted: (path: string) => boolean): string => {
-    const files = [...tree]
-      .filter(([path]) => wanted(path))
-      .map(([path, entry]) => `${path} ${digestOf(join(root, path), entry)}`)
+  const { store, folders } = await installationFor(root, tree, install)
+  for (const [path, entry] of scanTree(store, (inner) => folders.some((folder) => folder.path === inner))) {
+    if (!tree.has(path)) copyEntry(join(store, path), join(root, path), entry)
+  }
+  return folders
+}
+
+/** The dependencies of another tree; undefined if they hold anything of that tree's code. */
+export async function portableDependenciesOf(
+  source: Source,
+  install: Install,
+): Promise<DependencyFolder[] | undefined> {
+  const other = await prepareTree(source)
+  try {
+    const { folders, portable } = await installationFor(
+      other,
+      scanTree(other, (path) => path === '.git'),
+      install,
+    )
+    return portable ? folders : undefined
+  } finally {
+    removeTree(dirname(other))
+  }
+}
+
+async function prepareTree(source: Source): Promise<string> {
+  const root = join(makeScratch('manifests'), 'repo')
+  await exportSource(source, root, ignoreMatcher(DEFAULT_IGNORED))
+  // Install scripts often expect a repository, to put hooks in.
+  startHistory(root, [])
+  return root
+}
+
+/** Trees with the same manifests share an installation, unless it built something from their code. */
+function installationFor(root: string, tree: Tree, install: Install): Promise<Installation> {
+  const placeFor = (wanted: (path: string) => boolean): string => {
+    const files = [...tree].flatMap(([path, entry]) =>
+      wanted(path) ? `${path} ${digestOf(join(root, path), entry)}` : [],
+    )
     const name = fingerprint([
       install.command,
       process.platform,
@@ -58,28 +101,16 @@ export async function installInto(root: string, install: Install): Promise<Depen
     ])
     return join(resolve(install.cacheFolder ?? join(scratchRoot(), 'installed')), name)
   }
-  const shared = keyOf((path) => MANIFEST.test(path))
+  const shared = placeFor((path) => MANIFEST.test(path))
+  const exact = (): string => `${placeFor(() => true)}-built`
   const turn = (queues.get(shared) ?? Promise.resolve()).then(
-    async () =>
-      load(shared) ??
-      load(keyOf(() => true)) ??
-      (await installAnew(
-        root,
-        tree,
-        install,
-        shared,
-        keyOf(() => true),
-      )),
+    () => load(shared) ?? load(exact()) ?? installAnew(root, tree, install, { shared, exact: exact() }),
   )
   queues.set(
     shared,
     turn.catch(() => {}),
   )
-  const { store, folders } = await turn
-  for (const [path, entry] of scanTree(store, (inner) => folders.some((folder) => folder.path === inner))) {
-    if (!tree.has(path)) copyEntry(join(store, path), join(root, path), entry)
-  }
-  return folders
+  return turn
 }
 
 function load(place: string): Installation | undefined {
@@ -87,9 +118,13 @@ function load(place: string): Installation | undefined {
   if (!existsSync(receipt)) return undefined
   const known = installations.get(place)
   if (known) return known
-  const { installedIn, folders } = readJson(receipt, receiptSchema, { what: 'installation receipt' })
+  const { installedIn, folders, portable } = readJson(receipt, receiptSchema, { what: 'installation receipt' })
   const store = join(place, 'tree')
-  const installation = { store, folders: folders.map((path) => new DependencyFolder(store, path, installedIn)) }
+  const installation = {
+    store,
+    portable,
+    folders: folders.map((path) => new DependencyFolder(store, path, installedIn)),
+  }
   installations.set(place, installation)
   return installation
 }
@@ -98,8 +133,7 @@ async function installAnew(
   root: string,
   tree: Tree,
   install: Install,
-  shared: string,
-  exact: string,
+  places: { shared: string; exact: string },
 ): Promise<Installation> {
   const scratch = makeScratch('install')
   const cwd = join(scratch, 'repo')
@@ -126,8 +160,9 @@ async function installAnew(
     const built = [...made].some(
       ([path, { kind }]) => kind !== 'folder' && !MANIFEST.test(path) && !BOOKKEEPING.test(path),
     )
-    const place = built || folders.some((path) => holdsOwnCode(join(cwd, path), cwd)) ? exact : shared
-    await keep(cwd, made, folders, place)
+    const portable = !built && !folders.some((path) => holdsOwnCode(join(cwd, path), cwd))
+    const place = portable ? places.shared : places.exact
+    await keep({ schemaVersion: 1, installedIn: cwd, folders, portable }, made, place)
     const installation = load(place)
     if (!installation)
       throw new Fault('task', `${place}: cannot keep the installed dependencies here. Remove this folder.`)
@@ -147,7 +182,8 @@ function holdsOwnCode(folder: string, project: string): boolean {
 }
 
 /** Appears whole or not at all, so that a killed or a concurrent run cannot leave half an installation. */
-async function keep(installedIn: string, made: Tree, folders: string[], place: string): Promise<void> {
+async function keep(receipt: Receipt, made: Tree, place: string): Promise<void> {
+  const { installedIn, folders } = receipt
   mkdirSync(dirname(place), { recursive: true })
   const draft = mkdtempSync(`${place}.draft-`)
   copyEntries(installedIn, join(draft, 'tree'), made)
@@ -157,7 +193,6 @@ async function keep(installedIn: string, made: Tree, folders: string[], place: s
     attempt(() => renameSync(from, to))
     if (!existsSync(to)) await copyFolder(from, to)
   }
-  const receipt: z.infer<typeof receiptSchema> = { schemaVersion: 1, installedIn, folders }
   writeFileSync(join(draft, 'receipt.json'), JSON.stringify(receipt))
   attempt(() => renameSync(draft, place))
   removeTree(draft)

@@ -49,7 +49,9 @@ export function mountArguments(cwd: string, home: string, mounts: Mounts): strin
     ...(mounts.writable ?? []).flatMap((path) => bind('--bind', path)),
     ...bind('--bind', cwd),
     ...(mounts.readOnly ?? []).flatMap((entry) =>
-      typeof entry === 'string' ? bind('--ro-bind', entry) : bind('--ro-bind', entry.path, entry.at),
+      typeof entry === 'string'
+        ? [...packagesAround(entry), entry].flatMap((path) => bind('--ro-bind', path))
+        : bind('--ro-bind', entry.path, entry.at),
     ),
   ]
   const binds = [...base.binds, ...asked]
@@ -57,7 +59,15 @@ export function mountArguments(cwd: string, home: string, mounts: Mounts): strin
     ...base.links,
     ...['/tmp', ...(home === '/' ? [] : [home]), ...(mounts.temporary ?? [])].map(emptyFolder),
     ...base.binds.map(bindStep),
-    ...ownSecrets().flatMap((path) => masks(path, base?.binds ?? [])),
+    // The user's project and the bundled solutions can both lie beneath a system or toolchain folder.
+    ...masks(
+      process.cwd(),
+      base.binds.filter(({ path }) => path !== process.cwd()),
+    ),
+    ...masks(
+      packagePath('fixtures'),
+      binds.filter(({ path }) => path !== packagePath('fixtures')),
+    ),
     ...asked.map(bindStep),
     ...(mounts.hidden ?? []).flatMap((path) => masks(path, binds)),
   ]
@@ -79,10 +89,10 @@ function systemAndToolchain(): { binds: Bind[]; links: Step[] } {
   return { links, binds: outermost.flatMap((path) => bind('--ro-bind', path)) }
 }
 
-/** The bundled solutions and the user's project can both lie beneath a system or toolchain folder. */
-function ownSecrets(): string[] {
-  const project = process.cwd()
-  return [packagePath('fixtures'), ...(base?.binds.some(({ path }) => path === project) ? [] : [project])]
+/** A script in node_modules cannot run without the packages around it. */
+function packagesAround(path: string): string[] {
+  const packages = /^.*?\/node_modules(?=\/)/.exec(path)?.[0]
+  return packages !== undefined && attempt(() => statSync(path))?.isFile() ? [packages] : []
 }
 
 function bind(flag: Bind['flag'], path: string, at = path): Bind[] {

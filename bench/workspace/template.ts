@@ -4,11 +4,11 @@ import { Fault } from '../input/errors.js'
 import { compareText } from '../text/order.js'
 import { fingerprint } from '../text/hash.js'
 import { Copy, type Original } from './copy.js'
-import { DependencyFolder, findDependencyFolders } from './dependencies.js'
+import { DependencyFolder, findDependencyFolders, installedIn } from './dependencies.js'
 import { installEnvironment } from './environment.js'
 import { commitAll, OWN_GIT_ENV, packHistory, startHistory } from './history.js'
 import { DEFAULT_IGNORED, ignoreMatcher } from './ignored.js'
-import { installInto } from './install.js'
+import { installInto, portableDependenciesOf } from './install.js'
 import { describeEnd, runProcess } from './process.js'
 import type { SandboxMode } from './sandbox.js'
 import { makeScratch, removeTree } from './scratch.js'
@@ -26,6 +26,8 @@ export interface TemplateOptions {
   setup?: readonly SetupStep[] | undefined
   /** A shell line that installs dependencies. It runs once for each set of manifests, before `setup`. */
   install?: string | undefined
+  /** Takes the dependencies that `install` gives for this other tree, unless it builds something from that tree's code. */
+  installFrom?: Source | undefined
   /** Where installations are kept for later runs. */
   installCache?: string | undefined
   /** Without `install`: a project whose node_modules and virtual environments copies get. Default: a source folder's own. */
@@ -94,24 +96,16 @@ async function build(root: string, options: TemplateOptions): Promise<Original> 
 }
 
 async function dependenciesOf(root: string, options: TemplateOptions): Promise<DependencyFolder[]> {
-  const { source, install, installCache, signal } = options
-  if (install !== undefined) return installInto(root, { command: install, cacheFolder: installCache, signal })
-  const project = options.dependenciesFrom ?? ('folder' in source ? source.folder : undefined)
-  if (project === undefined) return []
-  return borrowedFrom(realpathSync(project)).filter(
-    ({ path }) => existsSync(dirname(join(root, path))) && !existsSync(join(root, path)),
-  )
-}
-
-const borrowed = new Map<string, DependencyFolder>()
-
-/** The same objects for every template, so that they share spare copies. */
-function borrowedFrom(project: string): DependencyFolder[] {
-  return findDependencyFolders(project).map((path) => {
-    const folder = borrowed.get(join(project, path)) ?? new DependencyFolder(project, path)
-    borrowed.set(join(project, path), folder)
-    return folder
-  })
+  const { source, install: command, installFrom, installCache: cacheFolder, signal } = options
+  const fits = ({ path }: DependencyFolder): boolean =>
+    existsSync(dirname(join(root, path))) && !existsSync(join(root, path))
+  if (command === undefined) {
+    const project = options.dependenciesFrom ?? ('folder' in source ? source.folder : undefined)
+    return project === undefined ? [] : installedIn(realpathSync(project)).filter(fits)
+  }
+  const install = { command, cacheFolder, signal }
+  const shared = installFrom && (await portableDependenciesOf(installFrom, install))
+  return shared?.filter(fits) ?? installInto(root, install)
 }
 
 /** Setup may have installed or changed dependencies. They move out of the tree, as it left them. */
