@@ -12,6 +12,11 @@ You have few turns, and may call several tools in one. Nobody can answer a quest
 Call done when you have finished.`,
 }
 
+export const cutOffPrompt: Prompt = {
+  version: 'cut-off-1',
+  text: 'Your reply was cut off at the token limit. Say less, and call a tool.',
+}
+
 export const intentPrompt: Prompt = {
   version: 'intent-1',
   text: `You stand between a person and a coding agent. Work out what the person means before any code is touched.

@@ -11,6 +11,7 @@ export interface Step {
   tool_calls?: { tool_call_id: string; function_name: string; arguments: Record<string, unknown> }[]
   observation?: { results: { source_call_id?: string; content: string }[] }
   metrics?: { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number }
+  llm_call_count?: number
   extra?: Record<string, unknown>
 }
 

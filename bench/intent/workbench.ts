@@ -1,8 +1,7 @@
-import { appendFileSync, cpSync, lstatSync, readFileSync } from 'node:fs'
+import { appendFileSync, lstatSync, readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import {
   pickEnvironment,
-  removeTree,
   type Command,
   type Copy,
   type ProcessResult,
@@ -106,12 +105,6 @@ export class Workbench {
     } catch {
       return undefined
     }
-  }
-
-  /** Replaces the agent's `.git`, whose commits, hooks and settings would sway a check that runs git. */
-  resetHistory(): void {
-    removeTree(join(this.copy.root, '.git'))
-    cpSync(join(this.template.root, '.git'), join(this.copy.root, '.git'), { recursive: true })
   }
 
   close(): void {

@@ -47,6 +47,7 @@ export const intentLayer: Layer = async ({ request, repoMap, chat, user }) => {
 
 function conversation(system: string, inputs: Record<string, string>): ChatRequest {
   return {
+    purpose: 'intent',
     messages: [
       { role: 'system', content: system },
       { role: 'user', content: tagged(inputs) },

@@ -2,7 +2,6 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { count, listSome } from '../../text/words.js'
 import { changedPaths, PathEscape, resolveInside } from '../../workspace/index.js'
-import { scanTree } from '../../workspace/tree.js'
 import { benchPath } from '../task/load.js'
 import type { Workbench } from '../workbench.js'
 import { runCheck, type CheckResult } from './checks.js'
@@ -43,12 +42,12 @@ function leadsOutside(root: string, path: string): boolean {
 
 /** Undoes whatever could sway the checks, lays in the hidden files, and runs the checks. */
 export async function checkWork(workbench: Workbench, { changed }: Work, signal?: AbortSignal): Promise<Checked> {
-  const restored = pathsToRestore(changed, workbench.task.oracle).filter((path) => restore(workbench, path))
+  const { bench, oracle } = workbench.task
+  const restored = pathsToRestore(changed, oracle).filter((path) => restore(workbench, path))
   await workbench.copy.resetIgnored()
-  workbench.resetHistory()
-  layHiddenFiles(workbench)
+  if (oracle.hidden_files !== undefined) workbench.copy.overlay(benchPath(bench, oracle.hidden_files))
   const checks: CheckResult[] = []
-  for (const check of workbench.task.oracle.checks) checks.push(await runCheck(check, workbench, signal))
+  for (const check of oracle.checks) checks.push(await runCheck(check, workbench, signal))
   return { restored, checks }
 }
 
@@ -63,14 +62,6 @@ function restore(workbench: Workbench, path: string): boolean {
   else if (mended === changed) return false
   else copy.write(path, mended)
   return true
-}
-
-function layHiddenFiles({ copy, task: { bench, oracle } }: Workbench): void {
-  if (oracle.hidden_files === undefined) return
-  const folder = benchPath(bench, oracle.hidden_files)
-  for (const [path, { kind, executable }] of scanTree(folder)) {
-    if (kind !== 'folder') copy.write(path, readFileSync(join(folder, path)), { executable })
-  }
 }
 
 /** Why the work does not pass, in one line; undefined when it does. */

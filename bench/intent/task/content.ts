@@ -19,7 +19,7 @@ export function contentReader(settings: FixtureSettings): (task: IntentTask) => 
     return known
   }
   return (task) => {
-    const { id, messy_request, install, oracle, bench } = task
+    const { id, messy_request, install, install_at, oracle, bench } = task
     const source = sourceOf(task, settings)
     const ignored = ignoredFor(task, settings)
     const files = [...helpersOf(task), ...solutionsOf(task)].map((path) => [
@@ -28,7 +28,7 @@ export function contentReader(settings: FixtureSettings): (task: IntentTask) => 
     ])
     const fixture =
       'folder' in source ? digest(source.folder, ignored, source.omit) : 'commit' in source && source.commit
-    return { id, messy_request, install, oracle, fixture, files: Object.fromEntries(files) }
+    return { id, messy_request, install, install_at, oracle, fixture, files: Object.fromEntries(files) }
   }
 }
 

@@ -51,11 +51,13 @@ export async function borrowFixture(
   settings: FixtureSettings,
   signal?: AbortSignal,
 ): Promise<Fixture> {
+  const [repo, commit] = ['repo' in task.origin ? task.origin.repo : undefined, task.install_at]
   const recipe = {
     source: sourceOf(task, settings),
     install: task.install && fillPlaceholders(task.install, task.bench),
     installCache: resolve(OWN_FOLDER, 'dependencies'),
-    dependenciesFrom: 'repo' in task.origin ? task.origin.repo : undefined,
+    installFrom: repo === undefined || commit === undefined ? undefined : { repo, commit },
+    dependenciesFrom: repo,
     setup: task.oracle.setup.map((step) => ({ ...step, run: fillPlaceholders(step.run, task.bench) })),
     ignored: ignoredFor(task, settings),
   }

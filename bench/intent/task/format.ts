@@ -72,9 +72,11 @@ const oracleSchema = z
   })
   .transform((oracle) => ({ ...oracle, must_change: oracle.must_change ?? [] }))
 
+const commitHash = text.regex(/^[0-9a-f]{7,64}$/i, 'expected a commit hash, in quotes; a branch or tag could move.')
+
 const commitSchema = z.strictObject({
   repo: text.describe('A local clone: absolute, or relative to {BENCH}.'),
-  commit: text.regex(/^[0-9a-f]{7,64}$/i, 'expected a commit hash, in quotes; a branch or tag could move.'),
+  commit: commitHash,
 })
 
 /** One task file. */
@@ -87,6 +89,7 @@ export const taskFileSchema = z.strictObject({
     .union([text, commitSchema], { error: missingOr('a name, a path or {repo, commit} with the hash in quotes') })
     .describe('A name under {BENCH}/fixtures or its sibling `fixtures`, a path, or a commit of a local clone.'),
   install: text.optional().describe('A shell line that installs dependencies, once per fixture and dependency set.'),
+  install_at: commitHash.optional().describe("Install this commit's dependencies, so that tasks can share them."),
   requires: listOf(text).describe('Programs without which the task is skipped.'),
   tags: listOf(words),
   messy_request: words,

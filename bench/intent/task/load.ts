@@ -12,7 +12,7 @@ const TASK_FILE = /^[^.].*\.ya?ml$/i
 /** A path that plainly names a helper, with no glob or variable in it. */
 const SCRIPT = /^[\w./-]+\.(?:[cm]?[jt]s|py|sh|patch|diff)$/
 
-export const bundledBench: string = packagePath('fixtures', 'intent')
+export const bundledBench: string = realpathSync(packagePath('fixtures', 'intent'))
 
 /** A task file that could not be loaded. */
 export interface BadTaskFile {
@@ -69,6 +69,9 @@ export function loadTask(file: string, earlier: ReadonlyMap<string, IntentTask> 
   const twin = earlier.get(written.id)
   if (twin) refuse('id', `"${written.id}" is also the id in ${twin.file}. Give each task its own.`)
   const bench = realpathSync(dirname(dirname(resolve(file))))
+  if (written.install_at !== undefined && (written.install === undefined || typeof written.fixture === 'string')) {
+    refuse('install_at', 'it needs `install` and a {repo, commit} fixture. Add them, or remove it.')
+  }
   requireHelpers(written.oracle, bench, refuse)
   return { ...written, file: resolve(file), bench, origin: findOrigin(written.fixture, bench, dirname(file), refuse) }
 }

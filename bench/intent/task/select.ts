@@ -2,8 +2,30 @@ import { accessSync, constants } from 'node:fs'
 import { delimiter, resolve } from 'node:path'
 import { InputError } from '../../input/errors.js'
 import { compareText } from '../../text/order.js'
+import type { IntentSettings } from '../options.js'
 import type { IntentTask } from './format.js'
-import { kindOf } from './load.js'
+import { kindOf, loadTasks } from './load.js'
+
+const PILOT_SIZE = 4
+
+/** Of the bundled tasks, the original nine run unless more are asked for. The harness applies `ids` itself. */
+export function selectTasks(
+  given: readonly IntentTask[] | undefined,
+  { tasks: folder, pilot, full, tag }: Pick<IntentSettings, 'tasks' | 'pilot' | 'full' | 'tag'>,
+  ids: readonly string[] | undefined,
+): IntentTask[] {
+  const all = [...(folder === undefined ? (given ?? loadTasks()) : loadTasks(folder))]
+  const tagged = tag && tag.length > 0 ? withTags(all, tag) : undefined
+  if (pilot) return pilotOf(tagged ?? all)
+  const isStandard = folder === undefined && given === undefined && !full && ids === undefined
+  return tagged ?? (isStandard ? withTags(all, ['original']) : all)
+}
+
+/** Tasks that nobody has tagged still have a pilot: the first few. */
+function pilotOf(tasks: IntentTask[]): IntentTask[] {
+  const marked = tasks.filter(({ tags }) => tags.includes('pilot'))
+  return marked.length > 0 ? marked : tasks.slice(0, PILOT_SIZE)
+}
 
 /** The tasks that have any of these tags. A tag that no task has is a mistake. */
 export function withTags(tasks: readonly IntentTask[], tags: readonly string[]): IntentTask[] {

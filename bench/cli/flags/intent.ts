@@ -1,0 +1,79 @@
+import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
+import { commaList, positiveNumber, repeatable, wholeNumber } from '../command.js'
+
+type ArmFields = Record<string, string>
+
+const ARM_KEYS = new Map([
+  ...['prompt', 'instructions', 'model', 'agent', 'layer', 'command'].map((key) => [key, key] as const),
+  ['edit-tool', 'editTool'],
+])
+
+/** `--agent` adds to the list of `--arm`, so that the arms keep the order in which they were typed. */
+class AgentOption extends Option<'--agent <name=command>'> {
+  override attributeName(): string {
+    return 'arm'
+  }
+}
+
+function parseAgent(value: string, earlier: ArmFields[] = []): ArmFields[] {
+  const [name, command] = splitAt(value, '=')
+  if (/^[^\s,]+$/.test(name) && command.trim() !== '') return [...earlier, { name, command }]
+  throw new InvalidArgumentError(`Give a name and a command, such as --agent mine='my-agent --yes'.`)
+}
+
+function parseArm(value: string, earlier: ArmFields[] = []): ArmFields[] {
+  const [name, list] = splitAt(value, ':')
+  if (!/^[^\s,=]+$/.test(name))
+    throw new InvalidArgumentError('Start with a name, such as --arm terse:prompt=terse.md.')
+  const fields: ArmFields = { name }
+  // A command takes all the rest, commas included.
+  for (const [part] of list.matchAll(/command=[^]*|[^,](?:[^,]|,(?! ?[\w-]+=))*/g)) {
+    const [key, text] = splitAt(part, '=')
+    const field = ARM_KEYS.get(key.trim())
+    if (field === undefined || text === '' || field in fields) {
+      throw new InvalidArgumentError(
+        `Cannot read "${part}". Give KEY=VALUE, each key once, from ${[...ARM_KEYS.keys()].join(', ')}.`,
+      )
+    }
+    fields[field] = text
+  }
+  return [...earlier, fields]
+}
+
+function splitAt(text: string, separator: string): [string, string] {
+  const [head = '', ...rest] = text.split(separator)
+  return [head, rest.join(separator)]
+}
+
+export const flags = [
+  new Option('--pilot', 'only the four pilot tasks'),
+  new Option('--tasks <dir>', 'your own tasks: a folder of task files, or its parent'),
+  new Option('--tag <tag>', 'only the tasks with one of these tags; repeatable').argParser(commaList),
+  new AgentOption(
+    '--agent <name=command>',
+    'a shell command as an arm, with the request on standard input; repeatable',
+  ).argParser(parseAgent),
+  new Option('--arm <name:key=value,…>', `an arm; keys: ${[...ARM_KEYS.keys()].join(', ')}; repeatable`).argParser(
+    parseArm,
+  ),
+  new Option('--judge-model <model>', "the model that scores rubrics (default: the run's)"),
+  new Option('--no-judge', 'score no rubrics'),
+  new Option('--user-model <model>', 'a model plays the user, and answers only what was asked'),
+  new Option('--sandbox <mode>', 'whether commands and checks run in bubblewrap (default: auto)').choices([
+    'auto',
+    'require',
+    'off',
+  ]),
+  new Option('--agent-env <name>', "an environment variable that agents' commands get; repeatable").argParser(
+    commaList,
+  ),
+  new Option('--agent-mount <path>', 'a path that agents can read in the sandbox; repeatable').argParser(repeatable),
+  new Option('--ignore <pattern>', 'leave this out of change sets, or with ! put it back; repeatable').argParser(
+    repeatable,
+  ),
+  new Option('--max-turns <n>', 'turns that the built-in agent gets (default: 12)').argParser(wholeNumber(1)),
+  new Option('--command-timeout <seconds>', 'for each command of the built-in agent (default: 60)').argParser(
+    positiveNumber,
+  ),
+  new Option('--edit-tool <format>', 'give the built-in agent an edit tool for this format, with repair'),
+]

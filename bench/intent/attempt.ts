@@ -1,0 +1,176 @@
+import type { Metrics, Score, Trial } from '../experiment/index.js'
+import { packageVersion } from '../input/package.js'
+import { ContextOverflow, InvalidOutput, type Chat } from '../model/index.js'
+import type { AgentEnd } from './agent/agent.js'
+import type { ReadyArm } from './arm.js'
+import { consult, type Exchange } from './layer/consultation.js'
+import { renderChecks } from './measure/checks.js'
+import { clipList, clipText, type IntentDetail } from './measure/detail.js'
+import { accuracyOf, judge } from './measure/judge.js'
+import { checkWork, inspectWork, whyMissed, type Work } from './measure/measure.js'
+import { questionMetrics } from './measure/metrics.js'
+import { Trajectory } from './trajectory.js'
+import type { Workbench } from './workbench.js'
+
+/** The models that serve a trial without being part of its arm. */
+export interface Panel {
+  judge: string | undefined
+  user: string | undefined
+}
+
+/** One arm's attempt at one task, from the request to the score. */
+export class Attempt {
+  readonly #arm: ReadyArm
+  readonly #workbench: Workbench
+  readonly #trial: Trial
+  readonly #panel: Panel
+  readonly #trajectory = new Trajectory()
+  readonly #exchange: Exchange
+  #directive: string | undefined
+  #end: AgentEnd = {}
+  /** Null until an agent that may not use our model client is seen to use anything. */
+  #turns: number | null
+  #isMetered: boolean
+  #work: Work | undefined
+
+  constructor(arm: ReadyArm, workbench: Workbench, trial: Trial, panel: Panel) {
+    this.#arm = arm
+    this.#workbench = workbench
+    this.#trial = trial
+    this.#panel = panel
+    this.#isMetered = arm.kind === 'built-in'
+    this.#turns = this.#isMetered ? 0 : null
+    this.#exchange = { asking: arm.layer || this.#isMetered ? 'silent' : 'unseen', questions: [], answers: [] }
+    if (arm.instructions) workbench.lay(arm.instructions.name, arm.instructions.text)
+  }
+
+  /** The arm: its layer, if it has one, and then its agent. */
+  async run(): Promise<this> {
+    const { layer, agent, preface } = this.#arm
+    const shared = { workbench: this.#workbench, trajectory: this.#trajectory }
+    const trial = this.#trial
+    try {
+      this.#directive =
+        layer && (await consult(layer, { ...shared, trial, exchange: this.#exchange, userModel: this.#panel.user }))
+      const directive = this.#directive ?? this.#workbench.task.messy_request
+      this.#end = await agent({
+        ...shared,
+        directive: preface === undefined ? directive : `${preface.trim()}\n\n${directive}`,
+        chat: this.#trajectory.recording('agent', this.#agentChat),
+        signal: trial.signal,
+        used: ({ turns, ...spending }) => {
+          this.#turns = turns
+          this.#isMetered = true
+          trial.spend('agent', spending)
+        },
+      })
+    } catch (error) {
+      // These are misses whose tree is still worth measuring.
+      if (!(error instanceof ContextOverflow || error instanceof InvalidOutput)) throw error
+      this.#end = { unfinished: error.message }
+    }
+    return this
+  }
+
+  readonly #agentChat: Chat = async (request) => {
+    const reply = await this.#trial.chat({ ...request, purpose: 'agent' })
+    this.#turns = (this.#turns ?? 0) + 1
+    this.#isMetered = true
+    return reply
+  }
+
+  async score(): Promise<Score> {
+    const trial = this.#trial
+    const { task } = this.#workbench
+    const work = this.#keepEvidence()
+    const checked = await checkWork(this.#workbench, work, trial.signal)
+    trial.attach('checks.txt', renderChecks(checked.checks))
+    const model = task.oracle.rubric.length > 0 ? this.#panel.judge : undefined
+    const judgement = model === undefined ? undefined : await judge(task, work.diff, model, trial)
+    const { unfinished, remark } = this.#end
+    const missed = whyMissed(work, checked)
+    const passed = unfinished === undefined && missed === undefined
+    const detail: Partial<IntentDetail> = {
+      restored: clipList(checked.restored),
+      checks: checked.checks.map(({ output: _output, ...check }) => check),
+      judge: judgement,
+    }
+    return {
+      passed,
+      reason: passed ? undefined : [unfinished, remark, missed].filter(Boolean).join(' '),
+      metrics: {
+        checksPass: Number(checked.checks.every((check) => check.passed)),
+        intentAccuracy: accuracyOf(judgement),
+      },
+      detail,
+    }
+  }
+
+  /** Ends the trial, however it went. One that was never scored still leaves its trajectory, diff and metrics. */
+  close(): void {
+    try {
+      if (this.#work) return
+      this.#keepEvidence()
+      // Left unavailable, it would flatter the arm that runs out of time most.
+      this.#trial.measure({ checksPass: 0 })
+      this.#trial.attach('checks.txt', 'The checks were not run: the arm did not come to an end.\n')
+    } finally {
+      this.#workbench.close()
+    }
+  }
+
+  #keepEvidence(): Work {
+    const trial = this.#trial
+    const work = (this.#work = inspectWork(this.#workbench))
+    trial.measure(this.#metrics(work))
+    trial.describe(this.#detail(work))
+    trial.attach('diff.patch', work.diff)
+    trial.attach(
+      'trajectory.json',
+      this.#trajectory.render({
+        agent: { name: this.#arm.label, version: packageVersion },
+        notes: trial.mock ? 'MOCK run: any model replies are scripted, and their tokens are estimates.' : undefined,
+        extra: {
+          task: this.#workbench.task.id,
+          arm: trial.arm,
+          repeat: trial.repeat,
+          mock: trial.mock,
+          diff: work.diff,
+        },
+      }),
+    )
+    return work
+  }
+
+  #metrics({ unintended, tests }: Work): Metrics {
+    return {
+      checksPass: null,
+      intentAccuracy: null,
+      unintendedChanges: unintended.length,
+      testChanges: tests.length,
+      turns: this.#turns,
+      agentTokens: this.#isMetered ? this.#trial.spent('agent').tokens : null,
+      intentTokens: this.#trial.spent('intent').tokens,
+      // The layer's share alone is not the arm's total.
+      ...(!this.#isMetered && { tokens: null, costUsd: null }),
+      ...questionMetrics(this.#exchange.asking, this.#workbench.task),
+    }
+  }
+
+  #detail({ changed, unintended, tests }: Work): IntentDetail {
+    const { messy_request, thin_request, model_written } = this.#workbench.task
+    const joined = (texts: string[]): string | undefined => clipText(texts.join('\n\n')) || undefined
+    return {
+      request: clipText(messy_request),
+      thinRequest: thin_request || undefined,
+      modelWritten: model_written.length > 0 ? model_written : undefined,
+      question: joined(this.#exchange.questions),
+      answer: joined(this.#exchange.answers),
+      directive: this.#directive && clipText(this.#directive),
+      agentEnd: this.#end.unfinished ?? this.#end.remark,
+      changed: clipList(changed),
+      unintended: clipList(unintended),
+      testFiles: clipList(tests),
+    }
+  }
+}

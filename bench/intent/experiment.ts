@@ -1,0 +1,138 @@
+import { existsSync } from 'node:fs'
+import { runSettings, type Experiment, type Settings, type Trial } from '../experiment/index.js'
+import { parseValue } from '../input/data.js'
+import { InputError } from '../input/errors.js'
+import { defaultModelName } from '../model/index.js'
+import { isolationFor } from '../workspace/index.js'
+import { armFromSpec, readyArm, type IntentArm, type ReadyArm } from './arm.js'
+import { Attempt, type Panel } from './attempt.js'
+import { intentMetrics } from './measure/metrics.js'
+import { MOCK_TURNS, mockReply } from './mock/replies.js'
+import { conductOf, isBundled } from './mock/scripts.js'
+import { intentOptionsSchema, type IntentOptions, type IntentSettings } from './options.js'
+import { judgePrompt, userPrompt } from './prompts.js'
+import { contentReader, fixtureNameOf } from './task/content.js'
+import type { IntentTask } from './task/format.js'
+import { selectTasks, whySkipped } from './task/select.js'
+import { warnIfUnconfined } from './unconfined.js'
+import { Workbench } from './workbench.js'
+
+export interface IntentDesign extends Omit<IntentOptions, 'tasks' | 'arm'> {
+  /** A folder of task files, or tasks from `loadTasks`. Default: the bundled ones. */
+  tasks?: string | readonly IntentTask[]
+  /** The first is the baseline. */
+  arms: Record<string, IntentArm>
+  /** The arms that run without `--arms`; default all. */
+  defaultArms?: string[]
+}
+
+/** Rough figures for the estimate that a live run prints first. */
+const TOKENS = { arm: 20_000, judge: 2000 }
+
+/** Every check has a limit of its own, and so has the judge's request. */
+const NO_SCORE_LIMIT = 86_400
+
+/** The experiment in which arms change a repository on request. The run's flags and config win over `design`. */
+export async function intentExperiment(
+  design: IntentDesign,
+  run: Settings = runSettings(),
+): Promise<Experiment<IntentTask, Attempt>> {
+  const settings = settingsFrom(design, run)
+  const { arms, defaultArms } = await armsFrom(design, settings)
+  const named = run.arms?.filter((name) => arms.has(name)) ?? []
+  const callsModel = (named.length > 0 ? named : defaultArms).some((name) => arms.get(name)?.callsModel)
+  const panel = panelFrom(settings, callsModel, run)
+  const place = { ...settings, out: run.out }
+  const attempts = new WeakMap<Trial, Attempt>()
+  const armOf = ({ arm }: Pick<Trial, 'arm'>): ReadyArm => required(arms.get(arm))
+
+  return {
+    tasks: selectTasks(typeof design.tasks === 'object' ? design.tasks : undefined, settings, run.taskIds),
+    arms: Object.fromEntries(
+      [...arms].map(([name, { model, settings: shown, version }]) => [
+        name,
+        {
+          run: (_task: IntentTask, trial: Trial) => required(attempts.get(trial)).run(),
+          model,
+          settings: shown,
+          version,
+        },
+      ]),
+    ),
+    defaultArms,
+    prepare: async (task, trial) => {
+      await warnIfUnconfined(settings.sandbox)
+      const attempt = new Attempt(armOf(trial), await Workbench.open(task, place, trial.signal), trial, panel)
+      trial.defer(() => attempt.close())
+      attempts.set(trial, attempt)
+    },
+    score: (attempt) => attempt.score(),
+    scoreTimeout: NO_SCORE_LIMIT,
+    metrics: intentMetrics,
+    conditions: await conditionsOf(settings, panel),
+    content: contentReader(place),
+    group: fixtureNameOf,
+    skip: whySkipped,
+    tokensPerTrial: (callsModel ? TOKENS.arm : 0) + (panel.judge === undefined ? 0 : TOKENS.judge),
+    mock: (request, task, trial) => mockReply(request, task, conductOf(task, armOf(trial), trial.repeat)),
+    mockPasses: (task, trial) => {
+      const arm = armOf(trial)
+      const isScripted = arm.isScripted && isBundled(task) && settings.maxTurns >= MOCK_TURNS
+      return isScripted ? conductOf(task, arm, trial.repeat) === 'solves' : undefined
+    },
+  }
+}
+
+function required<Value>(value: Value | undefined): Value {
+  if (value === undefined) throw new Error('This trial was not prepared by the intent experiment that it ran in.')
+  return value
+}
+
+function settingsFrom({ tasks, ...design }: IntentDesign, { options }: Settings): IntentSettings {
+  const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
+  const folder = typeof tasks === 'string' ? tasks : undefined
+  const settings = parseValue({ ...design, tasks: folder, ...given }, intentOptionsSchema, 'options')
+  const absent = settings.agentMount.find((path) => !existsSync(path))
+  if (absent !== undefined) throw new InputError(`--agent-mount ${absent}: it does not exist. Check the path.`)
+  const unset = settings.agentEnv.find((name) => !/^\w+$/.test(name))
+  if (unset !== undefined)
+    throw new InputError('--agent-env takes the name of a variable, with no value. Export it first.')
+  return settings
+}
+
+/** Arms from flags run in place of the suite's, which `--arms` can still name. */
+async function armsFrom(
+  design: IntentDesign,
+  settings: IntentSettings,
+): Promise<{ arms: Map<string, ReadyArm>; defaultArms: string[] }> {
+  const specs = settings.arm ?? []
+  const names = specs.map(({ name }) => name)
+  const twice = names.find((name, index) => names.indexOf(name) < index)
+  if (twice !== undefined) throw new InputError(`Two arms are named ${twice}. Give each its own name.`)
+  const all = new Map([...Object.entries(design.arms), ...specs.map((spec) => [spec.name, armFromSpec(spec)] as const)])
+  const arms = new Map<string, ReadyArm>()
+  for (const [name, arm] of all) arms.set(name, await readyArm(name, arm, settings))
+  return { arms, defaultArms: names.length > 0 ? names : (design.defaultArms ?? [...arms.keys()]) }
+}
+
+/** The judge defaults to the run's model, never to an arm's own, so that every arm meets the same one. */
+function panelFrom({ judge, judgeModel, userModel }: IntentSettings, callsModel: boolean, run: Settings): Panel {
+  const judged = judge !== false && (judgeModel !== undefined || callsModel)
+  const model = run.mock ? 'mock' : (judgeModel ?? run.model ?? defaultModelName())
+  return { judge: judged ? model : undefined, user: userModel }
+}
+
+async function conditionsOf(
+  settings: IntentSettings,
+  { judge, user }: Panel,
+): Promise<Record<string, string | number>> {
+  const { sandbox, maxTurns, commandTimeout, ignore } = settings
+  return {
+    isolation: await isolationFor(sandbox),
+    judge: judge === undefined ? 'none' : `${judge} (${judgePrompt.version})`,
+    user: user === undefined ? 'fixed answer' : `${user} (${userPrompt.version})`,
+    maxTurns,
+    commandTimeout,
+    ...(ignore.length > 0 && { ignore: ignore.join(' ') }),
+  }
+}

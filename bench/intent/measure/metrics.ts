@@ -1,0 +1,33 @@
+import type { Metrics, MetricSpec } from '../../experiment/index.js'
+import type { IntentTask } from '../task/format.js'
+
+export const intentMetrics: Record<string, MetricSpec> = {
+  checksPass: { better: 'higher', scale: 'rate', label: 'checks pass' },
+  intentAccuracy: { better: 'higher', scale: 'rate', label: 'intent accuracy (LLM-judged)' },
+  unintendedChanges: { better: 'lower', scale: 'count', label: 'unintended changes' },
+  testChanges: { scale: 'count', label: 'test files changed' },
+  questionAsked: { scale: 'rate', label: 'questions asked' },
+  unnecessaryQuestion: { better: 'lower', scale: 'rate', label: 'unnecessary questions' },
+  missedQuestion: { better: 'lower', scale: 'rate', label: 'missed questions' },
+  turns: { better: 'lower', scale: 'count' },
+  tokens: { better: 'lower', scale: 'ratio', label: 'tokens (agent plus layer)' },
+  agentTokens: { scale: 'ratio', label: 'agent tokens' },
+  intentTokens: { scale: 'count', label: 'layer tokens' },
+  costUsd: { better: 'lower', scale: 'ratio', label: 'cost (USD)' },
+  wallTime: { better: 'lower', scale: 'ratio', label: 'wall time (s)' },
+}
+
+/** `told` is a control arm's free answer. `unseen` is an outside agent, whose questions the harness cannot hear. */
+export type Asking = 'asked' | 'silent' | 'told' | 'unseen'
+
+export function questionMetrics(asking: Asking, { oracle, thin_request }: IntentTask): Metrics {
+  const asked = asking === 'asked'
+  // The original format leaves the key out to mean false. Of a thin request, nobody has said.
+  const necessary = oracle.question_necessary ?? (thin_request ? undefined : false)
+  const known = asking !== 'unseen' && necessary !== undefined
+  return {
+    questionAsked: asking === 'unseen' ? null : Number(asked),
+    unnecessaryQuestion: known ? Number(asked && !necessary) : null,
+    missedQuestion: known && asking !== 'told' ? Number(!asked && necessary) : null,
+  }
+}
