@@ -1,0 +1,144 @@
+import type { SandboxMode } from '../workspace/index.js'
+import { allAnswered, type Asker } from './ask.js'
+import { isCluster } from './blind/comparison.js'
+import { runDirection, type SettledDirection } from './blind/direction.js'
+import { listingOf, type Listing } from './blind/listing.js'
+import { pairFindings } from './blind/pairing.js'
+import { actionFor, classify } from './classify.js'
+import { codebaseLine } from './codebase.js'
+import { executedFindings, findingFrom, isOpen, isSupported, worstFirst } from './findings.js'
+import { companionFor, isNegative } from './negative.js'
+import { implementPrompt, reconstructPrompt } from './prompts.js'
+import { provenanceNotes } from './provenance.js'
+import type { Audit, Direction, Finding } from './result.js'
+import { strip } from './strip/strip.js'
+import { wordOverlap } from './strip/vocabulary.js'
+import type { Subject } from './subject.js'
+
+export const DEFAULT_MAX_CODE = 120_000
+const SUSPECT_OVERLAP = 0.7
+
+export interface AuditOptions {
+  root: string
+  ask: Asker
+  runs: number
+  /** A sentence about the project, for the A direction. */
+  description: string
+  /** More words to strip. */
+  words: readonly string[]
+  /** The names of the project's files and folders. */
+  modules: ReadonlySet<string>
+  /** The most characters of code to send for one requirement. */
+  maxCode: number
+  sandbox: SandboxMode
+  execute: boolean
+  signal?: AbortSignal
+}
+
+/** The code of one requirement is more than may be sent. It is never cut. */
+export class TooMuchCode extends Error {
+  override readonly name: string = 'TooMuchCode'
+}
+
+/** Audits one requirement. When a model fails, this throws: a failure never becomes a class. */
+export async function auditSubject(subject: Subject, options: AuditOptions): Promise<Audit> {
+  const { id, text, files, siblings } = subject
+  const { ask, runs } = options
+  if (files.length === 0) return withoutCode(subject)
+  refuseTooMuch(subject, options.maxCode)
+  const { excerpts, ...stripping } = await strip(files, { ...options, text, ids: [id, ...siblings.map((sibling) => sibling.id)] })
+  const shown = excerpts.filter(({ stripped }) => stripped !== '')
+  if (shown.length === 0) return withoutCode(subject)
+  const listing = listingOf(shown)
+  const evidence = { requirement: text, listing: listing.text, siblings }
+  const codebase = codebaseLine(shown.map(({ file }) => file), options.description)
+  const [a, b] = await allAnswered([
+    runDirection(ask, { direction: 'A', runs, evidence, prompt: implementPrompt(text, codebase) }),
+    runDirection(ask, { direction: 'B', runs, evidence, prompt: reconstructPrompt(shown.map(({ stripped }) => stripped)) }),
+  ])
+  const [judged, execution] = await allAnswered([
+    pairFindings(ask, findingsOf('A', a, listing), findingsOf('B', b, listing)),
+    executeIfWanted(subject, listing, a, options),
+  ])
+  const findings = [...executedFindings(execution), ...judged].toSorted(worstFirst)
+  const classification = classify(a.result.verdict, b.result.verdict)
+  const overlap = Math.max(...b.result.runs.map(({ reply }) => wordOverlap(text, reply)))
+  return {
+    ...unaudited(subject, 'classified', null),
+    classification,
+    subcategory: classification === 'BIDIRECTIONAL-DRIFT' ? subcategoryOf(judged, subject) : null,
+    action: actionFor(classification, judged.some((finding) => isOpen(finding) && finding.severity === 'possible-bug')),
+    blind: { runs, A: a.result, B: b.result, overlap, suspect: overlap > SUSPECT_OVERLAP, stripping },
+    findings,
+    execution,
+    notes: await provenanceNotes(options.root, subject),
+  }
+}
+
+/** The result of a requirement that no blind run looked at. */
+export function unaudited({ id, segment, text, files, tests }: Subject, outcome: Audit['outcome'], reason: string | null): Audit {
+  return {
+    id,
+    segment,
+    text,
+    outcome,
+    classification: null,
+    subcategory: null,
+    action: null,
+    reason,
+    regions: files.flatMap(({ file, regions }) => regions.map((lines) => ({ file, ...lines }))),
+    tests,
+    blind: null,
+    findings: [],
+    execution: { status: 'not-executed', reason: 'there was no reconstruction to run' },
+    companion: null,
+    notes: [],
+  }
+}
+
+function withoutCode(subject: Subject): Audit {
+  const where = subject.tests.length > 0 ? 'Only tests carry its tag.' : 'No code carries its tag.'
+  if (!isNegative(subject.text)) return unaudited(subject, 'coverage-gap', where)
+  return {
+    ...unaudited(subject, 'classified', `It asks for an absence. ${where}`),
+    classification: 'UNANNOTATABLE',
+    action: actionFor('UNANNOTATABLE', false),
+    companion: companionFor(subject.text),
+  }
+}
+
+export function codeSize({ files }: Subject): number {
+  const sizes = files.flatMap(({ source, regions }) => {
+    const lines = source.split('\n')
+    return regions.map(({ startLine, endLine }) => lines.slice(startLine - 1, endLine).join('\n').length)
+  })
+  return sizes.reduce((sum, size) => sum + size, 0)
+}
+
+function refuseTooMuch(subject: Subject, limit: number): void {
+  const size = codeSize(subject)
+  if (size <= limit) return
+  throw new TooMuchCode(
+    `Its code is ${size} characters, over the limit of ${limit}, and code is never cut. Move the tag to the functions that implement it, or raise --max-code.`,
+  )
+}
+
+function findingsOf(direction: Direction, { result, differences }: SettledDirection, listing: Listing): Finding[] {
+  return differences.map((difference) =>
+    findingFrom(difference, { [direction]: { runs: new Set(difference.runs).size, of: result.runs.length } }, listing),
+  )
+}
+
+async function executeIfWanted(subject: Subject, listing: Listing, a: SettledDirection, options: AuditOptions): Promise<Audit['execution']> {
+  if (!options.execute) return { status: 'not-executed', reason: '--no-execute was given' }
+  const { execute } = await import('./execute/execute.js')
+  return execute({ subject, listing: listing.text, replies: a.result.runs.map(({ reply }) => reply) }, options)
+}
+
+function subcategoryOf(findings: Finding[], { siblings }: Subject): Audit['subcategory'] {
+  if (isCluster(findings.filter(isSupported), siblings)) return 'decomposition-gap'
+  const open = findings.filter(isOpen).map(({ kind }) => kind)
+  const halo = open.filter((kind) => kind === 'halo').length
+  if (halo > open.length / 2) return 'operational-halo'
+  return open.includes('sub-decision') ? 'missing-sub-decision' : null
+}

@@ -1,0 +1,53 @@
+import { statSync } from 'node:fs'
+import { dirname, join, resolve } from 'node:path'
+import { transform } from 'sucrase'
+import { readText } from '../../input/text.js'
+import { isInside } from '../../workspace/index.js'
+
+/** A file as CommonJS, with the project files that its imports lead to. */
+export interface Module {
+  path: string
+  code: string
+  links: Record<string, string>
+}
+
+const MOST_MODULES = 200
+const ENDINGS = ['', '.ts', '.tsx', '.mts', '.js', '.mjs', '.cjs', '.jsx', '/index.ts', '/index.js']
+
+/** Node 20 runs neither TypeScript nor a module's private functions, so both become plain function bodies. */
+export function toCommonJs(source: string, path: string): string {
+  if (path.endsWith('.json')) return `module.exports = ${source}`
+  const transforms = /\.[cm]?ts$/.test(path) ? (['typescript', 'imports'] as const) : (['typescript', 'jsx', 'imports'] as const)
+  const { code } = transform(source.replace(/^#!.*/, ''), { transforms: [...transforms], disableESTransforms: true, production: true })
+  return code.replaceAll('import.meta', '({})')
+}
+
+/** The entry and the project files that it imports, by path. A file that cannot be read is left for the runner to miss. */
+export function bundle(root: string, entry: string, source: string): Record<string, Module> {
+  const modules: Record<string, Module> = {}
+  const add = (path: string, text: string): void => {
+    const module: Module = { path, code: toCommonJs(text, path), links: {} }
+    modules[path] = module
+    for (const [, name = ''] of module.code.matchAll(/\brequire\(['"]([^'"\n]{1,300})['"]\)/g)) {
+      const linked = locate(name, path, root)
+      if (linked === undefined || Object.keys(modules).length >= MOST_MODULES) continue
+      try {
+        if (!modules[linked]) add(linked, readText(linked, { what: 'source file' }))
+        module.links[name] = linked
+      } catch {
+        continue
+      }
+    }
+  }
+  add(entry, source)
+  return modules
+}
+
+function locate(name: string, from: string, root: string): string | undefined {
+  const aliased = /^[@~]\//.test(name) ? [join(root, 'src', name.slice(2)), join(root, name.slice(2))] : []
+  const bases = name.startsWith('.') ? [resolve(dirname(from), name)] : aliased
+  return bases
+    .flatMap((base) => [base, base.replace(/\.[cm]?jsx?$/, '')])
+    .flatMap((base) => ENDINGS.map((ending) => base + ending))
+    .find((path) => (isInside(root, path) || !isInside(root, from)) && statSync(path, { throwIfNoEntry: false })?.isFile())
+}

@@ -1,0 +1,112 @@
+import { fileNameFor } from '../../text/words.js'
+import { describeCall, describeOutcome } from '../findings.js'
+import type { Audit, Counterexample } from '../result.js'
+import { JAVASCRIPT_BIND, JAVASCRIPT_PLAIN } from './javascript-runner.js'
+import { PYTHON_IMPORTS, PYTHON_SHARED } from './python-runner.js'
+import { runtimeOf, type Target } from './targets.js'
+
+const FOLDER = 'generated/audit'
+const CONFIG = `${FOLDER}/audit.config.mjs`
+const PURPOSE = [
+  'Written by `intentbench audit`. Each case expects what most blind reconstructions of the requirement did,',
+  'so it fails on the code as audited. Decide which is meant before you change either.',
+]
+
+export interface GeneratedTest {
+  file: string
+  /** Runs it, from the project's root. */
+  command: string
+  /** The test and what it needs, by path. */
+  contents: Record<string, string>
+}
+
+/** No test runner picks these names up by default, so a failing case stays out of `npm test`. */
+export function testFilesOf(id: string): Record<'JavaScript' | 'Python', string> {
+  return { JavaScript: `${FOLDER}/${fileNameFor(id)}.audit.mjs`, Python: `${FOLDER}/${fileNameFor(id)}.audit.py` }
+}
+
+/** The counterexamples as a test. It holds data only: no code that a model wrote. */
+export function generatedTest({ id, text, execution }: Audit, mock: boolean): GeneratedTest | null {
+  if (execution.status !== 'executed' || execution.counterexamples.length === 0) return null
+  const { target, counterexamples } = execution
+  const title = `${mock ? 'MOCK ' : ''}${id}: ${text}`
+  const { JavaScript: script, Python: python } = testFilesOf(id)
+  if (runtimeOf(target.file) === 'Python') {
+    return { file: python, command: `python3 ${python}`, contents: { [python]: pythonTest(title, target, counterexamples) } }
+  }
+  return {
+    file: script,
+    command: `npx vitest run --config ${CONFIG} ${script}`,
+    contents: { [script]: javascriptTest(title, target, counterexamples), [CONFIG]: VITEST_CONFIG },
+  }
+}
+
+const VITEST_CONFIG = `// Written by \`intentbench audit\`. Runs the tests in this folder, and nothing else.
+import { fileURLToPath } from 'node:url'
+
+const root = fileURLToPath(new URL('../..', import.meta.url))
+
+// An import that ends in ?audit=NAME also exports that top-level name, which may be private.
+const expose = {
+  name: 'expose-audited-function',
+  enforce: 'pre',
+  transform(code, id) {
+    const name = /[?&]audit=([\\w$]+)/.exec(id)?.[1]
+    if (!name || name === 'default') return null
+    return \`\${code}\\nexport const audited = typeof \${name} === 'undefined' ? module.exports.\${name} : \${name}\\n\`
+  },
+}
+
+export default { root, plugins: [expose], test: { globals: true, include: ['${FOLDER}/*.audit.mjs'] } }
+`
+
+function javascriptTest(title: string, { file, name }: Target, cases: Counterexample[]): string {
+  const [owner = '', method] = name.split('.')
+  const json = JSON.stringify
+  const tests = cases.map(({ args, expected }) => {
+    const call = `call(${json(json(args))})`
+    const check = 'threw' in expected ? `await expect(${call}).rejects.toThrow()` : `expect(await ${call}).toEqual(JSON.parse(${json(json(expected.value))}))`
+    return `  test(${json(`${describeCall(name, args)} ${describeOutcome(expected)}`)}, async () => {\n    ${check}\n  })`
+  })
+  return `${PURPOSE.map((line) => `// ${line}`).join('\n')}
+import { ${owner === 'default' ? 'default as audited' : 'audited'} } from ${json(`../../${file}?audit=${owner}`)}
+
+const bind = ${JAVASCRIPT_BIND}
+const plain = ${JAVASCRIPT_PLAIN}
+const call = async (args) => JSON.parse(plain(await bind(audited${method ? `, ${json(method)}` : ''})(...JSON.parse(args))))
+
+describe(${json(title)}, () => {
+${tests.join('\n\n')}
+})
+`
+}
+
+function pythonTest(title: string, { file, name }: Target, cases: Counterexample[]): string {
+  // A JSON string is a Python string too.
+  const data = (value: unknown): string => `json.loads(${JSON.stringify(JSON.stringify(value))})`
+  const tests = cases.map(({ args, expected }, index) => {
+    const call = `plain(audited(*${data(args)}))`
+    const check = 'threw' in expected ? `self.assertRaises(Exception, lambda: ${call})` : `self.assertEqual(${call}, ${data(expected.value)}, REQUIREMENT)`
+    return `    def test_case_${index + 1}(self):\n        ${check}`
+  })
+  return `${PURPOSE.map((line) => `# ${line}`).join('\n')}
+${PYTHON_IMPORTS}, unittest
+
+REQUIREMENT = ${JSON.stringify(title)}
+
+
+${PYTHON_SHARED}
+
+module = new_module(os.path.abspath(os.path.join(__file__, "../../..")), ${JSON.stringify(file)})
+module.__spec__.loader.exec_module(module)
+audited = bind(module, ${JSON.stringify(name)})
+
+
+class Audit(unittest.TestCase):
+${tests.join('\n\n')}
+
+
+if __name__ == "__main__":
+    unittest.main()
+`
+}

@@ -1,0 +1,109 @@
+import fc from 'fast-check'
+import { z } from 'zod'
+
+const typeSchema = z.enum(['string', 'integer', 'number', 'boolean', 'null', 'array', 'object'])
+const sizeSchema = z.int().min(0).optional()
+
+/** The part of JSON Schema that describes a parameter. */
+const shapeSchema = z.object({
+  type: z.union([typeSchema, z.array(typeSchema).min(1)]).optional(),
+  nullable: z.boolean().optional(),
+  enum: z.array(z.unknown()).min(1).optional(),
+  examples: z.array(z.unknown()).optional(),
+  minimum: z.number().optional(),
+  maximum: z.number().optional(),
+  minLength: sizeSchema,
+  maxLength: sizeSchema,
+  minItems: sizeSchema,
+  maxItems: sizeSchema,
+  required: z.array(z.string()).optional(),
+  get items() {
+    return shapeSchema.optional()
+  },
+  get properties() {
+    return z.record(z.string(), shapeSchema).optional()
+  },
+  get anyOf() {
+    return z.array(shapeSchema).min(1).optional()
+  },
+})
+type Shape = z.infer<typeof shapeSchema>
+
+/** The constants of the code and the requirement, where behaviour tends to change. */
+export interface Landmarks {
+  numbers: number[]
+  strings: string[]
+}
+
+const MOST_LANDMARKS = 40
+const SPREAD = 1000
+const USUAL_ITEMS = 6
+const MOST_ITEMS = 100
+const DEEPEST = 6
+
+export function landmarksIn(text: string): Landmarks {
+  const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)].slice(0, MOST_LANDMARKS)
+  const numbers = (text.match(/(?<![\w.])\d[\d_]{0,11}(?:\.\d{1,6})?/g) ?? []).map((digits) => Number(digits.replaceAll('_', '')))
+  const strings = [...text.matchAll(/(["'`])([^"'`\\\n]{1,30})\1/g)].map((match) => match[2] ?? '')
+  return { numbers: distinct(numbers).flatMap((number) => [number - 1, number, number + 1]), strings: distinct(strings) }
+}
+
+/** Argument lists for the parameters that `description` gives. Throws when it cannot be read or satisfied. */
+export function argumentsFor(description: string, landmarks: Landmarks): fc.Arbitrary<unknown[]> {
+  const shapes = z.array(shapeSchema).max(20).safeParse(JSON.parse(description))
+  if (!shapes.success) throw new Error('it is not a list of JSON Schemas')
+  return fc.tuple(...shapes.data.map((shape) => valuesOf(shape, landmarks, 0)))
+}
+
+function valuesOf(shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitrary<unknown> {
+  if (depth > DEEPEST) throw new Error('it nests too deeply')
+  if (shape.enum) return fc.constantFrom(...shape.enum)
+  if (shape.anyOf) return fc.oneof(...shape.anyOf.map((choice) => valuesOf(choice, landmarks, depth + 1)))
+  const types = [shape.type ?? (shape.properties ? 'object' : 'string')].flat()
+  const choices = types.filter((type) => type !== 'null').map((type) => valuesOfType(type, shape, landmarks, depth))
+  if (choices.length === 0) return fc.constant(null)
+  const values = fc.oneof(...choices)
+  return shape.nullable || types.includes('null') ? fc.option(values, { freq: 4 }) : values
+}
+
+function valuesOfType(type: z.infer<typeof typeSchema>, shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitrary<unknown> {
+  const inner = (part: Shape): fc.Arbitrary<unknown> => valuesOf(part, landmarks, depth + 1)
+  if (type === 'boolean') return fc.boolean()
+  if (type === 'string') return strings(shape, landmarks)
+  if (type === 'integer' || type === 'number') return numbers(shape, landmarks, type === 'integer' ? 1 : 100)
+  if (type === 'array') {
+    const { minItems: minLength = 0, maxItems = Infinity } = shape
+    if (minLength > MOST_ITEMS) throw new Error(`it asks for more than ${MOST_ITEMS} items`)
+    const maxLength = Math.min(maxItems, minLength + USUAL_ITEMS)
+    return fc.array(inner(shape.items ?? {}), { minLength, maxLength })
+  }
+  const fields = Object.entries(shape.properties ?? {}).map(([name, part]) => [name, inner(part)] as const)
+  const requiredKeys = fields.map(([name]) => name).filter((name) => shape.required?.includes(name) ?? true)
+  return fc.record(Object.fromEntries(fields), { requiredKeys, noNullPrototype: true })
+}
+
+/** A few short strings, so that duplicates and empty ones are common; given examples, those set the format. */
+function strings({ minLength = 0, maxLength = Infinity, examples = [] }: Shape, landmarks: Landmarks): fc.Arbitrary<unknown> {
+  const given = examples.filter((example) => typeof example === 'string')
+  const fits = (text: string): boolean => text.length >= minLength && text.length <= maxLength
+  if (given.length > 0) return fc.constantFrom(...[''].filter(fits), ...given)
+  if (minLength > SPREAD) throw new Error(`it asks for strings of more than ${SPREAD} characters`)
+  const unit = fc.constantFrom('a', 'b', 'A', 'Z', '0', '7', ' ', '-', '.')
+  const free = fc.string({ unit, minLength, maxLength: Math.min(maxLength, minLength + 12) })
+  const pools = [['', 'a', 'b'], ['', 'A', ' ', ' a ', '0'], landmarks.strings].map((pool) => pool.filter(fits))
+  return fc.oneof({ withCrossShrink: true }, free, ...pools.filter((pool) => pool.length > 0).map((pool) => fc.constantFrom(...pool)))
+}
+
+/** Whole multiples of 1 / `steps`, small ones and landmarks above all. */
+function numbers({ minimum, maximum, examples = [] }: Shape, landmarks: Landmarks, steps: number): fc.Arbitrary<unknown> {
+  const low = minimum ?? Math.min(0, maximum ?? 0) - SPREAD
+  const high = maximum ?? Math.max(0, low) + SPREAD
+  const between = (from: number, to: number): fc.Arbitrary<number> =>
+    fc.integer({ min: Math.ceil(from * steps), max: Math.floor(to * steps) }).map((value) => value / steps)
+  const marks = [0, 1, 2, 3, -1, low, high, ...landmarks.numbers, ...examples.filter((example) => typeof example === 'number')].filter(
+    (mark) => mark >= low && mark <= (maximum ?? Infinity) && (steps > 1 || Number.isInteger(mark)),
+  )
+  const near = Math.min(Math.max(0, low), high)
+  const small = between(Math.max(low, near - 10), Math.min(high, near + 10))
+  return fc.oneof({ withCrossShrink: true }, between(low, high), small, { arbitrary: fc.constantFrom(...marks), weight: 2 })
+}

@@ -1,0 +1,113 @@
+import fc from 'fast-check'
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus'
+import { canonicalJson } from '../../text/hash.js'
+import { groupBy } from '../../text/order.js'
+import type { Counterexample, Outcome } from '../result.js'
+
+/** What the real code and each reconstruction did with one input; null where a reconstruction could not run. */
+export interface Row {
+  real: Outcome
+  reconstructions: (Outcome | null)[]
+}
+
+/** Runs everything on a batch of inputs. A process is dear, so the search asks in batches. */
+export type Evaluate = (inputs: unknown[][]) => Promise<Row[]>
+
+/** There is no evidence to be had from running this code. The message says why. */
+export class NotExecutable extends Error {
+  override readonly name: string = 'NotExecutable'
+}
+
+interface Lead {
+  input: fc.Value<unknown[]>
+  found: Counterexample
+}
+
+const SEED = 1
+const SAMPLES = 300
+const LEADS = 4
+const MOST_REPORTED = 3
+const SHRINK_ROUNDS = 20
+const SHRINKS_PER_ROUND = 60
+
+/** Looks for inputs on which most reconstructions agree against the real code, and shrinks them. */
+export async function search(arbitrary: fc.Arbitrary<unknown[]>, evaluate: Evaluate): Promise<{ inputs: number; counterexamples: Counterexample[] }> {
+  const random = new fc.Random(xoroshiro128plus(SEED))
+  const drawn = Array.from({ length: SAMPLES }, () => arbitrary.generate(random, undefined))
+  const samples = distinctBy(drawn, ({ value }) => canonicalJson(value)).toSorted((a, b) => sizeOf(a.value) - sizeOf(b.value))
+  const rows = await evaluate(samples.map(({ value }) => value))
+  const silent = requireEvidence(rows)
+  const judge = (inputs: fc.Value<unknown[]>[], results: Row[]): Lead[] =>
+    inputs.flatMap((input, index) => {
+      const found = results[index] && disagreement(input.value, results[index], silent)
+      return found ? [{ input, found }] : []
+    })
+  const test = async (inputs: fc.Value<unknown[]>[]): Promise<Lead[]> =>
+    inputs.length === 0 ? [] : judge(inputs, await evaluate(inputs.map(({ value }) => value)))
+  const leads = distinctBy(judge(samples, rows), ({ found }) => skeletonOf(found)).slice(0, LEADS)
+  const shrunk = distinctBy(await shrink(leads, arbitrary, test), ({ found }) => skeletonOf(found)).slice(0, MOST_REPORTED)
+  // A fresh process must see the same, or the result hangs on state or on the clock.
+  const again = await test(shrunk.map(({ input }) => input))
+  if (canonicalJson(again.map(({ found }) => found)) !== canonicalJson(shrunk.map(({ found }) => found))) {
+    throw new NotExecutable('a disagreement did not recur in a fresh process, so the results are not repeatable')
+  }
+  return { inputs: samples.length, counterexamples: again.map(({ found }) => found) }
+}
+
+async function shrink(leads: Lead[], arbitrary: fc.Arbitrary<unknown[]>, test: (inputs: fc.Value<unknown[]>[]) => Promise<Lead[]>): Promise<Lead[]> {
+  const settled: Lead[] = []
+  let moving = leads
+  for (let round = 0; round < SHRINK_ROUNDS && moving.length > 0; round++) {
+    const smaller = moving.map(({ input }) => [...arbitrary.shrink(input.value, input.context).take(SHRINKS_PER_ROUND)])
+    const failing = await test(smaller.flat())
+    moving = moving.flatMap((lead, index) => {
+      const next = failing.find(({ input }) => smaller[index]?.includes(input))
+      if (!next) settled.push(lead)
+      return next ?? []
+    })
+  }
+  return [...settled, ...moving]
+}
+
+/** Throws when a run shows nothing either way. Returns the reconstructions that never gave an answer. */
+function requireEvidence(rows: Row[]): Set<number> {
+  const returned = (outcome: Outcome | null | undefined): boolean => outcome != null && !('threw' in outcome)
+  if (!rows.some(({ real }) => returned(real))) throw new NotExecutable('the real code threw on every generated input')
+  if (rows.every(({ real }) => 'threw' in real || real.value === null)) {
+    throw new NotExecutable('the real code returns nothing to compare')
+  }
+  const runs = [...(rows[0]?.reconstructions.keys() ?? [])]
+  const silent = runs.filter((run) => !rows.some(({ reconstructions }) => returned(reconstructions[run])))
+  if (silent.length >= runs.length / 2) {
+    throw new NotExecutable(`only ${runs.length - silent.length} of ${runs.length} reconstructions could be run`)
+  }
+  return new Set(silent)
+}
+
+/** Any two throws count as the same answer, since no blind run could know the project's errors. */
+function answerOf(outcome: Outcome): string {
+  return 'threw' in outcome ? 'threw' : canonicalJson([outcome.value])
+}
+
+function disagreement(args: unknown[], { real, reconstructions }: Row, silent: Set<number>): Counterexample | null {
+  const answers = reconstructions.flatMap((outcome, run) => (outcome && !silent.has(run) ? [outcome] : []))
+  const majority = [...groupBy(answers, answerOf).values()].find(({ length }) => length > reconstructions.length / 2)
+  const expected = majority?.[0]
+  if (!expected || answerOf(expected) === answerOf(real)) return null
+  return { args, actual: real, expected, agreeing: majority.length }
+}
+
+/** A counterexample without its particular values, so that two of one kind are reported once. */
+function skeletonOf({ args, actual, expected }: Counterexample): string {
+  return JSON.stringify([args, actual, expected], (_key, value: unknown) =>
+    typeof value === 'object' || value === '' ? value : typeof value,
+  )
+}
+
+function sizeOf(value: unknown): number {
+  return JSON.stringify(value).length
+}
+
+function distinctBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return [...groupBy(items, keyOf).values()].flatMap((group) => group.slice(0, 1))
+}

@@ -1,0 +1,77 @@
+import { NOT_COVERED, type Difference } from './blind/comparison.js'
+import type { Listing } from './blind/listing.js'
+import { severities, type Execution, type Finding, type Outcome } from './result.js'
+
+export function findingFrom(difference: Difference, support: Finding['support'], listing: Listing): Finding {
+  const { summary, kind, severity, firstLine, lastLine, coveredBy, proposal } = difference
+  return {
+    summary,
+    direction: support.A && support.B ? 'both' : support.A ? 'A' : 'B',
+    kind,
+    severity,
+    lines: listing.placeOf(firstLine, lastLine),
+    support,
+    coveredBy: coveredBy === NOT_COVERED ? null : coveredBy,
+    proposal,
+    executed: false,
+  }
+}
+
+/** B worded its finding from the code, so its wording stands; a finding is covered only if neither side doubts it. */
+export function mergeFindings(a: Finding, b: Finding): Finding {
+  return {
+    ...b,
+    direction: 'both',
+    severity: severities.find((severity) => severity === a.severity || severity === b.severity) ?? b.severity,
+    support: { ...a.support, ...b.support },
+    coveredBy: a.coveredBy === null ? null : b.coveredBy,
+  }
+}
+
+export function executedFindings(execution: Execution): Finding[] {
+  if (execution.status !== 'executed') return []
+  const { name, ...lines } = execution.target
+  return execution.counterexamples.map(({ args, actual, expected, agreeing }) => ({
+    summary: `${describeCall(name, args)} ${describeOutcome(actual)}, but a blind reconstruction ${describeOutcome(expected)}.`,
+    direction: 'A',
+    kind: 'sub-decision',
+    severity: 'possible-bug',
+    lines,
+    support: { A: { runs: agreeing, of: execution.reconstructions } },
+    coveredBy: null,
+    proposal: '',
+    executed: true,
+  }))
+}
+
+export function describeCall(name: string, args: readonly unknown[]): string {
+  return `${name}(${args.map((arg) => JSON.stringify(arg)).join(', ')})`
+}
+
+export function describeOutcome(outcome: Outcome): string {
+  return 'threw' in outcome ? `throws ${outcome.threw}` : `returns ${JSON.stringify(outcome.value)}`
+}
+
+function shareOf({ support }: Finding): number {
+  return Math.max(...[support.A, support.B].map((side) => (side ? side.runs / side.of : 0)))
+}
+
+/** Whether most runs of some direction show it. */
+export function isSupported(finding: Finding): boolean {
+  return shareOf(finding) > 1 / 2
+}
+
+/** A finding that asks for a decision: most runs show it, and no sibling covers it. */
+export function isOpen(finding: Finding): boolean {
+  return finding.coveredBy === null && isSupported(finding)
+}
+
+export function worstFirst(a: Finding, b: Finding): number {
+  return (
+    Number(isOpen(b)) - Number(isOpen(a)) ||
+    severities.indexOf(a.severity) - severities.indexOf(b.severity) ||
+    Number(b.executed) - Number(a.executed) ||
+    Number(b.direction === 'both') - Number(a.direction === 'both') ||
+    shareOf(b) - shareOf(a)
+  )
+}

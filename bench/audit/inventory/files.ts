@@ -1,0 +1,60 @@
+import { lstatSync, readFileSync, statSync } from 'node:fs'
+import { join } from 'node:path'
+import { InputError } from '../../input/errors.js'
+import { decodeText, MEBIBYTE } from '../../input/text.js'
+import { compareText } from '../../text/order.js'
+import { git } from '../../workspace/index.js'
+
+export const LARGEST_SOURCE = 4 * MEBIBYTE
+
+const NEVER_SOURCE = /(?:^|\/)(?:node_modules|\.git|\.intentbench|\.venv|__pycache__)\/|^generated\/audit\//
+const USUALLY_IGNORED = ['node_modules', '.git', '.venv', 'venv', 'dist', 'target', '.next', 'coverage', 'vendor']
+
+/** Throws unless `root` is a folder. */
+export function requireProject(root: string): void {
+  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return
+  throw new InputError(`${root}: there is no such folder. Give the project's root with --project.`)
+}
+
+/** The project's files: those that git tracks or would track, else all outside the usual build folders. */
+export async function listFiles(root: string): Promise<string[]> {
+  const known = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root }).catch(() => '')
+  const files = known === '' ? await walk(root) : [...new Set(known.split('\0'))]
+  return files.filter((file) => file !== '' && !NEVER_SOURCE.test(file)).toSorted(compareText)
+}
+
+async function walk(root: string): Promise<string[]> {
+  const { globSync } = await import('tinyglobby')
+  const ignore = USUALLY_IGNORED.map((folder) => `**/${folder}/**`)
+  return globSync('**', { cwd: root, dot: true, followSymbolicLinks: false, ignore })
+}
+
+/** The text of a source file that mentions `@spec`. Links, binary files and the rest give null. */
+export function readTagged(root: string, file: string, warn: (message: string) => void): string | null {
+  const path = join(root, file)
+  const stats = lstatSync(path, { throwIfNoEntry: false })
+  if (!stats?.isFile()) return null
+  if (stats.size > LARGEST_SOURCE) {
+    if (/\.(?:[cm]?[jt]sx?|py|go|rs|java|c|cc|cpp|h)$/.test(file)) warn(`${file}: over 4 MiB, so its tags were not read.`)
+    return null
+  }
+  const bytes = readFileSync(path)
+  const wide = bytes[0] === 0xff || bytes[0] === 0xfe
+  if (!wide && !bytes.includes('@spec')) return null
+  const source = decodeSource(bytes)
+  return source.includes('\0') ? null : source
+}
+
+/** Old sources hold Latin-1 in their comments, which is no reason to lose their tags. */
+export function decodeSource(bytes: Buffer): string {
+  try {
+    return decodeText(bytes)
+  } catch {
+    return bytes.toString('latin1').replace(/\r\n?/g, '\n')
+  }
+}
+
+/** The names that the project's own imports could start with. */
+export function moduleNames(files: readonly string[]): Set<string> {
+  return new Set(files.flatMap((file) => file.replace(/\.\w+$/, '').replaceAll('-', '_').split('/')))
+}

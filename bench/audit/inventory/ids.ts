@@ -1,0 +1,75 @@
+/** A requirement's ID: `AUTH-UI-001`, `AUTH-002b`, `NAV-3.1`. */
+export const ID = String.raw`[A-Z][A-Z0-9_]{0,30}(?:-[A-Z0-9_]{1,30}){1,8}(?:\.\d{1,4}){0,3}(?:-?[a-z](?![a-z]))?(?![A-Za-z0-9_])`
+
+const NUMBER = String.raw`\d{1,6}[a-z]?(?![\w-])`
+const WHOLE_ID = new RegExp(String.raw`[\`*[]{0,2}(${ID})(-\*)?[\`*\]]{0,2}`, 'y')
+const WILDCARD = /([A-Z][A-Z0-9]{0,30})(-\*)/y
+const RANGE_END = new RegExp(String.raw` {0,3}(?:through|thru|to|\.{2,3}|…|–) {0,3}-?(${ID}|${NUMBER})`, 'y')
+const NEXT_NUMBER = new RegExp(String.raw`(?: ?\/ ?-?(${NUMBER})|, ?-?(${NUMBER})(?= ?[,/]|\s*$))`, 'y')
+const SEPARATOR = /(?: ?\([^()\n]{0,80}\)(?=,))?(?:[\s,;&+/]|and\b){1,80}/y
+const NUMBERED = /^(.*-)(\d+)(\D.*)?$/
+
+/** What a tag cites: one ID, a range of them, or all with a prefix. */
+export type Citation = { id: string } | { from: string; to: string } | { prefix: string }
+
+/** Reads the list that follows `@spec`, up to the first word that is not part of it. */
+export function citationsIn(list: string): Citation[] {
+  const citations: Citation[] = []
+  let offset = list.length - list.trimStart().length
+  const take = (pattern: RegExp): RegExpExecArray | null => {
+    pattern.lastIndex = offset
+    const match = pattern.exec(list)
+    if (match) offset = pattern.lastIndex
+    return match
+  }
+  do {
+    const [, id, wildcard] = take(WHOLE_ID) ?? take(WILDCARD) ?? []
+    if (id === undefined) break
+    citations.push(wildcard ? { prefix: `${id}-` } : { id })
+    for (let last = id, more = true; more; ) {
+      const end = take(RANGE_END)?.[1]
+      const next = end ?? take(NEXT_NUMBER)?.slice(1).find(Boolean)
+      more = next !== undefined
+      if (next === undefined) continue
+      const whole = /^\d/.test(next) ? `${NUMBERED.exec(last)?.[1] ?? ''}${next}` : next
+      citations.push(end === undefined ? { id: whole } : { from: last, to: whole })
+      last = whole
+    }
+  } while (take(SEPARATOR))
+  return citations
+}
+
+/** Returns a function that turns a citation into IDs. A range or a prefix stands for the defined IDs that it spans. */
+export function citationResolver(defined: readonly string[]): (citation: Citation) => string[] {
+  const known = new Set(defined)
+  const families = new Map<string, { id: string; number: number }[]>()
+  for (const id of defined) {
+    const { prefix, number } = partsOf(id)
+    const family = families.get(prefix) ?? []
+    family.push({ id, number })
+    families.set(prefix, family)
+  }
+  const between = (from: string, to: string): string[] => {
+    const [low, high] = [partsOf(from), partsOf(to)]
+    const family = low.prefix === high.prefix ? (families.get(low.prefix) ?? []) : []
+    const inside = family.filter(({ number }) => number >= low.number && number <= high.number)
+    // Across two prefixes, the order of the spec file says what lies between.
+    const written = known.has(from) && low.prefix !== high.prefix
+    const span = written ? defined.slice(defined.indexOf(from), defined.indexOf(to) + 1) : inside.map(({ id }) => id)
+    return [from, ...span, to]
+  }
+  return (citation) => {
+    if ('prefix' in citation) return defined.filter((id) => id.startsWith(citation.prefix))
+    if ('from' in citation) return between(citation.from, citation.to)
+    if (known.has(citation.id)) return [citation.id]
+    const [, prefix, from, to] = /^(.*-)(\d+)-(\d+)$/.exec(citation.id) ?? []
+    if (known.has(`${prefix}${from}`)) return between(`${prefix}${from}`, `${prefix}${to}`)
+    // Without a digit, an unknown word such as READ-ONLY or SPEC-ID is prose.
+    return /\d/.test(citation.id) ? [citation.id] : []
+  }
+}
+
+function partsOf(id: string): { prefix: string; number: number } {
+  const [, prefix = id, number] = NUMBERED.exec(id) ?? []
+  return { prefix, number: Number(number) }
+}

@@ -1,0 +1,54 @@
+import { languageOf, withTree } from '../../syntax/index.js'
+import type { Citation } from './ids.js'
+import { plainRegionAt } from './plain-regions.js'
+import { regionAt, type Region } from './regions.js'
+import { proseLines } from './spec-file.js'
+import { tagsIn, type Tag } from './tags.js'
+import { isTestPath } from './test-code.js'
+
+export interface Site extends Region {
+  /** Relative to the project, with forward slashes. */
+  file: string
+  tagLine: number
+}
+
+export interface TaggedSite {
+  site: Site
+  citations: Citation[]
+}
+
+/** Each tag in a file, with the code that it covers. */
+export async function sitesIn(file: string, source: string): Promise<TaggedSite[]> {
+  const tags = tagsIn(source)
+  if (tags.length === 0) return []
+  const rows = rowsOf(source, tags)
+  const regions = await regionsOf(file, source, tags, rows)
+  const inTestFile = isTestPath(file)
+  return tags.flatMap(({ citations }, index) => {
+    const region = regions[index]
+    if (!region) return []
+    return [{ citations, site: { file, ...region, test: region.test || inTestFile, tagLine: (rows[index] ?? 0) + 1 } }]
+  })
+}
+
+async function regionsOf(file: string, source: string, tags: Tag[], rows: number[]): Promise<(Region | null)[]> {
+  const language = languageOf(file)
+  if (language) return withTree(language, source, (tree) => tags.map(({ offset }) => regionAt(tree, offset)))
+  const lines = source.split('\n')
+  // Markdown mostly talks about tags. Only a comment of its own, outside any example, is one.
+  const prose = /\.(?:mdx?|markdown)$/i.test(file) ? proseLines(source) : null
+  return tags.map(({ offset }, index) => {
+    const row = rows[index] ?? 0
+    return prose && !prose[row]?.startsWith('<!--') ? null : plainRegionAt(source, lines, offset, row)
+  })
+}
+
+/** The row of each tag, counted from 0 in one pass. */
+function rowsOf(source: string, tags: Tag[]): number[] {
+  let row = 0
+  let lineEnd = source.indexOf('\n')
+  return tags.map(({ offset }) => {
+    for (; lineEnd >= 0 && lineEnd < offset; row++) lineEnd = source.indexOf('\n', lineEnd + 1)
+    return row
+  })
+}

@@ -1,0 +1,96 @@
+import { InputError } from '../../input/errors.js'
+import { isNote, withoutNotes } from './notes.js'
+import { readSpecLine, type SpecLine } from './spec-line.js'
+
+export type Status = 'done' | 'gap' | 'deferred' | 'other'
+
+export interface Definition {
+  id: string
+  status: Status
+  marker: string | null
+  /** The requirement without notes and citations: all that the A direction gets. */
+  text: string
+  /** As written, with them. */
+  verbatim: string
+  spec: { file: string; startLine: number; endLine: number }
+}
+
+interface Item extends SpecLine {
+  indent: number
+  heading: boolean
+  startLine: number
+  endLine: number
+  /** The opening paragraph, then each sub-item. */
+  parts: string[]
+}
+
+const STATUSES: Record<string, Status> = { x: 'done', '': 'gap', d: 'deferred' }
+const LONGEST_REQUIREMENT = 20_000
+const SUB_ITEM = /^(?:[-*+]|\d{1,4}[.)]) /
+const BLOCK_START = /^(?:#{1,6} |-{3}|\*{3}|[|>]|\*\*[^*]{1,60}(?:\*\*:|:\*\*))/
+
+/** The requirements that a spec file defines, in its order. */
+export function definitionsIn(markdown: string, file: string): Definition[] {
+  const items = itemsIn(proseLines(markdown))
+  const usesMarkers = items.some(({ marker }) => marker !== null)
+  return items.flatMap((item) => {
+    const { ids, marker, parts, startLine, endLine } = item
+    const verbatim = parts.join('\n').trim()
+    if (verbatim.length > LONGEST_REQUIREMENT) {
+      throw new InputError(`${file}:${startLine}: ${ids[0]} is over ${LONGEST_REQUIREMENT} characters long. Split it.`)
+    }
+    // Among marked requirements, an unmarked line that opens with an ID is mostly a remark about one.
+    if (verbatim === '' || (marker === null && usesMarkers && !/\b(?:shall|must)\b/i.test(verbatim))) return []
+    const status = marker === null ? 'other' : (STATUSES[marker.trim().toLowerCase()] ?? 'other')
+    const text = statementOf(parts)
+    return ids.map((id) => ({ id, status, marker, text, verbatim, spec: { file, startLine, endLine } }))
+  })
+}
+
+function statementOf(parts: string[]): string {
+  const stated = parts.filter((part) => part !== '').filter((part, index) => index === 0 || !isNote(part))
+  return stated.map(withoutNotes).join('\n')
+}
+
+/** The lines of a Markdown file, with fenced code and whole-line comments blanked. */
+export function proseLines(markdown: string): string[] {
+  let closer: string | undefined
+  return markdown.split('\n').map((line) => {
+    const text = line.trim()
+    if (closer !== undefined) {
+      if (closer === '-->' ? text.includes(closer) : text.startsWith(closer)) closer = undefined
+      return ''
+    }
+    closer = /^(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1] ?? (text.startsWith('<!--') && !text.includes('-->') ? '-->' : undefined)
+    return closer === undefined ? line.replaceAll('\t', '    ').replaceAll('\u00a0', ' ') : ''
+  })
+}
+
+function itemsIn(lines: string[]): Item[] {
+  const items: Item[] = []
+  let open: Item | undefined
+  lines.forEach((line, index) => {
+    const text = line.trim().replace(/ {2,}/g, ' ')
+    if (text === '') return
+    const indent = line.length - line.trimStart().length
+    const adjoins = open?.endLine === index
+    // A wrapped sentence may well break before the ID of another requirement.
+    const wrapped = adjoins && indent > (open?.indent ?? 0) && !SUB_ITEM.test(text)
+    const start = wrapped ? null : readSpecLine(text)
+    if (start && !(start.marker === null && open && indent > open.indent && !/\bshall\b/i.test(text))) {
+      const heading = text.startsWith('#')
+      open = { ...start, indent, heading, startLine: index + 1, endLine: index + 1, parts: [start.text] }
+      items.push(open)
+    } else if (open && continues(open, text, indent, adjoins)) {
+      const sameParagraph = adjoins && !SUB_ITEM.test(text) && !(isNote(text) && /^[*_>A-Z]/.test(text))
+      open.parts.push(sameParagraph ? `${open.parts.pop()} ${text}`.trim() : text)
+      open.endLine = index + 1
+    } else open = undefined
+  })
+  return items
+}
+
+function continues(item: Item, text: string, indent: number, adjoins: boolean): boolean {
+  if (item.heading) return !/^(?:#|---)/.test(text)
+  return indent > item.indent + (SUB_ITEM.test(text) ? 1 : 0) || (adjoins && !SUB_ITEM.test(text) && !BLOCK_START.test(text))
+}

@@ -1,0 +1,100 @@
+import { codeBlock } from '../text/markdown.js'
+
+/** Every text that the audit sends. Raise the version with any change of wording. */
+export const PROMPTS_VERSION = 1
+
+export function implementPrompt(requirement: string, codebase: string): string {
+  return `Codebase: ${codebase}
+
+Requirement:
+${requirement}
+
+Write the plainest implementation of this requirement, as one self-contained function with no libraries. Do what it says and add nothing. Reply with one code block.`
+}
+
+export function reconstructPrompt(regions: readonly string[]): string {
+  return `EARS syntax: "[While STATE,] [When TRIGGER, | If UNWANTED CONDITION, then] the system shall RESPONSE."
+
+${regions.map((code) => codeBlock(code)).join('\n\n')}
+
+Write the EARS requirements that the code above implements, taken together, one to a line, the main one first. Some names carry no meaning, so go by what the code does.`
+}
+
+export interface Evidence {
+  requirement: string
+  /** The real code, with a running number on each line. */
+  listing: string
+  siblings: readonly { id: string; text: string }[]
+}
+
+const SEVERITIES = `severity is possible-bug when a reader of the requirement would be surprised by the code, latent-refactor-hazard when callers may depend on something that the requirement does not state, and pure-documentation otherwise.`
+
+const DIFFERENCE_RULES = `- kind is contradiction (the code does something other than what is stated), unimplemented (something stated is missing from the code), sub-decision (the code settles a case that the requirement leaves open), halo (retries, paging, guards or error handling around the stated behaviour) or arbitrary-choice (any outcome would serve, such as the order of ties).
+- ${SEVERITIES}
+- firstLine and lastLine are the numbered lines of the real code.
+- coveredBy names the sibling requirement that already states the behaviour, else "none".
+- proposal is one EARS sentence that states what the real code does there.
+Leave out names, style, types, logging, algorithms that give the same results, invalid inputs that the types rule out, and whatever follows from the requirement as it stands. No difference is a common and good answer.`
+
+const TASKS = {
+  A: `Each run below implemented the requirement without seeing the real code. List each behaviour that a caller could observe in which a run differs from the real code, whatever its signature.`,
+  B: `Each run below wrote requirements for the real code without seeing the real requirement, and with names hidden. List each behaviour that a run states, that the real code has, and that the real requirement does not state; and each thing that the real requirement states, and a run omits or contradicts because the code does.`,
+}
+
+function evidenceText({ requirement, listing, siblings }: Evidence): string {
+  const others = siblings.map(({ id, text }) => `- ${id}: ${text}`).join('\n')
+  return `Requirement:\n${requirement}\n\nSibling requirements:\n${others || '(none)'}\n\nReal code:\n${codeBlock(listing)}`
+}
+
+function runsText(replies: readonly string[]): string {
+  return replies.map((reply, index) => `Run ${index + 1}:\n${codeBlock(reply)}`).join('\n\n')
+}
+
+export function comparePrompt(direction: 'A' | 'B', evidence: Evidence, replies: readonly string[]): string {
+  return `${evidenceText(evidence)}
+
+${runsText(replies)}
+
+${TASKS[direction]}
+In "runs", give each run in order a one-sentence summary and a reading: runs whose main behaviour is the same share a number, even if they differ at the edges. In "common", say in one sentence what all runs share.
+In "differences", list each difference once, with the runs that show it:
+${DIFFERENCE_RULES}`
+}
+
+export function pairPrompt(a: readonly string[], b: readonly string[]): string {
+  const list = (items: readonly string[]): string => items.map((item, index) => `${index + 1}. ${item}`).join('\n')
+  return `Two reviews of one piece of code made these findings.
+
+List a:\n${list(a)}
+
+List b:\n${list(b)}
+
+Give the pairs that are about the same behaviour.`
+}
+
+export interface AdapterBrief extends Omit<Evidence, 'siblings'> {
+  language: 'JavaScript' | 'Python'
+  targets: readonly string[]
+  reconstructions: readonly string[]
+}
+
+export function adaptPrompt({ requirement, listing, language, targets, reconstructions }: AdapterBrief): string {
+  const example = language === 'Python' ? 'lambda a, b: their_function(b, a["x"])' : '(a, b) => theirFunction(b, a.x)'
+  return `Requirement:\n${requirement}\n\nReal code:\n${codeBlock(listing)}
+
+${runsText(reconstructions)}
+
+The runs implemented the requirement without seeing the real signature. Set up a differential test.
+- target is the real function that carries the requirement, one of: ${targets.join(', ')}.
+- obstacle is empty if the target can be called with JSON arguments and judged by what it returns. Otherwise it says why not.
+- parameters is the text of a JSON array with one JSON Schema for each positional parameter of the target. Use only type, enum, minimum, maximum, minLength, maxLength, minItems, maxItems, items, properties, required, anyOf and examples. Allow every input that a caller may pass, with empty, null and missing values where the types allow them, and nothing else.
+- adapters has one ${language} expression for each run, in order, such as ${example}. It takes the target's arguments, calls that run's code, and returns the result in the target's shape. It only converts shapes: it must not add, fix or filter behaviour. Leave it empty for a run that cannot be adapted.`
+}
+
+/** The baseline that the audit is measured against: one call that sees everything. */
+export function reviewPrompt(evidence: Evidence): string {
+  return `${evidenceText(evidence)}
+
+Review the real code against the requirement. In "differences", list each behaviour in which the two have drifted apart:
+${DIFFERENCE_RULES}`
+}

@@ -1,0 +1,46 @@
+import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
+import { groupBy } from '../../text/order.js'
+import type { Span } from './tokens.js'
+
+const FUNCTION = /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|lambda(?:_expression)?|closure_expression|func_literal|(?:method|constructor)_(?:definition|declaration)|\w+_comprehension|generator_expression)$/
+const CLASS = /^(?:class_definition|class_declaration|impl_item|trait_item)$/
+const PATTERN = /pattern(?:_list|_target)?$|^(?:expression_list|(?:pointer|reference|array)_declarator)$/
+const PARAMETER_LIST = /^(?:(?:formal|lambda|closure|inferred)_)?parameters$/
+const DECLARING_FIELDS = ['name', 'left', 'pattern', 'declarator', 'parameter', 'parameters', 'alias']
+const DECLARING = /declarat(?:or|ion)$|parameter$|_definition$|_item$|^(?:assignment|for_\w+|enhanced_for_statement|range_clause|catch_clause|arrow_function|lambda_expression|named_expression|as_pattern|(?:var|const)_spec|let_condition|match_arm|function_expression|import_specifier)$/
+
+/** Returns a test of whether one of these nodes declares a name that can be seen at an offset. */
+export function declarationTest(names: SyntaxNode[], tree: SyntaxTree): (name: string, offset: number) => boolean {
+  const declared = names.flatMap((node) => {
+    const scope = scopeDeclaredBy(node, tree)
+    return scope ? [{ name: node.text, ...scope }] : []
+  })
+  const scopes = groupBy(declared, ({ name }) => name)
+  return (name, offset) => scopes.get(name)?.some(({ start, end }) => start <= offset && offset < end) ?? false
+}
+
+/** Where the name that this node declares can be seen; null when it declares nothing, or a member of a class. */
+function scopeDeclaredBy(name: SyntaxNode, { root, language }: SyntaxTree): Span | null {
+  const declaration = declarationOf(name)
+  if (!declaration) return null
+  const namesItself = declaration.childForFieldName('name')?.id === name.id && declaration.type !== 'function_expression'
+  let scope = namesItself ? declaration.parent : declaration
+  while (scope && !FUNCTION.test(scope.type) && !CLASS.test(scope.type)) scope = scope.parent
+  if (scope) return CLASS.test(scope.type) ? null : { start: scope.startIndex, end: scope.endIndex }
+  // In Java and C++, a bare name outside any function may be a member.
+  return language === 'java' || language === 'cpp' ? null : { start: 0, end: root.endIndex }
+}
+
+function declarationOf(name: SyntaxNode): SyntaxNode | null {
+  let node = name
+  while (node.parent && PATTERN.test(node.parent.type) && node.parent.type !== 'as_pattern') {
+    // A default value, or the variant that a Rust pattern matches, is a use.
+    if (['right', 'type'].some((field) => node.parent?.childForFieldName(field)?.id === node.id)) return null
+    node = node.parent
+  }
+  const { parent } = node
+  if (!parent) return null
+  if (PARAMETER_LIST.test(parent.type) || (parent.type === 'typed_parameter' && node.type !== 'type')) return parent
+  const declares = DECLARING_FIELDS.some((field) => parent.childrenForFieldName(field).some(({ id }) => id === node.id))
+  return declares && DECLARING.test(parent.type) ? parent : null
+}

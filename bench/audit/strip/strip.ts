@@ -1,0 +1,160 @@
+import { languageOf, withTree } from '../../syntax/index.js'
+import { ID } from '../inventory/ids.js'
+import type { Lines } from '../inventory/regions.js'
+import { plainTokens } from './plain-tokens.js'
+import { planRenaming, type Edit, type Renaming } from './renaming.js'
+import type { Span, Tokens } from './tokens.js'
+import { treeTokens } from './tree-tokens.js'
+import { echoTest } from './vocabulary.js'
+
+export interface SourceFile {
+  file: string
+  source: string
+  /** In order, and apart from one another. */
+  regions: Lines[]
+}
+
+export interface StripOptions {
+  text: string
+  /** The IDs to remove wherever they stand. */
+  ids: readonly string[]
+  /** More words to treat as the requirement's. */
+  words: readonly string[]
+  /** The names of the project's files and folders, which tell its own imports from libraries. */
+  modules: ReadonlySet<string>
+}
+
+export interface Excerpt extends Lines {
+  file: string
+  /** The real code, with tests blanked. */
+  code: string
+  /** What the B direction sees. */
+  stripped: string
+}
+
+/** Something that echoes the requirement but could not be changed without changing the program. */
+export interface Leak {
+  kind: 'string' | 'name' | 'path'
+  text: string
+  file: string
+}
+
+export interface Stripped {
+  excerpts: Excerpt[]
+  renamed: Record<string, string>
+  commentsRemoved: number
+  leaks: Leak[]
+  /** Files without a grammar, where stripping goes by the look of the text. */
+  unparsed: string[]
+}
+
+interface Rules {
+  echoes: (text: string) => boolean
+  idsIn: (text: string) => Span[]
+}
+
+interface ReadFile extends SourceFile {
+  tokens: Tokens
+}
+
+const CITES = new RegExp(String.raw`@specs?\b|(?<![\w-])(?=[A-Z][\w-]{0,80}-\d{3})${ID}`)
+
+/** Hides the requirement from its code. */
+export async function strip(files: SourceFile[], options: StripOptions): Promise<Stripped> {
+  const rules = rulesFor(options)
+  const read = await Promise.all(files.map(async (file) => ({ ...file, tokens: await tokensOf(file, rules, options) })))
+  const renaming = planRenaming(read)
+  const results = read.map((file) => stripFile(file, rules, renaming))
+  return {
+    excerpts: results.flatMap(({ excerpts }) => excerpts),
+    renamed: Object.fromEntries(renaming.names),
+    commentsRemoved: results.reduce((sum, { commentsRemoved }) => sum + commentsRemoved, 0),
+    leaks: [...new Map(results.flatMap(({ leaks }) => leaks).map((leak) => [`${leak.kind} ${leak.text}`, leak])).values()],
+    unparsed: files.filter(({ file }) => !languageOf(file)).map(({ file }) => file),
+  }
+}
+
+function rulesFor({ text, ids, words }: StripOptions): Rules {
+  const spellings = ids.toSorted((a, b) => b.length - a.length).map((id) => id.replace(/[^A-Za-z0-9]+/g, '[-_. ]?'))
+  const anyId = new RegExp(ids.length > 0 ? `(?:${spellings.join('|')})(?!\\d)` : '(?!)', 'gi')
+  const idsIn = (code: string): Span[] => [...code.matchAll(anyId)].map(({ 0: id, index }) => ({ start: index, end: index + id.length }))
+  const repeats = echoTest([text, ...words])
+  return { idsIn, echoes: (code) => repeats(code) || (/\d/.test(code) && idsIn(code).length > 0) }
+}
+
+async function tokensOf({ file, source }: SourceFile, { echoes }: Rules, { modules }: StripOptions): Promise<Tokens> {
+  const language = languageOf(file)
+  return language ? withTree(language, source, (tree) => treeTokens(tree, echoes, modules)) : plainTokens(file, source, echoes)
+}
+
+function stripFile({ file, source, regions, tokens }: ReadFile, rules: Rules, renaming: Renaming): Omit<Stripped, 'renamed' | 'unparsed'> {
+  const textOf = ({ start, end }: Span): string => source.slice(start, end)
+  const blank = (span: Span, filler = ''): Edit => ({ ...span, text: filler + textOf(span).replace(/[^\n]/g, '') })
+  const spans = spansOf(source, regions)
+  const isShown = (span: Span): boolean => spans.some((region) => overlap(region, span)) && !tokens.tests.some((test) => overlap(test, span))
+  const tests = tokens.tests.map((test) => blank(test))
+  const comments = commentBlocks(tokens.comments, source)
+    .filter((block) => block.some((comment) => CITES.test(textOf(comment)) || rules.echoes(textOf(comment))))
+    .flat()
+    .filter(isShown)
+  const uses = tokens.uses.filter(isShown).map((use) => ({ use, edit: renaming.editFor(use, tokens) }))
+  const edits = [
+    ...tests,
+    // A docstring may be all of its function's body.
+    ...comments.map((comment) => blank(comment, comment.docstring ? '""' : ' ')),
+    ...uses.flatMap(({ edit }) => edit ?? []),
+    ...rules.idsIn(source).map((span) => ({ ...span, text: 'REF' })),
+  ]
+  const [real, stripped] = [tests, edits].map((changes) => applied(source, changes).split('\n'))
+  const excerpts = regions.map((region) => {
+    const cut = (lines: string[] = []): string[] => lines.slice(region.startLine - 1, region.endLine)
+    return { file, ...region, code: cut(real).join('\n'), stripped: tidied(cut(stripped), cut(source.split('\n'))) }
+  })
+  const strings = tokens.strings.filter((span) => isShown(span) && !tokens.comments.some((comment) => overlap(comment, span)))
+  const leaks = (kind: Leak['kind'], texts: string[]): Leak[] => texts.filter(rules.echoes).map((text) => ({ kind, text: text.trim(), file }))
+  const kept = uses.filter(({ use, edit }) => !edit || edit.text.startsWith(`${use.name}:`)).map(({ use }) => use.name)
+  return {
+    excerpts,
+    commentsRemoved: comments.length,
+    leaks: [...leaks('string', strings.map(textOf)), ...leaks('name', kept), ...leaks('path', [file])],
+  }
+}
+
+function overlap(a: Span, b: Span): boolean {
+  return a.start < b.end && b.start < a.end
+}
+
+function spansOf(source: string, regions: Lines[]): Span[] {
+  const starts = [0, ...[...source.matchAll(/\n/g)].map(({ index }) => index + 1)]
+  return regions.map(({ startLine, endLine }) => ({ start: starts[startLine - 1] ?? 0, end: starts[endLine] ?? source.length }))
+}
+
+/** Comments on adjoining lines are one thought, which stays or goes whole. */
+function commentBlocks<Comment extends Span>(comments: Comment[], source: string): Comment[][] {
+  const blocks: Comment[][] = []
+  comments.forEach((comment, index) => {
+    const previous = comments[index - 1]
+    if (previous && /^\n?[ \t]*$/.test(source.slice(previous.end, comment.start))) blocks.at(-1)?.push(comment)
+    else blocks.push([comment])
+  })
+  return blocks
+}
+
+/** Where edits overlap, the one that starts first wins, and then the longer. */
+function applied(source: string, edits: Edit[]): string {
+  let result = ''
+  let from = 0
+  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
+    if (start < from) continue
+    result += source.slice(from, start) + text
+    from = end
+  }
+  return result + source.slice(from)
+}
+
+/** Drops the lines that stripping emptied, and the indentation that all lines share. */
+function tidied(lines: string[], original: string[]): string {
+  const kept = lines.flatMap((line, index) => (line === original[index] ? [line] : line.trim() === '' ? [] : [line.trimEnd()]))
+  const indent = kept.reduce((least, line) => (line.trim() === '' ? least : Math.min(least, line.search(/\S/))), Infinity)
+  return kept.map((line) => line.slice(indent)).join('\n').replace(/^\n+/, '').trimEnd()
+}

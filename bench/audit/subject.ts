@@ -1,0 +1,109 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { join, relative, resolve } from 'node:path'
+import { InputError } from '../input/errors.js'
+import { readBytes } from '../input/text.js'
+import { fingerprint } from '../text/hash.js'
+import { groupBy } from '../text/order.js'
+import { decodeSource, LARGEST_SOURCE } from './inventory/files.js'
+import type { Inventory, Requirement } from './inventory/inventory.js'
+import { wholeFile, type Lines } from './inventory/regions.js'
+import { isTestFile } from './inventory/test-code.js'
+import type { Place } from './result.js'
+import type { SourceFile } from './strip/strip.js'
+
+export interface Sibling {
+  id: string
+  text: string
+  /** Its own tag stands on this code too. */
+  tagged: boolean
+}
+
+/** One requirement with its code: all that an audit reads. */
+export interface Subject {
+  id: string
+  segment: string
+  text: string
+  verbatim: string
+  /** Where the requirement is written; null for one given on the command line. */
+  spec: Place | null
+  design: string | null
+  files: SourceFile[]
+  tests: Place[]
+  siblings: Sibling[]
+}
+
+const MOST_SIBLINGS = 60
+
+export function subjectOf(requirement: Requirement, { root, requirements, segments }: Inventory): Subject {
+  const { id, segment, text, verbatim, spec, sites } = requirement
+  const production = sites.filter(({ test }) => !test)
+  const files = [...groupBy(production, ({ file }) => file)].map(([file, regions]) => ({
+    file,
+    source: decodeSource(readFileSync(join(root, file))),
+    regions: merged(regions),
+  }))
+  const tests = sites.filter(({ test }) => test).map(({ file, startLine, endLine }) => ({ file, startLine, endLine }))
+  const design = segments.find(({ name }) => name === segment)?.design ?? null
+  return { id, segment, text, verbatim, spec, design, files, tests, siblings: siblingsOf(requirement, requirements) }
+}
+
+/** A requirement in words and the files, or `FILE:FROM-TO` ranges, that implement it. */
+export function pairSubject(root: string, text: string, code: readonly string[]): Subject {
+  const places = code.map((given) => readPlace(root, given))
+  const production = places.filter(({ file }) => !isTestFile(file))
+  if (production.length === 0) throw new InputError('--code names only tests. Name the code that they test.')
+  return {
+    id: `PAIR-${fingerprint([text, places.map(({ file }) => file)]).slice(0, 8)}`,
+    segment: 'pairs',
+    text,
+    verbatim: text,
+    spec: null,
+    design: null,
+    files: [...groupBy(production, ({ file }) => file)].map(([file, found]) => ({ file, source: found[0]?.source ?? '', regions: merged(found) })),
+    tests: places.filter(({ file }) => isTestFile(file)).map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
+    siblings: [],
+  }
+}
+
+function readPlace(root: string, given: string): Place & { source: string } {
+  const [, name = given, from, to = from] = /^(.+):(\d+)(?:-(\d+))?$/.exec(given) ?? []
+  const path = existsSync(resolve(root, name)) ? resolve(root, name) : resolve(name)
+  const source = decodeSource(readBytes(path, { what: 'source file', maxBytes: LARGEST_SOURCE }))
+  if (source.trim() === '' || source.includes('\0')) throw new InputError(`${given}: this file holds no source code.`)
+  const whole = wholeFile(source)
+  const lines = from === undefined ? whole : { startLine: Number(from), endLine: Number(to) }
+  if (lines.startLine < 1 || lines.startLine > lines.endLine || lines.endLine > whole.endLine) {
+    throw new InputError(`${given}: give lines from 1 to ${whole.endLine}, the first before the last.`)
+  }
+  return { file: relative(root, path), source, ...lines }
+}
+
+export function overlaps(a: Place, b: Place): boolean {
+  return a.file === b.file && a.startLine <= b.endLine && b.startLine <= a.endLine
+}
+
+function merged(regions: Lines[]): Lines[] {
+  const result: Lines[] = []
+  for (const { startLine, endLine } of regions.toSorted((a, b) => a.startLine - b.startLine)) {
+    const last = result.at(-1)
+    if (last && startLine <= last.endLine) last.endLine = Math.max(last.endLine, endLine)
+    else result.push({ startLine, endLine })
+  }
+  return result
+}
+
+/** Requirements that cite the same code, then the nearest in the same segment. */
+function siblingsOf(own: Requirement, all: Requirement[]): Sibling[] {
+  const position = all.indexOf(own)
+  const regions = own.sites.filter(({ test }) => !test)
+  return all
+    .map((other, index) => ({
+      other,
+      distance: Math.abs(index - position),
+      tagged: other.sites.some((site) => !site.test && regions.some((region) => overlaps(site, region))),
+    }))
+    .filter(({ other, tagged }) => other !== own && (tagged || other.segment === own.segment))
+    .toSorted((a, b) => Number(b.tagged) - Number(a.tagged) || a.distance - b.distance)
+    .slice(0, MOST_SIBLINGS)
+    .map(({ other, tagged }) => ({ id: other.id, text: other.text, tagged }))
+}
