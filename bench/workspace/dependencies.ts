@@ -127,7 +127,7 @@ export class DependencyFolder {
 const known = new Map<string, DependencyFolder>()
 
 /** What a user's project has installed. Every template gets the same objects, so that they share spare copies. */
-export function installedIn(project: string): DependencyFolder[] {
+export function dependenciesIn(project: string): DependencyFolder[] {
   return findDependencyFolders(project).map((path) => {
     const folder = known.get(join(project, path)) ?? new DependencyFolder(project, path)
     known.set(join(project, path), folder)

@@ -50,6 +50,11 @@ type Receipt = z.infer<typeof receiptSchema>
 const installations = new Map<string, Installation>()
 const queues = new Map<string, Promise<unknown>>()
 
+/** Whether a change to this file can change what gets installed. */
+export function declaresDependencies(path: string): boolean {
+  return MANIFEST.test(path)
+}
+
 /** Installs the dependencies of the tree at `root`, adds to it whatever else the command made, and returns the folders. */
 export async function installInto(root: string, install: Install): Promise<DependencyFolder[]> {
   const tree = scanTree(root, (path) => path === '.git')
@@ -101,7 +106,7 @@ function installationFor(root: string, tree: Tree, install: Install): Promise<In
     ])
     return join(resolve(install.cacheFolder ?? join(scratchRoot(), 'installed')), name)
   }
-  const shared = placeFor((path) => MANIFEST.test(path))
+  const shared = placeFor(declaresDependencies)
   const exact = (): string => `${placeFor(() => true)}-built`
   const turn = (queues.get(shared) ?? Promise.resolve()).then(
     () => load(shared) ?? load(exact()) ?? installAnew(root, tree, install, { shared, exact: exact() }),

@@ -4,7 +4,7 @@ import { Fault } from '../input/errors.js'
 import { compareText } from '../text/order.js'
 import { fingerprint } from '../text/hash.js'
 import { Copy, type Original } from './copy.js'
-import { DependencyFolder, findDependencyFolders, installedIn } from './dependencies.js'
+import { DependencyFolder, findDependencyFolders, dependenciesIn } from './dependencies.js'
 import { installEnvironment } from './environment.js'
 import { commitAll, OWN_GIT_ENV, packHistory, startHistory } from './history.js'
 import { DEFAULT_IGNORED, ignoreMatcher } from './ignored.js'
@@ -101,7 +101,7 @@ async function dependenciesOf(root: string, options: TemplateOptions): Promise<D
     existsSync(dirname(join(root, path))) && !existsSync(join(root, path))
   if (command === undefined) {
     const project = options.dependenciesFrom ?? ('folder' in source ? source.folder : undefined)
-    return project === undefined ? [] : installedIn(realpathSync(project)).filter(fits)
+    return project === undefined ? [] : dependenciesIn(realpathSync(project)).filter(fits)
   }
   const install = { command, cacheFolder, signal }
   const shared = installFrom && (await portableDependenciesOf(installFrom, install))

@@ -38,7 +38,7 @@ export function withTags(tasks: readonly IntentTask[], tags: readonly string[]):
 }
 
 /** Why a task cannot run on this machine, if it cannot. */
-export function whySkipped({ requires }: IntentTask): string | undefined {
+export function whySkipped({ requires }: Pick<IntentTask, 'requires'>): string | undefined {
   const missing = requires.filter((program) => !isInstalled(program))
   return missing.length > 0 ? `It needs ${missing.join(' and ')}, not found on PATH.` : undefined
 }

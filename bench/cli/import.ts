@@ -1,0 +1,86 @@
+import { Option } from '@commander-js/extra-typings'
+import { InputError } from '../input/errors.js'
+import { EXERCISE_LANGUAGES } from '../intent/import/exercise-languages.js'
+import type { Imported, ImportedTask, SkippedEntry } from '../intent/import/imported.js'
+import { importPolyglot, type PolyglotOptions } from '../intent/import/polyglot.js'
+import { importSweBench } from '../intent/import/swe-bench.js'
+import { describePower } from '../intent/mine/power.js'
+import { kindOf } from '../intent/task/load.js'
+import { warnIfUnconfined } from '../intent/unconfined.js'
+import { count, shellQuote } from '../text/words.js'
+import { sandboxModes } from '../workspace/index.js'
+import {
+  commaList,
+  examples,
+  exitCodes,
+  finish,
+  positiveNumber,
+  print,
+  printJson,
+  repeatable,
+  tell,
+  wholeNumber,
+  type DefineCommand,
+} from './command.js'
+
+const LANGUAGES = Object.keys(EXERCISE_LANGUAGES)
+
+export const define: DefineCommand = (command) => {
+  command
+    .argument('<source>', "a folder of Aider's polyglot exercises, or a JSONL file of SWE-bench instances")
+    .option('--out <dir>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')
+    .option('--language <names>', `exercises only in these: ${LANGUAGES.join(', ')}`, commaList)
+    .option('--repo <dir>', "a local clone that holds the instances' base commits")
+    .option('--test <command>', 'runs the tests; {junit} stands for a JUnit report, {tests} for the test files')
+    .option('--install <command>', 'installs dependencies, once for each set of manifests')
+    .option('--limit <n>', 'stop after this many tasks', wholeNumber(1))
+    .option('--timeout <seconds>', 'for one run of the tests', positiveNumber, 600)
+    .addOption(new Option('--sandbox <mode>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
+    .option('--agent-mount <path>', 'a path that tests can read in the sandbox; repeatable', repeatable)
+    .option('--json', 'print {tasks: [{id, existing, notes}], skipped: [{id, reason}]}')
+    .addHelpText(
+      'after',
+      examples(
+        'intentbench import ../polyglot-benchmark --language javascript --out polyglot',
+        'intentbench import instances.jsonl --repo ../flask --out swe',
+      ),
+    )
+    .action(async (source, options) => {
+      const languages = options.language?.map((name) => name.toLowerCase())
+      await warnIfUnconfined(options.sandbox)
+      const imported = await importFrom(source, {
+        ...options,
+        languages,
+        onEntry: (outcome) => tell(describe(outcome)),
+      })
+      if (options.json) printJson({ schemaVersion: 1, ...imported })
+      else print(summarize(imported, options.out))
+      finish(imported.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete)
+    })
+}
+
+function importFrom(source: string, options: PolyglotOptions & { repo?: string | undefined }): Promise<Imported> {
+  const { repo, languages } = options
+  const kind = kindOf(source)
+  if (kind === undefined) throw new InputError(`${source}: there is no such file or folder. Check the path.`)
+  if (kind === 'file') {
+    if (languages) throw new InputError(`${source}: --language is for a folder of exercises. Leave it out.`)
+    if (repo !== undefined) return importSweBench(source, { ...options, repo })
+    throw new InputError(`${source}: SWE-bench instances need a clone of their repository. Name it with --repo DIR.`)
+  }
+  if (repo !== undefined) throw new InputError(`${source}: --repo is for a file of SWE-bench instances. Name the file.`)
+  const unknown = languages?.find((name) => !LANGUAGES.includes(name))
+  if (unknown !== undefined) throw new InputError(`--language: "${unknown}" is none of ${LANGUAGES.join(', ')}.`)
+  return importPolyglot(source, options)
+}
+
+function describe(outcome: ImportedTask | SkippedEntry): string {
+  if ('reason' in outcome) return `SKIPPED  ${outcome.id}: ${outcome.reason}`
+  return [`${outcome.existing ? 'there   ' : 'imported'} ${outcome.id}`, ...outcome.notes].join('\n         ')
+}
+
+function summarize({ tasks, skipped }: Imported, out: string): string {
+  const tally = `Imported ${count(tasks.length, 'task')} into ${out}/tasks, and skipped ${skipped.length}.`
+  if (tasks.length === 0) return tally
+  return `${tally}\n${describePower(tasks.length)}\nNext, see which are valid here: intentbench validate --tasks ${shellQuote(out)}`
+}

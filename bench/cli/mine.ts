@@ -1,0 +1,102 @@
+import { Option } from '@commander-js/extra-typings'
+import type { HeadRun } from '../intent/mine/head.js'
+import { mineTasks, type DroppedCommit, type KeptCommit, type Mined } from '../intent/mine/mine.js'
+import { describePower, powerOf } from '../intent/mine/power.js'
+import { warnIfUnconfined } from '../intent/unconfined.js'
+import { connectModel } from '../model/index.js'
+import { groupBy } from '../text/order.js'
+import { count, listSome, shellQuote } from '../text/words.js'
+import { sandboxModes } from '../workspace/index.js'
+import {
+  examples,
+  exitCodes,
+  finish,
+  positiveNumber,
+  print,
+  printJson,
+  repeatable,
+  tell,
+  wholeNumber,
+  type DefineCommand,
+} from './command.js'
+
+const STOPS: Record<Mined['stoppedBy'], string> = {
+  limit: 'Raise --limit for more; the tasks that are there are kept.',
+  'max-commits': 'Raise --max-commits to look further back.',
+  'shallow-clone':
+    'This clone is shallow. For older commits, run `git fetch --unshallow` in it (in CI, `fetch-depth: 0`).',
+  'first-commit': 'That is the whole history.',
+}
+
+export const define: DefineCommand = (command) => {
+  command
+    .option('--repo <dir>', 'a local clone, which is only read', '.')
+    .requiredOption('--test <command>', 'runs the tests; {junit} stands for the path of a JUnit report')
+    .option('--install <command>', "installs dependencies, once (default: use the clone's own)")
+    .option('--limit <n>', 'how many tasks to keep', wholeNumber(1), 30)
+    .option('--max-commits <n>', 'how far back to look', wholeNumber(1), 1000)
+    .option('--out <dir>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')
+    .option('--timeout <seconds>', 'for one run of the tests', positiveNumber, 600)
+    .option('--network', 'the tests need the network')
+    .addOption(new Option('--sandbox <mode>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
+    .option('--agent-mount <path>', 'a path that tests can read in the sandbox; repeatable', repeatable)
+    .option('--reword', "have a model write a vague request, the user's answer and a rubric")
+    .option('--model <name>', 'the model for that; implies --reword')
+    .option('--json', 'print {head, tasks, dropped, stoppedBy, power}')
+    .addHelpText(
+      'after',
+      examples(
+        "intentbench mine --repo ../cookie --install 'npm ci' --test 'npx vitest run' --limit 8 --out mined",
+        "intentbench mine --test 'python3 -m pytest --junitxml={junit}' --reword",
+      ),
+    )
+    .action(async (options) => {
+      const model = options.reword || options.model ? connectModel({ mock: false, model: options.model }) : undefined
+      await warnIfUnconfined(options.sandbox)
+      tell(`Trying the tests at HEAD${options.install ? ', after installing' : ''}…`)
+      const mined = await mineTasks({
+        ...options,
+        model,
+        onHead: (head) => tell(describeHead(head, options.test)),
+        onCommit: (outcome) => tell(describeCommit(outcome)),
+      })
+      if (options.json) printJson({ schemaVersion: 1, ...mined, power: powerOf(mined.tasks.length) })
+      else print(summarize(mined, options.out))
+      finish(mined.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete)
+    })
+}
+
+function describeHead({ line, passing, failing, seconds }: HeadRun, given: string): string {
+  const lines = [
+    `${passing === null ? 'The command passes' : `${count(passing, 'test')} passed`} in ${seconds.toFixed(1)} s.`,
+    line !== given && `To know which tests pass, it runs as \`${line}\`.`,
+    failing.length > 0 && `warning: ${count(failing.length, 'test')} failed already: ${listSome(failing, 3)}.`,
+    passing === null &&
+      'warning: the checks will be exit-code-only, which is weak. Make the command write a JUnit report to {junit}.',
+  ]
+  return lines.filter(Boolean).join('\n')
+}
+
+function describeCommit(outcome: KeptCommit | DroppedCommit): string {
+  const commit = `${outcome.commit.slice(0, 8)} ${outcome.subject.replace(/\p{Cc}/gu, ' ').slice(0, 60)}`
+  if ('reason' in outcome)
+    return `dropped ${commit}: ${outcome.reason}${outcome.detail ? ` (${outcome.detail.slice(0, 200)})` : ''}`
+  const fixed =
+    outcome.fixedTests === null ? 'fails before, passes after' : `fixes ${count(outcome.fixedTests, 'test')}`
+  return [`KEPT    ${commit}: ${outcome.existing ? 'already there' : fixed}`, ...outcome.notes].join('\n        ')
+}
+
+function summarize({ tasks, dropped, stoppedBy }: Mined, out: string): string {
+  const reasons = [...groupBy(dropped, ({ reason }) => reason)].toSorted(([, a], [, b]) => b.length - a.length)
+  const thin = tasks.filter((task) => task.thin).map(({ id }) => id)
+  const lines = [
+    `Kept ${count(tasks.length, 'task')} of ${count(tasks.length + dropped.length, 'commit')}${tasks.length > 0 ? `, in ${out}/tasks` : ''}. ${STOPS[stoppedBy]}`,
+    ...reasons.map(([reason, commits]) => `${String(commits.length).padStart(6)} dropped: ${reason}`),
+    thin.length > 0 &&
+      `${count(thin.length, 'request')} may be too thin to be fair; read and mend them: ${listSome(thin)}.`,
+    describePower(tasks.length),
+    tasks.length > 0 &&
+      `Next: intentbench run --tasks ${shellQuote(out)} --agent old=COMMAND --agent new=COMMAND --repeats 5`,
+  ]
+  return lines.filter(Boolean).join('\n')
+}

@@ -1,0 +1,66 @@
+import { Fault, InputError } from '../../input/errors.js'
+import { isWritten, writeTask, type Draft, type DraftCheck } from '../mine/draft.js'
+import type { ProbeSettings } from '../mine/probe.js'
+
+export interface ImportOptions extends ProbeSettings {
+  /** The benchmark folder; tasks go to its `tasks`. */
+  out: string
+  /** Replaces the default test command. `{junit}` stands for its report and `{tests}` for the test files. */
+  test?: string | undefined
+  install?: string | undefined
+  limit?: number | undefined
+  onEntry?: (outcome: ImportedTask | SkippedEntry) => void
+}
+
+export interface ImportedTask {
+  id: string
+  /** An earlier run wrote this task, and it was left as it is. */
+  existing: boolean
+  notes: string[]
+}
+
+export interface SkippedEntry {
+  id: string
+  reason: string
+}
+
+export interface Imported {
+  tasks: ImportedTask[]
+  skipped: SkippedEntry[]
+}
+
+export interface Converted {
+  draft: Draft
+  check: DraftCheck
+  notes: string[]
+}
+
+/** One exercise or instance. `convert` throws an `InputError` or a `Fault` if it cannot become a task. */
+export interface Entry {
+  id: string
+  convert: () => Promise<Converted>
+}
+
+export async function importEntries(entries: readonly Entry[], options: ImportOptions): Promise<Imported> {
+  const imported: Imported = { tasks: [], skipped: [] }
+  for (const entry of entries) {
+    if (imported.tasks.length === options.limit) break
+    const outcome = await importEntry(entry, options.out)
+    options.onEntry?.(outcome)
+    if ('reason' in outcome) imported.skipped.push(outcome)
+    else imported.tasks.push(outcome)
+  }
+  return imported
+}
+
+async function importEntry({ id, convert }: Entry, out: string): Promise<ImportedTask | SkippedEntry> {
+  if (isWritten(out, id)) return { id, existing: true, notes: [] }
+  try {
+    const { draft, check, notes } = await convert()
+    writeTask(out, draft, [check])
+    return { id, existing: false, notes }
+  } catch (error) {
+    if (error instanceof InputError || error instanceof Fault) return { id, reason: error.message }
+    throw error
+  }
+}

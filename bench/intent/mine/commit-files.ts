@@ -1,0 +1,26 @@
+import { basename } from 'node:path'
+import { isManifest, isRunnerConfig, isTestFile } from '../measure/file-roles.js'
+
+const DOCUMENT =
+  /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg)$|^docs?\/|(?:^|\/)(?:LICEN[CS]E|CHANGE(?:LOG|S)|HISTORY|NEWS|AUTHORS|README)(?:\.txt)?$/i
+const UPKEEP =
+  /(?:^|\/)\.|\.lockb?$|-lock\.\w+$|(?:^|\/)requirements[^/]*(?:\/[^/]+)?\.(?:txt|in)$|(?:^|\/)benchmarks?\/|\.bench\./
+const DATA = /\.(?:json|jsonl|ya?ml|csv|tsv|txt|xml)$/i
+
+/** A file of the product, as opposed to its tests, documents and upkeep. */
+export function isSourceFile(path: string): boolean {
+  return ![isTestFile, isRunnerConfig, isManifest].some((is) => is(path)) && !DOCUMENT.test(path) && !UPKEEP.test(path)
+}
+
+/** Why a commit with these paths is not worth running, if it is not. */
+export function whyNoCandidate(paths: readonly string[]): string | undefined {
+  const [source, tests] = [paths.some(isSourceFile), paths.some(isTestFile)]
+  if (source && tests) return undefined
+  return `it changes ${source ? 'no test' : tests ? 'no source' : 'neither source nor tests'}`
+}
+
+/** What the checks bring with them: tests, the runner's settings, and data that the tests name. No agent could guess these. */
+export function belongsToChecks(path: string, testText: string): boolean {
+  if (isTestFile(path) || isRunnerConfig(path)) return true
+  return DATA.test(path) && !isManifest(path) && testText.includes(basename(path))
+}

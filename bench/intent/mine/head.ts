@@ -1,0 +1,82 @@
+import { z } from 'zod'
+import { parseJson } from '../../input/data.js'
+import { Fault, InputError } from '../../input/errors.js'
+import { decodeText } from '../../input/text.js'
+import { describeEnd, passingIds, type TestRun } from '../../workspace/index.js'
+import type { Draft } from './draft.js'
+import { failingIds } from './evidence.js'
+import type { Repository } from './history.js'
+import { casesOf, outputTail, probe, type ProbeSettings } from './probe.js'
+import { withReporter } from './reporter-flags.js'
+
+export interface TestSettings extends ProbeSettings {
+  /** A shell line; `{junit}` stands for the path of its report. */
+  test: string
+  install?: string | undefined
+  /** The tests need the network. */
+  network?: boolean | undefined
+}
+
+/** What the test command does at HEAD. */
+export interface HeadRun {
+  /** The command as given, or with the flags that make it write a report. */
+  line: string
+  /** Null when it writes no report. */
+  passing: number | null
+  failing: string[]
+  seconds: number
+}
+
+/** Throws an `InputError` unless the command works in a fresh copy of HEAD. */
+export async function tryAtHead(repository: Repository, settings: TestSettings): Promise<HeadRun> {
+  const draft: Draft = {
+    id: 'head',
+    fixture: { repo: repository.root, commit: repository.head },
+    install: settings.install,
+    messy_request: 'Change nothing.',
+    hidden: new Map(),
+    reference: undefined,
+    oracle: { allow_any_change: true, network: settings.network },
+  }
+  const reporting = withReporter(settings.test, await scriptsOf(repository, repository.head))
+  try {
+    const guessed = reporting === undefined ? undefined : await probe(draft, 'before', reporting, settings)
+    if (reporting && guessed && passingIds(casesOf(guessed)).length > 0) return summarize(reporting, guessed)
+    const run = await probe(draft, 'before', settings.test, settings)
+    const works = run.report.state === 'exit-code-only' ? run.exitCode === 0 : passingIds(casesOf(run)).length > 0
+    if (works) return summarize(settings.test, run)
+    throw new InputError(explain(repository, run, settings))
+  } catch (error) {
+    throw error instanceof Fault
+      ? new InputError(`${repository.root}: at HEAD: ${error.message}`, { cause: error })
+      : error
+  }
+}
+
+/** The scripts of a commit's package.json; none if it has no usable one. */
+export async function scriptsOf(repository: Repository, commit: string): Promise<Record<string, string>> {
+  const manifest = z.object({ scripts: z.record(z.string(), z.string()) })
+  return repository
+    .blob(`${commit}:./package.json`)
+    .then((bytes) => parseJson(decodeText(bytes), manifest, 'package.json').scripts)
+    .catch(() => ({}))
+}
+
+function summarize(line: string, run: TestRun): HeadRun {
+  const passing = run.report.state === 'read' ? passingIds(casesOf(run)).length : null
+  return { line, passing, failing: failingIds(run), seconds: run.durationMs / 1000 }
+}
+
+function explain({ root }: Repository, run: TestRun, { test, install, network }: TestSettings): string {
+  const { report } = run
+  const reported =
+    report.state === 'unusable' ? ` (${report.problem})` : report.state === 'read' ? ', and no test passed' : ''
+  const cures = [
+    run.timedOut && 'raise --timeout',
+    install === undefined && "install its dependencies in the clone or give --install (such as --install 'npm ci')",
+    run.isolation === 'bubblewrap' && !network && 'give --network if it needs one',
+    run.isolation === 'bubblewrap' && 'give --agent-mount PATH for what it needs from outside the repository',
+  ].filter(Boolean)
+  const cure = `It runs in a fresh copy of the last commit. Check the command${cures.map((text) => `; ${text}`).join('')}.`
+  return `${root}: at HEAD, \`${test}\` ${describeEnd(run)}${reported}.${outputTail(run, 15)}\n${cure}`
+}

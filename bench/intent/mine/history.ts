@@ -1,0 +1,71 @@
+import { realpathSync } from 'node:fs'
+import { simpleGit } from 'simple-git'
+import { git, gitBytes, pickEnvironment, resolveCommit } from '../../workspace/index.js'
+
+export interface Commit {
+  id: string
+  parents: string[]
+  message: string
+  date: string
+}
+
+export interface ChangedFile {
+  path: string
+  /** Blob ids; undefined on a side where this is no plain file. */
+  before: string | undefined
+  after: string | undefined
+  executable: boolean
+}
+
+/** A user's clone, or a folder within one. It is only read. */
+export class Repository {
+  readonly root: string
+  readonly head: string
+  readonly shallow: boolean
+
+  private constructor(root: string, head: string, shallow: boolean) {
+    this.root = root
+    this.head = head
+    this.shallow = shallow
+  }
+
+  static async open(path: string): Promise<Repository> {
+    const head = await resolveCommit(path, 'HEAD')
+    const shallow = await git(['rev-parse', '--is-shallow-repository'], { cwd: path })
+    return new Repository(realpathSync(path), head, shallow.trim() === 'true')
+  }
+
+  /** Newest first. */
+  async commits(most: number): Promise<Commit[]> {
+    const format = { id: '%H', parents: '%P', date: '%cI', message: '%B' }
+    const { all } = await simpleGit({ baseDir: this.root, allowEnvironment: ['HOME', 'PATH'] })
+      .env(pickEnvironment(['HOME', 'PATH']))
+      .log({ format, maxCount: most, '--no-show-signature': null, '--no-color': null, '--encoding': 'UTF-8' })
+    return all.map((commit) => ({ ...commit, parents: commit.parents.split(' ').filter(Boolean) }))
+  }
+
+  async changedFiles(from: string, to: string): Promise<ChangedFile[]> {
+    const listing = (await this.#diff(from, to, '-z')).toString('utf8')
+    return [...listing.matchAll(/:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0/g)].map(
+      ([, oldMode = '', newMode = '', before, after, path = '']) => ({
+        path,
+        before: oldMode.startsWith('100') ? before : undefined,
+        after: newMode.startsWith('100') ? after : undefined,
+        executable: newMode === '100755',
+      }),
+    )
+  }
+
+  patch(from: string, to: string): Promise<Buffer> {
+    return this.#diff(from, to, '--patch', '--binary', '--ignore-submodules')
+  }
+
+  /** By its id, or as `COMMIT:./PATH`. */
+  blob(name: string): Promise<Buffer> {
+    return gitBytes(['cat-file', 'blob', name], { cwd: this.root })
+  }
+
+  #diff(from: string, to: string, ...flags: string[]): Promise<Buffer> {
+    return gitBytes(['diff-tree', '-r', '--no-renames', '--relative', ...flags, from, to], { cwd: this.root })
+  }
+}

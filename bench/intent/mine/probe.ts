@@ -1,0 +1,56 @@
+import { makeScratch, removeTree, type TestCase, type TestRun } from '../../workspace/index.js'
+import { checkWork, inspectWork } from '../measure/measure.js'
+import { intentOptionsSchema, type IntentOptions } from '../options.js'
+import { applySolution } from '../solution.js'
+import { loadTask } from '../task/load.js'
+import { fillPlaceholders } from '../task/placeholders.js'
+import { Workbench } from '../workbench.js'
+import { writeTask, type Draft } from './draft.js'
+
+export interface ProbeSettings extends Pick<IntentOptions, 'sandbox' | 'agentMount'> {
+  /** Seconds that one run of the tests may take. */
+  timeout: number
+  signal?: AbortSignal | undefined
+}
+
+const OUTPUT_BYTES = 16 * 1024
+
+/** Runs a draft's hidden tests just as a trial's checks would run them, without or with its reference. */
+export async function probe(
+  draft: Draft,
+  side: 'before' | 'after',
+  line: string,
+  settings: ProbeSettings,
+): Promise<TestRun> {
+  const { signal, sandbox, agentMount } = settings
+  const bench = makeScratch('draft')
+  let workbench: Workbench | undefined
+  try {
+    const task = loadTask(writeTask(bench, draft, [{ run: 'true' }]))
+    const unchecked = { ...task, oracle: { ...task.oracle, checks: [] } }
+    workbench = await Workbench.open(unchecked, intentOptionsSchema.parse({ sandbox, agentMount }), signal)
+    if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
+    await checkWork(workbench, inspectWork(workbench), signal)
+    return await workbench.copy.runTests(fillPlaceholders(line, bench), {
+      ...workbench.checkAccess(line),
+      network: task.oracle.network,
+      timeoutMs: 1000 * settings.timeout,
+      maxOutputBytes: OUTPUT_BYTES,
+      signal,
+    })
+  } finally {
+    workbench?.close()
+    removeTree(bench)
+  }
+}
+
+/** The cases of a run that finished and left a report. */
+export function casesOf({ report, timedOut }: Pick<TestRun, 'report' | 'timedOut'>): TestCase[] {
+  return report.state === 'read' && !timedOut ? report.cases.filter(({ id }) => id !== '') : []
+}
+
+/** The end of a run's output, indented to stand under a message. */
+export function outputTail({ output }: TestRun, lines: number): string {
+  const tail = output.trimEnd().split('\n').slice(-lines)
+  return output.trim() === '' ? '' : tail.map((line) => `\n  ${line.slice(0, 300)}`).join('')
+}

@@ -1,0 +1,41 @@
+import { definitionsIn, languageOf, withTree, type Definition } from '../../syntax/index.js'
+
+/** A source file's text on each side of a commit; empty where it does not exist. */
+export interface SourceChange {
+  path: string
+  before: string
+  after: string
+}
+
+const CONSTRUCTORS = new Set(['constructor', '__init__', '__new__'])
+
+/** The definitions that the commit added or gave a new signature, and that its tests name. An agent cannot guess them. */
+export async function newSignatures(sources: readonly SourceChange[], testText: string): Promise<string[]> {
+  const named = new Set(testText.match(/[\p{L}\p{N}_$]+/gu))
+  const isNamed = ({ name, parent }: Definition): boolean =>
+    named.has((CONSTRUCTORS.has(name ?? '') ? parent : name) ?? '')
+  const old = new Set<string>()
+  for (const { path, before } of sources)
+    for (const definition of await reachableIn(path, before)) old.add(describe(definition))
+  const lines: string[] = []
+  for (const { path, after } of sources) {
+    const fresh = (await reachableIn(path, after))
+      .filter(isNamed)
+      .map(describe)
+      .filter((line) => !old.has(line))
+    lines.push(...fresh.map((line) => `${path}: ${line}`))
+  }
+  return [...new Set(lines)]
+}
+
+async function reachableIn(path: string, source: string): Promise<Definition[]> {
+  const language = languageOf(path)
+  const definitions = language === undefined ? [] : await withTree(language, source, definitionsIn)
+  return definitions.filter(({ parent, kind }) => parent === null || kind === 'method')
+}
+
+function describe({ kind, signature, parent }: Definition): string {
+  // A variable's value is part of the solution.
+  const head = kind === 'variable' ? (signature.split(/ ?=(?!>)/, 1)[0] ?? '') : signature
+  return parent === null ? head : `${head} (in ${parent})`
+}

@@ -1,0 +1,51 @@
+import { Fault } from '../../input/errors.js'
+import { shellQuote } from '../../text/words.js'
+import type { CommitDraft } from './commit-draft.js'
+import type { Draft, DraftCheck } from './draft.js'
+import { checkFrom, FAILS_AFTER, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
+import type { HeadRun, TestSettings } from './head.js'
+import { casesOf, probe } from './probe.js'
+
+export type Finding = { draft: Draft; check: DraftCheck; fixed: number | null } | Rejection
+
+export interface CommitSettings extends TestSettings {
+  head: HeadRun
+  /** Commits whose dependencies to try, in order; undefined stands for the fixture's own. */
+  installAt: (string | undefined)[]
+}
+
+/** The cheapest way to drop a commit comes first. */
+const ORDER = ['before', 'after', 'after', 'before'] as const
+
+/** Runs a commit's tests twice on each side of it, unless an earlier run rules it out. */
+export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<Finding> {
+  const prefix = retired.length > 0 ? `rm -f -- ${retired.map(shellQuote).join(' ')}; ` : ''
+  const oracle = { ...draft.oracle, network: settings.network }
+  let finding: Finding = { reason: FAILS_AFTER }
+  for (const commit of settings.installAt) {
+    const installed = { ...draft, install: settings.install, install_at: commit, oracle }
+    for (const line of new Set([settings.head.line, settings.test])) {
+      const runs: Runs = { before: [], after: [] }
+      finding = await runUntilDecided(installed, prefix + line, runs, settings)
+      if (!('reason' in finding) || finding.reason !== FAILS_AFTER) return finding
+      // Only a commit whose runner did not know the added flags gets a second try without them.
+      if (runs.after.some((run) => run.timedOut || casesOf(run).length > 0)) break
+    }
+  }
+  return finding
+}
+
+async function runUntilDecided(draft: Draft, line: string, runs: Runs, settings: CommitSettings): Promise<Finding> {
+  try {
+    for (const side of ORDER) {
+      runs[side].push(await probe(draft, side, line, settings))
+      const rejection = whyRejected(runs, new Set(settings.head.failing))
+      if (rejection) return rejection
+    }
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error
+    return { reason: 'it could not be set up', detail: error.message.split('\n', 1)[0] }
+  }
+  const check = checkFrom(line, runs)
+  return { draft, check, fixed: check.tests ? fixedIds(runs).length : null }
+}
