@@ -10,6 +10,14 @@ export function finish(code: ExitCode): void {
   process.exitCode = code
 }
 
+/** Ends the process once its output is out. A suite's stray timer or socket must not keep a finished run alive. */
+export async function finishAtOnce(code: ExitCode): Promise<never> {
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((resolve) => stream.write('', resolve))),
+  )
+  process.exit(code)
+}
+
 /** Results go to standard output. */
 export function print(text: string): void {
   process.stdout.write(text.endsWith('\n') ? text : `${text}\n`)

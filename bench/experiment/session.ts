@@ -51,7 +51,7 @@ export class Session implements TrialHost {
   }
 
   writePlan(plan: Plan): void {
-    this.#journal?.append({ plan })
+    this.#journal?.append({ plans: [plan] })
   }
 
   /** Runs one trial of a block and journals it. Gives no record when the run stopped first. */

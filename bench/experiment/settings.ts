@@ -16,37 +16,48 @@ export type Gates = z.infer<typeof gatesSchema>
 export const shardSchema = z.object({ index: z.int().min(1), count: z.int().min(1) })
 export type Shard = z.infer<typeof shardSchema>
 
-/** What a run tells its suites. It holds no key: those stay in the environment. */
-export const settingsSchema = z.object({
+const ratesSchema = z.strictObject({
+  input: z.number().min(0),
+  output: z.number().min(0),
+  cached: z.number().min(0).optional(),
+})
+
+/** What the config file, the command line and the reporter's options have in common. */
+export const sharedSettingsSchema = z.object({
+  /** The run's folder. */
+  out: z.string().min(1).optional(),
+  mock: z.boolean().optional(),
+  model: z.string().min(1).optional(),
+  temperature: z.number().min(0).optional(),
+  maxTokens: z.int().positive().optional(),
+  /** More fields for every request's body. */
+  extraBody: z.record(z.string(), z.unknown()).optional(),
+  /** Seconds that one attempt at a request may take. */
+  requestTimeout: z.number().positive().optional(),
+  /** Dollars per million tokens, by model. */
+  prices: z.record(z.string(), ratesSchema).optional(),
+  /** The arms to run; the first is the baseline. */
+  arms: z.array(z.string()).optional(),
+  repeats: z.int().min(1).optional(),
+  seed: z.int().min(0).optional(),
+  /** Seconds that an arm may take. */
+  timeout: z.number().positive().optional(),
+  gates: gatesSchema.optional(),
+})
+
+/** What a run tells its suites. It holds no key: those stay in the environment. Without `out`, nothing is stored. */
+export const settingsSchema = sharedSettingsSchema.extend({
   run: z.string().default('local'),
-  /** The run's folder. Without one, nothing is stored. */
-  out: z.string().optional(),
   mock: z.boolean().default(false),
   /** Mock was typed or configured, not taken from the environment; only then can a gate pass on it. */
   mockChosen: z.boolean().default(false),
-  model: z.string().optional(),
-  temperature: z.number().optional(),
-  maxTokens: z.int().positive().optional(),
-  extraBody: z.record(z.string(), z.unknown()).optional(),
-  /** Seconds that one request may take. */
-  requestTimeout: z.number().positive().optional(),
-  /** Dollars per million tokens, by model. */
-  prices: z
-    .record(
-      z.string(),
-      z.strictObject({ input: z.number().min(0), output: z.number().min(0), cached: z.number().min(0).optional() }),
-    )
-    .optional(),
-  arms: z.array(z.string()).optional(),
+  seed: z.int().min(0).default(0),
+  gates: gatesSchema.default({}),
   taskIds: z.array(z.string()).optional(),
-  repeats: z.int().min(1).optional(),
   /** Runs this one repeat, counted from 0, to reproduce a trial. */
   onlyRepeat: z.int().min(0).optional(),
-  seed: z.int().min(0).default(0),
   concurrency: z.int().min(1).default(4),
-  timeout: z.number().positive().optional(),
   shard: shardSchema.optional(),
-  gates: gatesSchema.default({}),
   budgetUsd: z.number().positive().optional(),
   budgetTokens: z.number().positive().optional(),
   /** What the run spent before this process or batch, which counts against its budgets. */

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { test, type TestContext } from 'vitest'
-import type { GateResult } from './analysis/gates.js'
+import { describeGate, type GateResult } from './analysis/gates.js'
 import type { Spending } from './definition.js'
 import { isMeasured, type Cell, type Status, type TrialRecord } from './record.js'
 import { findAttachment } from './store/attachments.js'
@@ -15,6 +15,8 @@ export interface TrialMeta extends Partial<Spending> {
 
 declare module 'vitest' {
   interface TaskMeta {
+    /** Marks a trial's test before it runs. */
+    intentbenchTrial?: boolean
     intentbench?: TrialMeta
   }
 }
@@ -27,7 +29,7 @@ export interface Display {
 }
 
 // A retried trial would keep its luckiest attempt, and the trial keeps its own clock.
-const trialOptions = { concurrent: true, retry: 0, repeats: 0, timeout: 0 }
+const trialOptions = { concurrent: true, retry: 0, repeats: 0, timeout: 0, meta: { intentbenchTrial: true } }
 
 export function trialTest({ task, arm, repeat }: Cell, body: (context: TestContext) => Promise<void>): void {
   test(`${task} · ${arm} · repeat ${repeat}`, trialOptions, body)
@@ -46,8 +48,8 @@ export async function showRecord(record: TrialRecord, context: TestContext, { ui
   throw withoutStack(`${record.mock ? 'MOCK miss' : 'Miss'}: ${record.reason ?? 'the score did not pass'}`)
 }
 
-export function assertGate({ outcome, message }: GateResult): void {
-  if (outcome !== 'passed') throw withoutStack(message)
+export function assertGate(gate: GateResult): void {
+  if (gate.outcome !== 'passed') throw withoutStack(describeGate(gate))
 }
 
 /** The stack of a measurement would point into the harness, which tells a reader nothing. */

@@ -15,6 +15,21 @@ export function packagePath(...parts: string[]): string {
   return join(root, ...parts)
 }
 
-export const packageVersion: string = readJson(packagePath('package.json'), z.object({ version: z.string() }), {
-  what: 'package manifest',
-}).version
+const manifest = readJson(
+  packagePath('package.json'),
+  z.object({
+    version: z.string(),
+    exports: z.record(z.string(), z.union([z.string(), z.object({ default: z.string() })])),
+  }),
+  { what: 'package manifest' },
+)
+
+export const packageVersion: string = manifest.version
+
+/** The built file behind each import of this package, the longest name first, so that `intentbench` shadows no other. */
+export function packageEntries(): Record<string, string> {
+  const entries = Object.entries(manifest.exports).flatMap(([subpath, target]): [string, string][] =>
+    typeof target === 'string' ? [] : [[`intentbench${subpath.slice(1)}`, packagePath(target.default)]],
+  )
+  return Object.fromEntries(entries.toSorted(([a], [b]) => b.length - a.length))
+}

@@ -6,10 +6,10 @@ export function escapeMarkdown(text: string): string {
     .replace(/\s+/g, ' ')
     .replace(CONTROL, '\uFFFD')
     .trim()
-    .replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#+=-]|#$/gu, '\\$&')
+    .replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#=]|^[+-](?![\p{L}\p{N}])|#$/gu, '\\$&')
     .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2')
     .replace(/&/g, '&amp;')
-    .replace(/</g, '&lt;')
+    .replace(/<(?! )/g, '&lt;')
     .replace(/>/g, '&gt;')
 }
 

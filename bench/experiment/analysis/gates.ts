@@ -17,6 +17,8 @@ export interface GateResult {
   name: string
   outcome: GateOutcome
   message: string
+  /** It was checked on mock records. */
+  mock: boolean
 }
 
 type Finding = Pick<GateResult, 'name' | 'outcome' | 'message'>
@@ -43,17 +45,25 @@ export function checkGates(results: Results, { gates, suiteGates, mockChosen }: 
       ...pairedGates(suite, anyPairs && suite.armOrder.length < 2 ? own : all),
     ]
     const strayMock = suite.provenance.mock > 0 && !mockChosen
-    const label = suite.provenance.mock > 0 ? 'MOCK: ' : ''
     return [completeness(suite, all), ...(strayMock ? asked.map(refuseMock) : asked)].map((finding) => ({
       suite: name,
       ...finding,
-      message: label + finding.message,
+      mock: suite.provenance.mock > 0,
     }))
   })
 }
 
 /** The check that every run makes, asked for or not. */
 export const COMPLETENESS = 'complete'
+
+export function describeGate({ suite, name, outcome, message, mock }: GateResult): string {
+  const words = { passed: 'passed', failed: 'FAILED', undecided: 'cannot decide' }
+  const opening =
+    name === COMPLETENESS
+      ? `${suite} is ${outcome === 'passed' ? '' : 'in'}complete`
+      : `${name} ${words[outcome]} in ${suite}`
+  return `${mock ? 'MOCK: ' : ''}${name === COMPLETENESS ? 'The run of' : 'Gate'} ${opening}: ${message}`
+}
 
 function completeness(
   { arms, neverRan, provenance }: SuiteSummary,

@@ -2,6 +2,7 @@ import { InputError } from '../../input/errors.js'
 import { compareText, groupBy } from '../../text/order.js'
 import { planSchema, type Plan } from '../plan.js'
 import type { TrialRecord } from '../record.js'
+import type { Gates } from '../settings.js'
 import type { RunData } from '../store/journal.js'
 
 export const OLD = 'old'
@@ -12,8 +13,12 @@ export interface PairedRuns extends RunData {
   leftOut: string[]
 }
 
+interface PairingOptions extends Pick<Gates, 'minPassRate'> {
+  arms?: readonly string[]
+}
+
 /** Recasts two runs as experiments named `SUITE/ARM` whose arms are `old` and `new`, over their common tasks. */
-export function pairRuns(older: RunData, newer: RunData, arms?: readonly string[]): PairedRuns {
+export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: PairingOptions): PairedRuns {
   const [before, after] = [older, newer].map(({ records }) =>
     groupBy(
       records.filter(({ arm }) => arms?.includes(arm) ?? true),
@@ -34,13 +39,11 @@ export function pairRuns(older: RunData, newer: RunData, arms?: readonly string[
     const recast = (records: TrialRecord[], arm: string): TrialRecord[] =>
       records.filter(({ task }) => common.has(task)).map((record) => ({ ...record, suite: name, arm }))
     paired.records = paired.records.concat(recast(olds, OLD), recast(news, NEW))
-    paired.plans.push(
-      planFor(
-        name,
-        [...older.plans, ...newer.plans].filter(({ suite }) => suite === olds[0]?.suite),
-        common,
-      ),
-    )
+    const { suite = '', arm = '' } = news[0] ?? {}
+    const plans = [...older.plans, ...newer.plans].filter((plan) => plan.suite === suite)
+    // A rate that names an arm binds that arm's new run; a bare one binds every arm's.
+    const least = typeof minPassRate === 'object' ? (minPassRate[arm] ?? minPassRate['*']) : minPassRate
+    paired.plans.push({ ...planFor(name, plans, common), gates: { minPassRate: least } })
   }
   if (paired.plans.length > 0) return paired
   throw new InputError(

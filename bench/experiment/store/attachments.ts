@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import { fileNameFor } from '../../text/words.js'
-import type { Cell } from '../record.js'
+import { compareRecords, type Cell, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'
 import { storing } from './lines.js'
 
@@ -30,10 +30,37 @@ export function findAttachment(folder: string, path: string): string | undefined
   return real.startsWith(join(realpathSync(folder), runFiles.attachments) + sep) ? real : undefined
 }
 
-export function copyAttachment(source: string, folder: string, path: string): void {
-  const target = join(folder, path)
-  storing(target, () => {
-    mkdirSync(dirname(target), { recursive: true })
-    copyFileSync(source, target)
-  })
+export type AttachmentFinder = (record: TrialRecord, path: string) => string | undefined
+
+/** Copies the records' attachments into one folder, and gives the records with the paths that they have there. */
+export function gatherAttachments(
+  records: readonly TrialRecord[],
+  folder: string,
+  find: AttachmentFinder,
+): TrialRecord[] {
+  const taken = new Set<string>()
+  const gather = (record: TrialRecord, path: string): string[] => {
+    const source = find(record, path)
+    if (source === undefined) return []
+    const inside = path.split('/').slice(1).map(fileNameFor)
+    // Two runs of one plan name their trials' folders alike.
+    const place = [
+      runFiles.attachments,
+      ...(taken.has(path) ? [fileNameFor(`run ${record.run}`)] : []),
+      ...inside,
+    ].join('/')
+    taken.add(path)
+    storing(join(folder, place), () => {
+      mkdirSync(dirname(join(folder, place)), { recursive: true })
+      copyFileSync(source, join(folder, place))
+    })
+    return [place]
+  }
+  return records
+    .toSorted(compareRecords)
+    .map((record) =>
+      record.attachments
+        ? { ...record, attachments: record.attachments.flatMap((path) => gather(record, path)) }
+        : record,
+    )
 }

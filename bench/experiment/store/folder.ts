@@ -24,13 +24,13 @@ export function readProgress(folder: string): RunData | undefined {
 }
 
 /** Refuses to start over a run that has work worth resuming. */
-export function requireFinished(folder: string): void {
+export function requireFinished(folder: string, shown = folder): void {
   if (!existsSync(join(folder, runFiles.journal))) return
   const { plans, records } = readJournal(folder)
   const left = countTrials(blocksWithout(records, plans))
   if (left === 0 || !(records.some(isMeasured) || existsSync(join(folder, runFiles.replies)))) return
   throw new InputError(
-    `${folder} holds an unfinished run, with ${count(left, 'trial')} to go. Add --resume to finish it, or --fresh to move it aside and start again.`,
+    `${shown} holds an unfinished run, with ${count(left, 'trial')} to go. Add --resume to finish it, or --fresh to move it aside and start again.`,
   )
 }
 
@@ -56,7 +56,7 @@ export function moveRun(from: string, to: string): void {
 export function reopen(folder: string, progress: RunData): void {
   if (!existsSync(join(folder, runFiles.journal))) {
     const journal = new Journal(folder)
-    for (const plan of progress.plans) journal.append({ plan })
+    journal.append({ plans: progress.plans })
     for (const record of progress.records) journal.append({ record })
     journal.close()
   }

@@ -14,7 +14,7 @@ export interface RunData {
 
 const lineSchema = z.object({
   schemaVersion: versionSchema,
-  plan: planSchema.optional(),
+  plans: z.array(planSchema).default([]),
   record: recordSchema.optional(),
 })
 
@@ -25,7 +25,7 @@ export class Journal {
     this.#writer = new LineWriter(join(folder, runFiles.journal))
   }
 
-  append(entry: { plan: Plan } | { record: TrialRecord }): void {
+  append(entry: { plans: readonly Plan[] } | { record: TrialRecord }): void {
     this.#writer.append({ schemaVersion: SCHEMA_VERSION, ...entry })
   }
 
@@ -40,8 +40,8 @@ export function readJournal(folder: string): RunData {
   const plans = new Map<string, Plan>()
   const records: TrialRecord[] = []
   for (const { text, number } of wholeLines(path)) {
-    const { plan, record } = parseJson(text, lineSchema, path, number)
-    if (plan) plans.set(plan.suite, plan)
+    const { plans: planned, record } = parseJson(text, lineSchema, path, number)
+    for (const plan of planned) plans.set(plan.suite, plan)
     if (record) records.push(record)
   }
   return { plans: [...plans.values()], records }

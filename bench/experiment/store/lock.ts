@@ -13,7 +13,7 @@ const LOCK_NAME = /^\.lock-(?<host>\w+)-(?<pid>\d+)-(?<born>\d*)$/
  * Claims a folder for this process, and returns what releases it. Each claimant writes its own file and then looks for
  * others, so two can never both win, and a killed run's claim lapses at once.
  */
-export function lockFolder(folder: string): () => void {
+export function lockFolder(folder: string, shown = folder): () => void {
   const host = fingerprint(hostname())
   const own = `.lock-${host}-${process.pid}-${processState(process.pid)?.born ?? ''}`
   const path = join(folder, own)
@@ -27,7 +27,7 @@ export function lockFolder(folder: string): () => void {
     if (claim['host'] === host ? isAlive(Number(claim['pid']), claim['born']) : isFresh(join(folder, name))) {
       rmSync(path, { force: true })
       throw new InputError(
-        `${folder}: another run (process ${claim['pid']}) is using this folder. Wait for it, or choose another --out.`,
+        `${shown}: another run (process ${claim['pid']}) is using this folder. Wait for it, or choose another --out.`,
       )
     }
     rmSync(join(folder, name), { force: true })

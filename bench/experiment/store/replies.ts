@@ -15,7 +15,7 @@ const savedReplySchema = z.union([
 ])
 export type SavedReply = z.infer<typeof savedReplySchema>
 
-const lineSchema = z.object({
+export const savedLineSchema = z.object({
   schemaVersion: versionSchema,
   trial: z.tuple([z.string(), z.string(), z.string(), z.int()]),
   request: z.string(),
@@ -39,12 +39,16 @@ export interface Replies {
   close: () => void
 }
 
+export function* savedLines(folder: string): Generator<z.infer<typeof savedLineSchema>> {
+  const path = join(folder, runFiles.replies)
+  for (const { text, number } of existsSync(path) ? wholeLines(path) : [])
+    yield parseJson(text, savedLineSchema, path, number)
+}
+
 /** The replies that a folder holds for the wanted trials, by trial and request. */
 function load(folder: string, wanted: (trial: string) => boolean): Map<string, SavedReply> {
-  const path = join(folder, runFiles.replies)
   const saved = new Map<string, SavedReply>()
-  for (const { text, number } of existsSync(path) ? wholeLines(path) : []) {
-    const { trial, request, answer } = parseJson(text, lineSchema, path, number)
+  for (const { trial, request, answer } of savedLines(folder)) {
     const key = JSON.stringify(trial)
     if (wanted(key)) saved.set(key + request, answer)
   }

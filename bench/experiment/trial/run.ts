@@ -187,7 +187,10 @@ class RunningTrial<T extends Task, Output> {
     const full = [error, error instanceof Error ? error.cause : undefined].some((e) =>
       STORAGE_CODES.has(codeOf(e) ?? ''),
     )
-    if (error instanceof StorageError) this.#host.halt(error)
+    // A terminal's Ctrl-C reaches an arm's own child processes before word of it reaches this thread.
+    if (error instanceof Error && 'signal' in error && error.signal === 'SIGINT')
+      this.#host.halt(new Error('the run was interrupted'))
+    else if (error instanceof StorageError) this.#host.halt(error)
     else if (full) this.#host.halt(new StorageError(`The disk is full (${messageOf(error)}). Free some space.`))
   }
 

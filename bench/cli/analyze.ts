@@ -1,0 +1,101 @@
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import { buildReport, writeRawResults, writeReport, type Report } from '../../reporters/reports.js'
+import { requireArms, requireGatedArms } from '../experiment/analysis/outcome.js'
+import type { TrialRecord } from '../experiment/record.js'
+import { settingsSchema, type Settings } from '../experiment/settings.js'
+import { findAttachment, gatherAttachments } from '../experiment/store/attachments.js'
+import { moveAside, requireFinished } from '../experiment/store/folder.js'
+import { lockFolder } from '../experiment/store/lock.js'
+import { mergeSources } from '../experiment/store/merge.js'
+import { readRun, type StoredRun } from '../experiment/store/read-runs.js'
+import { commaList, examples, exitCodes, finish, finishAtOnce, tell, type DefineCommand } from './command.js'
+import { conclude, gravest, shownPath } from './conclude.js'
+import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from './gate-flags.js'
+import { loadConfig } from './load-config.js'
+
+const flagsSchema = outputFlagsSchema.extend({
+  out: z.string().optional(),
+  arms: z.array(z.string()).optional(),
+  ui: z.boolean().default(false),
+})
+
+export const define: DefineCommand = (command) => {
+  command
+    .argument('[PATH...]', 'run folders or results.raw.json files; several are merged (default: results)')
+    .option('--out <DIR>', "where to write (default: the run's own folder; for several, results)")
+    .option('--arms <A,B>', 'only these arms; the first is the baseline', commaList)
+    .option('--ui', 'open the finished run in the vitest UI, with no model call')
+    .addHelpText(
+      'after',
+      examples('intentbench analyze', 'intentbench analyze shard-1 shard-2 --out merged --require-better'),
+    )
+    .action((paths) => analyze(paths, command.opts()))
+  for (const flag of [...gateFlags(), mockGateFlag()]) command.addOption(flag)
+}
+
+async function analyze(paths: string[], given: Record<string, unknown>): Promise<void> {
+  const flags = flagsSchema.parse(given)
+  const config = await loadConfig(flags.config)
+  const defaultFolder = config.out ?? 'results'
+  const runs = (paths.length > 0 ? paths : [defaultFolder]).map(readRun)
+  const data = mergeSources(runs)
+  for (const warning of data.warnings) tell(`warning: ${warning}`)
+  const known = [
+    ...data.plans.flatMap(({ arms }) => arms.map(({ name }) => name)),
+    ...data.records.map(({ arm }) => arm),
+  ]
+  requireArms(flags.arms, known, '--arms')
+  const report = await buildReport(data, flags.arms)
+  const gates = gatesFrom(given, config.gates)
+  requireGatedArms(
+    gates,
+    Object.values(report.results.suites).flatMap(({ armOrder }) => armOrder),
+  )
+
+  const folder = resolve(flags.out ?? folderFor(runs, defaultFolder))
+  await store(folder, runs, { ...report, all: data.records })
+  const mockChosen = flags.mock || config.mock === true
+  const code = conclude(report, { ...flags, gates, mockChosen, folder })
+  finish(gravest(code, report.results.partial ? exitCodes.incomplete : exitCodes.done))
+  if (flags.ui) await openUi(runs, settingsSchema.parse({ ui: true, arms: flags.arms, gates, mockChosen }))
+}
+
+function folderFor([first, ...more]: StoredRun[], defaultFolder: string): string {
+  if (first && more.length === 0) return first.folder
+  const isSource = [first, ...more].some((run) => run?.folder === resolve(defaultFolder))
+  return isSource ? join(defaultFolder, 'merged') : defaultFolder
+}
+
+/** A source's records are never rewritten. Any other folder gets the merged run, whole, with its earlier one moved aside. */
+async function store(folder: string, runs: StoredRun[], report: Report & { all: TrialRecord[] }): Promise<void> {
+  const folders = new Map(runs.flatMap((run) => run.records.map((record) => [record, run.folder])))
+  const find = (record: TrialRecord, path: string): string | undefined =>
+    findAttachment(folders.get(record) ?? folder, path)
+  if (runs.some((run) => run.folder === folder)) return writeReport(folder, report, find)
+  const release = lockFolder(folder, shownPath(folder))
+  try {
+    requireFinished(folder, shownPath(folder))
+    const moved = moveAside(folder)
+    if (moved !== undefined) tell(`The earlier run moved to ${shownPath(moved)}.`)
+    writeRawResults(folder, { plans: report.plans, records: gatherAttachments(report.all, folder, find) })
+    await writeReport(folder, report, find)
+  } finally {
+    release()
+  }
+}
+
+async function openUi(runs: StoredRun[], settings: Settings): Promise<void> {
+  const [{ Engine }, { Interrupt }] = await Promise.all([import('./run/engine.js'), import('./run/interrupt.js')])
+  const interrupt = new Interrupt()
+  const engine = await Engine.start(settings)
+  await engine.show(
+    runs.map(({ path }) => resolve(path)),
+    settings,
+  )
+  tell(`The vitest UI stays at ${engine.uiAddress} until you press Ctrl-C.`)
+  interrupt.graceful = true
+  await interrupt.happened
+  await engine.close()
+  await finishAtOnce(exitCodes.interrupted)
+}

@@ -1,0 +1,57 @@
+import { join, resolve } from 'node:path'
+import { z } from 'zod'
+import { buildReport, writeReport } from '../../reporters/reports.js'
+import { requireArms, requireGatedArms } from '../experiment/analysis/outcome.js'
+import { summarize } from '../experiment/analysis/summary.js'
+import { OLD, pairRuns } from '../experiment/analysis/two-runs.js'
+import { findAttachment } from '../experiment/store/attachments.js'
+import { mergeSources } from '../experiment/store/merge.js'
+import { holdsRun, readRun } from '../experiment/store/read-runs.js'
+import { InputError } from '../input/errors.js'
+import { commaList, examples, exitCodes, finish, tell, type DefineCommand } from './command.js'
+import { conclude, gravest } from './conclude.js'
+import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from './gate-flags.js'
+import { loadConfig } from './load-config.js'
+
+const flagsSchema = outputFlagsSchema.extend({ out: z.string().optional(), arms: z.array(z.string()).optional() })
+
+export const define: DefineCommand = (command) => {
+  command
+    .argument('<OLD>', "the stored run's folder or results.raw.json")
+    .argument('<NEW>', 'the run to judge against it')
+    .option('--arms <A,B>', 'only these arms', commaList)
+    .option('--out <DIR>', 'also write the reports of the comparison here')
+    .addHelpText('after', examples('intentbench compare baseline/results.raw.json results --max-regression 0.1'))
+    .action((older, newer) => compare(older, newer, command.opts()))
+  for (const flag of [...gateFlags(), mockGateFlag()]) command.addOption(flag)
+}
+
+async function compare(olderPath: string, newerPath: string, given: Record<string, unknown>): Promise<void> {
+  const flags = flagsSchema.parse(given)
+  if (flags.out !== undefined && holdsRun(flags.out)) {
+    throw new InputError(
+      `${flags.out} holds a run, whose reports this would replace. Choose another --out, such as ${join(flags.out, 'compared')}.`,
+    )
+  }
+  const config = await loadConfig(flags.config)
+  const [olderRun, newerRun] = [readRun(olderPath), readRun(newerPath)]
+  const [older, newer] = [mergeSources([olderRun]), mergeSources([newerRun])]
+  const arms = newer.records.map(({ arm }) => arm)
+  requireArms(flags.arms, arms, '--arms')
+  const gates = gatesFrom(given, config.gates)
+  requireGatedArms(gates, arms)
+
+  const paired = pairRuns(older, newer, { arms: flags.arms, minPassRate: gates.minPassRate })
+  for (const sentence of paired.leftOut) tell(`warning: ${sentence}`)
+  const report = await buildReport(paired)
+  const folder = flags.out && resolve(flags.out)
+  if (folder)
+    await writeReport(folder, report, ({ arm }, path) =>
+      findAttachment((arm === OLD ? olderRun : newerRun).folder, path),
+    )
+  const unfinished = summarize(newer).partial
+  if (unfinished) tell(`Incomplete: ${newerPath} is a partial run, so a task that it lacks may hide a regression.`)
+  const mockChosen = flags.mock || config.mock === true
+  const code = conclude(report, { ...flags, gates: { ...gates, minPassRate: undefined }, mockChosen, folder })
+  finish(gravest(code, unfinished ? exitCodes.incomplete : exitCodes.done))
+}

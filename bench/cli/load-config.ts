@@ -1,0 +1,57 @@
+import { existsSync } from 'node:fs'
+import { dirname, relative, resolve } from 'node:path'
+import { configSchema, type Config } from '../config.js'
+import { parseValue } from '../input/data.js'
+import { InputError, messageOf } from '../input/errors.js'
+import { packageEntries } from '../input/package.js'
+
+const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `intentbench.config.${extension}`)
+
+/** The named config file, else the one in the current folder, else nothing. */
+export async function loadConfig(named: string | undefined): Promise<Config> {
+  const path = named ?? DEFAULT_NAMES.find((name) => existsSync(name))
+  if (path === undefined) return {}
+  if (!existsSync(path)) throw new InputError(`${path}: this config file does not exist. Check the path.`)
+  const config = parseValue(await importDefault(path), configSchema, path)
+  return withPathsFrom(dirname(path), config)
+}
+
+async function importDefault(path: string): Promise<unknown> {
+  const { createJiti } = await import('jiti')
+  const jiti = createJiti(import.meta.url, {
+    fsCache: false,
+    interopDefault: false,
+    alias: packageEntries(),
+  })
+  const exported = await jiti.import<{ default?: unknown }>(resolve(path)).catch((cause: unknown) => {
+    throw new InputError(`${path}: this config file failed to load: ${messageOf(cause)}`, { cause })
+  })
+  if (exported.default !== undefined) return exported.default
+  throw new InputError(`${path}: this config file has no default export. Write: export default defineConfig({ … })`)
+}
+
+/** A path in a config file counts from that file's folder. */
+function withPathsFrom(folder: string, config: Config): Config {
+  const place = (path: string): string => relative('.', resolve(folder, path)) || '.'
+  const { out, tasks, files, agentMount, arms } = config
+  const defined = arms && !Array.isArray(arms) ? Object.entries(arms) : undefined
+  return {
+    ...config,
+    out: out && place(out),
+    tasks: tasks && place(tasks),
+    files: files?.map(place),
+    agentMount: agentMount?.map((path) => (path.startsWith('~') ? path : resolve(folder, path))),
+    arms: defined
+      ? Object.fromEntries(
+          defined.map(([name, arm]) => [
+            name,
+            {
+              ...arm,
+              prompt: arm.prompt && place(arm.prompt),
+              instructions: arm.instructions && place(arm.instructions),
+            },
+          ]),
+        )
+      : arms,
+  }
+}

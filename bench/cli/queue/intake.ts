@@ -1,0 +1,39 @@
+import { join } from 'node:path'
+import { cellKey, type TrialRecord } from '../../experiment/record.js'
+import { cellsOf, type Block } from '../../experiment/schedule.js'
+import { writeAttachments } from '../../experiment/store/attachments.js'
+import { runFiles } from '../../experiment/store/files.js'
+import { Journal } from '../../experiment/store/journal.js'
+import { LineWriter } from '../../experiment/store/lines.js'
+import type { ShardResult } from './messages.js'
+
+/** Writes what workers send back into the run's folder. */
+export class Intake {
+  readonly #folder: string
+  readonly #journal: Journal
+  readonly #replies: LineWriter
+
+  constructor(folder: string) {
+    this.#folder = folder
+    this.#journal = new Journal(folder)
+    this.#replies = new LineWriter(join(folder, runFiles.replies))
+  }
+
+  /** Takes one record for each trial that the shard was given, and no other. */
+  take({ trials, replies }: ShardResult, blocks: readonly Block[]): TrialRecord[] {
+    const ordered = new Set(blocks.flatMap(cellsOf).map(cellKey))
+    for (const reply of replies) this.#replies.append(reply)
+    return trials.flatMap(({ record: sent, files }) => {
+      if (!ordered.delete(cellKey(sent))) return []
+      const attachments = files.length > 0 ? writeAttachments(this.#folder, sent, new Map(files)) : undefined
+      const record = { ...sent, attachments }
+      this.#journal.append({ record })
+      return [record]
+    })
+  }
+
+  close(): void {
+    this.#journal.close()
+    this.#replies.close()
+  }
+}

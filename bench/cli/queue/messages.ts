@@ -1,0 +1,46 @@
+import { z } from 'zod'
+import { planSchema } from '../../experiment/plan.js'
+import { recordSchema, versionSchema } from '../../experiment/record.js'
+import { settingsSchema } from '../../experiment/settings.js'
+import { savedLineSchema } from '../../experiment/store/replies.js'
+
+/** What crosses the queue. Keys never do: each worker reads its own from its environment. */
+
+export const QUEUE_NAME = 'intentbench'
+
+/** Kept under a key that lapses unless the run renews it, so that workers drop the shards of a run that died. */
+export const briefSchema = z.object({
+  schemaVersion: versionSchema,
+  release: z.string(),
+  selection: z.object({ files: z.array(z.string()), suites: z.array(z.string()) }),
+  settings: settingsSchema,
+  plans: z.array(planSchema),
+})
+export type Brief = z.infer<typeof briefSchema>
+
+const amountSchema = z.object({ tokens: z.number(), costUsd: z.number() })
+
+export const shardJobSchema = z.object({
+  briefKey: z.string(),
+  spent: amountSchema,
+  blocks: z.array(
+    z.object({
+      suite: z.string(),
+      task: z.string(),
+      repeat: z.int(),
+      arms: z.array(z.string()),
+      hash: z.string().optional(),
+    }),
+  ),
+})
+export type ShardJob = z.infer<typeof shardJobSchema>
+
+export const shardResultSchema = z.object({
+  trials: z.array(z.object({ record: recordSchema, files: z.array(z.tuple([z.string(), z.string()])) })),
+  replies: z.array(savedLineSchema),
+  spent: amountSchema,
+  failures: z.array(z.string()),
+  halt: z.object({ kind: z.enum(['input', 'storage', 'fault', 'interrupt']), message: z.string() }).optional(),
+  stopReason: z.string().optional(),
+})
+export type ShardResult = z.infer<typeof shardResultSchema>

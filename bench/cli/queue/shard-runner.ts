@@ -1,0 +1,58 @@
+import { existsSync, readFileSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { planDifferences } from '../../experiment/plan-changes.js'
+import type { Plan } from '../../experiment/plan.js'
+import { requireModelFor } from '../../experiment/preflight.js'
+import { runFiles } from '../../experiment/store/files.js'
+import { readJournal } from '../../experiment/store/journal.js'
+import { savedLines } from '../../experiment/store/replies.js'
+import { InputError } from '../../input/errors.js'
+import { packageVersion } from '../../input/package.js'
+import { makeScratch, removeTree } from '../../workspace/index.js'
+import type { Engine } from '../run/engine.js'
+import { suiteFiles } from '../run/selection.js'
+import type { Brief, ShardJob, ShardResult } from './messages.js'
+
+/** Runs one shard through the same vitest path as `run`, in a scratch folder, and gives back what that folder got. */
+export async function runShard(engine: Engine, brief: Brief, { blocks, spent }: ShardJob): Promise<ShardResult> {
+  if (brief.release !== packageVersion) {
+    throw new InputError(
+      `The run uses intentbench ${brief.release}, and this worker has ${packageVersion}. Install the same release.`,
+    )
+  }
+  const out = makeScratch('shard')
+  try {
+    const settings = { ...brief.settings, out, spent, resumed: false }
+    const loaded = await engine.load(suiteFiles(brief.selection), settings, { withPlans: true })
+    try {
+      requireSameSuites(brief.plans, loaded.plans)
+      requireModelFor(loaded.plans, settings)
+    } catch (error) {
+      await loaded.cancel()
+      throw error
+    }
+    const end = await loaded.run({ settings, blocks }, () => undefined)
+    const records = existsSync(join(out, runFiles.journal)) ? readJournal(out).records : []
+    const trials = records.map((record) => ({
+      record,
+      files: (record.attachments ?? []).map((path): [string, string] => [
+        basename(path),
+        readFileSync(join(out, path), 'utf8'),
+      ]),
+    }))
+    return { ...end, trials, replies: [...savedLines(out)] }
+  } finally {
+    removeTree(out)
+  }
+}
+
+function requireSameSuites(wanted: readonly Plan[], own: readonly Plan[]): void {
+  const differences = wanted.flatMap((plan) => {
+    const mine = own.find(({ suite }) => suite === plan.suite)
+    return (mine ? planDifferences(plan, mine) : ['it is missing']).map((difference) => `${plan.suite}: ${difference}`)
+  })
+  if (differences.length === 0) return
+  throw new InputError(
+    `This worker does not have the run's suite (${differences.join('; ')}). Check out the same commit as the run.`,
+  )
+}

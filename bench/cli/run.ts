@@ -1,0 +1,66 @@
+import type { Command, Option } from '@commander-js/extra-typings'
+import { secretRedactor } from '../text/secrets.js'
+import { examples, finishAtOnce, type DefineCommand } from './command.js'
+import { conclude } from './conclude.js'
+import { flags as editsFlags } from './flags/edits.js'
+import { flags as intentFlags } from './flags/intent.js'
+import { flags as specsFlags } from './flags/specs.js'
+import { gateFlags, outputFlagsSchema } from './gate-flags.js'
+import { loadConfig } from './load-config.js'
+import { executeRun } from './run/execute.js'
+import { conductFlags, experimentFlags } from './run/flags.js'
+import { requestFrom } from './run/request.js'
+
+const suiteFlags = { 'The intent suite:': intentFlags, 'The edits suite:': editsFlags, 'The specs suite:': specsFlags }
+
+export const define: DefineCommand = (command) => {
+  const defining = [
+    ...experimentFlags(),
+    ...Object.entries(suiteFlags).flatMap(([title, flags]) => flags.map((flag) => flag.helpGroup(title))),
+  ]
+  for (const flag of [...defining, ...conductFlags(), ...gateFlags()]) command.addOption(flag)
+  const typed = watchFlags(command, defining)
+  command
+    .argument('[FILE...]', 'suite files (default: what the config names, else every bundled suite)')
+    .addHelpText(
+      'after',
+      examples(
+        'intentbench run --pilot --mock',
+        'intentbench run --suite intent --repeats 5 --budget-usd 20',
+        'intentbench run prompts.suite.ts --repeats 5 --max-regression 0.1',
+      ),
+    )
+    .action(async (files) => {
+      const flags = typedValues(command)
+      const output = outputFlagsSchema.parse(flags)
+      const named = output.config === undefined ? [] : [`--config=${output.config}`]
+      const request = requestFrom(
+        files,
+        flags,
+        await loadConfig(output.config),
+        [...files, ...typed, ...named].map(secretRedactor()),
+      )
+      const { gates, mockChosen, out } = request.settings
+      await finishAtOnce(
+        await executeRun(request, (report) => conclude(report, { ...output, gates, mockChosen, folder: out })),
+      )
+    })
+}
+
+/** Collects these flags as they are parsed, each as one word. */
+function watchFlags(command: Command, flags: readonly Option[]): string[] {
+  const typed: string[] = []
+  for (const flag of flags) {
+    command.on(`option:${flag.name()}`, (value?: string) =>
+      typed.push(value == null ? `--${flag.name()}` : `--${flag.name()}=${value}`),
+    )
+  }
+  return typed
+}
+
+/** Leaves out defaults, such as the `true` behind `--no-judge`, which would otherwise win over the config. */
+function typedValues(command: Command): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(command.opts()).filter(([name]) => command.getOptionValueSource(name) !== 'default'),
+  )
+}

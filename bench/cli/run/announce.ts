@@ -1,0 +1,106 @@
+import { createInterface } from 'node:readline/promises'
+import { dollars, plain } from '../../experiment/analysis/figures.js'
+import type { Plan } from '../../experiment/plan.js'
+import { estimateCost, type Estimate } from '../../experiment/preflight.js'
+import { countTrials, type Block } from '../../experiment/schedule.js'
+import type { Settings } from '../../experiment/settings.js'
+import { InputError } from '../../input/errors.js'
+import {
+  chanceToPassRegressionGate,
+  detectableEffect,
+  FEWEST_TASKS,
+  plannedSd,
+  unchangedSd,
+} from '../../stats/index.js'
+import { count } from '../../text/words.js'
+
+const ASK_ABOVE_USD = 25
+
+interface SuiteForecast {
+  suite: string
+  tasks: number
+  arms: string[]
+  repeats: number
+  /** Still to run here. */
+  trials: number
+  /** In pass rate, from 0 to 1; null with one arm or too few tasks. */
+  detectable: number | null
+  /** How often an unchanged candidate passes `--max-regression`; null without that gate. */
+  unchangedPasses: number | null
+}
+
+export interface Forecast extends Estimate {
+  mock: boolean
+  replay: boolean
+  suites: SuiteForecast[]
+}
+
+/** What a run will do, cost and be able to see, before it starts. */
+export function forecast(plans: readonly Plan[], blocks: readonly Block[], settings: Settings): Forecast {
+  const replay = settings.replay !== undefined
+  const free = { trials: countTrials(blocks), tokens: null, costUsd: 0, atLeastUsd: 0 }
+  return {
+    mock: settings.mock,
+    replay,
+    ...(settings.mock || replay ? free : estimateCost(plans, blocks, settings)),
+    suites: plans.map((plan) => forecastSuite(plan, blocks, settings)),
+  }
+}
+
+function forecastSuite(plan: Plan, blocks: readonly Block[], { gates }: Settings): SuiteForecast {
+  const { suite, arms } = plan
+  const repeats = plan.onlyRepeat === undefined ? plan.repeats : 1
+  const tasks = plan.tasks.filter(({ skip }) => skip === undefined).length
+  const margin = gates.maxRegression ?? plan.gates?.maxRegression
+  const paired = arms.length > 1
+  return {
+    suite,
+    tasks: plan.tasks.length,
+    arms: arms.map(({ name }) => name),
+    repeats,
+    trials: countTrials(blocks.filter((block) => block.suite === suite)),
+    detectable: paired && tasks >= FEWEST_TASKS ? detectableEffect({ sd: plannedSd(repeats), tasks, step: 1 }) : null,
+    unchangedPasses:
+      paired && margin !== undefined
+        ? chanceToPassRegressionGate({ sd: unchangedSd(repeats), tasks, step: 1, margin })
+        : null,
+  }
+}
+
+export function describeForecast({ mock, replay, suites, trials, tokens, costUsd, atLeastUsd }: Forecast): string {
+  const cost = costUsd === null && atLeastUsd > 0 ? `at least ${dollars(atLeastUsd)}` : dollars(costUsd)
+  const spending =
+    mock || replay ? 'No model is called.' : `Estimated tokens: ${plain(tokens)}. Estimated cost: ${cost}.`
+  const lines = [...suites.flatMap(describeSuite), `${count(trials, 'trial')} to run. ${spending}`]
+  return lines.map((line) => (mock ? `MOCK: ${line}` : line)).join('\n')
+}
+
+function describeSuite({ suite, tasks, arms, repeats, detectable, unchangedPasses }: SuiteForecast): string[] {
+  const reach =
+    detectable === null
+      ? `; a verdict takes at least ${FEWEST_TASKS} tasks`
+      : `, enough to detect ${detectable > 1 ? 'no effect reliably' : `an effect of about ${Math.max(1, Math.round(detectable * 100))} points`}`
+  return [
+    `${suite}: ${count(tasks, 'task')} × ${count(arms.length, 'arm')} (${arms.join(', ')}) × ${count(repeats, 'repeat')}${arms.length > 1 ? reach : ''}.`,
+    ...(unchangedPasses === null
+      ? []
+      : [
+          `${suite}: an unchanged candidate would pass --max-regression about ${Math.round(unchangedPasses * 100)}% of the time.`,
+        ]),
+  ]
+}
+
+/** A dear run needs a yes, from a flag, a budget or a person. */
+export async function confirmCost({ atLeastUsd }: Forecast, settings: Settings, yes: boolean): Promise<void> {
+  if (atLeastUsd <= ASK_ABOVE_USD || yes || settings.budgetUsd !== undefined || settings.budgetTokens !== undefined)
+    return
+  const opening = `The estimated cost, ${dollars(atLeastUsd)}, is over $${ASK_ABOVE_USD}.`
+  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+    throw new InputError(`${opening} Add --yes to run anyway, or set --budget-usd.`)
+  }
+  const terminal = createInterface({ input: process.stdin, output: process.stderr })
+  terminal.on('SIGINT', () => process.emit('SIGINT'))
+  const answer = await terminal.question(`${opening} Run it? [y/N] `).catch(() => '')
+  terminal.close()
+  if (!/^y(es)?$/i.test(answer.trim())) throw new InputError('Nothing was run.')
+}

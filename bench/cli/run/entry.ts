@@ -1,0 +1,106 @@
+import { relative } from 'node:path'
+import { BroadcastChannel } from 'node:worker_threads'
+import { afterAll, describe, inject } from 'vitest'
+import { collectSuites, registerTrials } from '../../experiment/experiment.js'
+import { Session } from '../../experiment/session.js'
+import type { Suite } from '../../experiment/suite.js'
+import { Fault, InputError, messageOf, StorageError } from '../../input/errors.js'
+import { groupBy } from '../../text/order.js'
+import type { FromWorker, Halt, Job, Order, ToWorker } from './protocol.js'
+
+// The one test file that the command line gives to vitest. It loads the suites, reports their plans, and registers the
+// trials that it is then told to.
+
+const job = inject('intentbenchJob')
+if (job?.kind === 'show') await (await import('./show.js')).showRuns(job.paths)
+if (job?.kind === 'run') await serve(job)
+
+async function serve({ channel: name, files, withPlans }: Extract<Job, { kind: 'run' }>): Promise<void> {
+  const channel = new BroadcastChannel(name)
+  const send = (message: FromWorker): void => channel.postMessage(message)
+  let session: Session | undefined
+  let interrupted = false
+  const interrupt = (): void => session?.halt(new Error('the run was interrupted'))
+  const ordered = new Promise<Order | undefined>((resolve) => {
+    channel.onmessage = ({ data }: { data: ToWorker }) => {
+      interrupted ||= 'interrupt' in data
+      if (interrupted) interrupt()
+      resolve('order' in data ? data.order : undefined)
+    }
+  })
+  try {
+    const suites = await loadSuites(files)
+    send({
+      loaded: {
+        plans: withPlans ? suites.map((suite) => suite.plan()) : [],
+        armNames: suites.flatMap(({ armNames }) => armNames),
+      },
+    })
+    const order = await ordered
+    if (!order) throw new InputError('No trial was ordered.')
+    const running = (session = new Session(order.settings, order.blocks))
+    if (interrupted) interrupt()
+    register(suites, order, running)
+    afterAll(() => {
+      running.close()
+      const { spent, stopReason, haltCause } = running
+      send({ ended: { spent, stopReason, halt: haltCause && describeHalt(haltCause) } })
+      channel.close()
+    })
+  } catch (error) {
+    send({ refused: messageOf(error) })
+    channel.close()
+    // Failing the file keeps a suite file's ordinary tests from running too.
+    throw error
+  }
+}
+
+async function loadSuites(files: readonly string[]): Promise<Suite[]> {
+  const suites: Suite[] = []
+  for (const file of files) {
+    const shown = relative(process.cwd(), file)
+    const declared = await collectSuites(() => import(/* @vite-ignore */ file)).catch((error: unknown) => {
+      throw isInputError(error)
+        ? error
+        : new InputError(`${shown}: this suite file failed to load: ${describeCrash(error)}`)
+    })
+    if (declared.length === 0)
+      throw new InputError(`${shown}: this file declares no experiment. Call experiment() at its top level.`)
+    suites.push(...declared)
+  }
+  for (const [name, same] of groupBy(suites, (suite) => suite.name)) {
+    if (same.length > 1) throw new InputError(`Two experiments are named ${name}. Give each its own name.`)
+  }
+  return suites
+}
+
+function isInputError(error: unknown): boolean {
+  return error instanceof InputError || error instanceof Fault
+}
+
+function describeCrash(error: unknown): string {
+  const frames = error instanceof Error ? (error.stack ?? '').split('\n').filter((line) => /^\s+at /.test(line)) : []
+  return [messageOf(error), ...frames.filter((frame) => !/node_modules|node:/.test(frame)).slice(0, 3)].join('\n')
+}
+
+function register(suites: readonly Suite[], { blocks }: Order, session: Session): void {
+  for (const [name, own] of groupBy(blocks, ({ suite }) => suite)) {
+    const suite = suites.find((each) => each.name === name)
+    const changed = own.find(({ task, hash }) => suite?.taskHash(task) !== hash)
+    if (!suite || changed) {
+      throw new InputError(
+        `${name}: task ${changed?.task} is not what it was when the run began. A suite must give the same tasks each time that it loads.`,
+      )
+    }
+    describe(name, () => registerTrials(suite, own, session))
+  }
+}
+
+function describeHalt(cause: Error): Halt {
+  const kinds = [
+    [InputError, 'input'],
+    [StorageError, 'storage'],
+    [Fault, 'fault'],
+  ] as const
+  return { kind: kinds.find(([type]) => cause instanceof type)?.[1] ?? 'interrupt', message: cause.message }
+}

@@ -1,0 +1,171 @@
+import { existsSync, readdirSync, rmdirSync } from 'node:fs'
+import { finishRun } from '../../../reporters/finish-run.js'
+import { Progress } from '../../../reporters/progress.js'
+import type { Report } from '../../../reporters/reports.js'
+import { printable } from '../../../reporters/terminal.js'
+import type { Plan } from '../../experiment/plan.js'
+import { countTrials } from '../../experiment/schedule.js'
+import { moveAside, readProgress, reopen, requireFinished } from '../../experiment/store/folder.js'
+import { Journal, type RunData } from '../../experiment/store/journal.js'
+import { lockFolder } from '../../experiment/store/lock.js'
+import { InputError } from '../../input/errors.js'
+import { secretRedactor } from '../../text/secrets.js'
+import { cleanUpWorkspaces } from '../../workspace/scratch.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../command.js'
+import { gravest, shownPath } from '../conclude.js'
+import { confirmCost, describeForecast, forecast } from './announce.js'
+import { runInBatches, type Work } from './batches.js'
+import { Engine, type BatchEnd, type LoadedSuites } from './engine.js'
+import { Interrupt } from './interrupt.js'
+import { planRun, recordedPlans, settingsFor } from './plan-run.js'
+import type { RunRequest } from './request.js'
+import { suiteFiles } from './selection.js'
+
+const FAILURES_SHOWN = 10
+
+/** Judges a finished run, prints the answer, and gives its exit code. */
+export type Conclude = (report: Report) => ExitCode
+
+/** Runs suites through vitest into a folder, and gives the exit code. Every command that runs trials comes here. */
+export async function executeRun(request: RunRequest, conclude: Conclude): Promise<ExitCode> {
+  const files = suiteFiles(request.selection)
+  const interrupt = new Interrupt()
+  const release = request.dryRun ? undefined : claimFolder(request.settings.out)
+  const engine = await Engine.start(request.settings)
+  try {
+    const code = await new Execution(request, files, engine, interrupt).run(conclude)
+    release?.()
+    if (request.settings.ui && !request.dryRun && !interrupt.signal.aborted)
+      await keepShowing(engine, request, interrupt)
+    return code
+  } finally {
+    release?.()
+    await interrupt.unlessStuck(engine.close())
+  }
+}
+
+/** Locks the folder until the process ends at the latest, and leaves no empty folder of its own making. */
+function claimFolder(folder: string): () => void {
+  const made = !existsSync(folder)
+  const unlock = lockFolder(folder, shownPath(folder))
+  const release = (): void => {
+    unlock()
+    if (made && existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder)
+  }
+  process.once('exit', release)
+  return release
+}
+
+async function keepShowing(engine: Engine, { settings }: RunRequest, interrupt: Interrupt): Promise<void> {
+  await engine.show([settings.out], settings)
+  tell(`The vitest UI stays at ${engine.uiAddress} until you press Ctrl-C.`)
+  await interrupt.happened
+}
+
+class Execution {
+  readonly #request: RunRequest
+  readonly #files: string[]
+  readonly #engine: Engine
+  readonly #interrupt: Interrupt
+  readonly #earlier: RunData | undefined
+  readonly #recorded: Plan[]
+
+  constructor(request: RunRequest, files: string[], engine: Engine, interrupt: Interrupt) {
+    const { out } = request.settings
+    if (!request.resume && !request.fresh && !request.dryRun) requireFinished(out, shownPath(out))
+    this.#earlier = request.resume ? readProgress(out) : undefined
+    this.#recorded = recordedPlans(request)
+    this.#request = { ...request, settings: settingsFor(request, this.#earlier, this.#recorded) }
+    this.#files = files
+    this.#engine = engine
+    this.#interrupt = interrupt
+  }
+
+  async run(conclude: Conclude): Promise<ExitCode> {
+    const { settings, resume } = this.#request
+    if (resume && !this.#earlier) tell(`${shownPath(settings.out)} holds no run to resume, so this starts one.`)
+    if (settings.ui) tell(`The vitest UI is at ${this.#engine.uiAddress}`)
+    const loaded = await this.#engine.load(this.#files, settings, { withPlans: true })
+    const work = await this.#prepare(loaded).catch(async (error: unknown) => {
+      await loaded.cancel()
+      throw error
+    })
+    if (!work) {
+      await loaded.cancel()
+      return exitCodes.done
+    }
+    const ending = await this.#doWork(loaded, work)
+    const code = conclude(await finishRun(settings.out))
+    return gravest(code, ending, this.#interrupt.signal.aborted ? exitCodes.interrupted : exitCodes.done)
+  }
+
+  /** Everything that can refuse the run comes before anything in the folder is touched. */
+  async #prepare(loaded: LoadedSuites): Promise<Omit<Work, 'onTrial'> | undefined> {
+    const { settings, dryRun, json, yes = false, queue } = this.#request
+    const { plans, blocks } = planRun(loaded, this.#request, this.#earlier, this.#recorded)
+    const expected = forecast(plans, blocks, settings)
+    if (dryRun) {
+      if (json) printJson(expected)
+      else print(describeForecast(expected))
+      return undefined
+    }
+    tell(describeForecast(expected).split('\n').map(printable).join('\n'))
+    await confirmCost(expected, settings, yes)
+    if (queue !== undefined) await (await import('../queue/connection.js')).requireQueue(queue)
+    const replay = this.#openFolder(plans)
+    return { files: this.#files, plans, blocks, settings: { ...settings, replay }, signal: this.#interrupt.signal }
+  }
+
+  /** Returns where the recording to replay lies afterwards, since it may be the run that was moved aside. */
+  #openFolder(plans: readonly Plan[]): string | undefined {
+    const { out, replay } = this.#request.settings
+    this.#interrupt.graceful = true
+    if (this.#earlier) reopen(out, this.#earlier)
+    const moved = this.#earlier ? undefined : moveAside(out)
+    if (moved !== undefined) tell(`The earlier run moved to ${shownPath(moved)}.`)
+    const journal = new Journal(out)
+    journal.append({ plans })
+    journal.close()
+    return replay === out ? (moved ?? replay) : replay
+  }
+
+  async #doWork(loaded: LoadedSuites, prepared: Omit<Work, 'onTrial'>): Promise<ExitCode> {
+    const progress = new Progress({ mock: prepared.settings.mock, inPlace: true })
+    progress.expect(countTrials(prepared.blocks))
+    const work: Work = { ...prepared, onTrial: (meta) => progress.add(meta) }
+    try {
+      const end = await this.#interrupt.unlessStuck(this.#dispatch(loaded, work)).finally(() => progress.end())
+      return end ? reportEnd(end) : exitCodes.interrupted
+    } catch (error) {
+      // What was measured before the failure still gets its report.
+      tell(secretRedactor()(`error: ${error instanceof Error ? error.message : String(error)}`))
+      return error instanceof InputError ? exitCodes.badInput : exitCodes.internal
+    } finally {
+      cleanUpWorkspaces()
+    }
+  }
+
+  async #dispatch(loaded: LoadedSuites, work: Work): Promise<BatchEnd> {
+    const { queue, selection } = this.#request
+    if (queue === undefined) return runInBatches(this.#engine, loaded, work)
+    await loaded.cancel()
+    const { runOnQueue } = await import('../queue/coordinator.js')
+    return runOnQueue(queue, selection, work)
+  }
+}
+
+function reportEnd({ halt, stopReason, failures }: BatchEnd): ExitCode {
+  const say = (line: string): void => tell(printable(secretRedactor()(line)))
+  for (const failure of failures.slice(0, FAILURES_SHOWN)) say(`Failed: ${failure}`)
+  if (failures.length > FAILURES_SHOWN) say(`…and ${failures.length - FAILURES_SHOWN} more.`)
+  if (stopReason !== undefined) say(`Stopped: ${stopReason}. To go on, raise the limit and add --resume.`)
+  if (halt?.kind === 'input') say(`error: ${halt.message}`)
+  else if (halt) say(`Stopped: ${halt.message.replace(/\.?$/, '.')} To go on, run the same command with --resume.`)
+  const halts = {
+    input: exitCodes.badInput,
+    storage: exitCodes.internal,
+    fault: exitCodes.incomplete,
+    interrupt: exitCodes.interrupted,
+  }
+  return gravest(halt ? halts[halt.kind] : exitCodes.done, failures.length > 0 ? exitCodes.failed : exitCodes.done)
+}

@@ -1,0 +1,88 @@
+import { existsSync } from 'node:fs'
+import { join } from 'node:path'
+import { requireArms, requireGatedArms } from '../../experiment/analysis/outcome.js'
+import type { Plan } from '../../experiment/plan.js'
+import { requireModelFor, requirePrices } from '../../experiment/preflight.js'
+import { continuePlans } from '../../experiment/resume.js'
+import { blocksWithout, inRunningOrder, type Block } from '../../experiment/schedule.js'
+import { runFiles } from '../../experiment/store/files.js'
+import { newRunId } from '../../experiment/store/folder.js'
+import type { RunData } from '../../experiment/store/journal.js'
+import { readRun } from '../../experiment/store/read-runs.js'
+import { InputError } from '../../input/errors.js'
+import { sum } from '../../stats/index.js'
+import { groupBy } from '../../text/order.js'
+import { shownPath } from '../conclude.js'
+import type { Loaded } from './protocol.js'
+import type { RunRequest } from './request.js'
+
+/** The plans of the run that `--replay` names. */
+export function recordedPlans({ settings: { replay } }: RunRequest): Plan[] {
+  if (replay === undefined) return []
+  const { plans } = readRun(replay)
+  if (existsSync(join(replay, runFiles.replies))) return plans
+  throw new InputError(
+    `${shownPath(replay)}: this run saved no model replies, so it cannot be replayed. Name the folder of a live run.`,
+  )
+}
+
+/** The settings that the suites load under. What was not given comes from the run being resumed or replayed. */
+export function settingsFor(
+  { settings, seedGiven }: RunRequest,
+  earlier: RunData | undefined,
+  recorded: Plan[],
+): RunRequest['settings'] {
+  const source = earlier?.plans ?? recorded
+  const repeats = new Set(source.map((plan) => plan.repeats).filter((each) => each > 1))
+  const bills = earlier?.records.flatMap(({ bill }) => bill ?? []) ?? []
+  return {
+    ...settings,
+    run: earlier?.plans[0]?.run ?? newRunId(),
+    seed: seedGiven ? settings.seed : (source[0]?.seed ?? settings.seed),
+    repeats:
+      settings.repeats ??
+      (settings.onlyRepeat === undefined ? undefined : settings.onlyRepeat + 1) ??
+      (repeats.size === 1 ? [...repeats][0] : undefined),
+    model: settings.model ?? recorded[0]?.model,
+    resumed: earlier !== undefined,
+    spent: {
+      tokens: sum(bills.map(({ tokens }) => tokens ?? 0)),
+      costUsd: sum(bills.map(({ costUsd }) => costUsd ?? 0)),
+    },
+  }
+}
+
+/** Checks what the suites planned against what was asked, and gives the plans and the trials left to run. */
+export function planRun(
+  loaded: Loaded,
+  request: RunRequest,
+  earlier: RunData | undefined,
+  recorded: Plan[],
+): { plans: Plan[]; blocks: Block[] } {
+  const { settings, command } = request
+  const selected = loaded.plans.filter(({ tasks }) => tasks.length > 0)
+  requireSelection(selected, loaded.armNames, request)
+  const fresh = selected.map((plan) => ({ ...plan, command, replayOf: recorded[0]?.run }))
+  const plans = earlier ? continuePlans(earlier, fresh, shownPath(settings.out)) : fresh
+  if (!request.dryRun && request.queue === undefined) requireModelFor(plans, settings)
+  requirePrices(plans, settings)
+  const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
+  const bySuite = groupBy(blocksWithout(done, plans), ({ suite }) => suite)
+  return { plans, blocks: [...bySuite.values()].flatMap((blocks) => inRunningOrder(blocks, settings.seed)) }
+}
+
+function requireSelection(plans: readonly Plan[], armNames: string[], { settings }: RunRequest): void {
+  const unknown = settings.taskIds?.find((wanted) => !plans.some(({ tasks }) => tasks.some(({ id }) => id === wanted)))
+  if (unknown !== undefined) {
+    throw new InputError(
+      `--task: the selected suites have no task with the id ${unknown}. Check its spelling; \`intentbench validate\` lists intent tasks.`,
+    )
+  }
+  if (plans.length === 0) throw new InputError('The selection holds no task, so there is nothing to run. Widen it.')
+  if (new Set(settings.arms).size < (settings.arms?.length ?? 0))
+    throw new InputError('--arms names an arm twice. Name each once.')
+  requireArms(settings.arms, armNames, '--arms')
+  const running = plans.flatMap(({ arms }) => arms.map(({ name }) => name))
+  requireGatedArms(settings.gates, running)
+  for (const { gates = {} } of plans) requireGatedArms(gates, armNames)
+}

@@ -1,0 +1,45 @@
+import type { Amount } from '../../experiment/budget.js'
+import type { Plan } from '../../experiment/plan.js'
+import type { Block } from '../../experiment/schedule.js'
+import type { Settings } from '../../experiment/settings.js'
+
+/** What the command line and its vitest worker say to each other. */
+
+export type Job =
+  | { kind: 'run'; channel: string; files: string[]; withPlans: boolean }
+  /** Shows stored records as tests, with no suite and no model. */
+  | { kind: 'show'; paths: string[] }
+
+declare module 'vitest' {
+  interface ProvidedContext {
+    intentbenchJob?: Job
+  }
+}
+
+export interface Loaded {
+  plans: Plan[]
+  /** Every arm of every suite, selected or not. */
+  armNames: string[]
+}
+
+export interface Order {
+  settings: Settings
+  /** Each with its task's hash in the plan, which the worker checks. */
+  blocks: (Block & { hash?: string })[]
+}
+
+/** Why a run was halted, as far as an error survives the trip between threads. */
+export interface Halt {
+  kind: 'input' | 'storage' | 'fault' | 'interrupt'
+  message: string
+}
+
+export interface Ending {
+  spent: Amount
+  halt?: Halt
+  stopReason?: string
+}
+
+export type FromWorker = { loaded: Loaded } | { refused: string } | { ended: Ending }
+
+export type ToWorker = { order: Order } | { cancel: true } | { interrupt: true }

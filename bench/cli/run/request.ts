@@ -1,0 +1,91 @@
+import { resolve } from 'node:path'
+import { z } from 'zod'
+import type { Config } from '../../config.js'
+import { settingsSchema, type Settings } from '../../experiment/settings.js'
+import { mockForced } from '../../model/backend.js'
+import { gatesFrom } from '../gate-flags.js'
+import { selectSuites, type Selection } from './selection.js'
+
+/** Everything that one run is asked to do. */
+export interface RunRequest {
+  selection: Selection
+  settings: Settings & { out: string }
+  /** Whether the seed was given; if not, a resumed or replayed run keeps its own. */
+  seedGiven?: boolean
+  /** The arguments that define the experiment, kept so that reports can say how to run a trial again. */
+  command: string[]
+  resume?: boolean
+  fresh?: boolean
+  dryRun?: boolean
+  yes?: boolean
+  json?: boolean
+  queue?: string
+}
+
+const flagsSchema = z.looseObject({
+  suite: z.array(z.string()).default([]),
+  task: z.array(z.string()).optional(),
+  deadline: z.number().optional(),
+  resume: z.boolean().optional(),
+  fresh: z.boolean().optional(),
+  dryRun: z.boolean().optional(),
+  yes: z.boolean().optional(),
+  json: z.boolean().optional(),
+  queue: z.string().optional(),
+})
+
+/** Flags over config over defaults. `flags` holds only what was typed. */
+export function requestFrom(
+  files: string[],
+  flags: Record<string, unknown>,
+  config: Config,
+  command: string[],
+): RunRequest {
+  const { suite, task, deadline, resume, fresh, dryRun, yes, json, queue, ...typed } = flagsSchema.parse(flags)
+  const given: Record<string, unknown> = { ...configuredValues(config, typed), ...typed }
+  const mockChosen = given['mock'] === true && given['replay'] === undefined
+  const settings = settingsSchema.parse({
+    ...given,
+    mock: mockChosen || (mockForced() && given['replay'] === undefined),
+    mockChosen,
+    taskIds: task,
+    stopAt: deadline,
+    gates: gatesFrom(flags, config.gates),
+    options: Object.fromEntries(Object.entries(given).filter(([key]) => !(key in settingsSchema.shape))),
+  })
+  // The mock and a replay spend nothing, and the mock has no price.
+  const free = settings.mock || settings.replay !== undefined
+  return {
+    selection: selectSuites({ files, suites: suite }, flags, config),
+    settings: {
+      ...settings,
+      out: resolve(settings.out ?? 'results'),
+      replay: settings.replay && resolve(settings.replay),
+      budgetUsd: free ? undefined : settings.budgetUsd,
+    },
+    seedGiven: given['seed'] !== undefined,
+    command,
+    resume,
+    fresh,
+    dryRun,
+    yes,
+    json,
+    queue,
+  }
+}
+
+function configuredValues(
+  { arms, files: _files, suite: _suite, ...config }: Config,
+  typed: Record<string, unknown>,
+): Record<string, unknown> {
+  const choosesTasks = ['pilot', 'full', 'tasks'].some((flag) => typed[flag])
+  const definesArms = typed['arm'] !== undefined || typed['agent'] !== undefined
+  const configuredArms = Array.isArray(arms)
+    ? { arms }
+    : { arm: arms && Object.entries(arms).map(([name, arm]) => ({ name, ...arm })) }
+  return {
+    ...config,
+    ...(choosesTasks && { pilot: undefined, full: undefined, tasks: undefined, tag: undefined }),
+    ...(!definesArms && configuredArms),
+  }
+}

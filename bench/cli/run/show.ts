@@ -1,0 +1,28 @@
+import { describe, test } from 'vitest'
+import { buildReport } from '../../../reporters/reports.js'
+import { verdictSentences } from '../../../reporters/sentences.js'
+import { judgeRun } from '../../experiment/analysis/outcome.js'
+import { runSettings } from '../../experiment/context.js'
+import { mergeSources } from '../../experiment/store/merge.js'
+import { readRun } from '../../experiment/store/read-runs.js'
+import { assertGate, showRecord, trialTest } from '../../experiment/trial-test.js'
+
+/** Registers a test for each stored record and gate, for the vitest UI. */
+export async function showRuns(paths: readonly string[]): Promise<void> {
+  const settings = runSettings()
+  const runs = paths.map(readRun)
+  const folders = new Map(runs.flatMap(({ records, folder }) => records.map((record) => [record, folder])))
+  const { results, records, plans } = await buildReport(mergeSources(runs), settings.arms)
+  const { gates } = judgeRun(results, plans, settings)
+  for (const [name, suite] of Object.entries(results.suites)) {
+    describe(name, () => {
+      test('verdict', async ({ annotate }) => {
+        for (const sentence of verdictSentences(name, suite, results)) await annotate(sentence, 'verdict')
+      })
+      for (const gate of gates.filter((each) => each.suite === name)) test(`gate: ${gate.name}`, () => assertGate(gate))
+      for (const record of records.filter((each) => each.suite === name)) {
+        trialTest(record, (context) => showRecord(record, context, { ui: true, folder: folders.get(record) }))
+      }
+    })
+  }
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod'
+import { sharedSettingsSchema } from './experiment/settings.js'
+import { intentOptionsSchema } from './intent/options.js'
+
+const { arm, sandbox, agentEnv, agentMount, ignore, maxTurns, commandTimeout, ...intentKeys } =
+  intentOptionsSchema.shape
+const { name: _name, ...armKeys } = arm.unwrap().element.shape
+
+/** `intentbench.config.ts`. Each key is the flag of the same name, and the flag wins. */
+export const configSchema = z.strictObject({
+  ...sharedSettingsSchema.shape,
+  ...intentKeys,
+  sandbox: sandbox.unwrap().optional(),
+  agentEnv: agentEnv.unwrap().optional(),
+  agentMount: agentMount.unwrap().optional(),
+  ignore: ignore.unwrap().optional(),
+  maxTurns: maxTurns.unwrap().optional(),
+  commandTimeout: commandTimeout.unwrap().optional(),
+  /** Suite files that a bare `intentbench run` runs. */
+  files: z.array(z.string().min(1)).optional(),
+  /** Bundled suites that a bare `intentbench run` runs. */
+  suite: z.array(z.string().min(1)).optional(),
+  /** Names select arms. A map defines the intent suite's arms, the first as the baseline. */
+  arms: z.union([z.array(z.string()), z.record(z.string(), z.strictObject(armKeys))]).optional(),
+  concurrency: z.int().min(1).optional(),
+  budgetUsd: z.number().positive().optional(),
+  budgetTokens: z.number().positive().optional(),
+  /** For the edits suite: an experiment for each of these models. */
+  models: z.array(z.string().min(1)).optional(),
+})
+
+export type Config = z.input<typeof configSchema>
+
+/** Gives a config file its types. */
+export function defineConfig(config: Config): Config {
+  return config
+}

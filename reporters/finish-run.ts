@@ -1,0 +1,13 @@
+import { findAttachment } from '../bench/experiment/store/attachments.js'
+import { readJournal } from '../bench/experiment/store/journal.js'
+import { mergeSources } from '../bench/experiment/store/merge.js'
+import { buildReport, writeRawResults, writeReport, type Report } from './reports.js'
+
+/** Turns a folder's journal into its results and reports, however the run ended. */
+export async function finishRun(folder: string): Promise<Report> {
+  const data = mergeSources([{ path: folder, ...readJournal(folder) }])
+  writeRawResults(folder, data)
+  const report = await buildReport(data)
+  await writeReport(folder, report, (_, path) => findAttachment(folder, path))
+  return report
+}

@@ -1,0 +1,79 @@
+import { dollars, plain } from '../bench/experiment/analysis/figures.js'
+import type { Results, SuiteSummary } from '../bench/experiment/analysis/results.js'
+import type { TrialRecord } from '../bench/experiment/record.js'
+import { escapeMarkdown, markdownTable } from '../bench/text/markdown.js'
+import { groupBy } from '../bench/text/order.js'
+import { fewersTable } from './fewers.js'
+import {
+  cautions,
+  labelled,
+  mockLabel,
+  powerSentences,
+  suiteNotes,
+  suitesInOrder,
+  verdictSentences,
+} from './sentences.js'
+import { armTable, comparisonTable, disagreement, taskTable, type Table } from './tables.js'
+
+const MOST_TASK_ROWS = 200
+const MOST_REASONS = 10
+
+/** `results.md`. `sections` are the instruments' own, already Markdown. */
+export function renderMarkdown(
+  results: Results,
+  records: readonly TrialRecord[],
+  sections: readonly string[] = [],
+): string {
+  const suites = suitesInOrder(results)
+  const bySuite = groupBy(records, ({ suite }) => suite)
+  const { tokens, costUsd } = results.bill
+  const bill = `The whole run, judges and retries included, used ${plain(tokens)} tokens; its cost is ${dollars(costUsd)}.`
+  const blocks = [
+    ...suites.flatMap(([name, suite]) => verdictSentences(name, suite, results)).map(escapeMarkdown),
+    ...(suites.length === 0 ? ['Nothing was measured.'] : []),
+    ...cautions(results).map((caution) => `> ${escapeMarkdown(caution)}`),
+    ...suites.flatMap(([name, suite]) => suiteBlocks(name, suite, bySuite.get(name) ?? [])),
+    ...sections.filter((section) => section !== ''),
+    ...(tokens === null ? [] : [escapeMarkdown(labelled(results.provenance, bill))]),
+  ]
+  return `${blocks.map((block) => block.trimEnd()).join('\n\n')}\n`
+}
+
+function suiteBlocks(name: string, suite: SuiteSummary, records: readonly TrialRecord[]): string[] {
+  const label = mockLabel(suite.provenance)
+  const section = (title: string, table: Table | undefined): string[] =>
+    table && table.rows.length > 0
+      ? [`### ${title}${label && ` (${label})`}`, markdownTable(table.header, table.rows)]
+      : []
+  const crowded = suite.tasks.length > MOST_TASK_ROWS
+  const shown = crowded
+    ? suite.tasks.toSorted((a, b) => disagreement(b) - disagreement(a)).slice(0, MOST_TASK_ROWS)
+    : suite.tasks
+  const notes = [...powerSentences(suite), ...suiteNotes(suite)]
+  return [
+    `## ${escapeMarkdown(name)}`,
+    ...section('Per task', taskTable(suite, shown)),
+    ...(crowded
+      ? [
+          `These are the ${MOST_TASK_ROWS} tasks on which the arms differ most; results.json has all ${suite.tasks.length}.`,
+        ]
+      : []),
+    ...section('Aggregates', armTable(suite)),
+    ...section('Paired comparisons', comparisonTable(suite)),
+    ...section('The four "fewers"', fewersTable(suite)),
+    ...section('Errored and skipped', missingTable(records.filter(({ arm }) => suite.armOrder.includes(arm)))),
+    ...(notes.length > 0 ? ['### Notes', notes.map((note) => `- ${escapeMarkdown(note)}`).join('\n')] : []),
+  ]
+}
+
+function missingTable(records: readonly TrialRecord[]): Table {
+  const missing = records.filter(({ status }) => status === 'errored' || status === 'skipped')
+  const byReason = groupBy(missing, ({ status, reason = 'no reason given' }) => `${status}: ${reason.slice(0, 300)}`)
+  return {
+    header: ['Trials', 'Why', 'First on task'],
+    rows: [...byReason]
+      .toSorted(([, a], [, b]) => b.length - a.length)
+      .slice(0, MOST_REASONS)
+      .map(([reason, same]) => [same.length, reason, same[0]?.task ?? '']),
+  }
+}

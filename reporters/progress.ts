@@ -1,0 +1,70 @@
+import { createLogUpdate } from 'log-update'
+import { dollars, plain } from '../bench/experiment/analysis/figures.js'
+import type { Spending } from '../bench/experiment/definition.js'
+import type { TrialMeta } from '../bench/experiment/trial-test.js'
+import { addSpending } from '../bench/experiment/trial/meter.js'
+
+const TERMINAL_INTERVAL_MS = 100
+const LOG_INTERVAL_MS = 10_000
+
+/** Done, errored, tokens, cost and time left, on standard error: one live line in a terminal, an occasional one in a log. */
+export class Progress {
+  readonly #mock: boolean
+  readonly #live: ReturnType<typeof createLogUpdate> | undefined
+  readonly #started = performance.now()
+  #shownAt = performance.now()
+  #total = 0
+  #done = 0
+  #errored = 0
+  #spent: Spending | undefined
+
+  /** `inPlace` is false when something else is drawing on the terminal too. */
+  constructor({ mock, inPlace }: { mock: boolean; inPlace: boolean }) {
+    this.#mock = mock
+    this.#live = inPlace && process.stderr.isTTY ? createLogUpdate(process.stderr, { showCursor: true }) : undefined
+  }
+
+  expect(trials: number): void {
+    this.#total += trials
+    this.#live?.(this.#line())
+  }
+
+  add({ status, tokens, costUsd = null }: TrialMeta): void {
+    this.#done++
+    if (status === 'errored') this.#errored++
+    if (tokens !== undefined) this.#spent = addSpending(this.#spent ?? { tokens: 0, costUsd: 0 }, { tokens, costUsd })
+    const now = performance.now()
+    if (now - this.#shownAt < (this.#live ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS) || this.#done === this.#total)
+      return
+    this.#shownAt = now
+    if (this.#live) this.#live(this.#line())
+    else process.stderr.write(`${this.#line()}\n`)
+  }
+
+  end(): void {
+    this.#live?.clear()
+    if (this.#total > 0) process.stderr.write(`${this.#line(`took ${duration(performance.now() - this.#started)}`)}\n`)
+  }
+
+  #line(time = this.#timeLeft()): string {
+    const { tokens = null, costUsd = null } = this.#spent ?? {}
+    return [
+      `${this.#mock ? 'MOCK: ' : ''}${plain(this.#done)}/${plain(this.#total)} done`,
+      `${plain(this.#errored)} errored`,
+      `tokens ${plain(tokens)}${this.#mock && tokens !== null ? ' (estimated)' : ''}`,
+      `cost ${dollars(costUsd)}`,
+      time,
+    ].join(' · ')
+  }
+
+  #timeLeft(): string {
+    if (this.#done === 0) return 'time left unknown'
+    return `${duration(((performance.now() - this.#started) / this.#done) * (this.#total - this.#done))} left`
+  }
+}
+
+function duration(ms: number): string {
+  const seconds = ms / 1000
+  if (seconds < 90) return `${seconds.toFixed(seconds < 10 ? 1 : 0)} s`
+  return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${(seconds / 3600).toFixed(1)} h`
+}

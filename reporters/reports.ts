@@ -1,0 +1,35 @@
+import { join } from 'node:path'
+import type { Results } from '../bench/experiment/analysis/results.js'
+import { summarize } from '../bench/experiment/analysis/summary.js'
+import { compareRecords } from '../bench/experiment/record.js'
+import type { AttachmentFinder } from '../bench/experiment/store/attachments.js'
+import { runFiles } from '../bench/experiment/store/files.js'
+import { writeWhole } from '../bench/experiment/store/folder.js'
+import type { RunData } from '../bench/experiment/store/journal.js'
+import { rawResultsText } from '../bench/experiment/store/raw.js'
+import { knownMetrics, withTokenTotals } from './foreign-records.js'
+import { renderMarkdown } from './markdown.js'
+
+export interface Report extends RunData {
+  results: Results
+  markdown: string
+}
+
+/** Summarizes a run. `records` come back in their one order, and only those of the chosen arms. */
+export async function buildReport(data: RunData, arms?: readonly string[]): Promise<Report> {
+  const results = summarize(withTokenTotals(data), { arms, knownMetrics })
+  const records = data.records
+    .filter(({ suite, arm }) => results.suites[suite]?.armOrder.includes(arm))
+    .toSorted(compareRecords)
+  return { plans: data.plans, records, results, markdown: renderMarkdown(results, records) }
+}
+
+export function writeRawResults(folder: string, data: RunData): void {
+  writeWhole(join(folder, runFiles.raw), rawResultsText(data))
+}
+
+/** Writes everything that is rendered. `find` gives the file that a record's attachment path names. */
+export async function writeReport(folder: string, report: Report, _find: AttachmentFinder): Promise<void> {
+  writeWhole(join(folder, 'results.json'), `${JSON.stringify(report.results, null, 2)}\n`)
+  writeWhole(join(folder, 'results.md'), report.markdown)
+}

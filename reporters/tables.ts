@@ -1,0 +1,116 @@
+import { percent, points, pValue, times, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
+import type { CellSummary, Comparison, SuiteSummary } from '../bench/experiment/analysis/results.js'
+import { formatEstimate, formatInterval, formatMetric, formatVerdict, metricLabel } from './sentences.js'
+
+/** Plain text, which each renderer escapes in its own way. */
+export interface Table {
+  header: string[]
+  rows: (string | number)[][]
+}
+
+type TaskSummary = SuiteSummary['tasks'][number]
+
+/** How far apart the arms' pass rates lie on a task. */
+export function disagreement({ arms }: TaskSummary): number {
+  const rates = Object.values(arms).flatMap(({ passRate }) => passRate ?? [])
+  return rates.length > 1 ? Math.max(...rates) - Math.min(...rates) : 0
+}
+
+export function taskTable(suite: SuiteSummary, tasks: readonly TaskSummary[]): Table {
+  const [baseline = '', ...candidates] = suite.armOrder
+  const extras = ['tokens', 'unintendedChanges'].filter((metric) => metric in suite.metrics)
+  return {
+    header: [
+      'Task',
+      ...suite.armOrder.map((arm) => `${arm}: passed (95% interval)`),
+      ...candidates.map((arm) => `${arm} − ${baseline}, points`),
+      ...extras.map((metric) => `${metricLabel(suite, metric)}, ${suite.armOrder.join(' / ')}`),
+    ],
+    rows: tasks.map(({ id, arms }) => {
+      const gain = (arm: string): number | null => {
+        const [a = null, b = null] = [arms[baseline]?.passRate, arms[arm]?.passRate]
+        return a === null || b === null ? null : b - a
+      }
+      return [
+        id,
+        ...suite.armOrder.map((arm) => describeCell(arms[arm])),
+        ...candidates.map((arm) => points(gain(arm))),
+        ...extras.map((metric) =>
+          suite.armOrder.map((arm) => formatMetric(suite, metric, arms[arm]?.metrics[metric] ?? null)).join(' / '),
+        ),
+      ]
+    }),
+  }
+}
+
+function describeCell(cell: CellSummary | undefined): string {
+  if (!cell || cell.trials === 0) return 'not run'
+  const { passed, failed, errored, skipped, low, high } = cell
+  return [
+    ...(passed + failed > 0 ? [`${passed}/${passed + failed} (${percent(low)} to ${percent(high)})`] : []),
+    ...(errored > 0 ? [`${errored} errored`] : []),
+    ...(skipped > 0 ? [`${skipped} skipped`] : []),
+  ].join(', ')
+}
+
+export function armTable(suite: SuiteSummary): Table {
+  const arms = suite.armOrder.flatMap((name) => suite.arms[name] ?? [])
+  const row = (label: string, cell: (arm: (typeof arms)[number]) => string | number): (string | number)[] => [
+    label,
+    ...arms.map(cell),
+  ]
+  const reliability = (figure: 'passAtK' | 'passHatK') => (arm: (typeof arms)[number]) =>
+    arm.reliability ? `${percent(arm.reliability[figure])} (k = ${arm.reliability.k})` : UNAVAILABLE
+  const settings = [...new Set(arms.flatMap((arm) => Object.keys(arm.settings)))]
+  return {
+    header: ['Mean over tasks', ...suite.armOrder],
+    rows: [
+      row('pass rate', ({ passRate }) => percent(passRate)),
+      row('passed / failed / errored / skipped', (arm) =>
+        [arm.passed, arm.failed, arm.errored, arm.skipped].join(' / '),
+      ),
+      ...(suite.repeats > 1
+        ? [row('pass@k: one of k passes', reliability('passAtK')), row('pass^k: all k pass', reliability('passHatK'))]
+        : []),
+      ...Object.keys(suite.metrics).map((metric) =>
+        row(metricLabel(suite, metric), (arm) => formatMetric(suite, metric, arm.metrics[metric]?.mean ?? null)),
+      ),
+      ...settings.map((name) => row(`setting: ${name}`, (arm) => arm.settings[name]?.join(', ') ?? 'not set')),
+    ],
+  }
+}
+
+export function comparisonTable(suite: SuiteSummary): Table {
+  return {
+    header: [
+      'Metric',
+      'Pair',
+      'Tasks',
+      'Effect',
+      '95% interval',
+      'p',
+      'Holm p',
+      'Sign-flip p',
+      'Wins / ties / losses',
+      'Verdict',
+    ],
+    rows: suite.comparisons.map((comparison) => [
+      metricLabel(suite, comparison.metric),
+      `${comparison.candidate} against ${comparison.baseline}`,
+      comparison.tasks,
+      describeEffect(comparison),
+      formatInterval(comparison),
+      pValue(comparison.p),
+      pValue(comparison.pAdjusted),
+      pValue(comparison.signFlipP),
+      [comparison.wins, comparison.ties, comparison.losses].join(' / '),
+      formatVerdict(comparison),
+    ]),
+  }
+}
+
+export function describeEffect(comparison: Comparison): string {
+  const { scale, estimate, totalsRatio = null } = comparison
+  if (scale !== 'ratio') return formatEstimate(comparison)
+  return estimate === null ? `totals only: ${times(totalsRatio)}` : `${times(estimate)} (totals ${times(totalsRatio)})`
+}

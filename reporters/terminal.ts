@@ -1,0 +1,48 @@
+import { stripVTControlCharacters } from 'node:util'
+import { COMPLETENESS, describeGate } from '../bench/experiment/analysis/gates.js'
+import type { Outcome } from '../bench/experiment/analysis/outcome.js'
+import type { Results } from '../bench/experiment/analysis/results.js'
+import type { TrialRecord } from '../bench/experiment/record.js'
+import { groupBy } from '../bench/text/order.js'
+import { count } from '../bench/text/words.js'
+import { cautions, labelled, powerSentences, suitesInOrder, verdictSentences } from './sentences.js'
+
+const REASONS_SHOWN = 3
+
+/** What a run, `analyze` and `compare` print. */
+export function renderTerminal(results: Results, records: readonly TrialRecord[], outcome: Outcome): string {
+  const verdicts = suitesInOrder(results).flatMap(([name, suite]) => [
+    ...verdictSentences(name, suite, results),
+    ...powerSentences(suite),
+  ])
+  const missing = missingLines(records).map((line) => labelled(results.provenance, line))
+  const paragraphs = [verdicts, [...cautions(results), ...missing], gateLines(outcome)].filter(
+    ({ length }) => length > 0,
+  )
+  return paragraphs.map((lines) => lines.map(printable).join('\n')).join('\n\n')
+}
+
+/** The gates that were asked for, and completeness when it is lacking. */
+export function gateLines({ gates, measured }: Outcome): string[] {
+  const lines = gates.filter(({ name, outcome }) => name !== COMPLETENESS || outcome !== 'passed').map(describeGate)
+  return measured ? lines : [...lines, 'The run is incomplete: nothing was measured.']
+}
+
+function missingLines(records: readonly TrialRecord[]): string[] {
+  return (['errored', 'skipped'] as const).flatMap((status) =>
+    [
+      ...groupBy(
+        records.filter((record) => record.status === status),
+        ({ reason = 'no reason given' }) => reason.slice(0, 400),
+      ),
+    ]
+      .toSorted(([, a], [, b]) => b.length - a.length)
+      .slice(0, REASONS_SHOWN)
+      .map(([reason, same]) => `${count(same.length, 'trial')} ${status}: ${reason}`),
+  )
+}
+
+/** Names and reasons come from users and models, and must not steer the terminal. */
+export function printable(line: string): string {
+  return stripVTControlCharacters(line).replace(/[\u0000-\u001f\u007f-\u009f]+/g, ' ')
+}

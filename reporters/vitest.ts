@@ -1,0 +1,117 @@
+import { rmSync } from 'node:fs'
+import { join, relative, resolve } from 'node:path'
+import type { Reporter, TestCase, TestModule, Vitest } from 'vitest/node'
+import type { z } from 'zod'
+import { COMPLETENESS } from '../bench/experiment/analysis/gates.js'
+import { judgeRun, requireGatedArms } from '../bench/experiment/analysis/outcome.js'
+import { settingsSchema, sharedSettingsSchema, type Settings } from '../bench/experiment/settings.js'
+import { moveAside, moveRun, newRunId, readProgress, requireFinished } from '../bench/experiment/store/folder.js'
+import { lockFolder } from '../bench/experiment/store/lock.js'
+import { holdsRun } from '../bench/experiment/store/read-runs.js'
+import { parseValue } from '../bench/input/data.js'
+import { InputError, messageOf } from '../bench/input/errors.js'
+import { mockForced } from '../bench/model/backend.js'
+import { finishRun } from './finish-run.js'
+import { Progress } from './progress.js'
+import { renderTerminal } from './terminal.js'
+
+const optionsSchema = sharedSettingsSchema.strict()
+export type ReporterOptions = z.input<typeof optionsSchema>
+
+/** Gives experiments their settings under plain vitest, and writes their results. */
+export default class IntentbenchReporter implements Reporter {
+  readonly #options: z.output<typeof optionsSchema>
+  readonly #suiteFiles = new Set<string>()
+  #vitest: Vitest | undefined
+  #settings: Settings | undefined
+  #progress: Progress | undefined
+
+  constructor(options: ReporterOptions = {}) {
+    this.#options = parseValue(options, optionsSchema, "the intentbench reporter's options")
+  }
+
+  onInit(vitest: Vitest): void {
+    this.#vitest = vitest
+    // Saving a file must never spend money.
+    vitest.onFilterWatchedSpecification(
+      ({ moduleId }) => this.#settings?.mock !== false || !this.#suiteFiles.has(moduleId),
+    )
+  }
+
+  onTestRunStart(): void {
+    const run = newRunId()
+    const { mock = false } = this.#options
+    this.#settings = settingsSchema.parse({
+      ...this.#options,
+      run,
+      // Most vitest runs hold no experiment, so the results folder is left alone until this one proves to.
+      out: join(this.#resultsFolder(), `vitest-${run}`),
+      mock: mock || mockForced(),
+      mockChosen: mock,
+      ui: this.#vitest?.config.ui,
+    })
+    this.#progress = new Progress({ mock: this.#settings.mock, inPlace: false })
+    this.#vitest?.provide('intentbench', this.#settings)
+  }
+
+  onTestModuleCollected(module: TestModule): void {
+    const trials = [...module.children.allTests()].filter((test) => test.meta().intentbenchTrial).length
+    if (trials > 0) this.#suiteFiles.add(module.moduleId)
+    this.#progress?.expect(trials)
+  }
+
+  onTestCaseResult(test: TestCase): void {
+    const { intentbench } = test.meta()
+    if (intentbench) this.#progress?.add(intentbench)
+  }
+
+  async onTestRunEnd(): Promise<void> {
+    const settings = this.#settings
+    if (settings?.out === undefined || !holdsRun(settings.out)) return
+    this.#progress?.end()
+    try {
+      await this.#report(settings.out, settings)
+    } catch (error) {
+      this.#vitest?.logger.error(`intentbench: ${messageOf(error)}`)
+      process.exitCode ||= error instanceof InputError ? 2 : 4
+    }
+  }
+
+  async #report(staged: string, settings: Settings): Promise<void> {
+    const { results, plans, records } = await finishRun(staged)
+    const folder = this.#publish(staged)
+    const outcome = judgeRun(results, plans, settings)
+    const where = relative(process.cwd(), join(folder, 'results.md'))
+    this.#vitest?.logger.log(`\n${renderTerminal(results, records, outcome)}\n\nReport: ${where}\n`)
+    requireGatedArms(
+      settings.gates,
+      Object.values(results.suites).flatMap(({ armOrder }) => armOrder),
+    )
+    // A filter can leave out the gates' own tests, which must not turn them green.
+    const gated = outcome.gates.some(({ name }) => name !== COMPLETENESS)
+    if (gated && outcome.overall !== 'passed') process.exitCode ||= outcome.overall === 'failed' ? 1 : 3
+  }
+
+  /** Makes the staged run the folder's current one, unless the command line has one there that is under way or unfinished. */
+  #publish(staged: string): string {
+    const folder = this.#resultsFolder()
+    let release: (() => void) | undefined
+    try {
+      release = lockFolder(folder)
+      if (readProgress(folder)?.plans.some(({ command }) => command)) requireFinished(folder)
+      moveAside(folder)
+      moveRun(staged, folder)
+      rmSync(staged, { recursive: true })
+      return folder
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error
+      return staged
+    } finally {
+      release?.()
+    }
+  }
+
+  #resultsFolder(): string {
+    return resolve(this.#vitest?.config.root ?? '.', this.#options.out ?? 'results')
+  }
+}
