@@ -1,0 +1,40 @@
+import { defaultModelName, defaultRequestTimeout, requireBackend } from './backend.js'
+import type { ChatModel, MockScript } from './chat.js'
+import { mockModel } from './mock.js'
+import { OpenAiClient } from './openai/client.js'
+import type { Prices } from './prices.js'
+
+export interface ModelOptions {
+  /** Only this chooses the mock; see `mockForced` for the environment's say. */
+  mock: boolean
+  script?: MockScript
+  model?: string
+  temperature?: number
+  maxTokens?: number
+  extraBody?: Record<string, unknown>
+  /** Seconds that one attempt may take. */
+  requestTimeout?: number
+  prices?: Prices
+  /** The most requests in flight; default no limit. After a 429 there are fewer, for a while. */
+  concurrency?: number
+  baseUrl?: string
+  apiKey?: string
+  env?: NodeJS.ProcessEnv
+  /** Default: a line on standard error. */
+  warn?: (message: string) => void
+}
+
+/** The mock, or the configured endpoint. With no endpoint it throws: it never falls back to the mock. */
+export function connectModel(options: ModelOptions): ChatModel {
+  const { env = process.env, temperature, maxTokens, extraBody } = options
+  if (options.mock) return mockModel(options.script)
+  return new OpenAiClient({
+    backend: requireBackend(env, options),
+    defaults: { model: options.model ?? defaultModelName(env), temperature, maxTokens, extraBody },
+    timeoutMs: 1000 * (options.requestTimeout ?? defaultRequestTimeout(env)),
+    concurrency: options.concurrency ?? Infinity,
+    prices: options.prices,
+    env,
+    warn: options.warn ?? ((message) => void process.stderr.write(`warning: ${message}\n`)),
+  })
+}

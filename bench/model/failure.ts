@@ -1,0 +1,25 @@
+/** Why a provider gave no completion. */
+export type Cause = 'auth' | 'quota' | 'overflow' | 'rate-limit' | 'passing' | 'rejected'
+
+const SPENT = /insufficient_quota|insufficient (?:balance|credits)|credit balance is too low|billing_hard_limit/i
+const BAD_KEY = /invalid_api_key|api_key_invalid|api key not valid|incorrect api key|invalid api key/i
+const OVERFLOW = new RegExp(
+  [
+    'context_length_exceeded',
+    'exceed_context_size',
+    '(?:prompt|input) is too long',
+    'maximum (?:context|prompt) length',
+    'exceeds? the (?:available |model.s )?context (?:size|window|length)',
+    'input token count[^.]{0,40}exceeds',
+  ].join('|'),
+  'i',
+)
+
+/** Judges an error by its HTTP status, where there is one, and by its type, code and message. */
+export function causeOf(status: number | undefined, words: string): Cause {
+  if (status === 402 || SPENT.test(words)) return 'quota'
+  if (status === 401 || BAD_KEY.test(words)) return 'auth'
+  if (status === 429) return 'rate-limit'
+  if (OVERFLOW.test(words)) return 'overflow'
+  return status === undefined || status === 408 || status === 409 || status >= 500 ? 'passing' : 'rejected'
+}

@@ -1,0 +1,7 @@
+export { askJson } from './ask-json.js'
+export { defaultModelName, mockForced, requireBackend } from './backend.js'
+export * from './chat.js'
+export { connectModel, type ModelOptions } from './connect.js'
+export { estimateTokens } from './estimate.js'
+export { mockModel } from './mock.js'
+export { priceOf, type Prices } from './prices.js'

@@ -1,0 +1,59 @@
+import type { ChatRequest } from '../chat.js'
+import { isStrict } from '../strict-schema.js'
+
+/** The choices on which endpoints differ. */
+export interface Dialect {
+  tokenField: 'max_tokens' | 'max_completion_tokens'
+  format: 'json_schema' | 'json_object' | 'text'
+}
+
+export function firstDialect({ hostname }: URL): Dialect {
+  const isOpenAi = /(?:^|\.)(?:openai\.com|openai\.azure\.com)$/.test(hostname)
+  return { tokenField: isOpenAi ? 'max_completion_tokens' : 'max_tokens', format: 'json_schema' }
+}
+
+/** The request as JSON, and its settings for the record. A setting that nobody gave is not sent. */
+export function requestBody(request: ChatRequest, dialect: Dialect): { json: string; sent: Record<string, unknown> } {
+  const { model, messages, temperature, maxTokens, seed, tools } = request
+  const { stream: _stream, ...extra } = request.extraBody ?? {}
+  const format = responseFormat(request, dialect)
+  const sent: Record<string, unknown> = {
+    model,
+    ...(temperature !== undefined && { temperature }),
+    ...(maxTokens !== undefined && { [dialect.tokenField]: maxTokens }),
+    ...(seed !== undefined && { seed }),
+    ...(format && { response_format: { type: format.type } }),
+    ...extra,
+  }
+  const json = JSON.stringify({
+    ...sent,
+    response_format: extra['response_format'] ?? format,
+    messages,
+    ...(tools?.length && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
+  })
+  return { json, sent }
+}
+
+function responseFormat(
+  { responseSchema }: ChatRequest,
+  { format }: Dialect,
+): { type: string; json_schema?: unknown } | undefined {
+  if (responseSchema === undefined || format === 'text') return undefined
+  if (format === 'json_object') return { type: format }
+  return { type: format, json_schema: { ...responseSchema, strict: isStrict(responseSchema.schema) } }
+}
+
+/** What to try after the endpoint rejected a request with this message, if a change of dialect could help. */
+export function nextDialect(
+  request: ChatRequest,
+  tried: Dialect,
+  first: Dialect,
+  message: string,
+): Dialect | undefined {
+  if (request.maxTokens !== undefined && tried.tokenField === first.tokenField && message.includes(tried.tokenField)) {
+    return { ...tried, tokenField: tried.tokenField === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens' }
+  }
+  // Endpoints word the refusal of a format in too many ways to list, so any rejection is reason to try a plainer one.
+  if (request.responseSchema === undefined || tried.format === 'text') return undefined
+  return { ...tried, format: tried.format === 'json_schema' ? 'json_object' : 'text' }
+}

@@ -1,0 +1,149 @@
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { Backend } from '../backend.js'
+import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../chat.js'
+import { estimatePromptTokens } from '../estimate.js'
+import { priceOf, type Prices } from '../prices.js'
+import { attempter, type Attempt } from './attempt.js'
+import { firstDialect, nextDialect, requestBody, type Dialect } from './body.js'
+import type { Completion } from './completion.js'
+import { AdaptiveLimiter } from './limiter.js'
+import type { Failure, Outcome } from './response.js'
+import { finalError, retryDelayMs } from './retry.js'
+import { TruncationWatch } from './truncation.js'
+
+type Request = ChatRequest & { model: string }
+
+interface ClientSettings {
+  backend: Backend
+  defaults: Pick<Request, 'model' | 'temperature' | 'maxTokens' | 'extraBody'>
+  timeoutMs: number
+  concurrency: number
+  prices: Prices | undefined
+  env: NodeJS.ProcessEnv
+  warn: (message: string) => void
+}
+
+/** One call on its way through its attempts. */
+interface Call extends CallOptions {
+  request: Request
+  waitedMs: number
+}
+
+const OLLAMA_PORT = '11434'
+
+/** A client for Chat Completions. What one call learns about the endpoint (its limits, its dialect) serves the next. */
+export class OpenAiClient implements ChatModel {
+  readonly name: string
+  readonly mock = false
+  readonly #settings: ClientSettings
+  readonly #attempt: Attempt
+  readonly #limiter: AdaptiveLimiter
+  readonly #truncation: TruncationWatch
+  readonly #dialects = new Map<string, Dialect>()
+  #record: 'untried' | 'never-worked' | 'worked' = 'untried'
+
+  constructor(settings: ClientSettings) {
+    this.name = settings.defaults.model
+    this.#settings = settings
+    this.#attempt = attempter(settings.backend, settings.timeoutMs, settings.env)
+    this.#limiter = new AdaptiveLimiter(settings.concurrency)
+    this.#truncation = new TruncationWatch(settings.warn)
+  }
+
+  readonly chat = async (given: ChatRequest, options: CallOptions = {}): Promise<ChatReply> => {
+    const request = this.#withDefaults(given)
+    const call: Call = { ...options, request, waitedMs: 0 }
+    const dialectKey = `${request.model} ${request.responseSchema?.name}`
+    const first = this.#dialects.get(dialectKey) ?? firstDialect(this.#settings.backend.url)
+    const failures: Failure[] = []
+    for (let dialect = first; ;) {
+      const { json, sent } = requestBody(request, dialect)
+      const { outcome, tookMs } = await this.#send(json, call)
+      if ('completion' in outcome) {
+        this.#dialects.set(dialectKey, dialect)
+        return this.#reply(outcome.completion, call, sent)
+      }
+      const { failure } = outcome
+      failures.push(failure)
+      if (failure.billable) this.#reportWaste(call)
+      const isInvalid = failure.cause === 'rejected' && (failure.status === 400 || failure.status === 422)
+      const plainer = isInvalid ? nextDialect(request, dialect, first, failure.message) : undefined
+      const delayMs = plainer ? 0 : this.#delayOrThrow(failure, failures)
+      dialect = plainer ?? dialect
+      await wait(call, tookMs, () => sleep(delayMs, undefined, { signal: call.signal }))
+    }
+  }
+
+  #withDefaults(request: ChatRequest): Request {
+    const { model, temperature, maxTokens, extraBody } = this.#settings.defaults
+    return {
+      ...request,
+      model: request.model ?? model,
+      temperature: request.temperature ?? temperature,
+      maxTokens: request.maxTokens ?? maxTokens,
+      extraBody: { ...extraBody, ...request.extraBody },
+    }
+  }
+
+  async #send(json: string, call: Call): Promise<{ outcome: Outcome; tookMs: number }> {
+    const limiter = this.#limiter
+    call.signal?.throwIfAborted()
+    if (!limiter.tryEnter()) await wait(call, 0, () => limiter.queue(call.signal))
+    const { era } = limiter
+    const started = performance.now()
+    try {
+      const outcome = await this.#attempt(json, call.request.messages.length, call.signal)
+      if ('completion' in outcome) limiter.recover()
+      else if (outcome.failure.cause === 'rate-limit') limiter.cut(era)
+      return { outcome, tookMs: performance.now() - started }
+    } catch (error) {
+      this.#reportWaste(call)
+      throw error
+    } finally {
+      limiter.leave()
+    }
+  }
+
+  #delayOrThrow(last: Failure, failures: Failure[]): number {
+    const doubted = this.#record === 'never-worked' || (this.#record === 'untried' && last.cause === 'unreachable')
+    const delayMs = retryDelayMs(failures, doubted, Math.random())
+    if (delayMs !== undefined) return delayMs
+    if (this.#record === 'untried' && failures.length > 1) this.#record = 'never-worked'
+    const { origin, pathname } = this.#settings.backend.url
+    throw finalError(last, origin + pathname, failures.length)
+  }
+
+  #reply(completion: Completion, { request, waitedMs }: Call, sent: ChatReply['sent']): ChatReply {
+    const { reportedCost: _cost, fromOllama: _ollama, model = request.model, ...said } = completion
+    const reply = { ...said, model, costUsd: this.#price(request.model, said.usage, completion), waitedMs, sent }
+    this.#record = 'worked'
+    this.#truncation.observe(request, reply)
+    return reply
+  }
+
+  #reportWaste({ request, onWaste }: Call): void {
+    const usage = { prompt: estimatePromptTokens(request), completion: 0 }
+    onWaste?.({ usage, costUsd: this.#price(request.model, usage) })
+  }
+
+  #price(model: string, usage: Usage | null, completion?: Completion): number | null {
+    const { prices, backend } = this.#settings
+    const selfHosted = backend.url.port === OLLAMA_PORT || completion?.fromOllama
+    return priceOf(model, usage, prices, { reported: completion?.reportedCost, url: backend.url.href, selfHosted })
+  }
+}
+
+/** Spends time that is not the arm's, after an attempt that lost `lostMs`. */
+async function wait(call: Call, lostMs: number, pause: () => Promise<void>): Promise<void> {
+  const started = performance.now()
+  call.onWait?.(true, lostMs)
+  try {
+    await pause()
+  } catch (error) {
+    call.signal?.throwIfAborted()
+    throw error
+  } finally {
+    call.waitedMs += lostMs + performance.now() - started
+    call.onWait?.(false, 0)
+  }
+}

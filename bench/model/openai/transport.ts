@@ -1,0 +1,97 @@
+import type { Dispatcher } from 'undici'
+import { isLoopback, type Backend } from '../backend.js'
+
+export interface HttpResponse {
+  status: number
+  headers: Record<string, string | string[] | undefined>
+  text: string
+}
+
+/** The deadline passed before the whole response came. */
+export class Stall extends Error {}
+
+export type Post = (json: string, signal: AbortSignal | undefined) => Promise<HttpResponse>
+
+const LARGEST_RESPONSE_BYTES = 32 * 2 ** 20
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+
+/** Returns a function that makes one attempt, under one deadline. It follows no redirect. */
+export function transport({ url, authorization }: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): Post {
+  let opening: Promise<Dispatcher> | undefined
+  const target = {
+    origin: url.origin,
+    path: url.pathname + url.search,
+    method: 'POST',
+    headers: {
+      'content-type': 'application/json',
+      'user-agent': 'intentbench',
+      ...(authorization && { authorization }),
+    },
+  }
+  return async (body, signal) => {
+    const dispatcher = await (opening ??= openDispatcher(url, env))
+    signal?.throwIfAborted()
+    return exchange(dispatcher, { ...target, body }, Math.min(timeoutMs, LONGEST_TIMER_MS), signal)
+  }
+}
+
+async function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Promise<Dispatcher> {
+  const { Agent, EnvHttpProxyAgent } = await import('undici')
+  // undici's own limits would end a slow model's answer after 300 s, whatever our deadline is.
+  const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_RESPONSE_BYTES }
+  const proxy = proxyFor(url, env)
+  if (proxy === undefined) return new Agent(options)
+  const noProxy = env['no_proxy'] ?? env['NO_PROXY'] ?? ''
+  return new EnvHttpProxyAgent({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false })
+}
+
+export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
+  if (isLoopback(url)) return undefined
+  const names = [url.protocol === 'https:' ? 'https_proxy' : 'http_proxy', 'all_proxy']
+  const proxy = names.flatMap((name) => [env[name], env[name.toUpperCase()]]).find(Boolean)
+  return proxy === undefined || proxy.includes('://') ? proxy : `http://${proxy}`
+}
+
+// `dispatch` costs far less per call than `request` or `fetch`, which build a stream for each body.
+function exchange(
+  dispatcher: Dispatcher,
+  options: Dispatcher.DispatchOptions,
+  timeoutMs: number,
+  signal: AbortSignal | undefined,
+): Promise<HttpResponse> {
+  const chunks: Buffer[] = []
+  let head: Omit<HttpResponse, 'text'> = { status: 0, headers: {} }
+  let controller: Dispatcher.DispatchController | undefined
+  let abandoned = false
+  return new Promise((resolve, reject) => {
+    const settle = (): void => {
+      clearTimeout(deadline)
+      signal?.removeEventListener('abort', onAbort)
+    }
+    const abandon = (reason: unknown): void => {
+      abandoned = true
+      settle()
+      reject(reason)
+      controller?.abort(new Error('abandoned'))
+    }
+    const onAbort = (): void => abandon(signal?.reason)
+    const deadline = setTimeout(() => abandon(new Stall()), timeoutMs)
+    signal?.addEventListener('abort', onAbort)
+    dispatcher.dispatch(options, {
+      onRequestStart: (started) => {
+        controller = started
+        if (abandoned) started.abort(new Error('abandoned'))
+      },
+      onResponseStart: (_controller, status, headers) => void (head = { status, headers }),
+      onResponseData: (_controller, chunk) => void chunks.push(chunk),
+      onResponseEnd: () => {
+        settle()
+        resolve({ ...head, text: Buffer.concat(chunks).toString().trim() })
+      },
+      onResponseError: (_controller, error) => {
+        settle()
+        reject(error)
+      },
+    })
+  })
+}

@@ -1,0 +1,38 @@
+import { createRequire } from 'node:module'
+
+/** The part of cephes that is used here. Its own declarations do not resolve from an ES module. */
+interface Cephes {
+  stdtr: (df: number, t: number) => number
+  stdtri: (df: number, probability: number) => number
+  ndtr: (z: number) => number
+  chdtri: (df: number, upperTail: number) => number
+}
+
+let loaded: Cephes | undefined
+
+// The CommonJS build compiles synchronously, so it can wait until a figure needs it.
+function cephes(): Cephes {
+  const library: Cephes = loaded ?? createRequire(import.meta.url)('cephes')
+  loaded = library
+  return library
+}
+
+/** The value that Student's t with `df` degrees of freedom stays under with this probability. */
+export function tQuantile(probability: number, df: number): number {
+  return cephes().stdtri(df, probability)
+}
+
+export function tTwoSidedP(t: number, df: number): number {
+  return Math.min(1, 2 * cephes().stdtr(df, -Math.abs(t)))
+}
+
+// Further out, the library reports an underflow where the answer is 0 or 1 to every digit.
+const FURTHEST_Z = 30
+
+export function normalCdf(z: number): number {
+  return Math.abs(z) > FURTHEST_Z ? Number(z > 0) : cephes().ndtr(z)
+}
+
+export function chiSquareQuantile(probability: number, df: number): number {
+  return cephes().chdtri(df, 1 - probability)
+}
