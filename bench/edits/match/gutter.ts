@@ -1,0 +1,66 @@
+import { Refusal } from '../outcome.js'
+import { indentOf, isBlank, newSide, oldSide, type Hunk } from '../parse/section.js'
+import type { Document } from './document.js'
+
+const GUTTER = /^ {0,9}(\d{1,9})( {0,3}[|│:→]|\t)/
+
+/** Takes off the line numbers that a file viewer added, when every old line has one and the file agrees with them all. */
+export function withoutGutter(document: Document, hunk: Hunk): { hunk: Hunk; at: number } | undefined {
+  const old = oldSide(hunk)
+  const [, first, separator] = GUTTER.exec(old[0]?.text ?? '') ?? []
+  if (separator === undefined) return undefined
+  const at = Number(first) - 1
+  if (at < 0 || at + old.length > document.length) return undefined
+  for (const pad of [' ', '']) {
+    const strip = (text: string): string | undefined => stripGutter(text, separator.slice(-1), pad)
+    const agrees = old.every(
+      ({ text }, offset) =>
+        numberOf(text) === at + offset + 1 && strip(text)?.trimEnd() === document.text(at + offset).trimEnd(),
+    )
+    if (!agrees) continue
+    refuseUnclearIndent(hunk, strip)
+    return {
+      at,
+      hunk: { ...hunk, lines: hunk.lines.map((line) => ({ ...line, text: strip(line.text) ?? line.text })) },
+    }
+  }
+  return undefined
+}
+
+function numberOf(text: string): number {
+  return Number(GUTTER.exec(text)?.[1])
+}
+
+/** A new line may carry a gutter with no number in it, or with a made-up one such as `3a`. */
+function stripGutter(text: string, separator: string, pad: string): string | undefined {
+  const end = text.indexOf(separator)
+  const label = text.slice(0, Math.max(0, end))
+  const unnumbered = /^ {1,12}$|^ {0,9}\+ {0,3}$/.test(label) && separator !== '\t' && separator !== ':'
+  if (!unnumbered && !/^ {0,9}\d{1,9}(?:[a-z+]|\.\d)? {0,3}$/.test(label)) return undefined
+  const rest = text.slice(end + 1)
+  return rest.startsWith(pad) ? rest.slice(pad.length) : rest
+}
+
+/** A line with no gutter may still have been pushed right to line up with the lines that have one. */
+function refuseUnclearIndent(hunk: Hunk, strip: (text: string) => string | undefined): void {
+  const texts = newSide(hunk)
+    .map(({ text }) => text)
+    .filter((text) => !isBlank(text))
+  const plain = texts.filter((text) => strip(text) === undefined)
+  if (plain.length === texts.length) return
+  const known = new Set(hunk.lines.flatMap(({ text }) => strip(text) ?? []).map(indentOf))
+  if (plain.every((text) => known.has(indentOf(text)) && !/^ {0,9}\d/.test(text))) return
+  throw gutterRefusal()
+}
+
+/** The old text is as in the file, but the new text is a numbered listing of the very same place. */
+export function refuseGutterInNewText(hunk: Hunk, at: number): void {
+  const barred = (text: string): boolean => /^ {0,9}\d{1,9} {0,3}[|│→]/.test(text)
+  const [old, added] = [oldSide(hunk), newSide(hunk)]
+  if (old.length === 0 || added.length === 0 || old.some(({ text }) => barred(text))) return
+  if (added.every(({ text }, offset) => barred(text) && numberOf(text) === at + offset + 1)) throw gutterRefusal()
+}
+
+function gutterRefusal(): Refusal {
+  return new Refusal('malformed', 'Some lines carry line numbers and some do not. Leave the numbers out.')
+}

@@ -1,0 +1,166 @@
+import { Refusal, type Rung } from '../outcome.js'
+import { indentOf, isBlank, type Hunk, type HunkLine } from '../parse/section.js'
+import type { Document } from './document.js'
+
+/** The indent of one old line, in the reply and in the file. */
+interface Pair {
+  sent: string
+  real: string
+  context: boolean
+}
+
+/** Turns an indent of the reply into the file's; undefined when the evidence does not reach that far. */
+type Mapping = (sent: string) => string | undefined
+
+const USUAL_TAB_WIDTH = 4
+const LINES_SAMPLED = 200
+const OPENS_BODY = /(?:[:{([>,=\\]|\b(?:do|then|else))$/
+
+/** The hunk with its added lines indented as the file would have them, and the rung that this took. */
+export function fitIndent(document: Document, hunk: Hunk, at: number): { lines: HunkLine[]; rung?: Rung } {
+  const pairs = hunk.lines
+    .filter(({ sign }) => sign !== '+')
+    .flatMap(({ sign, text }, offset): Pair[] =>
+      isBlank(text)
+        ? []
+        : [{ sent: indentOf(text), real: indentOf(document.text(at + offset)), context: sign === ' ' }],
+    )
+  if (pairs.every(({ sent, real }) => sent === real)) return { lines: hunk.lines }
+  const added = hunk.lines.filter(({ sign, text }) => sign === '+' && !isBlank(text)).map(({ text }) => indentOf(text))
+  if (hunk.format !== 'search-replace' && lostPrefixes(pairs, added))
+    return { lines: hunk.lines, rung: 'context-prefix' }
+  const unit = fileUnit(document, at)
+  const sent = [...pairs.map((pair) => pair.sent), ...added].filter((indent) => indent.length > 1 || indent === '\t')
+  const otherStyle = unit !== undefined && sent.some((indent) => indent.startsWith('\t') !== (unit === '\t'))
+  const mapping = otherStyle ? acrossStyles(pairs, sent, unit) : uniformShift(pairs, sent, unit)
+  refuseAbsoluteIndent(hunk, pairs)
+  const lines = hunk.lines.map((line) => {
+    if (line.sign !== '+') return line
+    if (isBlank(line.text)) return { ...line, text: '' }
+    const indent = mapping(indentOf(line.text))
+    if (indent === undefined) throw unclear()
+    return { ...line, text: indent + line.text.slice(indentOf(line.text).length) }
+  })
+  return { lines, rung: otherStyle ? 'tabs' : 'indent' }
+}
+
+/** An indented context line that lost its sign gives up its first space for one. Added lines are then right as they are. */
+function lostPrefixes(pairs: readonly Pair[], added: readonly string[]): boolean {
+  if (!pairs.every(({ sent, real, context }) => sent === real || (context && real === ` ${sent}`))) return false
+  const [short, whole] = [new Set(pairs.map(({ sent }) => sent)), new Set(pairs.map(({ real }) => real))]
+  if (added.some((indent) => short.has(indent) && !whole.has(indent))) throw unclear()
+  return true
+}
+
+function uniformShift(pairs: readonly Pair[], sentIndents: readonly string[], unit: string | undefined): Mapping {
+  const { sent, real } = pairs[0] ?? { sent: '', real: '' }
+  const gained = real.endsWith(sent) ? real.slice(0, real.length - sent.length) : ''
+  const lost = sent.endsWith(real) ? sent.slice(0, sent.length - real.length) : ''
+  const shift: Mapping = (indent) => (indent.startsWith(lost) ? gained + indent.slice(lost.length) : undefined)
+  if (!pairs.every((pair) => shift(pair.sent) === pair.real)) throw unclear()
+  // An odd shift that only context shows may be a lost sign on top of a shift.
+  if (
+    /^ +$/.test(gained) &&
+    gained.length % 2 === 1 &&
+    gained.length % (unit?.length ?? 2) !== 0 &&
+    pairs.every(({ context }) => context)
+  )
+    throw unclear()
+  // Two spaces for four is no shift, though one depth alone cannot tell the two apart.
+  const step = commonStep(sentIndents)
+  const rescaled =
+    unit?.startsWith(' ') &&
+    pairs.every((pair) => pair.sent !== '' && pair.sent.length * unit.length === pair.real.length * step)
+  return rescaled ? seenIn(pairs) : shift
+}
+
+/** Tabs for spaces, or spaces for tabs. A reading is a width for the reply's level; readings that disagree give nothing. */
+function acrossStyles(pairs: readonly Pair[], sentIndents: readonly string[], unit: string): Mapping {
+  const toTabs = unit === '\t'
+  const widths = [2, 3, 4, 8]
+  const unshifted = widths.filter((width) => byLevels(pairs, width, toTabs)?.shift === 0)
+  const own = toTabs ? commonStep(sentIndents.filter((indent) => indent.startsWith(' '))) : unit.length
+  const chosen =
+    unshifted.includes(USUAL_TAB_WIDTH) && own % USUAL_TAB_WIDTH === 0
+      ? [USUAL_TAB_WIDTH]
+      : [own, ...(unshifted.length === 1 ? unshifted : [])]
+  const readings = chosen.flatMap((width) => (width > 1 && byLevels(pairs, width, toTabs)) || [])
+  if (readings.length === 0) throw unclear()
+  const seen = seenIn(pairs)
+  return (indent) => {
+    const results = new Set(readings.map(({ mapping }) => mapping(indent)))
+    return seen(indent) ?? (results.size === 1 ? [...results][0] : undefined)
+  }
+}
+
+function byLevels(
+  pairs: readonly Pair[],
+  width: number,
+  toTabs: boolean,
+): { shift: number; mapping: Mapping } | undefined {
+  const columns = (indent: string): number => indent.replaceAll('\t', ' '.repeat(width)).length
+  const [shift = 0, ...others] = pairs.map(({ sent, real }) => columns(real) - columns(sent))
+  if (shift % width !== 0 || others.some((other) => other !== shift)) return undefined
+  const mapping: Mapping = (indent) => {
+    const column = columns(indent) + shift
+    if (column < 0) return undefined
+    if (!toTabs) return ' '.repeat(column)
+    // One space after the tabs lines up the star of a block comment.
+    return column % width > 1 ? undefined : '\t'.repeat(Math.floor(column / width)) + ' '.repeat(column % width)
+  }
+  return { shift, mapping }
+}
+
+function seenIn(pairs: readonly Pair[]): Mapping {
+  const seen = new Map(pairs.map(({ sent, real }) => [sent, real]))
+  return (indent) => seen.get(indent)
+}
+
+/** One level of indent near `at`: a tab, or some spaces. */
+function fileUnit(document: Document, at: number): string | undefined {
+  const nearby = (from: number, to: number): string[] =>
+    document.lines
+      .slice(Math.max(0, from), to)
+      .filter((line) => !isBlank(line))
+      .map(indentOf)
+      .filter((indent) => indent !== '' && indent !== ' ')
+  const indents = nearby(at - LINES_SAMPLED, at + LINES_SAMPLED)
+  const style = nearby(at, at + LINES_SAMPLED)[0] ?? indents.at(-1)
+  if (style === undefined) return undefined
+  return style.startsWith('\t') ? '\t' : ' '.repeat(commonStep(indents.filter((indent) => !indent.includes('\t'))) || 1)
+}
+
+/** The widest step that all these indents are multiples of, give or take the space before a comment's star. */
+function commonStep(indents: readonly string[]): number {
+  const widths = indents.map(({ length }) => length)
+  return (
+    [8, 4, 3, 2].find(
+      (step) => widths.some((width) => width >= step) && widths.every((width) => width % step <= (step === 3 ? 0 : 1)),
+    ) ?? 0
+  )
+}
+
+/**
+ * Often only the old text, or only the first line of each side, lost its indent, while the new lines have the file's.
+ * Shifting would indent those twice. So a new line that lies deeper than all the old text, where the file could have
+ * it as it is, must be explained by a line above that opens a body.
+ */
+function refuseAbsoluteIndent(hunk: Hunk, pairs: readonly Pair[]): void {
+  const sentIndents = new Set(pairs.map(({ sent }) => sent))
+  const real = pairs[0]?.real ?? ''
+  const lines = hunk.lines.filter(({ sign, text }) => sign !== '-' && !isBlank(text))
+  const index = lines.findIndex(({ text }) => !sentIndents.has(indentOf(text)))
+  const [above, indent] = [lines[index - 1]?.text, indentOf(lines[index]?.text ?? '')]
+  if (index < 0 || !(above === undefined ? indent === real : real !== '' && indent.startsWith(real))) return
+  if (above === undefined) throw unclear()
+  const step = indent.length - indentOf(above).length
+  const nested = OPENS_BODY.test(above.trimEnd().slice(-8)) && (sentIndents.size > 1 || step <= real.length)
+  if (step > 0 && !nested) throw unclear()
+}
+
+function unclear(): Refusal {
+  return new Refusal(
+    'no-match',
+    'The indentation differs from the file, and not by one plain shift, so the place of the new lines is unclear. Indent every line as the file does.',
+  )
+}

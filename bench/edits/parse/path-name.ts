@@ -1,0 +1,89 @@
+import type { Fence } from './fence.js'
+import type { PathName } from './section.js'
+
+const LONGEST_PATH_LINE = 1024
+const MOST_READINGS = 16
+const LEADERS =
+  /^(?:#{1,6} |[-*>] |\d{1,3}[.)] |\/\/ |-- |(?:new |create |edit |update )?(?:file ?name|file ?path|file|path) ?: ?(?!\*))/i
+const WRAPPERS = [
+  /^\*\*(.+)\*\*$/,
+  /^\*([^*].*)\*$/,
+  /^`(.+)`$/,
+  /^"(.+)"$/,
+  /^'(.+)'$/,
+  /^<!--(.+)-->$/,
+  /^\/\*(.+)\*\/$/,
+]
+const PROSE_START =
+  /^(?:[A-Z]|(?:add|also|and|create|edit|file|finally|here|in|make|new|next|now|save|the|then|write) )/
+const MENTION = /[\w)\]]\.[A-Za-z]|\w\/\w|[A-Z][a-z]+file\b|\b[A-Z]{4,}\b|\bfiles?\b/
+
+/** The line, then what is left as each layer of decoration comes off. */
+function peel(line: string): string[] {
+  const text = line.trim()
+  const inner = WRAPPERS.map((wrapper) => wrapper.exec(text)?.[1]).find((found) => found !== undefined)
+  const next =
+    inner ??
+    text
+      .replace(/^\*\*([\w ]+):?\*\*:? /, '$1: ')
+      .replace(LEADERS, '')
+      .replace(/:$/, '')
+  return next === text || next === '' ? [text] : [text, ...peel(next)]
+}
+
+/** A path that a header names, so it is known to be one. */
+export function statedName(written: string): PathName {
+  const readings = written.length > LONGEST_PATH_LINE ? [written] : peel(written)
+  return { literal: written, readings: [...new Set([written, ...readings])], fresh: readings.at(-1) ?? written }
+}
+
+/** Nothing confirms the name of a new file, so a line that could be a sentence is not taken for one. */
+function readsAsPath(path: string, line: string): boolean {
+  if (/[.,!?;]$|[`*<>|:"]/.test(path)) return false
+  if (line.includes(`\`${path}\``)) return true
+  if (/\s/.test(path)) return /\.\w+$/.test(path) && !PROSE_START.test(path) && path.split(' ').length <= 4
+  return /[./]|^[A-Z][a-z]+file$|^[A-Z_-]{4,}$/.test(path) || (path === line && /^[a-z][\w-]*$/.test(path))
+}
+
+function nameOnLine(line: string): PathName {
+  if (line.length > LONGEST_PATH_LINE) return { readings: [] }
+  const readings = peel(line)
+  const bare = readings.at(-1) ?? ''
+  return { literal: line.replace(/\r$/, ''), readings, ...(readsAsPath(bare, line.trim()) && { fresh: bare }) }
+}
+
+/** "```python:src/a.py", "```js title="a.js"" or "```src/a.py". */
+function nameOnFence({ info, heredoc }: Fence): string | undefined {
+  const path = /^(?:[\w+#-]+[: ] ?)?(?:(?:title|file|filename|path)=)?"?([^\s"=]+)"?$/.exec(info)?.[1]
+  return !heredoc && path && /[./]/.test(path) ? path : undefined
+}
+
+/** "In `src/a.py`, change the limit:", when the sentence names nothing else that could be a file. */
+function nameInSentence(line: string): string | undefined {
+  const [before = '', path = '', after = '', ...more] = line.split('`')
+  const rest = `${before} ${after}`.replace(/\bfile\b/, '')
+  return more.length === 0 && MENTION.test(path) && !MENTION.test(rest) && !/[.!?] \w/.test(rest) ? path : undefined
+}
+
+/**
+ * The file that a SEARCH/REPLACE block is for, from the `lead`: the lines of prose since the last edit.
+ * A block that names none is for the same file as the block before it, unless the prose may speak of another.
+ */
+export function blockName(lead: readonly string[], fence: Fence | undefined, previous: PathName | undefined): PathName {
+  const last = lead.at(-1)
+  const own = last === undefined ? { readings: [] } : nameOnLine(last)
+  const onFence = fence && nameOnFence(fence)
+  if (own.fresh !== undefined) return onFence === undefined || onFence === own.fresh ? own : { readings: [] }
+  if (onFence !== undefined) return { readings: [onFence], fresh: onFence }
+  const mentions = lead.filter((line) => MENTION.test(line))
+  const others = mentions.length === 0 ? (previous?.readings ?? []) : nameInProse(mentions, last ?? '')
+  return { ...own, readings: [...own.readings, ...others].slice(0, MOST_READINGS) }
+}
+
+/** A heading with the path and then a remark, or one sentence that holds the path. */
+function nameInProse(mentions: readonly string[], last: string): string[] {
+  const headings = mentions.flatMap((line) => nameOnLine(line).fresh ?? [])
+  if (headings.length > 0) return mentions.length === 1 ? headings : []
+  const path = nameInSentence(last)
+  return path === undefined ? [] : [path]
+}

@@ -1,0 +1,83 @@
+import type { EditFormat, Rung } from '../outcome.js'
+
+export interface HunkLine {
+  sign: ' ' | '-' | '+'
+  text: string
+  /** The reply ended this line with CRLF. */
+  cr: boolean
+}
+
+export interface Hunk {
+  format: EditFormat
+  lines: HunkLine[]
+  raw: string
+  /** The header's line numbers, and whether the body bears out its counts. */
+  range?: { oldStart: number; newStart: number; counted: boolean }
+  /** Lines that the hunk lies under, outermost first. */
+  anchors?: string[]
+  /** The old text ends the file. */
+  atEnd?: boolean
+  /** Which sides carry "\ No newline at end of file". */
+  unterminated?: { old: boolean; new: boolean }
+  /** The reply's own line endings were converted, so they say nothing about the file's. */
+  converted?: boolean
+  /** Nothing but this fence said where the hunk ends. */
+  endedBy?: string
+}
+
+/** The ways to read what the reply wrote for a path. */
+export interface PathName {
+  /** The path if it was written canonically. Any other reading is a repair. */
+  literal?: string | undefined
+  /** The readings for a file that exists, best first. */
+  readings: string[]
+  /** The one reading for a new file, when it is safe to take. */
+  fresh?: string
+}
+
+/** A SEARCH/REPLACE block. Only the file can say which of several dividers is the real one. */
+export interface Block {
+  kind: 'block'
+  body: string[]
+  /** Lines that could divide it. A `likely` one is spelled as the block's other markers are. */
+  dividers: { at: number; likely: boolean }[]
+  converted: boolean
+  endedBy?: string
+}
+
+export type Operation =
+  | Block
+  | { kind: 'update'; hunks: Hunk[]; moveTo?: PathName }
+  | { kind: 'create'; text: string; executable?: boolean }
+  /** With hunks, they must remove all that the file holds. */
+  | { kind: 'delete'; hunks?: Hunk[] }
+
+/** What a reply asks of one file. */
+export type Section = Operation & {
+  format: EditFormat
+  name: PathName
+  raw: string
+  /** What reading it took. */
+  repairs: Rung[]
+}
+
+export function hunkLine(sign: HunkLine['sign'], line: string): HunkLine {
+  const cr = line.endsWith('\r')
+  return { sign, text: cr ? line.slice(0, -1) : line, cr }
+}
+
+export function oldSide({ lines }: Pick<Hunk, 'lines'>): HunkLine[] {
+  return lines.filter(({ sign }) => sign !== '+')
+}
+
+export function newSide({ lines }: Pick<Hunk, 'lines'>): HunkLine[] {
+  return lines.filter(({ sign }) => sign !== '-')
+}
+
+export function isBlank(line: string): boolean {
+  return line.trim() === ''
+}
+
+export function indentOf(line: string): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? ''
+}
