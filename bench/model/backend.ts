@@ -15,7 +15,7 @@ export interface Backend {
 }
 
 /** A variable that is blank counts as not set. */
-function setting(value: string | undefined): string | undefined {
+export function setting(value: string | undefined): string | undefined {
   return value?.trim() || undefined
 }
 
@@ -38,7 +38,7 @@ export function defaultRequestTimeout(env: NodeJS.ProcessEnv = process.env): num
 /** The endpoint that the environment names. Throws an `InputError` when it names none, or none that could work. */
 export function requireBackend(
   env: NodeJS.ProcessEnv = process.env,
-  given: { baseUrl?: string; apiKey?: string } = {},
+  given: { baseUrl?: string; exactUrl?: boolean; apiKey?: string } = {},
 ): Backend {
   const baseUrl = setting(given.baseUrl) ?? setting(env['OPENAI_BASE_URL'])
   const key = setting(given.apiKey) ?? setting(env['OPENAI_API_KEY'])
@@ -51,7 +51,7 @@ export function requireBackend(
   if (key !== undefined && /[^ -~]/.test(key)) {
     throw new InputError('OPENAI_API_KEY holds a line break or a character outside ASCII. Copy the key again.')
   }
-  const url = completionsUrl(baseUrl ?? DEFAULT_BASE_URL)
+  const url = completionsUrl(baseUrl ?? DEFAULT_BASE_URL, given.exactUrl)
   const login = takeLogin(url)
   const inQuery = [...url.searchParams].flatMap(([name, value]) => (/key|token|secret/i.test(name) ? [value] : []))
   return {
@@ -61,12 +61,13 @@ export function requireBackend(
   }
 }
 
-function completionsUrl(baseUrl: string): URL {
+function completionsUrl(baseUrl: string, exact = false): URL {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
     // The value is not quoted, since a key pasted into the wrong variable would then be printed.
     throw new InputError('OPENAI_BASE_URL must be an http:// or https:// address, such as http://localhost:11434/v1.')
   }
+  if (exact) return url
   const path = url.pathname.split('/').filter(Boolean).join('/')
   url.pathname = path.endsWith('chat/completions') ? path : `${path}/chat/completions`
   return url

@@ -18,6 +18,8 @@ export interface ModelOptions {
   /** The most requests in flight; default no limit. After a 429 there are fewer, for a while. */
   concurrency?: number
   baseUrl?: string
+  /** Posts to `baseUrl` as it is, without adding `/chat/completions`. */
+  exactUrl?: boolean
   apiKey?: string
   env?: NodeJS.ProcessEnv
   /** Default: a line on standard error. */
