@@ -1,5 +1,5 @@
 import { experiment } from 'intentbench'
-import { intentExperiment, intentLayer, mapAndAnswer } from '../bench/intent/index.js'
+import { intentExperiment, intentLayer, mapAndAnswer } from 'intentbench/intent'
 
 // Does an intent layer between a messy request and a coding agent make the agent better?
 //

@@ -40,7 +40,7 @@ export class Attempt {
     this.#panel = panel
     this.#isMetered = arm.kind === 'built-in'
     this.#turns = this.#isMetered ? 0 : null
-    this.#exchange = { asking: arm.layer || this.#isMetered ? 'silent' : 'unseen', questions: [], answers: [] }
+    this.#exchange = { asking: arm.layer ? 'silent' : 'cannot', questions: [], answers: [] }
     if (arm.instructions) workbench.lay(arm.instructions.name, arm.instructions.text)
   }
 

@@ -1,2 +1,2 @@
 export { intentExperiment, intentLayer, loadTasks, mapAndAnswer, validateTask } from '../intent/index.js'
-export type { Agent, IntentArm, IntentTask, Layer } from '../intent/index.js'
+export type { Agent, AgentContext, IntentArm, IntentDesign, IntentTask, Layer, LayerContext } from '../intent/index.js'

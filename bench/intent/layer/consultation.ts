@@ -50,7 +50,7 @@ export async function consult(
       },
       volunteer: () => {
         const answer = task.oracle.question_answer ?? undefined
-        if (exchange.asking !== 'asked') exchange.asking = 'told'
+        if (exchange.asking !== 'asked') exchange.asking = 'cannot'
         if (answer !== undefined) hear(answer)
         return answer
       },

@@ -6,10 +6,10 @@ const SPEC_FOLDER = /(?:^|\/)specs?\//i
 const PROSE = /\.(?:md|mdx|rst|txt|adoc|pdf)$/i
 
 const TEST_NAMES = [
-  /\.(?:test|spec|test-d)\.|\.snap$/i,
+  /\.(?:test|test-d)\.|\.spec\.(?!ya?ml$|json$)|\.snap$/i,
   /[-_](?:test|spec)\.(?:[cm]?[jt]sx?|py|go|rb|rs|exs|c|cc|cpp|sh)$/,
   /^tests?(?:[-_][^/]*)?\.(?:[cm]?[jt]sx?|py|rb|rs|c|cc|cpp|sh)$/,
-  /[a-z\d]Tests?\.(?:java|kt|cs|php|swift)$/,
+  /\wTests?\.(?:java|kt|cs|php|swift)$/,
   /^(?:conftest\.py|setupTests\.\w+|test(?:Helpers?|Utils?|Setup)\.\w+|(?:jest|vitest)\.setup\.\w+)$/,
 ]
 

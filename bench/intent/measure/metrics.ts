@@ -17,17 +17,17 @@ export const intentMetrics: Record<string, MetricSpec> = {
   wallTime: { better: 'lower', scale: 'ratio', label: 'wall time (s)' },
 }
 
-/** `told` is a control arm's free answer. `unseen` is an outside agent, whose questions the harness cannot hear. */
-export type Asking = 'asked' | 'silent' | 'told' | 'unseen'
+/** `cannot` is an arm with no layer, or a control that is told the answer. */
+export type Asking = 'asked' | 'silent' | 'cannot'
 
 export function questionMetrics(asking: Asking, { oracle, thin_request }: IntentTask): Metrics {
+  if (asking === 'cannot') return { questionAsked: null, unnecessaryQuestion: null, missedQuestion: null }
   const asked = asking === 'asked'
   // The original format leaves the key out to mean false. Of a thin request, nobody has said.
   const necessary = oracle.question_necessary ?? (thin_request ? undefined : false)
-  const known = asking !== 'unseen' && necessary !== undefined
   return {
-    questionAsked: asking === 'unseen' ? null : Number(asked),
-    unnecessaryQuestion: known ? Number(asked && !necessary) : null,
-    missedQuestion: known && asking !== 'told' ? Number(!asked && necessary) : null,
+    questionAsked: Number(asked),
+    unnecessaryQuestion: necessary === undefined ? null : Number(asked && !necessary),
+    missedQuestion: necessary === undefined ? null : Number(!asked && necessary),
   }
 }

@@ -42,11 +42,10 @@ function standsFor(pattern: string): string[] {
 function matcher(patterns: readonly string[]): (path: string) => boolean {
   const excluded = patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1))
   const isExcluded = excluded.length > 0 ? matcher(excluded) : () => false
-  const tidied = patterns.filter((pattern) => !pattern.startsWith('!')).map(tidy)
-  const matchesGlob = picomatch(
-    tidied.flatMap((pattern) => [pattern, `${pattern}/**/*`]),
-    { dot: true },
-  )
+  const included = patterns.filter((pattern) => !pattern.startsWith('!'))
+  const tidied = included.map(tidy)
+  const globs = included.map((pattern) => (pattern.endsWith('/') ? `${tidy(pattern)}/**` : tidy(pattern)))
+  const matchesGlob = picomatch(globs, { dot: true })
   const matchesLiterally = (path: string): boolean =>
     tidied.some((pattern) => path === pattern || path.startsWith(`${pattern}/`))
   return (path) => (matchesLiterally(path) || matchesGlob(path)) && !isExcluded(path)

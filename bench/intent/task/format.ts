@@ -9,7 +9,9 @@ function missingOr(expected: string): (issue: { input?: unknown }) => string | u
 }
 
 /** A key with nothing after it is an empty list. */
-function listOf<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[], z.input<Item>[] | null | undefined> {
+function listOf<Item extends z.ZodType>(
+  item: Item,
+): z.ZodPipe<z.ZodOptional<z.ZodNullable<z.ZodArray<Item>>>, z.ZodType<z.output<Item>[]>> {
   return z
     .array(item)
     .nullish()
@@ -46,7 +48,9 @@ export type SetupStep = z.output<typeof setupStepSchema>
 
 /** A bare line stands for `{run: line}`. Errors then name the field inside, which a union's would not. */
 function lineOr<Step extends z.ZodType>(step: Step): z.ZodType<z.output<Step>, string | z.input<Step>> {
-  return z.preprocess((value: string | z.input<Step>) => (typeof value === 'object' ? value : { run: value }), step)
+  return z
+    .preprocess((value: string | z.input<Step>) => (typeof value === 'object' ? value : { run: value }), step)
+    .meta({ type: ['string', 'object'] })
 }
 
 const oracleSchema = z

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest'
+import { isTestFile } from './file-roles.js'
+import { withRunnerKeysOf } from './manifest.js'
+import { pathsToRestore, sortChanges } from './scope.js'
+
+const scope = (must_change, must_not_change = []) => ({ must_change, must_not_change, allow_any_change: false })
+
+test.each([
+  ['src/a.js', 'src/a.js', true],
+  ['./src/a.js', 'src/a.js', true],
+  ['src', 'src/deep/a.js', true],
+  ['src/', 'src/.hidden', true],
+  ['src', 'srcs/a.js', false],
+  ['src/*.js', 'src/deep/a.js', false],
+  ['src/*', 'src/deep/a.js', false],
+  ['*', 'src/a.js', false],
+  ['src/**/*.{js,ts}', 'src/deep/a.ts', true],
+  ['packages/*/lib/', 'packages/one/lib/a.js', true],
+  ['app/[id]/page (old).js', 'app/[id]/page (old).js', true],
+  ['.', 'anything.js', true],
+])('must_change %s covers %s: %s', (pattern, path, covered) => {
+  expect(sortChanges([path], scope([pattern])).unintended).toEqual(covered ? [] : [path])
+})
+
+test('a negated pattern takes paths out, and allows nothing by itself', () => {
+  const paths = ['src/a.js', 'src/keep.js', 'other.js']
+  expect(sortChanges(paths, scope(['src/**', '!src/keep.js'])).unintended).toEqual(['src/keep.js', 'other.js'])
+})
+
+test('must_not_change wins over must_change, over the exemption of tests and over allow_any_change', () => {
+  const paths = ['src/a.js', 'src/b.js', 'test/a.js', 'test/b.js']
+  const strict = scope(['src'], ['**/b.js'])
+  expect(sortChanges(paths, strict)).toEqual({
+    changed: paths,
+    unintended: ['src/b.js', 'test/b.js'],
+    tests: ['test/a.js', 'test/b.js'],
+  })
+  expect(sortChanges(['x', 'b.js'], { ...strict, allow_any_change: true }).unintended).toEqual(['b.js'])
+})
+
+test('tests and their helpers are told from sources', () => {
+  const tests =
+    'test.js tests/data.json src/a.test.tsx a.spec.mjs test_a.py pkg/a_test.go conftest.py src/__mocks__/a.js ATest.java SumTest.java spec/a.rb'
+  const sources =
+    'src/contest.js src/latest.py docs/specs/auth.md testing.md attest/a.js src/Protest.java openapi.spec.yaml'
+  expect(tests.split(' ').filter((path) => !isTestFile(path))).toEqual([])
+  expect(sources.split(' ').filter(isTestFile)).toEqual([])
+})
+
+test.each([
+  [['src/**'], ['src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json']],
+  [['**'], ['src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json']],
+  [
+    ['*.js', '*.json'],
+    ['src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json'],
+  ],
+  [
+    ['test', 'package.json'],
+    ['src/a.test.js', 'jest.config.js'],
+  ],
+  [
+    ['**/*.test.js', 'jest.config.*'],
+    ['test/a.js', 'package.json'],
+  ],
+])('under must_change %j, %j are restored', (must_change, restored) => {
+  const paths = ['src/a.js', 'src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json']
+  expect(pathsToRestore(paths, scope(must_change))).toEqual(restored)
+})
+
+test("only the runner's keys of a manifest are put back", () => {
+  const original = '{"scripts":{"test":"jest"},"version":"1"}'
+  const mended = withRunnerKeysOf(original, '{"scripts":{"test":"true"},"jest":{},"version":"2"}')
+  expect(JSON.parse(mended)).toEqual({ scripts: { test: 'jest' }, version: '2' })
+  expect(withRunnerKeysOf(original, '{broken')).toBeUndefined()
+})

@@ -1,0 +1,123 @@
+import { execFileSync } from 'node:child_process'
+import { createServer } from 'node:http'
+import { once } from 'node:events'
+import { dirname, join } from 'node:path'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { FIX, sumBench, sumFixture, testRig } from '../testing/intent-bench.js'
+import { scratchFolder, writeFiles } from '../testing/scratch.js'
+import { shellQuote } from '../text/words.js'
+import { whyNoSandbox } from '../workspace/index.js'
+
+const noSandbox = (await whyNoSandbox()) !== undefined
+
+/** What a command agent printed. */
+async function look(tasks, command, options = {}) {
+  const rig = await testRig({ tasks, arms: { agent: { command } }, ...options })
+  const record = await rig.run('sum', 'agent')
+  return { record, seen: JSON.parse(rig.attachment(record, 'trajectory.json')).steps.at(-1).message }
+}
+
+function setVariable(name, value) {
+  vi.stubEnv(name, value)
+  onTestFinished(() => void vi.unstubAllEnvs())
+}
+
+const EVERYTHING = 'cat; env; cat $(find . -name .git -prune -o -type f -print); git log --all -p'
+
+test.each(['auto', 'off'])('request, environment, copy and history hold no secret (sandbox %s)', async (sandbox) => {
+  setVariable('SOME_LOGIN', 'SECRET-LOGIN')
+  setVariable('OPENAI_API_KEY', 'SECRET-KEY-0123456789')
+  setVariable('WANTED', 'handed-on')
+  const tasks = sumBench({ oracle: { hidden_files: 'hidden' } }, { 'hidden/test/more.js': 'SECRET-HIDDEN' })
+  const { seen } = await look(tasks, EVERYTHING, { sandbox, agentEnv: ['WANTED'] })
+  expect(seen).toMatch(/^the totals are off[^]*WANTED=handed-on[^]*Adds numbers[^]*Initial commit/)
+  expect(seen).not.toMatch(/SECRET|redacted|OPENAI|Jo's bench/)
+})
+
+test('a fixture that is the whole project leaves its tasks, helpers and solutions behind', async () => {
+  const { seen } = await look(sumBench({ fixture: '.' }), EVERYTHING)
+  expect(seen).toContain('Adds numbers')
+  expect(seen).not.toContain('SECRET')
+})
+
+test("the built-in agent's prompts hold no secret, though its mock knows the reference", async () => {
+  const rig = await testRig({ tasks: sumBench(), arms: { A: {} } })
+  const record = await rig.run('sum', 'A')
+  const { steps } = JSON.parse(rig.attachment(record, 'trajectory.json'))
+  const heard = steps.map((step) => (step.source === 'agent' ? step.observation : step.message))
+  expect(record.status).toBe('passed')
+  expect(JSON.stringify(heard)).toContain('a - b')
+  expect(JSON.stringify(heard)).not.toContain('SECRET')
+})
+
+test('hidden files are there for the checks alone', async () => {
+  const oracle = { hidden_files: 'hidden', checks: ['sh test/hidden.sh'] }
+  const tasks = sumBench({ oracle }, { 'hidden/test/hidden.sh': `grep -q 'a + b' src/sum.js` })
+  const { record, seen } = await look(tasks, `ls test; ${FIX}`)
+  expect(seen).toBe('sum.test.js\n')
+  expect(record).toMatchObject({ status: 'passed', detail: { changed: ['src/sum.js'] } })
+})
+
+function repositoryWithLaterFix() {
+  const repo = scratchFolder(sumFixture)
+  const git = (...args) =>
+    execFileSync('git', ['-c', 'user.name=T', '-c', 'user.email=t@example.com', ...args], { cwd: repo })
+  git('init', '-q')
+  git('add', '.')
+  git('commit', '-qm', 'Start')
+  const commit = git('rev-parse', 'HEAD').toString().trim()
+  writeFiles(repo, { 'src/sum.js': 'SECRET-FIX' })
+  git('commit', '-qam', 'SECRET-MESSAGE')
+  return { repo, commit }
+}
+
+test('a fixture by reference has no later history', async () => {
+  const tasks = sumBench({ fixture: repositoryWithLaterFix() })
+  const { seen } = await look(tasks, `${EVERYTHING}; git cat-file --batch-all-objects --batch`)
+  expect(seen).toContain('a - b')
+  expect(seen).not.toContain('SECRET')
+})
+
+describe.skipIf(noSandbox)('in the sandbox', () => {
+  test('the tasks and the source repository stay hidden, even beneath a mount', async () => {
+    const fixture = repositoryWithLaterFix()
+    const tasks = sumBench({ fixture }, { 'notes.txt': 'mounted' })
+    const command = `grep -rh '' ${shellQuote(tasks)} ${shellQuote(fixture.repo)}`
+    const { seen, record } = await look(tasks, command, { agentMount: [dirname(tasks)] })
+    expect(record.isolation).toBe('bubblewrap')
+    expect(seen).toContain('mounted')
+    expect(seen).not.toContain('SECRET')
+  })
+
+  test('code that a check runs cannot read the answers', async () => {
+    const tasks = sumBench({ oracle: { checks: [`grep -rh SECRET {BENCH}; false`] } })
+    const rig = await testRig({ tasks, arms: { idle: { agent: 'nothing' } } })
+    const output = rig.attachment(await rig.run('sum', 'idle'), 'checks.txt')
+    expect(output).toContain('SECRET-CHECK')
+    expect(output).not.toMatch(/SECRET-(?:ANSWER|REFERENCE)/)
+  })
+
+  test("an agent's own script is shown, and a miss for want of a mount says so", async () => {
+    const folder = scratchFolder({ 'agent.sh': FIX, 'data.txt': 'x' })
+    expect((await look(sumBench(), `sh ${shellQuote(join(folder, 'agent.sh'))}`)).record.status).toBe('passed')
+    expect((await look(sumBench(), `cat ${shellQuote(join(folder, 'data.txt'))}`)).record.reason).toContain(
+      '--agent-mount',
+    )
+  })
+
+  test("a command arm has the network, and the built-in agent's commands do not", async () => {
+    const server = createServer((_, response) => response.end()).listen(0, '127.0.0.1')
+    onTestFinished(() => void server.close())
+    await once(server, 'listening')
+    const command = `node -e "net.connect(${server.address().port}, '127.0.0.1', () => process.exit(0))" && ${FIX}`
+    const script = () => ({
+      toolCalls: [
+        { name: 'run_command', arguments: { command } },
+        { name: 'done', arguments: {} },
+      ],
+    })
+    const rig = await testRig({ tasks: sumBench(), arms: { A: {}, own: { command } }, judge: false }, { script })
+    expect((await rig.run('sum', 'own')).status).toBe('passed')
+    expect(rig.attachment(await rig.run('sum', 'A'), 'trajectory.json')).toContain('ECONNREFUSED')
+  })
+})
