@@ -1,18 +1,26 @@
 /** Why a provider gave no completion. */
 export type Cause = 'auth' | 'quota' | 'overflow' | 'rate-limit' | 'passing' | 'rejected'
 
-const SPENT = /insufficient_quota|insufficient (?:balance|credits)|credit balance is too low|billing_hard_limit/i
-const BAD_KEY = /invalid_api_key|api_key_invalid|api key not valid|incorrect api key|invalid api key/i
-const OVERFLOW = new RegExp(
-  [
-    'context_length_exceeded',
-    'exceed_context_size',
-    '(?:prompt|input) is too long',
-    'maximum (?:context|prompt) length',
-    'exceeds? the (?:available |model.s )?context (?:size|window|length)',
-    'input token count[^.]{0,40}exceeds',
-  ].join('|'),
-  'i',
+function anyOf(...patterns: string[]): RegExp {
+  return new RegExp(patterns.join('|'), 'i')
+}
+
+const SPENT = anyOf(
+  'insufficient_quota',
+  'insufficient (?:balance|credits)',
+  'credit balance is too low',
+  'billing_hard_limit',
+  'hit your (?:usage )?limit',
+  'quota exceeded. check your plan',
+)
+const BAD_KEY = anyOf('(?:invalid|incorrect)[ _]api[ _]key', 'api_key_invalid', 'api key not valid', 'not logged in')
+const OVERFLOW = anyOf(
+  'context_length_exceeded',
+  'exceed_context_size',
+  '(?:prompt|input) is too long',
+  'maximum (?:context|prompt) length',
+  '(?:exceeds?|out of room in) the (?:available |model.s )?context (?:size|window|length)',
+  'input token count[^.]{0,40}exceeds',
 )
 
 /** Judges an error by its HTTP status, where there is one, and by its type, code and message. */

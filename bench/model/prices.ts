@@ -19,7 +19,11 @@ interface Source {
   url?: string
   /** The user runs the model, so what its maker charges says nothing. */
   selfHosted?: boolean
+  /** The usage adds up many calls, so its size does not put it in a dearer tier. */
+  summed?: boolean
 }
+
+const WITHIN_FIRST_TIER = 30_000
 
 type Tariff = (usage: Usage) => number | null
 
@@ -28,7 +32,12 @@ export function priceOf(model: string, usage: Usage | null, prices?: Prices, sou
   const rates = prices && Object.hasOwn(prices, model) ? prices[model] : undefined
   if (rates && usage) return charge(rates, usage)
   if (source.reported !== undefined) return source.reported
-  return usage && !source.selfHosted ? tariffOf(model, source.url)(usage) : null
+  if (!usage || source.selfHosted) return null
+  const tariff = tariffOf(model, source.url)
+  const calls = source.summed ? Math.ceil(usage.prompt / WITHIN_FIRST_TIER) || 1 : 1
+  const { prompt, completion, cached = 0 } = usage
+  const each = tariff({ prompt: prompt / calls, completion: completion / calls, cached: cached / calls })
+  return each === null ? null : each * calls
 }
 
 function charge(rates: Rates, { prompt, completion, cached = 0 }: Usage): number {

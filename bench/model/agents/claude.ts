@@ -1,0 +1,120 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { eventsIn, Steps, tally, toolInput } from './events.js'
+import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
+import { pick } from './route.js'
+
+export const claude: Preset = {
+  install: 'npm install -g @anthropic-ai/claude-code',
+  signIn: 'Set ANTHROPIC_API_KEY, or CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`.',
+  instructionFile: 'CLAUDE.md',
+  launch,
+  read,
+}
+
+const ACCESS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_BASE_URL']
+
+export function claudeEnvironment(env: NodeJS.ProcessEnv): Launch['env'] {
+  return { ...pick(env, [...ACCESS, 'ANTHROPIC_MODEL']), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }
+}
+
+function launch({ request, model, confined, env }: Situation): Launch {
+  const from = join(env['CLAUDE_CONFIG_DIR'] ?? join(env['HOME'] ?? '', '.claude'), '.credentials.json')
+  return {
+    args: [
+      ['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence', '--strict-mcp-config'],
+      ['--permission-mode', 'acceptEdits'],
+      confined ? ['--allowedTools', 'Bash'] : [],
+      model ? ['--model', model] : [],
+    ].flat(),
+    stdin: request,
+    env: claudeEnvironment(env),
+    login: Object.values(pick(env, ACCESS)).some(Boolean) ? undefined : { from, to: '.claude/.credentials.json' },
+    model,
+  }
+}
+
+const blockSchema = z
+  .discriminatedUnion('type', [
+    z.object({ type: z.literal('text'), text: z.string() }),
+    z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: toolInput }),
+    z.object({ type: z.literal('tool_result'), tool_use_id: z.string(), content: z.unknown().optional() }),
+  ])
+  .optional()
+  .catch(undefined)
+
+const messageEventSchema = z.object({
+  type: z.enum(['assistant', 'user']),
+  message: z.object({ id: z.string().optional(), model: z.string().optional(), content: z.array(blockSchema) }),
+})
+
+const modelUsageSchema = z.object({
+  inputTokens: tally,
+  outputTokens: tally,
+  cacheReadInputTokens: tally,
+  cacheCreationInputTokens: tally,
+  costUSD: z.number().optional(),
+})
+
+const resultSchema = z.object({
+  type: z.literal('result').optional(),
+  subtype: z.string().catch('success'),
+  is_error: z.boolean().optional(),
+  api_error_status: z.number().nullish(),
+  result: z.string().optional(),
+  errors: z.array(z.string()).catch([]),
+  num_turns: z.number().optional(),
+  total_cost_usd: z.number().optional(),
+  modelUsage: z.record(z.string(), modelUsageSchema).catch({}),
+})
+type Result = z.infer<typeof resultSchema>
+
+export function claudeResult(stdout: string): Result | undefined {
+  return eventsIn(stdout, resultSchema).findLast((event) => event.type === 'result' || event.result !== undefined)
+}
+
+function read({ stdout }: Output): Transcript {
+  const steps = stepsOf(eventsIn(stdout, messageEventSchema))
+  const result = claudeResult(stdout)
+  if (!result) return { steps: steps.all, charges: [], turns: null, ending: { kind: 'unknown' } }
+  if (steps.all.length === 0 && result.result) steps.begin().message = result.result
+  return { steps: steps.all, charges: chargesOf(result), turns: result.num_turns ?? null, ending: endingOf(result) }
+}
+
+/** One reply comes as several events that share its id. */
+function stepsOf(events: z.infer<typeof messageEventSchema>[]): Steps {
+  const steps = new Steps()
+  let replyId: string | undefined
+  for (const { type, message } of events) {
+    if (type === 'assistant' && (message.id === undefined || message.id !== replyId)) steps.begin(message.model)
+    if (type === 'assistant') replyId = message.id
+    for (const block of message.content) {
+      if (block?.type === 'text' && type === 'assistant') steps.current.message += block.text
+      else if (block?.type === 'tool_use') steps.call(steps.current, block.id, block.name, block.input)
+      else if (block?.type === 'tool_result') steps.answer(block.tool_use_id, block.content)
+    }
+  }
+  return steps
+}
+
+/** `modelUsage` covers subagents too, which `usage` does not. */
+function chargesOf({ modelUsage, total_cost_usd: total }: Result): Charge[] {
+  return Object.entries(modelUsage).map(([model, used], _index, all) => ({
+    model,
+    usage: {
+      prompt: used.inputTokens + used.cacheReadInputTokens + used.cacheCreationInputTokens,
+      completion: used.outputTokens,
+      cached: used.cacheReadInputTokens,
+    },
+    reported: used.costUSD ?? (all.length === 1 ? total : undefined),
+  }))
+}
+
+/** A provider's error comes with the subtype `success`. */
+function endingOf({ subtype, is_error: failed, api_error_status: status, result, errors }: Result): Ending {
+  const message = result || errors.join(' ') || subtype
+  if (subtype.startsWith('error_max_')) return { kind: 'gave-up', message }
+  return failed || subtype !== 'success'
+    ? { kind: 'error', message, status: status ?? undefined }
+    : { kind: 'finished' }
+}

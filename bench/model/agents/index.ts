@@ -1,0 +1,1 @@
+export { presetAgent, presetNames, type AgentJob, type AgentReport, type PresetAgent } from './agent.js'
