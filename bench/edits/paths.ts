@@ -20,6 +20,10 @@ function whyUnsafe(path: string): string | undefined {
   return entersGit(path) ? 'enters .git' : undefined
 }
 
+export function isPlainPath(path: string): boolean {
+  return whyUnsafe(path) === undefined && path !== '' && tidy(path) === path
+}
+
 function tidy(path: string): string {
   return path
     .split('/')

@@ -17,9 +17,9 @@ export interface Sides {
 export function divide(block: Block, document: Document | undefined): Sides {
   const { body, dividers } = block
   let chosen = dividers.findIndex(({ likely }) => likely)
-  for (let next = dividers[chosen + 1]; next && document; next = dividers[chosen + 1]) {
-    document.spend(next.at)
-    if (document.find(body.slice(0, next.at)).length === 0) break
+  for (let next = dividers[chosen + 1]; next; next = dividers[chosen + 1]) {
+    document?.spend(next.at)
+    if (!document?.find(body.slice(0, next.at)).length) break
     chosen++
   }
   const { at = 0, likely = false } = dividers[chosen] ?? {}

@@ -1,0 +1,55 @@
+import { z } from 'zod'
+import { editFormats, errorClasses, rungs, type ErrorClass } from '../outcome.js'
+
+/** From this turn on, a first slip is put down to the length of the conversation. */
+export const LATE_TURN = 6
+
+const replySchema = z.object({
+  /** Counts from 1. */
+  turn: z.int().min(1),
+  outcome: z.enum(['strict', 'repaired', 'refused']),
+  errorClass: z.enum(errorClasses).optional(),
+  /** Why it was refused. */
+  reason: z.string().optional(),
+  repairs: z.array(z.object({ rung: z.enum(rungs), count: z.int() })),
+})
+export type ReplyNote = z.infer<typeof replySchema>
+
+/** The `detail` of a battery record. The raw replies are in its attachment `replies.json`. */
+export const editsDetailSchema = z.object({
+  schemaVersion: z.literal(1),
+  model: z.string(),
+  format: z.enum(editFormats),
+  exampleVersion: z.string(),
+  /** The hash of the pool that the task was drawn from. */
+  pool: z.string(),
+  replies: z.array(replySchema),
+  reminders: z.int(),
+  /** Why the trial was no raw pass; null when it was one. */
+  errorClass: z.enum(errorClasses).nullable(),
+  /** The start of the first block that was not strict. */
+  rawBlock: z.string().optional(),
+})
+export type EditsDetail = z.infer<typeof editsDetailSchema>
+
+/** `unfinished`: the loop gave up, or time or the context window ran out. */
+export type Ending = 'right' | 'wrong' | 'unfinished'
+
+/** Classes a trial by what cost it the pass: the behaviour, else the first refusal, else the first repair. */
+export function classifyTrial(replies: readonly ReplyNote[], ending: Ending): ErrorClass | null {
+  if (ending === 'wrong') return 'SEMANTIC-DRIFT'
+  const first = replies.find(({ outcome }) => outcome !== 'strict')
+  if (!first) return ending === 'right' ? null : 'CONTEXT-DRIFT'
+  if (first.turn >= LATE_TURN) return 'CONTEXT-DRIFT'
+  const refusal = ending === 'unfinished' ? replies.find(({ outcome }) => outcome === 'refused') : undefined
+  return (refusal ?? first).errorClass ?? 'MALFORMED-MARKERS'
+}
+
+export const sides = ['harness', 'contract', 'data'] as const
+export type Side = (typeof sides)[number]
+
+/** The decision rule. Markers that are broken in every fresh conversation about a task are `persistent`. */
+export function sideToFix(errorClass: ErrorClass, persistent: boolean): Side {
+  if (errorClass === 'WRONG-HUNK-COUNTS') return 'contract'
+  return errorClass === 'SEMANTIC-DRIFT' || (errorClass === 'MALFORMED-MARKERS' && persistent) ? 'data' : 'harness'
+}
