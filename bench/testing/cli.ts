@@ -1,4 +1,5 @@
-import { execa } from 'execa'
+import { execa, type ResultPromise } from 'execa'
+import { onTestFinished } from 'vitest'
 import { packagePath } from '../input/package.js'
 
 export interface CliOptions {
@@ -30,4 +31,16 @@ export async function runCli(args: string[], { cwd, env, input = '' }: CliOption
     reject: false,
   })
   return { exitCode, stdout, stderr }
+}
+
+/** Starts the built command line, to be signalled later. It is killed when the test ends. */
+export function startCli(args: string[], { cwd, env }: CliOptions = {}): ResultPromise<{ reject: false }> {
+  const child = execa(process.execPath, [cliPath, ...args], {
+    cwd,
+    env: cleanEnv(env),
+    extendEnv: false,
+    reject: false,
+  })
+  onTestFinished(() => void child.kill('SIGKILL'))
+  return child
 }

@@ -11,6 +11,11 @@ import type { Ending, FromWorker, Job, Loaded, Order, ToWorker } from './protoco
 
 const ENTRY = fileURLToPath(new URL('entry.js', import.meta.url))
 
+declare module 'node:worker_threads' {
+  // Node has taken a channel here since 15.12; its typings do not say so.
+  function receiveMessageOnPort(channel: BroadcastChannel): { message: FromWorker } | undefined
+}
+
 export interface BatchEnd extends Ending {
   /** Tests that failed for another reason than a miss, and errors that no test caught. */
   failures: string[]
@@ -113,7 +118,6 @@ class Inbox {
 
   /** The worker's last words may still be in the queue when vitest reports its end. */
   close(): void {
-    // @ts-expect-error Node takes a BroadcastChannel here; its typings do not say so.
     for (let next; (next = receiveMessageOnPort(this.#channel));) this.#take(next.message)
     this.#channel.close()
   }

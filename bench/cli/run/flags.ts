@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import type { Shard } from '../../experiment/settings.js'
-import { commaList, positiveNumber, wholeNumber } from '../command.js'
+import { commaList, positiveNumber, repeatable, wholeNumber } from '../command.js'
 import { bundledSuites } from './selection.js'
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 }
@@ -40,10 +40,7 @@ export function experimentFlags(): Option[] {
   return [
     ...group('What runs:', [
       new Option('--suite <NAME>', `a bundled suite: ${bundledSuites.join(', ')} (repeatable)`).argParser(commaList),
-      new Option('--task <ID>', 'only this task (repeatable)').argParser((id: string, earlier: string[] = []) => [
-        ...earlier,
-        id,
-      ]),
+      new Option('--task <ID>', 'only this task (repeatable)').argParser(repeatable),
       new Option('--full', 'every bundled task, not only the standard set'),
       new Option('--arms <A,B>', 'the arms to run; the first is the baseline').argParser(commaList),
       new Option('--repeats <N>', 'trials of each arm on each task (default: 1)').argParser(wholeNumber(1)),

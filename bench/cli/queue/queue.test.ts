@@ -1,0 +1,59 @@
+import { spawn, spawnSync } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync, rmSync } from 'node:fs'
+import { createServer } from 'node:net'
+import { join } from 'node:path'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { runCli, startCli } from '../../testing/cli.js'
+import { sampleSuite, startedTrials } from '../../testing/sample-suite.js'
+import { scratchFolder } from '../../testing/scratch.js'
+
+const program = ['valkey-server', 'redis-server'].find((name) => spawnSync(name, ['--version']).status === 0)
+
+async function startServer(folder) {
+  const probe = createServer().listen(0, '127.0.0.1')
+  await once(probe, 'listening')
+  const { port } = probe.address()
+  await once(probe.close(), 'close')
+  const server = spawn(program, ['--bind', '127.0.0.1', '--port', String(port), '--save', '', '--appendonly', 'yes'], {
+    cwd: folder,
+  })
+  onTestFinished(() => void server.kill('SIGKILL'))
+  await new Promise((resolve) => server.stdout.on('data', (text) => /Ready to accept/.test(text) && resolve(true)))
+  return `redis://127.0.0.1:${port}`
+}
+
+test.skipIf(!program)(
+  "a killed worker's shard comes back and counts once; a worker with another suite refuses",
+  async () => {
+    const [store, cwd] = [scratchFolder(), scratchFolder({ 's.suite.ts': sampleSuite })]
+    const doomed = scratchFolder({ 's.suite.ts': sampleSuite, hold: '' })
+    const stale = scratchFolder({ 's.suite.ts': sampleSuite.replace('% 4', '% 3') })
+    const url = await startServer(store)
+    const env = { OPENAI_API_KEY: 'sk-dummy-key-0123456789' }
+    const args = ['run', 's.suite.ts', '--repeats', '2', '--concurrency', '8']
+    const run = startCli([...args, '--queue', url], { cwd, env })
+
+    const refused = await runCli(['worker', '--queue', url], { cwd: stale })
+    expect(refused).toMatchObject({
+      exitCode: 2,
+      stderr: expect.stringContaining("arm poor: its function's source changed"),
+    })
+    const first = startCli(['worker', '--queue', url], { cwd: doomed, env })
+    await vi.waitFor(() => expect(startedTrials(doomed).some((trial) => trial.endsWith(' 1'))).toBe(true), {
+      timeout: 60_000,
+    })
+    first.kill('SIGKILL')
+    void startCli(['worker', '--queue', url], { cwd, env })
+    expect((await run).exitCode).toBe(0)
+
+    const figures = () => readFileSync(join(cwd, 'results/results.json'), 'utf8')
+    const queued = figures()
+    expect(readFileSync(join(cwd, 'results/journal.jsonl'), 'utf8').match(/"record"/g)).toHaveLength(32)
+    rmSync(join(cwd, 'results'), { recursive: true })
+    await runCli(args, { cwd })
+    expect(queued).toBe(figures())
+    const found = (text) => spawnSync('grep', ['-rq', text, store]).status === 0
+    expect([found('s.suite.ts'), found('sk-dummy')]).toEqual([true, false])
+  },
+)

@@ -1,0 +1,41 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { z } from 'zod'
+import { scratchFolder } from '../testing/scratch.js'
+import { parseJson, parseYaml, readJsonLines } from './data.js'
+import { readText } from './text.js'
+
+const fileOf = (content) => join(scratchFolder({ file: content }), 'file')
+const schema = z.strictObject({ id: z.string(), steps: z.array(z.object({ run: z.string() })).optional() })
+
+test.each([
+  ['a BOM', '\uFEFFé\nb\n'],
+  ['CRLF', 'é\r\nb\r\n'],
+  ['UTF-16', Buffer.from('\uFEFFé\r\nb\r\n', 'utf16le')],
+])('text with %s reads like clean text', (_, content) => {
+  expect(readText(fileOf(content), { what: 'spec' })).toBe('é\nb\n')
+})
+
+test('unreadable text is refused with its place and the cure', () => {
+  expect(() => readText(fileOf(Buffer.from('a\ncaf\xe9', 'latin1')), { what: 'spec' })).toThrow(
+    /file:2: .* Save it as UTF-8/,
+  )
+  expect(() => readText(fileOf('x'.repeat(2 ** 20 + 1)), { what: 'spec', maxBytes: 2 ** 20 })).toThrow(
+    'over the limit of 1 MiB',
+  )
+  expect(() => readText(scratchFolder(), { what: 'spec' })).toThrow('it is a folder')
+})
+
+test.each([
+  ['id: a\nsteps:\n  - run: x\n  - run: 3\n', 't.yaml:4: steps.1.run: '],
+  ['id: a\nsteps:\n  - other: x\n', 't.yaml:3: steps.0.run: missing'],
+  ['id: a\n\nstpes: []\n', 't.yaml:3: stpes: '],
+  ['id: a\nid: b\n', 't.yaml:2: invalid YAML'],
+])('a YAML error names its line and field: %j', (text, message) => {
+  expect(() => parseYaml(text, schema, 't.yaml')).toThrow(message)
+})
+
+test('a JSON error names its line, in JSON lines too', () => {
+  expect(() => parseJson('{\n"id": "a",\n}', schema, 't.json')).toThrow('t.json:3: invalid JSON')
+  expect(() => readJsonLines(fileOf('{"id":"a"}\n\n{"id":1}\n'), schema, { what: 'list' })).toThrow(/file:3: id: /)
+})
