@@ -1,0 +1,2 @@
+export { deltaNames, measureFolders } from './metrics/folders.js'
+export { scopeSchema, type Scope } from './source/scope.js'

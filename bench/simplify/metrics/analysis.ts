@@ -1,0 +1,41 @@
+import { languageOf, parserFor } from '../../syntax/index.js'
+import type { ModuleSurface } from '../api/surface.js'
+import { pythonSurface } from '../api/python.js'
+import { scriptSurface } from '../api/script.js'
+import { isSource } from '../source/scope.js'
+import { textOf, type SourceFile } from '../source/snapshot.js'
+import { complexityIn, type MeasuredFunction } from './complexity.js'
+import { firstSyntaxError } from './syntax-errors.js'
+
+/** All that is read from one file's syntax. */
+export interface FileAnalysis {
+  path: string
+  syntaxError: number | undefined
+  functions: MeasuredFunction[]
+  surface: ModuleSurface
+}
+
+export type Analyze = (files: readonly SourceFile[]) => Promise<FileAnalysis[]>
+
+/** Parses each file once, so that the second tree costs only what differs from the first. */
+export function analyzer(): Analyze {
+  const known = new Map<string, Promise<FileAnalysis>>()
+  const once = (file: SourceFile): Promise<FileAnalysis> => {
+    const key = `${file.sha256} ${file.path}`
+    const analysis = known.get(key) ?? analyze(file)
+    known.set(key, analysis)
+    return analysis
+  }
+  return (files) => Promise.all(files.filter(({ path }) => isSource(path)).map(once))
+}
+
+async function analyze(file: SourceFile): Promise<FileAnalysis> {
+  const { path } = file
+  const parse = await parserFor(languageOf(path) ?? 'javascript')
+  return parse(textOf(file).replace(/\r\n?/g, '\n'), (tree) => ({
+    path,
+    syntaxError: firstSyntaxError(tree),
+    functions: complexityIn(path, tree),
+    surface: tree.language === 'python' ? pythonSurface(path, tree.root) : scriptSurface(tree.root),
+  }))
+}

@@ -1,0 +1,96 @@
+import { createRequire } from 'node:module'
+import { extname, join } from 'node:path'
+import { z } from 'zod'
+import { readJson } from '../../input/data.js'
+import { Fault, InputError } from '../../input/errors.js'
+import { MEBIBYTE } from '../../input/text.js'
+import { identifiersIn, languageOf, withTree } from '../../syntax/index.js'
+import { describeEnd, makeScratch, removeTree, runProcess } from '../../workspace/index.js'
+import { textOf, writeFiles, type SourceFile } from '../source/snapshot.js'
+
+const MIN_LINES = 5
+const MIN_TOKENS = 50
+const TIMEOUT_MS = 600_000
+
+const placeSchema = z.object({ name: z.string(), start: z.int(), end: z.int() })
+const reportSchema = z.object({
+  duplicates: z.array(z.object({ firstFile: placeSchema, secondFile: placeSchema, tokens: z.int() })),
+  statistics: z.object({ total: z.object({ duplicatedTokens: z.int(), tokens: z.int() }) }),
+  summary: z.object({ files: z.array(z.object({ path: z.string() })) }).optional(),
+})
+
+export const cloneSchema = z.object({ first: z.string(), second: z.string(), tokens: z.int() })
+
+export interface Duplication {
+  clones: z.infer<typeof cloneSchema>[]
+  duplicatedTokens: number
+  tokens: number
+  scanned: string[]
+  options: string[]
+}
+
+/** Runs jscpd on copies with numbers for names, where no ignore file, config or folder name can hide one. */
+export async function findDuplication(
+  files: readonly SourceFile[],
+  signal?: AbortSignal,
+): Promise<Duplication | { unavailable: string }> {
+  const staged = new Map(files.map((file, index) => [`${String(index).padStart(7, '0')}${extname(file.path)}`, file]))
+  const folder = makeScratch('jscpd')
+  try {
+    const copies = [...staged].map(([path, file]) => ({
+      path,
+      kind: 'file' as const,
+      bytes: Buffer.from(textOf(file)),
+    }))
+    writeFiles(join(folder, 'source'), copies)
+    const options = optionsFor(copies)
+    const launcher = createRequire(import.meta.url).resolve('jscpd/run-jscpd.js')
+    const argv = [process.execPath, launcher, 'source', ...options]
+    const result = await runProcess(argv, { cwd: folder, timeoutMs: TIMEOUT_MS, signal })
+    if (result.exitCode !== 0) return { unavailable: `jscpd ${describeEnd(result)}: ${result.stderr.slice(0, 300)}` }
+    const path = join(folder, 'out', 'jscpd-report.json')
+    const report = readJson(path, reportSchema, { what: 'jscpd report', maxBytes: 400 * MEBIBYTE })
+    return await reconcile(report, staged, options)
+  } catch (error) {
+    if (error instanceof InputError || error instanceof Fault) return { unavailable: `jscpd failed: ${error.message}` }
+    throw error
+  } finally {
+    removeTree(folder)
+  }
+}
+
+function optionsFor(files: readonly { bytes: Buffer }[]): string[] {
+  const largest = files.reduce((most, { bytes }) => Math.max(most, bytes.length), 0)
+  return [
+    ['--mode=weak', `--min-lines=${MIN_LINES}`, `--min-tokens=${MIN_TOKENS}`, `--max-size=${largest + MEBIBYTE}`],
+    ['--cross-formats=js-ts', '--no-gitignore', '--summary', `--summary-top=${files.length + 1}`],
+    ['--reporters=json', '--output=out', '--silent', '--no-tips'],
+  ].flat()
+}
+
+/** jscpd passes over files without a word, so each one that it does not list must be too small to hold a clone. */
+async function reconcile(
+  { duplicates, statistics, summary }: z.infer<typeof reportSchema>,
+  staged: Map<string, SourceFile>,
+  options: string[],
+): Promise<Duplication | { unavailable: string }> {
+  const listed = new Set(summary?.files.map(({ path }) => path))
+  for (const [name, file] of staged) {
+    if (!listed.has(name) && (await couldHoldClone(file))) return { unavailable: `jscpd did not scan ${file.path}` }
+  }
+  const pathOf = (name: string): string => staged.get(name)?.path ?? name
+  const place = ({ name, start, end }: z.infer<typeof placeSchema>): string => `${pathOf(name)}:${start}-${end}`
+  const clones = duplicates.map(({ firstFile, secondFile, tokens }) => ({
+    first: place(firstFile),
+    second: place(secondFile),
+    tokens,
+  }))
+  return { clones, ...statistics.total, scanned: [...listed].map(pathOf).toSorted(), options }
+}
+
+function couldHoldClone(file: SourceFile): Promise<boolean> {
+  return withTree(languageOf(file.path) ?? 'javascript', textOf(file), (tree) => {
+    const names = identifiersIn(tree)
+    return names.length > 2 * MIN_TOKENS && new Set(names.map(({ startLine }) => startLine)).size > MIN_LINES
+  })
+}

@@ -1,0 +1,77 @@
+import { z } from 'zod'
+
+export const metricKeys = [
+  'physical_lines',
+  'source_bytes',
+  'compressed_source_bytes',
+  'complexity.count',
+  'complexity.total',
+  'complexity.min',
+  'complexity.max',
+  'complexity.median',
+  'complexity.p95',
+  'duplication.clones',
+  'duplication.tokens',
+  'duplication.ratio',
+] as const
+export type MetricKey = (typeof metricKeys)[number]
+
+export const importedKeys = [
+  'coverage',
+  'coverage.missed',
+  'mutation',
+  'mutation.missed',
+  'architecture',
+  'nesting',
+  'runtime',
+] as const
+
+export const metricSchema = z.object({
+  key: z.string(),
+  /** Null when it is unavailable, and then `reason` says why. */
+  value: z.number().nullable(),
+  status: z.enum(['available', 'unavailable']),
+  reason: z.string().optional(),
+  unit: z.string(),
+  definition: z.string(),
+  producer: z.string(),
+  version: z.string(),
+  scope_hash: z.string().optional(),
+  /** The raw output behind it, in the run's folder. */
+  artifact: z.string().optional(),
+  /** Present on imported evidence, which is its producer's claim. */
+  claim: z.object({ population: z.string(), conditions: z.string(), explanation: z.string().optional() }).optional(),
+})
+export type Metric = z.infer<typeof metricSchema>
+
+export interface Producer {
+  producer: string
+  version: string
+}
+
+/** A number, or the reason why there is none. */
+export type Reading = number | { unavailable: string }
+
+const DEFINITIONS: Record<MetricKey, [unit: string, definition: string]> = {
+  physical_lines: ['lines', 'Lines of the product files, with blank lines, comments and an unterminated last line'],
+  source_bytes: ['bytes', 'Bytes of the product files'],
+  compressed_source_bytes: ['bytes', 'Gzip at level 9 of the sorted, length-delimited product paths and bytes'],
+  'complexity.count': ['functions', 'Functions and methods at any depth; a Python lambda belongs to its function'],
+  'complexity.total': ['paths', 'The sum over functions of cyclomatic complexity: one, plus one for each decision'],
+  'complexity.min': ['paths', 'The lowest cyclomatic complexity of a function'],
+  'complexity.max': ['paths', 'The highest cyclomatic complexity of a function'],
+  'complexity.median': ['paths', 'The median cyclomatic complexity of the functions'],
+  'complexity.p95': ['paths', 'The 95th percentile, by nearest rank, of the cyclomatic complexity of the functions'],
+  'duplication.clones': ['clones', 'Pairs of equal spans of at least 5 lines and 50 tokens, comments left out'],
+  'duplication.tokens': ['tokens', 'Tokens in clones, counted once for each pair'],
+  'duplication.ratio': ['ratio', 'Tokens in clones over the tokens of all files large enough to hold one'],
+}
+
+export function metricOf(key: MetricKey, reading: Reading, producer: Producer): Metric {
+  const [unit, definition] = DEFINITIONS[key]
+  const outcome =
+    typeof reading === 'number'
+      ? ({ value: reading, status: 'available' } as const)
+      : ({ value: null, status: 'unavailable', reason: reading.unavailable } as const)
+  return { key, ...outcome, unit, definition, ...producer }
+}

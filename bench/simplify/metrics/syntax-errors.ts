@@ -1,0 +1,29 @@
+import { syntaxErrorsIn, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
+
+/** The line of the first syntax error, if there is one. */
+export function firstSyntaxError(tree: SyntaxTree): number | undefined {
+  const [error] = syntaxErrorsIn(tree)
+  if (error || tree.language !== 'python') return error?.startLine
+  const lines = refusedByPython(tree).map((node) => node.startPosition.row + 1)
+  return lines.length > 0 ? lines.reduce((a, b) => Math.min(a, b)) : undefined
+}
+
+/** The grammar lets through Python 2's statements, an empty block and a stray indent. */
+function refusedByPython({ root }: SyntaxTree): SyntaxNode[] {
+  const inner = root.descendantsOfType(['block', 'print_statement', 'exec_statement']).flatMap((node) => {
+    // `print >> x` is still an expression.
+    if (node.type !== 'block') return node.firstNamedChild?.type === 'chevron' ? [] : [node]
+    const statements = statementsOf(node)
+    return statements.length === 0 ? [node] : misaligned(statements)
+  })
+  return [...misaligned(statementsOf(root)), ...inner]
+}
+
+function statementsOf(block: SyntaxNode): SyntaxNode[] {
+  return block.namedChildren.filter(({ type }) => type !== 'comment' && type !== 'line_continuation')
+}
+
+function misaligned(statements: SyntaxNode[]): SyntaxNode[] {
+  const column = statements[0]?.startPosition.column
+  return statements.filter((node) => node.startPosition.column !== column && node.previousSibling?.type !== ';')
+}

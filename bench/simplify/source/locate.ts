@@ -1,0 +1,53 @@
+import { realpathSync, statSync } from 'node:fs'
+import { relative } from 'node:path'
+import { InputError } from '../../input/errors.js'
+import { git, resolveCommit } from '../../workspace/index.js'
+import { realFolder, type Source } from './capture.js'
+import type { Pair } from './snapshot.js'
+
+export interface Locations {
+  repo?: string | undefined
+  baseline: string
+  candidate?: string | undefined
+}
+
+export interface Sources extends Pair<Source> {
+  /** The folder of the trees that is evaluated, when that is one package of a larger repository. */
+  within: string
+}
+
+/** Two folders, unless a repository is named or either side is no folder: then git refs, and the working tree. */
+export async function locate({ repo, baseline, candidate }: Locations): Promise<Sources> {
+  if (repo === undefined && candidate !== undefined && (isFolder(baseline) || isFolder(candidate))) {
+    const folder = (path: string): Source => ({ kind: 'folder', root: realFolder(path) })
+    return { baseline: folder(baseline), candidate: folder(candidate), within: '' }
+  }
+  const folder = realFolder(repo ?? '.')
+  const root = await repositoryAround(folder)
+  const commit = async (ref: string): Promise<Source> => ({
+    kind: 'commit',
+    root,
+    commit: await resolveCommit(root, ref),
+  })
+  return {
+    baseline: await commit(baseline),
+    candidate: candidate === undefined ? { kind: 'working-tree', root } : await commit(candidate),
+    within: relative(root, folder),
+  }
+}
+
+function isFolder(path: string): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
+}
+
+async function repositoryAround(folder: string): Promise<string> {
+  try {
+    return realpathSync((await git(['rev-parse', '--show-toplevel'], { cwd: folder })).replace(/\n$/, ''))
+  } catch (cause) {
+    if (!(cause instanceof InputError)) throw cause
+    throw new InputError(
+      `${cause.message}\nName a git checkout with --repo, or two folders with --baseline and --candidate.`,
+      { cause },
+    )
+  }
+}

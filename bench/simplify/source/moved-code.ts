@@ -1,0 +1,100 @@
+import { readFileSync, statSync } from 'node:fs'
+import { basename, join } from 'node:path'
+import { z } from 'zod'
+import { pathsFor, specifiersIn } from './imports.js'
+import { isSource } from './scope.js'
+import { filesOf, textOf, type Pair, type Snapshot, type SourceFile } from './snapshot.js'
+
+export const moveSchema = z.object({
+  /** Where the code is now, and why that place is not measured. */
+  path: z.string(),
+  class: z.string(),
+  evidence: z.string(),
+})
+export type Move = z.infer<typeof moveSchema>
+
+// Shorter lines, such as `return x` or `} else {`, recur in any two files.
+const SHORTEST_TELLING_LINE = 10
+const FEWEST_MOVED_LINES = 3
+const PROSE = /\.(?:mdx?|rst|adoc|map|patch|diff|snap|log|html|ipynb)$/i
+
+/**
+ * Finds code that left the product but not the project, which would otherwise count as a reduction.
+ * `folder` is the candidate on disk, where code may also lie in what git ignores.
+ */
+export function findMovedCode(trees: Pair<Snapshot>, folder?: string): Move[] {
+  const changed = {
+    baseline: differing(trees.baseline, trees.candidate),
+    candidate: differing(trees.candidate, trees.baseline),
+  }
+  const isProduct = (file: SourceFile): boolean => file.class === 'product'
+  const lost = surplus(changed.baseline.filter(isProduct).map(textOf), changed.candidate.filter(isProduct).map(textOf))
+  if (lost.size === 0) return []
+  const earlier = new Map(changed.baseline.map((file) => [file.path, textOf(file)]))
+  const imported = newlyImported(changed.candidate.filter(isProduct), earlier)
+  const linesMovedTo = (path: string, text: string): number =>
+    [...surplus([text], [earlier.get(path) ?? ''])].filter((line) => lost.has(line)).length
+
+  const inTree = changed.candidate.flatMap((file): Move[] => {
+    if (isProduct(file) || PROSE.test(file.path) || file.bytes.includes(0)) return []
+    const place = { path: file.path, class: file.class }
+    // An old implementation may well be kept in a test, to compare the new one with.
+    const lines = file.class === 'tests' ? 0 : linesMovedTo(file.path, textOf(file))
+    if (lines >= FEWEST_MOVED_LINES) return [{ ...place, evidence: `it gained ${lines} lines that the product lost` }]
+    const grew = textOf(file).length > (earlier.get(file.path)?.length ?? 0)
+    const used = grew && isSource(file.path) && imported.has(file.path)
+    return used ? [{ ...place, evidence: 'it is new or larger, and the product now imports it' }] : []
+  })
+  const unseen = folder === undefined ? [] : outsideTheSnapshot(imported, trees.candidate, folder)
+  const ignored = unseen.flatMap(({ path, text }): Move[] => {
+    const hidden = !path.startsWith('node_modules/') || linesMovedTo(path, text) > 0
+    return hidden ? [{ path, class: 'ignored', evidence: 'the product now imports it' }] : []
+  })
+  return [...inTree, ...ignored]
+}
+
+function differing(tree: Snapshot, other: Snapshot): SourceFile[] {
+  const digests = new Map([...other.files, ...other.excluded].map((file) => [file.path, file.sha256]))
+  return [...tree.files, ...tree.excluded].filter((file) => digests.get(file.path) !== file.sha256)
+}
+
+/** The lines that `texts` hold more often than `others` do, whatever their spacing. */
+function surplus(texts: string[], others: string[]): Set<string> {
+  const balance = new Map<string, number>()
+  const tally = (text: string, step: number): void => {
+    for (const written of text.split('\n')) {
+      const line = written.replace(/^\s*export\s+(?:default\s)?/, '').replace(/[\s;]+/g, '')
+      if (line.length >= SHORTEST_TELLING_LINE) balance.set(line, (balance.get(line) ?? 0) + step)
+    }
+  }
+  for (const text of texts) tally(text, 1)
+  for (const text of others) tally(text, -1)
+  return new Set([...balance].filter(([, times]) => times > 0).map(([line]) => line))
+}
+
+function newlyImported(files: SourceFile[], earlier: Map<string, string>): Set<string> {
+  const targets = (path: string, text: string): string[] =>
+    specifiersIn(path, text).flatMap((specifier) => pathsFor(path, specifier))
+  const before = new Set([...earlier].flatMap(([path, text]) => (isSource(path) ? targets(path, text) : [])))
+  return new Set(files.flatMap((file) => targets(file.path, textOf(file))).filter((path) => !before.has(path)))
+}
+
+/** A package that a manifest declares is a dependency, not a hiding place. */
+function outsideTheSnapshot(paths: Set<string>, tree: Snapshot, folder: string): { path: string; text: string }[] {
+  const known = new Set([...tree.files, ...tree.excluded].map(({ path }) => path))
+  const manifests = filesOf(tree, 'support').filter(({ path }) => basename(path) === 'package.json')
+  return [...paths].flatMap((path) => {
+    const name = /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1]
+    const declared = name !== undefined && manifests.some(({ bytes }) => bytes.includes(`"${name}"`))
+    if (known.has(path) || declared || !isSource(path) || /version_*\.py$/.test(path)) return []
+    return isFile(join(folder, path)) ? [{ path, text: readFileSync(join(folder, path), 'utf8') }] : []
+  })
+}
+
+function isFile(path: string): boolean {
+  try {
+    return statSync(path).isFile()
+  } catch {
+    return false
+  }
+}
