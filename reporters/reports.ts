@@ -21,7 +21,9 @@ export async function buildReport(data: RunData, arms?: readonly string[]): Prom
   const records = data.records
     .filter(({ suite, arm }) => results.suites[suite]?.armOrder.includes(arm))
     .toSorted(compareRecords)
-  return { plans: data.plans, records, results, markdown: renderMarkdown(results, records) }
+  const audited = records.some(({ suite }) => suite.startsWith('audit'))
+  const sections = [audited ? (await import('./audit-section.js')).auditSection(records) : '']
+  return { plans: data.plans, records, results, markdown: renderMarkdown(results, records, sections) }
 }
 
 export function writeRawResults(folder: string, data: RunData): void {

@@ -46,15 +46,27 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
   const { ask, runs } = options
   if (files.length === 0) return withoutCode(subject)
   refuseTooMuch(subject, options.maxCode)
-  const { excerpts, ...stripping } = await strip(files, { ...options, text, ids: [id, ...siblings.map((sibling) => sibling.id)] })
+  const { excerpts, ...stripping } = await strip(files, {
+    ...options,
+    text,
+    ids: [id, ...siblings.map((sibling) => sibling.id)],
+  })
   const shown = excerpts.filter(({ stripped }) => stripped !== '')
   if (shown.length === 0) return withoutCode(subject)
   const listing = listingOf(shown)
   const evidence = { requirement: text, listing: listing.text, siblings }
-  const codebase = codebaseLine(shown.map(({ file }) => file), options.description)
+  const codebase = codebaseLine(
+    shown.map(({ file }) => file),
+    options.description,
+  )
   const [a, b] = await allAnswered([
     runDirection(ask, { direction: 'A', runs, evidence, prompt: implementPrompt(text, codebase) }),
-    runDirection(ask, { direction: 'B', runs, evidence, prompt: reconstructPrompt(shown.map(({ stripped }) => stripped)) }),
+    runDirection(ask, {
+      direction: 'B',
+      runs,
+      evidence,
+      prompt: reconstructPrompt(shown.map(({ stripped }) => stripped)),
+    }),
   ])
   const [judged, execution] = await allAnswered([
     pairFindings(ask, findingsOf('A', a, listing), findingsOf('B', b, listing)),
@@ -67,7 +79,10 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
     ...unaudited(subject, 'classified', null),
     classification,
     subcategory: classification === 'BIDIRECTIONAL-DRIFT' ? subcategoryOf(judged, subject) : null,
-    action: actionFor(classification, judged.some((finding) => isOpen(finding) && finding.severity === 'possible-bug')),
+    action: actionFor(
+      classification,
+      judged.some((finding) => isOpen(finding) && finding.severity === 'possible-bug'),
+    ),
     blind: { runs, A: a.result, B: b.result, overlap, suspect: overlap > SUSPECT_OVERLAP, stripping },
     findings,
     execution,
@@ -76,7 +91,11 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
 }
 
 /** The result of a requirement that no blind run looked at. */
-export function unaudited({ id, segment, text, files, tests }: Subject, outcome: Audit['outcome'], reason: string | null): Audit {
+export function unaudited(
+  { id, segment, text, files, tests }: Subject,
+  outcome: Audit['outcome'],
+  reason: string | null,
+): Audit {
   return {
     id,
     segment,
@@ -129,7 +148,12 @@ function findingsOf(direction: Direction, { result, differences }: SettledDirect
   )
 }
 
-async function executeIfWanted(subject: Subject, listing: Listing, a: SettledDirection, options: AuditOptions): Promise<Audit['execution']> {
+async function executeIfWanted(
+  subject: Subject,
+  listing: Listing,
+  a: SettledDirection,
+  options: AuditOptions,
+): Promise<Audit['execution']> {
   if (!options.execute) return { status: 'not-executed', reason: '--no-execute was given' }
   const { execute } = await import('./execute/execute.js')
   return execute({ subject, listing: listing.text, replies: a.result.runs.map(({ reply }) => reply) }, options)

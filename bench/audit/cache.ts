@@ -10,7 +10,11 @@ const CACHE_VERSION = 1
  * its endpoint and settings, and whether it is the mock.
  */
 export function cachedAsker(asker: Asker, root: string, model: unknown, onHit: () => void): Asker {
-  async function through<Answer>(question: Question, schema: z.ZodType<Answer>, ask: () => Promise<Answer>): Promise<Answer> {
+  async function through<Answer>(
+    question: Question,
+    schema: z.ZodType<Answer>,
+    ask: () => Promise<Answer>,
+  ): Promise<Answer> {
     const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
     const name = `cache/${sha256(canonicalJson({ version: CACHE_VERSION, model, question, shape }))}.json`
     const stored = z.object({ version: z.literal(CACHE_VERSION), answer: schema }).safeParse(readState(root, name))

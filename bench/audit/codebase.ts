@@ -26,6 +26,8 @@ export function projectDescription(root: string): string {
 /** The one line about the codebase that the A direction gets. It names the language, and nothing in the code. */
 export function codebaseLine(files: readonly string[], description: string): string {
   const language = files.map(languageOf).find(Boolean)
-  const written = language ? `in ${LANGUAGE_NAMES[language]}` : `in the language of ${extname(files[0] ?? '') || 'script'} files`
+  const written = language
+    ? `in ${LANGUAGE_NAMES[language]}`
+    : `in the language of ${extname(files[0] ?? '') || 'script'} files`
   return `a project written ${written}. ${description.replace(/\s+/g, ' ')}`.trim()
 }

@@ -6,7 +6,10 @@ import type { Subject } from './subject.js'
 export async function headOf(root: string): Promise<{ sha: string; dirty: boolean } | null> {
   const sha = await git(['rev-parse', '--verify', 'HEAD'], { cwd: root }).catch(() => null)
   if (sha === null) return null
-  const changed = await git(['diff', '--name-only', '--no-ext-diff', 'HEAD', '--', '.', ':!docs/arrows/_experiments', ':!generated/audit'], { cwd: root })
+  const changed = await git(
+    ['diff', '--name-only', '--no-ext-diff', 'HEAD', '--', '.', ':!docs/arrows/_experiments', ':!generated/audit'],
+    { cwd: root },
+  )
   return { sha: sha.trim(), dirty: changed !== '' }
 }
 
@@ -25,7 +28,9 @@ export async function provenanceNotes(root: string, { spec, files }: Subject): P
 
 /** When these lines last changed, in seconds; uncommitted lines are newer than any. Null without a history. */
 async function lastEdit(root: string, { file, startLine, endLine }: Place): Promise<number | null> {
-  const blame = await git(['blame', '--porcelain', `-L${startLine},${endLine}`, '--', file], { cwd: root }).catch(() => null)
+  const blame = await git(['blame', '--porcelain', `-L${startLine},${endLine}`, '--', file], { cwd: root }).catch(
+    () => null,
+  )
   if (blame === null) return null
   if (/^0{40}/m.test(blame)) return Infinity
   return Math.max(...[...blame.matchAll(/^committer-time (\d+)$/gm)].map(([, time]) => Number(time)))

@@ -21,9 +21,15 @@ export function saveFile(root: string, file: string, content: string): void {
   }
 }
 
-export function saveState(root: string, name: string, value: unknown): void {
+/** Returns the file's path in the project. */
+export function saveStateFile(root: string, name: string, content: string): string {
   if (!existsSync(join(root, STATE, '.gitignore'))) saveFile(root, `${STATE}/.gitignore`, '*\n')
-  saveFile(root, `${STATE}/${name}`, JSON.stringify(value))
+  saveFile(root, `${STATE}/${name}`, content)
+  return `${STATE}/${name}`
+}
+
+export function saveState(root: string, name: string, value: unknown): void {
+  saveStateFile(root, name, JSON.stringify(value))
 }
 
 /** Undefined when the entry is absent or damaged; either way it can be made again. */

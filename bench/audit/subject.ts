@@ -59,8 +59,14 @@ export function pairSubject(root: string, text: string, code: readonly string[])
     verbatim: text,
     spec: null,
     design: null,
-    files: [...groupBy(production, ({ file }) => file)].map(([file, found]) => ({ file, source: found[0]?.source ?? '', regions: merged(found) })),
-    tests: places.filter(({ file }) => isTestFile(file)).map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
+    files: [...groupBy(production, ({ file }) => file)].map(([file, found]) => ({
+      file,
+      source: found[0]?.source ?? '',
+      regions: merged(found),
+    })),
+    tests: places
+      .filter(({ file }) => isTestFile(file))
+      .map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
     siblings: [],
   }
 }

@@ -41,7 +41,10 @@ export function numberUpTo(most: number): z.ZodType<number> {
 }
 
 export function comparisonSchema(runs: number, siblings: readonly Sibling[]): z.ZodType<Comparison> {
-  const difference = differenceSchema.extend({ coveredBy: coverSchema(siblings), runs: z.array(numberUpTo(runs)).min(1).max(runs) })
+  const difference = differenceSchema.extend({
+    coveredBy: coverSchema(siblings),
+    runs: z.array(numberUpTo(runs)).min(1).max(runs),
+  })
   return z.object({
     runs: z.array(z.object({ summary: z.string(), reading: numberUpTo(runs) })).length(runs),
     common: z.string(),

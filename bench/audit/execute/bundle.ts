@@ -17,8 +17,14 @@ const ENDINGS = ['', '.ts', '.tsx', '.mts', '.js', '.mjs', '.cjs', '.jsx', '/ind
 /** Node 20 runs neither TypeScript nor a module's private functions, so both become plain function bodies. */
 export function toCommonJs(source: string, path: string): string {
   if (path.endsWith('.json')) return `module.exports = ${source}`
-  const transforms = /\.[cm]?ts$/.test(path) ? (['typescript', 'imports'] as const) : (['typescript', 'jsx', 'imports'] as const)
-  const { code } = transform(source.replace(/^#!.*/, ''), { transforms: [...transforms], disableESTransforms: true, production: true })
+  const transforms = /\.[cm]?ts$/.test(path)
+    ? (['typescript', 'imports'] as const)
+    : (['typescript', 'jsx', 'imports'] as const)
+  const { code } = transform(source.replace(/^#!.*/, ''), {
+    transforms: [...transforms],
+    disableESTransforms: true,
+    production: true,
+  })
   return code.replaceAll('import.meta', '({})')
 }
 
@@ -49,5 +55,7 @@ function locate(name: string, from: string, root: string): string | undefined {
   return bases
     .flatMap((base) => [base, base.replace(/\.[cm]?jsx?$/, '')])
     .flatMap((base) => ENDINGS.map((ending) => base + ending))
-    .find((path) => (isInside(root, path) || !isInside(root, from)) && statSync(path, { throwIfNoEntry: false })?.isFile())
+    .find(
+      (path) => (isInside(root, path) || !isInside(root, from)) && statSync(path, { throwIfNoEntry: false })?.isFile(),
+    )
 }

@@ -33,16 +33,20 @@ interface Launch {
 
 const LIMITS = { callMs: 2000, loadMs: 10_000, longestResult: 20_000 }
 const BATCH_MS = 60_000
-const columnsSchema = z.array(z.union([z.object({ outcomes: z.array(outcomeSchema) }), z.object({ problem: z.string() })]))
+const columnsSchema = z.array(
+  z.union([z.object({ outcomes: z.array(outcomeSchema) }), z.object({ problem: z.string() })]),
+)
 
 /** Runs the real code and the reconstructions in a child process, a batch of inputs at a time. */
 export async function evaluatorFor(contest: Contest, confinement: Confinement): Promise<Evaluate> {
   const confined = (await isolationFor(confinement.sandbox)) === 'bubblewrap'
-  const launch = runtimeOf(contest.target.file) === 'Python' ? pythonLaunch(contest) : javascriptLaunch(contest, confined)
+  const launch =
+    runtimeOf(contest.target.file) === 'Python' ? pythonLaunch(contest) : javascriptLaunch(contest, confined)
   return async (inputs) => {
     const [real, twin, ...others] = await runBatch(launch, inputs, contest.root, confinement)
     if (!real || 'problem' in real) throw new NotExecutable(`the real code cannot run on its own: ${real?.problem}`)
-    if (canonicalJson(real) !== canonicalJson(twin)) throw new NotExecutable('the real code gives different results for one input')
+    if (canonicalJson(real) !== canonicalJson(twin))
+      throw new NotExecutable('the real code gives different results for one input')
     return real.outcomes.map((outcome, index) => ({
       real: outcome,
       reconstructions: others.map((column) => ('outcomes' in column ? (column.outcomes[index] ?? null) : null)),
@@ -50,7 +54,12 @@ export async function evaluatorFor(contest: Contest, confinement: Confinement): 
   }
 }
 
-async function runBatch({ command, job }: Launch, inputs: unknown[][], root: string, { cwd, sandbox, signal }: Confinement): Promise<z.infer<typeof columnsSchema>> {
+async function runBatch(
+  { command, job }: Launch,
+  inputs: unknown[][],
+  root: string,
+  { cwd, sandbox, signal }: Confinement,
+): Promise<z.infer<typeof columnsSchema>> {
   const result = await runProcess(command, {
     cwd,
     signal,
@@ -63,7 +72,9 @@ async function runBatch({ command, job }: Launch, inputs: unknown[][], root: str
     throw error instanceof Fault ? new NotExecutable(`${command[0]} cannot be started here`, { cause: error }) : error
   })
   try {
-    return columnsSchema.length(job.programs.length).parse(JSON.parse(result.stdout.slice(result.stdout.lastIndexOf('\n'))))
+    return columnsSchema
+      .length(job.programs.length)
+      .parse(JSON.parse(result.stdout.slice(result.stdout.lastIndexOf('\n'))))
   } catch (cause) {
     throw new NotExecutable(`the process that ran the code ${describeEnd(result)} with no result`, { cause })
   }
@@ -84,16 +95,26 @@ function javascriptLaunch({ root, target, source, reconstructions }: Contest, co
     entry: '__adapter',
   }))
   // Outside the sandbox, Node's own permissions forbid files and processes, and libraries stay unloaded.
-  const permission = process.allowedNodeEnvironmentFlags.has('--permission') ? '--permission' : '--experimental-permission'
+  const permission = process.allowedNodeEnvironmentFlags.has('--permission')
+    ? '--permission'
+    : '--experimental-permission'
   return {
     command: [process.execPath, ...(confined ? [] : [permission]), '--max-old-space-size=512', '-e', JAVASCRIPT_RUNNER],
-    job: { modules, packages: confined, plain: JAVASCRIPT_PLAIN, bind: JAVASCRIPT_BIND, programs: [real, real, ...rebuilt] },
+    job: {
+      modules,
+      packages: confined,
+      plain: JAVASCRIPT_PLAIN,
+      bind: JAVASCRIPT_BIND,
+      programs: [real, real, ...rebuilt],
+    },
   }
 }
 
 /** The value of a top-level name, however the module holds it. */
 function ownerExpression(name: string): string {
-  return name === 'default' ? '(module.exports.default ?? module.exports)' : `(typeof ${name} === 'undefined' ? module.exports.${name} : ${name})`
+  return name === 'default'
+    ? '(module.exports.default ?? module.exports)'
+    : `(typeof ${name} === 'undefined' ? module.exports.${name} : ${name})`
 }
 
 function unlessUnreadable<Result>(read: () => Result): Result {

@@ -53,12 +53,22 @@ async function candidatesOf({ files }: Subject): Promise<{ language: Runtime; ta
 async function setUp({ subject, listing, replies }: Material, ask: Asker): Promise<Setup> {
   const { language, targets } = await candidatesOf(subject)
   const labelOf = (target: Target): string =>
-    targets.some(({ name, file }) => name === target.name && file !== target.file) ? `${target.file}:${target.name}` : target.name
+    targets.some(({ name, file }) => name === target.name && file !== target.file)
+      ? `${target.file}:${target.name}`
+      : target.name
   const labels = [...new Set(targets.map(labelOf))]
   const reconstructions = replies.map(codeIn)
   const answer = await ask.json(
-    { step: 'adapt', prompt: adaptPrompt({ requirement: subject.text, listing, language, targets: labels, reconstructions }) },
-    z.object({ target: z.enum(labels), obstacle: z.string(), parameters: z.string(), adapters: z.array(z.string()).max(replies.length) }),
+    {
+      step: 'adapt',
+      prompt: adaptPrompt({ requirement: subject.text, listing, language, targets: labels, reconstructions }),
+    },
+    z.object({
+      target: z.enum(labels),
+      obstacle: z.string(),
+      parameters: z.string(),
+      adapters: z.array(z.string()).max(replies.length),
+    }),
   )
   const target = targets.findLast((candidate) => labelOf(candidate) === answer.target)
   if (!target || !/^(?:|none|null|n\/a)$/i.test(answer.obstacle.trim())) {
@@ -74,14 +84,27 @@ function codeIn(reply: string): string {
   return blocks.toSorted((a, b) => b.length - a.length)[0] ?? reply
 }
 
-async function contest({ subject, listing }: Material, setup: Setup, { root, sandbox, signal }: Options): Promise<Execution> {
+async function contest(
+  { subject, listing }: Material,
+  setup: Setup,
+  { root, sandbox, signal }: Options,
+): Promise<Execution> {
   const { target, parameters, reconstructions } = setup
   const source = subject.files.find(({ file }) => file === target.file)?.source ?? ''
   const inputs = inputsFor(parameters, `${subject.text}\n${listing.replace(/^\d+\|/gm, '')}`)
   const cwd = makeScratch('audit')
   try {
-    const found = await search(inputs, await evaluatorFor({ root, target, source, reconstructions }, { cwd, sandbox, signal }))
-    return { status: 'executed', target, reconstructions: reconstructions.length, isolation: await isolationFor(sandbox), ...found }
+    const found = await search(
+      inputs,
+      await evaluatorFor({ root, target, source, reconstructions }, { cwd, sandbox, signal }),
+    )
+    return {
+      status: 'executed',
+      target,
+      reconstructions: reconstructions.length,
+      isolation: await isolationFor(sandbox),
+      ...found,
+    }
   } finally {
     removeTree(cwd)
   }

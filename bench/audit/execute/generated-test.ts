@@ -32,7 +32,11 @@ export function generatedTest({ id, text, execution }: Audit, mock: boolean): Ge
   const title = `${mock ? 'MOCK ' : ''}${id}: ${text}`
   const { JavaScript: script, Python: python } = testFilesOf(id)
   if (runtimeOf(target.file) === 'Python') {
-    return { file: python, command: `python3 ${python}`, contents: { [python]: pythonTest(title, target, counterexamples) } }
+    return {
+      file: python,
+      command: `python3 ${python}`,
+      contents: { [python]: pythonTest(title, target, counterexamples) },
+    }
   }
   return {
     file: script,
@@ -65,7 +69,10 @@ function javascriptTest(title: string, { file, name }: Target, cases: Counterexa
   const json = JSON.stringify
   const tests = cases.map(({ args, expected }) => {
     const call = `call(${json(json(args))})`
-    const check = 'threw' in expected ? `await expect(${call}).rejects.toThrow()` : `expect(await ${call}).toEqual(JSON.parse(${json(json(expected.value))}))`
+    const check =
+      'threw' in expected
+        ? `await expect(${call}).rejects.toThrow()`
+        : `expect(await ${call}).toEqual(JSON.parse(${json(json(expected.value))}))`
     return `  test(${json(`${describeCall(name, args)} ${describeOutcome(expected)}`)}, async () => {\n    ${check}\n  })`
   })
   return `${PURPOSE.map((line) => `// ${line}`).join('\n')}
@@ -86,7 +93,10 @@ function pythonTest(title: string, { file, name }: Target, cases: Counterexample
   const data = (value: unknown): string => `json.loads(${JSON.stringify(JSON.stringify(value))})`
   const tests = cases.map(({ args, expected }, index) => {
     const call = `plain(audited(*${data(args)}))`
-    const check = 'threw' in expected ? `self.assertRaises(Exception, lambda: ${call})` : `self.assertEqual(${call}, ${data(expected.value)}, REQUIREMENT)`
+    const check =
+      'threw' in expected
+        ? `self.assertRaises(Exception, lambda: ${call})`
+        : `self.assertEqual(${call}, ${data(expected.value)}, REQUIREMENT)`
     return `    def test_case_${index + 1}(self):\n        ${check}`
   })
   return `${PURPOSE.map((line) => `# ${line}`).join('\n')}

@@ -43,9 +43,14 @@ const DEEPEST = 6
 
 export function landmarksIn(text: string): Landmarks {
   const distinct = <Item>(items: Item[]): Item[] => [...new Set(items)].slice(0, MOST_LANDMARKS)
-  const numbers = (text.match(/(?<![\w.])\d[\d_]{0,11}(?:\.\d{1,6})?/g) ?? []).map((digits) => Number(digits.replaceAll('_', '')))
+  const numbers = (text.match(/(?<![\w.])\d[\d_]{0,11}(?:\.\d{1,6})?/g) ?? []).map((digits) =>
+    Number(digits.replaceAll('_', '')),
+  )
   const strings = [...text.matchAll(/(["'`])([^"'`\\\n]{1,30})\1/g)].map((match) => match[2] ?? '')
-  return { numbers: distinct(numbers).flatMap((number) => [number - 1, number, number + 1]), strings: distinct(strings) }
+  return {
+    numbers: distinct(numbers).flatMap((number) => [number - 1, number, number + 1]),
+    strings: distinct(strings),
+  }
 }
 
 /** Argument lists for the parameters that `description` gives. Throws when it cannot be read or satisfied. */
@@ -66,7 +71,12 @@ function valuesOf(shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitra
   return shape.nullable || types.includes('null') ? fc.option(values, { freq: 4 }) : values
 }
 
-function valuesOfType(type: z.infer<typeof typeSchema>, shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitrary<unknown> {
+function valuesOfType(
+  type: z.infer<typeof typeSchema>,
+  shape: Shape,
+  landmarks: Landmarks,
+  depth: number,
+): fc.Arbitrary<unknown> {
   const inner = (part: Shape): fc.Arbitrary<unknown> => valuesOf(part, landmarks, depth + 1)
   if (type === 'boolean') return fc.boolean()
   if (type === 'string') return strings(shape, landmarks)
@@ -83,7 +93,10 @@ function valuesOfType(type: z.infer<typeof typeSchema>, shape: Shape, landmarks:
 }
 
 /** A few short strings, so that duplicates and empty ones are common; given examples, those set the format. */
-function strings({ minLength = 0, maxLength = Infinity, examples = [] }: Shape, landmarks: Landmarks): fc.Arbitrary<unknown> {
+function strings(
+  { minLength = 0, maxLength = Infinity, examples = [] }: Shape,
+  landmarks: Landmarks,
+): fc.Arbitrary<unknown> {
   const given = examples.filter((example) => typeof example === 'string')
   const fits = (text: string): boolean => text.length >= minLength && text.length <= maxLength
   if (given.length > 0) return fc.constantFrom(...[''].filter(fits), ...given)
@@ -91,19 +104,38 @@ function strings({ minLength = 0, maxLength = Infinity, examples = [] }: Shape, 
   const unit = fc.constantFrom('a', 'b', 'A', 'Z', '0', '7', ' ', '-', '.')
   const free = fc.string({ unit, minLength, maxLength: Math.min(maxLength, minLength + 12) })
   const pools = [['', 'a', 'b'], ['', 'A', ' ', ' a ', '0'], landmarks.strings].map((pool) => pool.filter(fits))
-  return fc.oneof({ withCrossShrink: true }, free, ...pools.filter((pool) => pool.length > 0).map((pool) => fc.constantFrom(...pool)))
+  return fc.oneof(
+    { withCrossShrink: true },
+    free,
+    ...pools.filter((pool) => pool.length > 0).map((pool) => fc.constantFrom(...pool)),
+  )
 }
 
 /** Whole multiples of 1 / `steps`, small ones and landmarks above all. */
-function numbers({ minimum, maximum, examples = [] }: Shape, landmarks: Landmarks, steps: number): fc.Arbitrary<unknown> {
+function numbers(
+  { minimum, maximum, examples = [] }: Shape,
+  landmarks: Landmarks,
+  steps: number,
+): fc.Arbitrary<unknown> {
   const low = minimum ?? Math.min(0, maximum ?? 0) - SPREAD
   const high = maximum ?? Math.max(0, low) + SPREAD
   const between = (from: number, to: number): fc.Arbitrary<number> =>
     fc.integer({ min: Math.ceil(from * steps), max: Math.floor(to * steps) }).map((value) => value / steps)
-  const marks = [0, 1, 2, 3, -1, low, high, ...landmarks.numbers, ...examples.filter((example) => typeof example === 'number')].filter(
-    (mark) => mark >= low && mark <= (maximum ?? Infinity) && (steps > 1 || Number.isInteger(mark)),
-  )
+  const marks = [
+    0,
+    1,
+    2,
+    3,
+    -1,
+    low,
+    high,
+    ...landmarks.numbers,
+    ...examples.filter((example) => typeof example === 'number'),
+  ].filter((mark) => mark >= low && mark <= (maximum ?? Infinity) && (steps > 1 || Number.isInteger(mark)))
   const near = Math.min(Math.max(0, low), high)
   const small = between(Math.max(low, near - 10), Math.min(high, near + 10))
-  return fc.oneof({ withCrossShrink: true }, between(low, high), small, { arbitrary: fc.constantFrom(...marks), weight: 2 })
+  return fc.oneof({ withCrossShrink: true }, between(low, high), small, {
+    arbitrary: fc.constantFrom(...marks),
+    weight: 2,
+  })
 }

@@ -31,10 +31,15 @@ const SHRINK_ROUNDS = 20
 const SHRINKS_PER_ROUND = 60
 
 /** Looks for inputs on which most reconstructions agree against the real code, and shrinks them. */
-export async function search(arbitrary: fc.Arbitrary<unknown[]>, evaluate: Evaluate): Promise<{ inputs: number; counterexamples: Counterexample[] }> {
+export async function search(
+  arbitrary: fc.Arbitrary<unknown[]>,
+  evaluate: Evaluate,
+): Promise<{ inputs: number; counterexamples: Counterexample[] }> {
   const random = new fc.Random(xoroshiro128plus(SEED))
   const drawn = Array.from({ length: SAMPLES }, () => arbitrary.generate(random, undefined))
-  const samples = distinctBy(drawn, ({ value }) => canonicalJson(value)).toSorted((a, b) => sizeOf(a.value) - sizeOf(b.value))
+  const samples = distinctBy(drawn, ({ value }) => canonicalJson(value)).toSorted(
+    (a, b) => sizeOf(a.value) - sizeOf(b.value),
+  )
   const rows = await evaluate(samples.map(({ value }) => value))
   const silent = requireEvidence(rows)
   const judge = (inputs: fc.Value<unknown[]>[], results: Row[]): Lead[] =>
@@ -45,7 +50,10 @@ export async function search(arbitrary: fc.Arbitrary<unknown[]>, evaluate: Evalu
   const test = async (inputs: fc.Value<unknown[]>[]): Promise<Lead[]> =>
     inputs.length === 0 ? [] : judge(inputs, await evaluate(inputs.map(({ value }) => value)))
   const leads = distinctBy(judge(samples, rows), ({ found }) => skeletonOf(found)).slice(0, LEADS)
-  const shrunk = distinctBy(await shrink(leads, arbitrary, test), ({ found }) => skeletonOf(found)).slice(0, MOST_REPORTED)
+  const shrunk = distinctBy(await shrink(leads, arbitrary, test), ({ found }) => skeletonOf(found)).slice(
+    0,
+    MOST_REPORTED,
+  )
   // A fresh process must see the same, or the result hangs on state or on the clock.
   const again = await test(shrunk.map(({ input }) => input))
   if (canonicalJson(again.map(({ found }) => found)) !== canonicalJson(shrunk.map(({ found }) => found))) {
@@ -54,7 +62,11 @@ export async function search(arbitrary: fc.Arbitrary<unknown[]>, evaluate: Evalu
   return { inputs: samples.length, counterexamples: again.map(({ found }) => found) }
 }
 
-async function shrink(leads: Lead[], arbitrary: fc.Arbitrary<unknown[]>, test: (inputs: fc.Value<unknown[]>[]) => Promise<Lead[]>): Promise<Lead[]> {
+async function shrink(
+  leads: Lead[],
+  arbitrary: fc.Arbitrary<unknown[]>,
+  test: (inputs: fc.Value<unknown[]>[]) => Promise<Lead[]>,
+): Promise<Lead[]> {
   const settled: Lead[] = []
   let moving = leads
   for (let round = 0; round < SHRINK_ROUNDS && moving.length > 0; round++) {

@@ -28,7 +28,9 @@ export async function targetsIn({ file, source, regions }: SourceFile): Promise<
 }
 
 function callableName({ kind, name, depth, parent, signature }: Definition): string | null {
-  if (kind === 'function' && depth === 0) return name ?? (/^(?:export default|module\.exports\b)/.test(signature) ? 'default' : null)
-  const plainMethod = kind === 'method' && depth === 1 && parent !== null && !/^(?:constructor|__\w+__)$/.test(name ?? '')
+  if (kind === 'function' && depth === 0)
+    return name ?? (/^(?:export default|module\.exports\b)/.test(signature) ? 'default' : null)
+  const plainMethod =
+    kind === 'method' && depth === 1 && parent !== null && !/^(?:constructor|__\w+__)$/.test(name ?? '')
   return plainMethod ? `${parent}.${name}` : null
 }

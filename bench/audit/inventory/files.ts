@@ -18,7 +18,9 @@ export function requireProject(root: string): void {
 
 /** The project's files: those that git tracks or would track, else all outside the usual build folders. */
 export async function listFiles(root: string): Promise<string[]> {
-  const known = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root }).catch(() => '')
+  const known = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root }).catch(
+    () => '',
+  )
   const files = known === '' ? await walk(root) : [...new Set(known.split('\0'))]
   return files.filter((file) => file !== '' && !NEVER_SOURCE.test(file)).toSorted(compareText)
 }
@@ -35,7 +37,8 @@ export function readTagged(root: string, file: string, warn: (message: string) =
   const stats = lstatSync(path, { throwIfNoEntry: false })
   if (!stats?.isFile()) return null
   if (stats.size > LARGEST_SOURCE) {
-    if (/\.(?:[cm]?[jt]sx?|py|go|rs|java|c|cc|cpp|h)$/.test(file)) warn(`${file}: over 4 MiB, so its tags were not read.`)
+    if (/\.(?:[cm]?[jt]sx?|py|go|rs|java|c|cc|cpp|h)$/.test(file))
+      warn(`${file}: over 4 MiB, so its tags were not read.`)
     return null
   }
   const bytes = readFileSync(path)
@@ -56,5 +59,12 @@ export function decodeSource(bytes: Buffer): string {
 
 /** The names that the project's own imports could start with. */
 export function moduleNames(files: readonly string[]): Set<string> {
-  return new Set(files.flatMap((file) => file.replace(/\.\w+$/, '').replaceAll('-', '_').split('/')))
+  return new Set(
+    files.flatMap((file) =>
+      file
+        .replace(/\.\w+$/, '')
+        .replaceAll('-', '_')
+        .split('/'),
+    ),
+  )
 }

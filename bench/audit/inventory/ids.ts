@@ -26,7 +26,7 @@ export function citationsIn(list: string): Citation[] {
     const [, id, wildcard] = take(WHOLE_ID) ?? take(WILDCARD) ?? []
     if (id === undefined) break
     citations.push(wildcard ? { prefix: `${id}-` } : { id })
-    for (let last = id, more = true; more; ) {
+    for (let last = id, more = true; more;) {
       const end = take(RANGE_END)?.[1]
       const next = end ?? take(NEXT_NUMBER)?.slice(1).find(Boolean)
       more = next !== undefined

@@ -64,14 +64,21 @@ function readDefinitions(root: string, files: string[], warn: (message: string) 
       const earlier = definitions.get(found.id)
       if (!earlier || (earlier.marker === null && found.marker !== null)) definitions.set(found.id, found)
       else if (found.marker !== null) {
-        warn(`${placeOf(found)}: ${found.id} is already defined at ${placeOf(earlier)}, which counts. Give one a new ID.`)
+        warn(
+          `${placeOf(found)}: ${found.id} is already defined at ${placeOf(earlier)}, which counts. Give one a new ID.`,
+        )
       }
     }
   }
   return definitions
 }
 
-async function readSites(root: string, files: string[], ids: string[], warn: (message: string) => void): Promise<Map<string, Site[]>> {
+async function readSites(
+  root: string,
+  files: string[],
+  ids: string[],
+  warn: (message: string) => void,
+): Promise<Map<string, Site[]>> {
   const resolve = citationResolver(ids)
   // A folder with an overlay of its own is another project, whose tags cite its own specs.
   const nested = files.filter((file) => file.endsWith(`/${INDEX}`)).map((file) => file.slice(0, -INDEX.length))

@@ -8,7 +8,8 @@ const LABELLED = new RegExp(
   String.raw`^[*_>(\s]{0,4}(?:(?:${LABELS})[*_]{0,2}(?::| [—–-] )|(?:implemented|verified|tested|covered|superseded) (?:in|by|at|via|as)\b|see\b|not (?:yet )?implemented)`,
   'i',
 )
-const ASIDE = /^\((?:see|cf\.|per|was|formerly|currently|supersede[sd]|implemented|verified|tested|note:)(?![a-z])/i
+const ASIDE =
+  /^\((?:[Ss]ee |cf\. |per [A-Z]+-[A-Z\d]|[Ff]ormerly |[Cc]urrently |[Ss]upersede[sd] |(?:[Ii]mplemented|[Vv]erified|[Tt]ested) (?:in|by) |[Nn]ote: )/
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|cf|etc))[.!?][)"'`”*_]{0,2}(?= )/g
 
 /** Whether a sentence or a sub-item comments on a requirement, rather than stating part of it. */
@@ -49,7 +50,9 @@ function withoutAsides(text: string): string {
   for (const [open, close] of outerParentheses(text)) {
     const inside = text.slice(open, close)
     const italic = /[*_]/.test(text.charAt(open - 1)) && text.charAt(close) === text.charAt(open - 1)
-    const cites = CITATION.test(inside) && !/^\((?:e\.g|i\.e|such as|for example)/.test(inside)
+    // In mid-sentence, a bare file name is as likely part of what is required.
+    const placed = /[\w\]]\/[\w[]|\w(?::|#L)\d/.test(inside) || /^\.?\s*$/.test(text.slice(close))
+    const cites = placed && CITATION.test(inside) && !/^\((?:e\.g|i\.e|such as|for example)/.test(inside)
     if (!italic && !(text.charAt(open - 1) === ' ' && (cites || ASIDE.test(inside)))) continue
     kept += text.slice(from, open - 1).trimEnd()
     from = italic ? close + 1 : close

@@ -49,7 +49,9 @@ export function readOverlay(root: string): Segment[] {
 
 /** `blockedBy`, `blockedby` and `blocked_by` are one key. */
 function plainKeys(entry: Entry): Entry {
-  return Object.fromEntries(Object.entries(entry).map(([key, value]) => [key.toLowerCase().replace(/[_-]/g, ''), value]))
+  return Object.fromEntries(
+    Object.entries(entry).map(([key, value]) => [key.toLowerCase().replace(/[_-]/g, ''), value]),
+  )
 }
 
 function namedEntries(entries: z.infer<typeof entriesSchema>, index: string): [string, Entry][] {
@@ -81,7 +83,8 @@ function readSegment(root: string, name: string, entry: Entry): Segment {
     name,
     status: text('status'),
     description: (text('description') ?? opening).replace(/\s+/g, ' ').trim(),
-    design: text('lld') ?? /docs\/(?:llds\/[\w./-]{1,200}|intent\/[\w./-]{1,200}-design)\.md/.exec(document)?.[0] ?? null,
+    design:
+      text('lld') ?? /docs\/(?:llds\/[\w./-]{1,200}|intent\/[\w./-]{1,200}-design)\.md/.exec(document)?.[0] ?? null,
     entry: JSON.stringify({ ...entry, next: null, drift: null }),
     document,
     hasChildren: Array.isArray(children) && children.length > 0,

@@ -10,11 +10,14 @@ export interface Region extends Lines {
   test: boolean
 }
 
-const FUNCTION = /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|func_literal|(?:method|constructor)_(?:definition|declaration))$/
+const FUNCTION =
+  /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|func_literal|(?:method|constructor)_(?:definition|declaration))$/
 const DEFINITION = /function|method|class|decorated|export|_item$|interface|type_(?:alias_)?declaration/
 const BODY = /^(?:block|statement_block|compound_statement|constructor_body|statement_list)$/
-const CONTAINER = /block$|body$|_list$|^(?:compound_statement|object|array|dictionary|list|arguments|object_type|(?:formal_)?parameters|switch_case|switch_default|\w+_case|case_statement|preproc_if\w*|jsx_element)$/
-const PREAMBLE = /^(?:import_\w+|future_import_statement|use_declaration|extern_crate_declaration|package_\w+|preproc_(?:include|ifdef|call)|using_declaration|inner_attribute_item)$/
+const CONTAINER =
+  /block$|body$|_list$|^(?:compound_statement|object|array|dictionary|list|arguments|object_type|(?:formal_)?parameters|switch_case|switch_default|\w+_case|case_statement|preproc_if\w*|jsx_element)$/
+const PREAMBLE =
+  /^(?:import_\w+|future_import_statement|use_declaration|extern_crate_declaration|package_\w+|preproc_(?:include|ifdef|call)|using_declaration|inner_attribute_item)$/
 const DECORATION = /^(?:attribute_item|decorator)$/
 
 /** The code that the tag at `offset` covers; null when the tag is not in a comment or a docstring. */
@@ -68,7 +71,7 @@ function coveredBy(comment: SyntaxNode, tree: SyntaxTree): SyntaxNode[] {
   const anchor = (inJsx && comment.parent) || comment
   const parent = anchor.parent ?? root
   const next = codeAfter(anchor, tree)
-  if (!next || /^\/[/*]!/.test(comment.text) && tree.language === 'rust') return [enclosing(parent)]
+  if (!next || (/^\/[/*]!/.test(comment.text) && tree.language === 'rust')) return [enclosing(parent)]
   if (isHeader(comment, next, tree)) return [root]
   if (isBareString(next) && tree.language === 'python') return [documentedBy(next)]
   // Between a decorator and its function, or inside a signature.

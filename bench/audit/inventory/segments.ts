@@ -63,22 +63,29 @@ function referencesOf(segment: Segment, byName: Map<string, string[]>): Referenc
   return [...inLine(segment.entry, IN_ENTRY), ...inDocument]
 }
 
-/** Among segments that share a file, how well one's own words claim this ID. */
+/** Among segments that share a file, how well one claims this ID. Each sign outweighs all that follow it. */
 function claimOn(id: string, { segment, file, line }: Reference): number {
   const parts = id.split('-')
-  const prefixes = parts.map((_, index) => parts.slice(0, index + 1).join('-'))
-  const mentions = (text: string, prefix: string): boolean =>
-    new RegExp(String.raw`(?<![\w-])${prefix}(?:-\*|-\d|(?![\w-]))`).test(text)
-  const depthIn = (text: string): number => prefixes.findLastIndex((prefix) => mentions(text, prefix)) + 1
-  const family = (parts[0] ?? id).toLowerCase()
-  const familyMentions = segment.document.split(`${parts[0]}-`).length - 1
-  return (
-    1000 * Math.max(depthIn(line), depthIn(segment.entry)) +
-    (segment.name.split(/[-_ ]/).some((word) => word.toLowerCase().startsWith(family)) ? 300 : 0) +
-    Math.min(familyMentions, 99) +
-    (stemOf(file) === segment.name ? 0.5 : 0) +
-    (segment.hasChildren ? 0 : 100)
-  )
+  const [family = id] = parts
+  const prefixes = parts.slice(0, -1).map((_, index) => parts.slice(0, index + 1).join('-'))
+  // `AUTH-*`, `AUTH-UI-*` or `prefix: AUTH` claims a family; a list of single IDs mostly borrows them.
+  const claimed = [
+    ...`${line} ${segment.entry}`.matchAll(/(?<![\w-])([A-Z][A-Z\d]*(?:-[A-Z][A-Z\d]*)*)(?:-\*|(?![\w-]))/g),
+  ]
+  const signs = [
+    prefixes.findLastIndex((prefix) => claimed.some(([, name]) => name === prefix)) + 1,
+    Number(
+      segment.name
+        .toUpperCase()
+        .split(/[-_ ]/)
+        .some((word) => parts.some((part) => word.startsWith(part))),
+    ),
+    Number(line.includes(id)),
+    Number(!segment.hasChildren),
+    Math.min(segment.document.split(`${family}-`).length - 1, 99),
+    Number(stemOf(file) === segment.name),
+  ]
+  return signs.reduce((claim, sign) => claim * 100 + sign, 0)
 }
 
 function stemOf(file: string): string {

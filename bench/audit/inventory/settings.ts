@@ -5,6 +5,7 @@ import { parseYaml, readYaml } from '../../input/data.js'
 import { readText } from '../../input/text.js'
 import { ARROWS } from './overlay.js'
 
+export const DEFAULT_RUNS = 3
 export const MOST_RUNS = 15
 
 export interface AuditSettings {
@@ -34,7 +35,11 @@ const STRIPPING_FOLDERS = ['.', ARROWS, `${ARROWS}/_experiments/${KEY}`]
 
 export function readSettings(root: string): AuditSettings {
   const settings = readInstructions(root)
-  return { ambient: settings?.ambient ?? true, runs: settings?.['default-runs'] ?? 3, words: readWords(root) }
+  return {
+    ambient: settings?.ambient ?? true,
+    runs: settings?.['default-runs'] ?? DEFAULT_RUNS,
+    words: readWords(root),
+  }
 }
 
 function readInstructions(root: string): z.output<typeof settingsSchema> {

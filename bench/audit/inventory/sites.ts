@@ -39,7 +39,7 @@ async function regionsOf(file: string, source: string, tags: Tag[], rows: number
   const prose = /\.(?:mdx?|markdown)$/i.test(file) ? proseLines(source) : null
   return tags.map(({ offset }, index) => {
     const row = rows[index] ?? 0
-    return prose && !prose[row]?.startsWith('<!--') ? null : plainRegionAt(source, lines, offset, row)
+    return prose && !prose[row]?.startsWith('<!--') ? null : plainRegionAt({ file, source, lines }, offset, row)
   })
 }
 

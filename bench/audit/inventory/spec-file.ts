@@ -61,7 +61,8 @@ export function proseLines(markdown: string): string[] {
       if (closer === '-->' ? text.includes(closer) : text.startsWith(closer)) closer = undefined
       return ''
     }
-    closer = /^(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1] ?? (text.startsWith('<!--') && !text.includes('-->') ? '-->' : undefined)
+    closer =
+      /^(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1] ?? (text.startsWith('<!--') && !text.includes('-->') ? '-->' : undefined)
     return closer === undefined ? line.replaceAll('\t', '    ').replaceAll('\u00a0', ' ') : ''
   })
 }
@@ -92,5 +93,7 @@ function itemsIn(lines: string[]): Item[] {
 
 function continues(item: Item, text: string, indent: number, adjoins: boolean): boolean {
   if (item.heading) return !/^(?:#|---)/.test(text)
-  return indent > item.indent + (SUB_ITEM.test(text) ? 1 : 0) || (adjoins && !SUB_ITEM.test(text) && !BLOCK_START.test(text))
+  return (
+    indent > item.indent + (SUB_ITEM.test(text) ? 1 : 0) || (adjoins && !SUB_ITEM.test(text) && !BLOCK_START.test(text))
+  )
 }

@@ -2,7 +2,8 @@ import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 
 const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|__mocks__|spec|e2e|cypress|testdata|[\w.-]+[-_.]tests?)\//i
 const TEST_TARGET = /(?:^|\/)\w*[a-z](?:UI)?Tests?\//
-const TEST_FILE = /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*(?:[._-](?:tests?|spec|cy)|_unittest)\.\w+|[^/]*\.bats)$/i
+const TEST_FILE =
+  /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*(?:[._-](?:tests?|spec|cy)|_unittest)\.\w+|[^/]*\.bats)$/i
 const TEST_CLASS = /[a-z0-9](?:Tests?|IT)\.(?:java|kt|scala|cs|swift|php|groovy)$/
 
 export function isTestFile(path: string): boolean {

@@ -6,7 +6,8 @@ const BINDINGS = ['variable_declarator', 'assignment', 'let_declaration', 'short
 const INNER_FIELDS = ['object', 'operand', 'value', 'argument', 'path', 'scope', 'package', 'function', 'constructor']
 
 /** Built-ins that hand back the project's own data, whose fields are the project's to name. */
-const PASS_THROUGH = /^(?:JSON\.parse|json\.loads?|(?:Object|Array|Promise|copy|Objects)\.\w+|(?:await )?(?:structuredClone|sorted|list|dict|set|tuple|min|max|next|reversed|append|make|new (?:Map|Set)|Some|Ok))\b/
+const PASS_THROUGH =
+  /^(?:JSON\.parse|json\.loads?|(?:Object|Array|Promise|copy|Objects)\.\w+|(?:await )?(?:structuredClone|sorted|list|dict|set|tuple|min|max|next|reversed|append|make|new (?:Map|Set)|Some|Ok))\b/
 
 /** The names that a file takes from outside its project, and the variables that hold what those return. */
 export interface Outside {
@@ -16,11 +17,16 @@ export interface Outside {
 }
 
 /** `modules` are the names of the project's own files and folders. */
-export function outsideOf(tree: SyntaxTree, isBuiltin: (node: SyntaxNode) => boolean, modules: ReadonlySet<string>): Outside {
+export function outsideOf(
+  tree: SyntaxTree,
+  isBuiltin: (node: SyntaxNode) => boolean,
+  modules: ReadonlySet<string>,
+): Outside {
   const imported = new Set(importsIn(tree).flatMap((node) => (isOwn(node, tree, modules) ? [] : boundBy(node))))
   const holders = new Set<string>()
   const owns = (expression: SyntaxNode | null): boolean => {
-    if (!expression || PASS_THROUGH.test(tree.source.slice(expression.startIndex, expression.startIndex + 40))) return false
+    if (!expression || PASS_THROUGH.test(tree.source.slice(expression.startIndex, expression.startIndex + 40)))
+      return false
     const root = rootOf(expression)
     return imported.has(root.text) || holders.has(root.text) || isBuiltin(root)
   }
@@ -65,7 +71,11 @@ function isOwn({ text }: SyntaxNode, { language }: SyntaxTree, modules: Readonly
 }
 
 function boundBy(statement: SyntaxNode): string[] {
-  const names = statement.descendantsOfType(['identifier', 'package_identifier', 'shorthand_property_identifier_pattern'])
+  const names = statement.descendantsOfType([
+    'identifier',
+    'package_identifier',
+    'shorthand_property_identifier_pattern',
+  ])
   const goPackage = statement.type === 'import_spec' ? (statement.text.match(/\w+(?=(?:\/v\d+)?"$)/) ?? []) : []
   return [...names.map(({ text }) => text), ...goPackage]
 }

@@ -38,9 +38,12 @@ export function planRenaming(files: { source: string; tokens: Tokens }[]): Renam
 }
 
 function namesToKeep(files: { source: string; tokens: Tokens }[]): { members: Set<string>; everywhere: Set<string> } {
-  const strings = new Set(files.flatMap(({ source, tokens }) => tokens.strings.map(({ start, end }) => source.slice(start, end))))
+  const strings = new Set(
+    files.flatMap(({ source, tokens }) => tokens.strings.map(({ start, end }) => source.slice(start, end))),
+  )
   const uses = files.flatMap(({ tokens }) => tokens.uses.map((use) => ({ ...use, builtins: tokens.builtins })))
-  const namesOf = (test: (use: (typeof uses)[number]) => boolean): Set<string> => new Set(uses.filter(test).map(({ name }) => name))
+  const namesOf = (test: (use: (typeof uses)[number]) => boolean): Set<string> =>
+    new Set(uses.filter(test).map(({ name }) => name))
   // A member that a string also spells may be reached through that string.
   const members = namesOf(
     ({ name, role, fixed, called, builtins }) =>

@@ -2,12 +2,14 @@ import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 import { groupBy } from '../../text/order.js'
 import type { Span } from './tokens.js'
 
-const FUNCTION = /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|lambda(?:_expression)?|closure_expression|func_literal|(?:method|constructor)_(?:definition|declaration)|\w+_comprehension|generator_expression)$/
+const FUNCTION =
+  /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|lambda(?:_expression)?|closure_expression|func_literal|(?:method|constructor)_(?:definition|declaration)|\w+_comprehension|generator_expression)$/
 const CLASS = /^(?:class_definition|class_declaration|impl_item|trait_item)$/
 const PATTERN = /pattern(?:_list|_target)?$|^(?:expression_list|(?:pointer|reference|array)_declarator)$/
 const PARAMETER_LIST = /^(?:(?:formal|lambda|closure|inferred)_)?parameters$/
 const DECLARING_FIELDS = ['name', 'left', 'pattern', 'declarator', 'parameter', 'parameters', 'alias']
-const DECLARING = /declarat(?:or|ion)$|parameter$|_definition$|_item$|^(?:assignment|for_\w+|enhanced_for_statement|range_clause|catch_clause|arrow_function|lambda_expression|named_expression|as_pattern|(?:var|const)_spec|let_condition|match_arm|function_expression|import_specifier)$/
+const DECLARING =
+  /declarat(?:or|ion)$|parameter$|_definition$|_item$|^(?:assignment|for_\w+|enhanced_for_statement|range_clause|catch_clause|arrow_function|lambda_expression|named_expression|as_pattern|(?:var|const)_spec|let_condition|match_arm|function_expression|import_specifier)$/
 
 /** Returns a test of whether one of these nodes declares a name that can be seen at an offset. */
 export function declarationTest(names: SyntaxNode[], tree: SyntaxTree): (name: string, offset: number) => boolean {
@@ -23,7 +25,8 @@ export function declarationTest(names: SyntaxNode[], tree: SyntaxTree): (name: s
 function scopeDeclaredBy(name: SyntaxNode, { root, language }: SyntaxTree): Span | null {
   const declaration = declarationOf(name)
   if (!declaration) return null
-  const namesItself = declaration.childForFieldName('name')?.id === name.id && declaration.type !== 'function_expression'
+  const namesItself =
+    declaration.childForFieldName('name')?.id === name.id && declaration.type !== 'function_expression'
   let scope = namesItself ? declaration.parent : declaration
   while (scope && !FUNCTION.test(scope.type) && !CLASS.test(scope.type)) scope = scope.parent
   if (scope) return CLASS.test(scope.type) ? null : { start: scope.startIndex, end: scope.endIndex }

@@ -69,7 +69,9 @@ export async function strip(files: SourceFile[], options: StripOptions): Promise
     excerpts: results.flatMap(({ excerpts }) => excerpts),
     renamed: Object.fromEntries(renaming.names),
     commentsRemoved: results.reduce((sum, { commentsRemoved }) => sum + commentsRemoved, 0),
-    leaks: [...new Map(results.flatMap(({ leaks }) => leaks).map((leak) => [`${leak.kind} ${leak.text}`, leak])).values()],
+    leaks: [
+      ...new Map(results.flatMap(({ leaks }) => leaks).map((leak) => [`${leak.kind} ${leak.text}`, leak])).values(),
+    ],
     unparsed: files.filter(({ file }) => !languageOf(file)).map(({ file }) => file),
   }
 }
@@ -77,21 +79,29 @@ export async function strip(files: SourceFile[], options: StripOptions): Promise
 function rulesFor({ text, ids, words }: StripOptions): Rules {
   const spellings = ids.toSorted((a, b) => b.length - a.length).map((id) => id.replace(/[^A-Za-z0-9]+/g, '[-_. ]?'))
   const anyId = new RegExp(ids.length > 0 ? `(?:${spellings.join('|')})(?!\\d)` : '(?!)', 'gi')
-  const idsIn = (code: string): Span[] => [...code.matchAll(anyId)].map(({ 0: id, index }) => ({ start: index, end: index + id.length }))
+  const idsIn = (code: string): Span[] =>
+    [...code.matchAll(anyId)].map(({ 0: id, index }) => ({ start: index, end: index + id.length }))
   const repeats = echoTest([text, ...words])
   return { idsIn, echoes: (code) => repeats(code) || (/\d/.test(code) && idsIn(code).length > 0) }
 }
 
 async function tokensOf({ file, source }: SourceFile, { echoes }: Rules, { modules }: StripOptions): Promise<Tokens> {
   const language = languageOf(file)
-  return language ? withTree(language, source, (tree) => treeTokens(tree, echoes, modules)) : plainTokens(file, source, echoes)
+  return language
+    ? withTree(language, source, (tree) => treeTokens(tree, echoes, modules))
+    : plainTokens(file, source, echoes)
 }
 
-function stripFile({ file, source, regions, tokens }: ReadFile, rules: Rules, renaming: Renaming): Omit<Stripped, 'renamed' | 'unparsed'> {
+function stripFile(
+  { file, source, regions, tokens }: ReadFile,
+  rules: Rules,
+  renaming: Renaming,
+): Omit<Stripped, 'renamed' | 'unparsed'> {
   const textOf = ({ start, end }: Span): string => source.slice(start, end)
   const blank = (span: Span, filler = ''): Edit => ({ ...span, text: filler + textOf(span).replace(/[^\n]/g, '') })
   const spans = spansOf(source, regions)
-  const isShown = (span: Span): boolean => spans.some((region) => overlap(region, span)) && !tokens.tests.some((test) => overlap(test, span))
+  const isShown = (span: Span): boolean =>
+    spans.some((region) => overlap(region, span)) && !tokens.tests.some((test) => overlap(test, span))
   const tests = tokens.tests.map((test) => blank(test))
   const comments = commentBlocks(tokens.comments, source)
     .filter((block) => block.some((comment) => CITES.test(textOf(comment)) || rules.echoes(textOf(comment))))
@@ -110,8 +120,11 @@ function stripFile({ file, source, regions, tokens }: ReadFile, rules: Rules, re
     const cut = (lines: string[] = []): string[] => lines.slice(region.startLine - 1, region.endLine)
     return { file, ...region, code: cut(real).join('\n'), stripped: tidied(cut(stripped), cut(source.split('\n'))) }
   })
-  const strings = tokens.strings.filter((span) => isShown(span) && !tokens.comments.some((comment) => overlap(comment, span)))
-  const leaks = (kind: Leak['kind'], texts: string[]): Leak[] => texts.filter(rules.echoes).map((text) => ({ kind, text: text.trim(), file }))
+  const strings = tokens.strings.filter(
+    (span) => isShown(span) && !tokens.comments.some((comment) => overlap(comment, span)),
+  )
+  const leaks = (kind: Leak['kind'], texts: string[]): Leak[] =>
+    texts.filter(rules.echoes).map((text) => ({ kind, text: text.trim(), file }))
   const kept = uses.filter(({ use, edit }) => !edit || edit.text.startsWith(`${use.name}:`)).map(({ use }) => use.name)
   return {
     excerpts,
@@ -126,7 +139,10 @@ function overlap(a: Span, b: Span): boolean {
 
 function spansOf(source: string, regions: Lines[]): Span[] {
   const starts = [0, ...[...source.matchAll(/\n/g)].map(({ index }) => index + 1)]
-  return regions.map(({ startLine, endLine }) => ({ start: starts[startLine - 1] ?? 0, end: starts[endLine] ?? source.length }))
+  return regions.map(({ startLine, endLine }) => ({
+    start: starts[startLine - 1] ?? 0,
+    end: starts[endLine] ?? source.length,
+  }))
 }
 
 /** Comments on adjoining lines are one thought, which stays or goes whole. */
@@ -154,7 +170,16 @@ function applied(source: string, edits: Edit[]): string {
 
 /** Drops the lines that stripping emptied, and the indentation that all lines share. */
 function tidied(lines: string[], original: string[]): string {
-  const kept = lines.flatMap((line, index) => (line === original[index] ? [line] : line.trim() === '' ? [] : [line.trimEnd()]))
-  const indent = kept.reduce((least, line) => (line.trim() === '' ? least : Math.min(least, line.search(/\S/))), Infinity)
-  return kept.map((line) => line.slice(indent)).join('\n').replace(/^\n+/, '').trimEnd()
+  const kept = lines.flatMap((line, index) =>
+    line === original[index] ? [line] : line.trim() === '' ? [] : [line.trimEnd()],
+  )
+  const indent = kept.reduce(
+    (least, line) => (line.trim() === '' ? least : Math.min(least, line.search(/\S/))),
+    Infinity,
+  )
+  return kept
+    .map((line) => line.slice(indent))
+    .join('\n')
+    .replace(/^\n+/, '')
+    .trimEnd()
 }

@@ -18,8 +18,15 @@ export function treeTokens(tree: SyntaxTree, echoes: (text: string) => boolean, 
   const builtins = builtinsOf(language)
   const named = identifiersIn(tree).filter(({ name }) => echoes(name) || builtins.globals.has(name))
   const nodes = named.flatMap(({ start, end }) => root.descendantForIndex(start, end) ?? [])
-  const isDeclared = declarationTest(nodes.filter(({ type }) => !MEMBER_TYPE.test(type)), tree)
-  const outside = outsideOf(tree, ({ text, startIndex }) => builtins.globals.has(text) && !isDeclared(text, startIndex), modules)
+  const isDeclared = declarationTest(
+    nodes.filter(({ type }) => !MEMBER_TYPE.test(type)),
+    tree,
+  )
+  const outside = outsideOf(
+    tree,
+    ({ text, startIndex }) => builtins.globals.has(text) && !isDeclared(text, startIndex),
+    modules,
+  )
   const describe = (node: SyntaxNode): Use => {
     const role = roleOf(node, tree)
     return {
@@ -36,7 +43,11 @@ export function treeTokens(tree: SyntaxTree, echoes: (text: string) => boolean, 
     builtins,
     uses: [
       ...nodes.filter(({ text }) => echoes(text)).map(describe),
-      ...inText.map((use) => ({ ...use, declared: isDeclared(use.name, use.start), fixed: outside.imported.has(use.name) })),
+      ...inText.map((use) => ({
+        ...use,
+        declared: isDeclared(use.name, use.start),
+        fixed: outside.imported.has(use.name),
+      })),
     ],
     comments: commentsIn(tree),
     strings: root.descendantsOfType(STRINGS).map(spanOf),
@@ -67,7 +78,8 @@ function isFixed(node: SyntaxNode, role: Use['role'], tree: SyntaxTree, outside:
   if (!parent || RESERVED.test(text)) return true
   // In JSX, a lower-case element and its attributes are HTML's.
   const element = parent.type === 'jsx_attribute' ? parent.parent : parent
-  if (element?.type.startsWith('jsx_') && /^[a-z][\w-]*$/.test(element.childForFieldName('name')?.text ?? '')) return true
+  if (element?.type.startsWith('jsx_') && /^[a-z][\w-]*$/.test(element.childForFieldName('name')?.text ?? ''))
+    return true
   if (role === 'variable') return outside.imported.has(text)
   if (role === 'keyword') return isOutsideCall(parent.parent?.parent ?? null, tree, outside)
   const holder = role === 'shorthand' ? parent : parent.parent
@@ -81,18 +93,21 @@ function isOutsideCall(call: SyntaxNode | null, { language }: SyntaxTree, outsid
   const callee = call?.childForFieldName('function') ?? call?.childForFieldName('constructor') ?? null
   const name = /\w+$/.exec(callee?.text ?? '')?.[0] ?? ''
   const { globals, members } = builtinsOf(language)
-  const builtin = language === 'python' ? (callee?.type === 'identifier' ? globals : members).has(name) : /locale/i.test(name)
+  const builtin =
+    language === 'python' ? (callee?.type === 'identifier' ? globals : members).has(name) : /locale/i.test(name)
   return builtin || outside.owns(callee)
 }
 
 /** Whether an object's keys are looked up or listed at run time, or read by a library. */
 function keysAreData(object: SyntaxNode, tree: SyntaxTree, outside: Outside): boolean {
   let node = object
-  while (node.parent && /^(?:pair|object|(?:parenthesized|as|satisfies)_expression)$/.test(node.parent.type)) node = node.parent
+  while (node.parent && /^(?:pair|object|(?:parenthesized|as|satisfies)_expression)$/.test(node.parent.type))
+    node = node.parent
   const { parent } = node
   if (parent?.type === 'subscript_expression') return true
   if (parent?.type === 'arguments' && parent.parent) {
-    if (isOutsideCall(parent.parent, tree, outside) || /^Object\.(?:keys|entries)\(/.test(parent.parent.text)) return true
+    if (isOutsideCall(parent.parent, tree, outside) || /^Object\.(?:keys|entries)\(/.test(parent.parent.text))
+      return true
     return parent.parent.text.startsWith('Object.freeze(') && keysAreData(parent.parent, tree, outside)
   }
   const name = /[\w$]+$/.exec((parent && sidesOf(parent).target?.text) ?? '')?.[0]?.replaceAll('$', '\\$')
@@ -104,11 +119,23 @@ function keysAreData(object: SyntaxNode, tree: SyntaxTree, outside: Outside): bo
 /** Names that the grammar leaves as plain text: `{total}` in a Rust format string, and the body of a C macro. */
 function namesInText({ root, language }: SyntaxTree): Omit<Use, 'declared' | 'fixed'>[] {
   const formats = language === 'rust' ? root.descendantsOfType('string_content') : []
-  const holders = [...formats.filter((node) => node.parent?.parent?.type === 'token_tree'), ...root.descendantsOfType('preproc_arg')]
-  const pattern = language === 'rust' ? /(?<=(?<!\{)\{)[A-Za-z_]\w*(?=[}:])/g : /"[^"]*"|\b(?!(?:return|else|int|char|long|void|struct|sizeof|break|const)\b)[A-Za-z_]\w*/g
+  const holders = [
+    ...formats.filter((node) => node.parent?.parent?.type === 'token_tree'),
+    ...root.descendantsOfType('preproc_arg'),
+  ]
+  const pattern =
+    language === 'rust'
+      ? /(?<=(?<!\{)\{)[A-Za-z_]\w*(?=[}:])/g
+      : /"[^"]*"|\b(?!(?:return|else|int|char|long|void|struct|sizeof|break|const)\b)[A-Za-z_]\w*/g
   return holders.flatMap(({ text, startIndex }) =>
     [...text.matchAll(pattern)]
       .filter(([name]) => !name.startsWith('"'))
-      .map(({ 0: name, index }) => ({ name, start: startIndex + index, end: startIndex + index + name.length, role: 'variable', called: false })),
+      .map(({ 0: name, index }) => ({
+        name,
+        start: startIndex + index,
+        end: startIndex + index + name.length,
+        role: 'variable',
+        called: false,
+      })),
   )
 }

@@ -1,0 +1,70 @@
+import pLimit from 'p-limit'
+import { Fault, messageOf } from '../input/errors.js'
+import { ContextOverflow, InvalidOutput, type ChatModel } from '../model/index.js'
+import { askerFor } from './ask.js'
+import { auditSubject, TooMuchCode, unaudited, type AuditOptions } from './audit.js'
+import { cachedAsker } from './cache.js'
+import type { Audit } from './result.js'
+import type { Subject } from './subject.js'
+
+export interface BatchOptions extends Omit<AuditOptions, 'ask'> {
+  modelFor: (subject: Subject) => ChatModel
+  /** Everything besides the prompt that shapes a reply; null bypasses the cache. */
+  cacheKey: unknown
+  onAudit: (audit: Audit, subject: Subject) => void
+}
+
+/** Null where some call gave no figure. */
+export interface Bill {
+  calls: number
+  cached: number
+  tokens: number | null
+  costUsd: number | null
+}
+
+const REQUIREMENTS_AT_ONCE = 3
+
+/** Audits each requirement. One that fails becomes an error of its own, and the others go on. */
+export async function auditAll(
+  subjects: readonly Subject[],
+  options: BatchOptions,
+): Promise<{ audits: Audit[]; bill: Bill }> {
+  const { root, signal, cacheKey } = options
+  const bill: Bill = { calls: 0, cached: 0, tokens: 0, costUsd: 0 }
+  let stopped: Fault | undefined
+
+  async function auditOne(subject: Subject): Promise<Audit> {
+    const model = options.modelFor(subject)
+    const asker = askerFor(async (request) => {
+      if (stopped) throw stopped
+      const reply = await model.chat(request, { signal })
+      bill.calls++
+      bill.tokens = plus(bill.tokens, reply.usage && reply.usage.prompt + reply.usage.completion)
+      bill.costUsd = plus(bill.costUsd, reply.costUsd)
+      return reply
+    })
+    const key = { settings: cacheKey, model: model.name, mock: model.mock }
+    const ask = cacheKey === null ? asker : cachedAsker(asker, root, key, () => void bill.cached++)
+    try {
+      return await auditSubject(subject, { ...options, ask })
+    } catch (error) {
+      signal?.throwIfAborted()
+      if (![Fault, InvalidOutput, ContextOverflow, TooMuchCode].some((kind) => error instanceof kind)) throw error
+      if (error instanceof Fault && error.stopsRun) stopped = error
+      return unaudited(subject, 'error', messageOf(error))
+    }
+  }
+
+  const limit = pLimit(REQUIREMENTS_AT_ONCE)
+  const report = async (subject: Subject): Promise<Audit> => {
+    const audit = await auditOne(subject)
+    options.onAudit(audit, subject)
+    return audit
+  }
+  const audits = await Promise.all(subjects.map((subject) => limit(report, subject))).finally(() => limit.clearQueue())
+  return { audits, bill }
+}
+
+function plus(total: number | null, more: number | null): number | null {
+  return total === null || more === null ? null : total + more
+}

@@ -1,0 +1,28 @@
+import { estimateTokens, type Usage } from '../model/index.js'
+import { codeSize } from './audit.js'
+import type { Subject } from './subject.js'
+
+export interface Estimate {
+  /** Without reruns, and with nothing in the cache. */
+  calls: number
+  usage: Usage
+}
+
+const TOKENS = { instructions: 700, reconstruction: 300, comparison: 600 }
+
+/** What auditing these requirements is likely to take. One without code takes nothing. */
+export function estimate(subjects: readonly Subject[], runs: number): Estimate {
+  const total: Estimate = { calls: 0, usage: { prompt: 0, completion: 0 } }
+  for (const subject of subjects.filter(({ files }) => files.length > 0)) {
+    const code = Math.ceil(codeSize(subject) / 4)
+    const text = estimateTokens(subject.text)
+    const siblings = estimateTokens(subject.siblings.map((sibling) => sibling.text).join('\n'))
+    const replies = runs * TOKENS.reconstruction
+    // Two comparisons and the adapters see the code and one direction's replies; the pairing sees only findings.
+    const seeing = TOKENS.instructions + text + code + replies
+    total.calls += 2 * runs + 4
+    total.usage.prompt += runs * (text + code) + 3 * seeing + 2 * siblings + TOKENS.comparison
+    total.usage.completion += 2 * replies + 3 * TOKENS.comparison
+  }
+  return total
+}

@@ -1,0 +1,33 @@
+import { isOpen } from './findings.js'
+import { classes, severities, type Audit } from './result.js'
+
+const DRIFT = ['B-ONLY-DRIFT', 'BIDIRECTIONAL-DRIFT']
+
+type Test = (audit: Audit) => boolean
+
+const hasCounterexample: Test = ({ findings }) => findings.some(({ executed }) => executed)
+
+const CONDITIONS = new Map<string, Test>([
+  ['drift', (audit) => DRIFT.includes(audit.classification ?? '') || hasCounterexample(audit)],
+  ['any', (audit) => audit.outcome !== 'error' && (audit.classification !== 'BD-COHERENT' || hasCounterexample(audit))],
+  ['counterexample', hasCounterexample],
+  ['coverage-gap', ({ outcome }) => outcome === 'coverage-gap'],
+  ['suspect', ({ blind }) => blind?.suspect ?? false],
+  ...classes.map((name): [string, Test] => [name, ({ classification }) => classification === name]),
+  // A severity stands for itself and everything worse.
+  ...severities.map((name, rank): [string, Test] => [
+    name,
+    ({ findings }) => findings.some((finding) => isOpen(finding) && severities.indexOf(finding.severity) <= rank),
+  ]),
+  ...(['reconcile-code', 'reconcile-EARS'] as const).map((name): [string, Test] => [
+    name,
+    ({ action }) => action === name,
+  ]),
+])
+
+export const gateConditions: readonly string[] = [...CONDITIONS.keys()]
+
+/** The audits that meet any of the conditions. */
+export function failing(audits: readonly Audit[], conditions: readonly string[]): Audit[] {
+  return audits.filter((audit) => conditions.some((condition) => CONDITIONS.get(condition)?.(audit)))
+}

@@ -1,0 +1,41 @@
+import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileNameFor } from '../text/words.js'
+import { resolveInside } from '../workspace/index.js'
+import { testFilesOf, type GeneratedTest } from './execute/generated-test.js'
+import { ARROWS } from './inventory/overlay.js'
+import type { Audit } from './result.js'
+import { saveFile, saveStateFile } from './store.js'
+import type { Subject } from './subject.js'
+
+const RECORDS = `${ARROWS}/_experiments/bidirectional-differential`
+
+/** A record's last line gives the version of its layout, and says whether a real model made it. */
+export function recordMark(mock: boolean): string {
+  return `<!-- intentbench audit record, version 1, ${mock ? 'mock' : 'live'} -->`
+}
+
+function recordPath({ id, segment }: Subject): string {
+  return `${RECORDS}/${fileNameFor(segment)}/${fileNameFor(id)}.md`
+}
+
+/** Whether a real model's record stands where this requirement's would go. A mock must not replace it. */
+export function hasLiveRecord(root: string, subject: Subject): boolean {
+  const path = join(root, recordPath(subject))
+  return existsSync(path) && readFileSync(path, 'utf8').includes(recordMark(false))
+}
+
+/** Replaces the requirement's record, and returns its path. A pair belongs to no overlay, so it stays out of one. */
+export function saveRecord(root: string, subject: Subject, markdown: string): string {
+  if (subject.spec === null) return saveStateFile(root, `pairs/${subject.id}.md`, markdown)
+  saveFile(root, recordPath(subject), markdown)
+  return recordPath(subject)
+}
+
+/** Writes the requirement's test. Once the code has run again with no disagreement, an earlier test goes. */
+export function saveTest(root: string, { id, execution }: Audit, test: GeneratedTest | null): void {
+  if (execution.status !== 'executed') return
+  for (const [file, content] of Object.entries(test?.contents ?? {})) saveFile(root, file, content)
+  const stale = Object.values(testFilesOf(id)).filter((file) => file !== test?.file && existsSync(join(root, file)))
+  for (const file of stale) rmSync(resolveInside(root, file))
+}

@@ -1,0 +1,30 @@
+import type { Requirement } from '../inventory/inventory.js'
+
+/** A person at a terminal. */
+export interface Dialogue {
+  say: (text: string) => void
+  /** The trimmed answer; null when input has ended. */
+  ask: (question: string) => Promise<string | null>
+}
+
+const LONGEST_SNIPPET = 90
+
+/** Text from a project or a model, as one line that cannot drive the terminal. */
+export function oneLine(text: string, longest = Infinity): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
+  return line.length > longest ? `${line.slice(0, longest - 1)}…` : line
+}
+
+export function describeRequirement({ id, marker, text, sites }: Requirement): string {
+  const gap = sites.some(({ test }) => !test) ? '' : ' (no code)'
+  return `[${oneLine(marker ?? '?') || ' '}] ${id}${gap}  ${oneLine(text, LONGEST_SNIPPET)}`
+}
+
+export function numbered(lines: readonly string[]): string {
+  return lines.map((line, index) => `${String(index + 1).padStart(4)}. ${line}`).join('\n')
+}
+
+/** Anything but a plain yes is a no. */
+export async function confirm(dialogue: Dialogue, question: string): Promise<boolean> {
+  return /^y(?:es)?$/i.test((await dialogue.ask(`${question} [y/N] `)) ?? '')
+}

@@ -1,0 +1,68 @@
+import type { Experiment, Score, Trial } from '../../experiment/index.js'
+import { askerFor } from '../ask.js'
+import { unaudited } from '../audit.js'
+import { reviewSchema } from '../blind/comparison.js'
+import { listingOf } from '../blind/listing.js'
+import { findingFrom, isOpen } from '../findings.js'
+import { mockScript } from '../mock.js'
+import { PROMPTS_VERSION, reviewPrompt } from '../prompts.js'
+import type { Finding } from '../result.js'
+import { detailOf } from './detail.js'
+import { loadPairTasks, type PairTask } from './pairs.js'
+import { folderFor, trialAudit, type Audited } from './trial.js'
+
+export function pairExperiment(): Experiment<PairTask, Audited> {
+  const audit = trialAudit()
+  const version = String(PROMPTS_VERSION)
+  return {
+    tasks: loadPairTasks(),
+    arms: {
+      review: { version, run: review },
+      audit: { version, run: ({ subject }, trial) => audit(subject, folderFor(trial), trial) },
+    },
+    score: scorePair,
+    metrics: {
+      caught: { better: 'higher', scale: 'rate', label: 'catch rate' },
+      located: { better: 'higher', scale: 'rate', label: 'caught on the planted lines' },
+      falseAlarm: { better: 'lower', scale: 'rate', label: 'false alarms' },
+      tokens: { better: 'lower', scale: 'ratio' },
+    },
+    group: ({ pair }) => pair,
+    tokensPerTrial: 6000,
+    mock: (request, task) => mockScript(task.mock)(request),
+    mockPasses: () => true,
+  }
+}
+
+/** The baseline: one call that sees the requirement, its siblings and the code together. */
+async function review({ subject }: PairTask, trial: Trial): Promise<Audited> {
+  const { text, siblings, files } = subject
+  const listing = listingOf(
+    files.flatMap(({ file, source, regions }) => regions.map((lines) => ({ file, ...lines, code: source }))),
+  )
+  const prompt = reviewPrompt({ requirement: text, siblings, listing: listing.text })
+  const { differences } = await askerFor(trial.chat).json({ step: 'review', prompt }, reviewSchema(siblings))
+  const findings = differences.map((difference) => findingFrom(difference, { B: { runs: 1, of: 1 } }, listing))
+  return { subject, audit: { ...unaudited(subject, 'classified', null), findings } }
+}
+
+/** Both arms are held to one rule: an open finding is an alarm, unless any outcome would have served. */
+function isAlarm(finding: Finding): boolean {
+  return isOpen(finding) && finding.kind !== 'arbitrary-choice'
+}
+
+export function scorePair({ subject, audit }: Audited, { planted }: PairTask): Score {
+  const alarms = audit.findings.filter(isAlarm)
+  const raised = alarms.length > 0
+  const detail = detailOf(subject, planted ? 'drift' : 'control', audit)
+  if (!planted) {
+    const reason = raised ? `false alarm: ${alarms[0]?.summary}` : undefined
+    return { passed: !raised, reason, metrics: { falseAlarm: Number(raised) }, detail }
+  }
+  // An executed finding spans its whole function, which locates nothing.
+  const located = alarms.some(
+    ({ lines, executed }) => !executed && lines.startLine <= planted.endLine && planted.startLine <= lines.endLine,
+  )
+  const reason = raised ? undefined : 'the planted drift raised no alarm'
+  return { passed: raised, reason, metrics: { caught: Number(raised), located: Number(located) }, detail }
+}

@@ -1,0 +1,92 @@
+import pLimit from 'p-limit'
+import { estimate, type Estimate } from '../audit/estimate.js'
+import { mockScript } from '../audit/mock.js'
+import type { Subject } from '../audit/subject.js'
+import { bundledReplies } from '../audit/suite/cases.js'
+import { isLoopback } from '../model/backend.js'
+import {
+  connectModel,
+  mockForced,
+  mockModel,
+  oneShotModel,
+  priceOf,
+  requireBackend,
+  type ChatModel,
+  type Usage,
+} from '../model/index.js'
+import { count, listSome } from '../text/words.js'
+import type { AuditFlags } from './audit-flags.js'
+
+export interface Models {
+  name: string
+  mock: boolean
+  modelFor: (subject: Subject) => ChatModel
+  /** What shapes a reply besides the prompt and the model's name. */
+  settings: unknown
+  price: (usage: Usage) => number | null
+}
+
+/** Stands in when no requirement has code, so that a coverage gap needs no key. */
+export const NO_MODEL: Models = { name: 'none', mock: false, modelFor: () => mockModel(), settings: {}, price: () => 0 }
+
+export async function connect({
+  mock,
+  model,
+  command,
+  commandEnv,
+  maxTokens,
+  temperature,
+  concurrency,
+}: AuditFlags): Promise<Models> {
+  if (mock || mockForced()) {
+    const repliesFor = await bundledReplies()
+    return {
+      name: 'mock',
+      mock: true,
+      settings: {},
+      price: () => 0,
+      modelFor: ({ text }) => mockModel(mockScript(repliesFor(text))),
+    }
+  }
+  if (command !== undefined) {
+    const program = /^claude(?: -p)?$/.test(command.trim()) ? ({ preset: 'claude' } as const) : { command }
+    const oneShot = oneShotModel({ ...program, model, passEnv: commandEnv })
+    const limit = pLimit(concurrency)
+    const chat: ChatModel = { ...oneShot, chat: (request, options) => limit(oneShot.chat, request, options) }
+    return {
+      name: chat.name,
+      mock: false,
+      settings: { command, model },
+      price: (usage) => priceOf(model ?? chat.name, usage),
+      modelFor: () => chat,
+    }
+  }
+  const chat = connectModel({ mock: false, model, maxTokens, temperature, concurrency })
+  const { url } = requireBackend()
+  const endpoint = url.origin + url.pathname
+  return {
+    name: chat.name,
+    mock: false,
+    settings: { endpoint, maxTokens, temperature },
+    price: (usage) => priceOf(chat.name, usage, undefined, { url: endpoint, selfHosted: isLoopback(url) }),
+    modelFor: () => chat,
+  }
+}
+
+export function forecast(
+  subjects: Subject[],
+  runs: number,
+  models: Models,
+): Estimate & { costUsd: number | null; sentence: string } {
+  const { calls, usage } = estimate(subjects, runs)
+  const costUsd = models.price(usage)
+  const plan = `${count(subjects.length, 'requirement')} (${listSome(subjects.map(({ id }) => id))}), ${count(runs, 'run')} per direction`
+  const cost =
+    costUsd === null
+      ? `unavailable, since no price is known for ${models.name}`
+      : `$${Math.max(costUsd, calls && 0.01).toFixed(2)}`
+  const sentence = models.mock
+    ? `MOCK: ${plan}: about ${count(calls, 'scripted call')}, at no cost.`
+    : `${plan}: about ${count(calls, 'call')} and ${count(usage.prompt + usage.completion, 'token')}, before reruns and the cache. Estimated cost: ${cost}.`
+  return { calls, usage, costUsd, sentence }
+}
