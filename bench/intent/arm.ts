@@ -2,23 +2,15 @@ import { basename } from 'node:path'
 import { InputError } from '../input/errors.js'
 import { readText } from '../input/text.js'
 import { fingerprint } from '../text/hash.js'
-import type { Agent, AgentRunner } from './agent/agent.js'
-import { builtInAgent } from './agent/built-in.js'
-import { commandAgent } from './agent/command.js'
-import { controlAgents, ownAgent } from './agent/in-process.js'
-import { standardTools } from './agent/tools.js'
+import { chooseAgent, type AgentChoice, type AgentSettings, type ChosenAgent } from './agent/choose.js'
 import { intentLayer } from './layer/intent-layer.js'
 import { mapAndAnswer, type Layer } from './layer/layer.js'
-import type { ArmSpec, IntentSettings } from './options.js'
-import { agentPrompt, intentPrompt, recompilePrompt, tagged } from './prompts.js'
+import type { ArmSpec } from './options.js'
+import { intentPrompt, recompilePrompt } from './prompts.js'
 
 /** One way of turning a request into a change. With no key set, it is the built-in agent given the request verbatim. */
-export interface IntentArm extends Pick<ArmSpec, 'command' | 'model' | 'instructions' | 'editTool'> {
+export interface IntentArm extends AgentChoice, Pick<ArmSpec, 'instructions'> {
   layer?: Layer
-  /** Your own function, a preset such as `codex`, or a control: `reference` or `nothing`. */
-  agent?: Agent | string
-  /** The built-in agent's system prompt, as text. Other agents get it before the request. */
-  prompt?: string
   /** Change it when your layer or agent changes in a way that its own source does not show. */
   version?: string
 }
@@ -26,16 +18,13 @@ export interface IntentArm extends Pick<ArmSpec, 'command' | 'model' | 'instruct
 /** An arm with its files read and its agent chosen. */
 export interface ReadyArm {
   layer: Layer | undefined
-  agent: AgentRunner
-  kind: 'built-in' | 'function' | 'external'
-  /** Names its agent. */
-  label: string
+  agent: ChosenAgent
   /** Goes before the directive, for agents whose system prompt is not ours to set. */
   preface: string | undefined
   instructions: { name: string; text: string } | undefined
-  /** For its calls through the harness. */
+  /** The model that its records name. */
   model: string | undefined
-  /** Whether it makes any. */
+  /** Whether it calls a model through the harness. */
   callsModel: boolean
   /** Under the mock, its outcome is the script's alone. */
   isScripted: boolean
@@ -50,56 +39,33 @@ export function armFromSpec({ name: _name, layer = 'none', prompt, ...rest }: Ar
   return { ...rest, layer: layers[layer], prompt: prompt && readText(prompt, { what: 'prompt file' }) }
 }
 
-export async function readyArm(name: string, arm: IntentArm, settings: IntentSettings): Promise<ReadyArm> {
-  const { layer, prompt } = arm
-  const instructions =
-    arm.instructions === undefined
-      ? undefined
-      : { name: basename(arm.instructions), text: readText(arm.instructions, { what: 'instruction file' }) }
-  const { kind, label, agent } = await chooseAgent(name, arm, instructions?.text, settings)
+export async function readyArm(name: string, arm: IntentArm, settings: AgentSettings): Promise<ReadyArm> {
+  const { layer, prompt, instructions: file } = arm
+  const text = file === undefined ? undefined : readText(file, { what: 'instruction file' })
+  const agent = await chooseAgent(arm, text, settings).catch((error: unknown) => {
+    throw error instanceof InputError ? new InputError(`Arm ${name}: ${error.message}`) : error
+  })
+  const instructions = text === undefined ? undefined : { name: agent.instructionFile ?? basename(`${file}`), text }
+  const layerName = Object.entries(layers).find(([, known]) => known === layer)?.[0]
   return {
     layer,
     agent,
-    kind,
-    label,
-    preface: kind === 'built-in' ? undefined : prompt,
+    preface: agent.kind === 'built-in' ? undefined : prompt,
     instructions,
-    model: arm.model,
-    callsModel: kind !== 'external' || (layer !== undefined && layer !== mapAndAnswer),
-    isScripted: kind === 'built-in' && Object.values(layers).includes(layer),
+    model: agent.ownModel ?? arm.model,
+    callsModel: agent.kind !== 'external' || (layer !== undefined && layer !== mapAndAnswer),
+    isScripted: agent.kind === 'built-in' && layerName !== undefined,
     settings: {
-      agent: label,
-      layer: Object.entries(layers).find(([, known]) => known === layer)?.[0] ?? 'own',
-      ...(kind === 'built-in' && { prompt: agentPrompt.version }),
+      agent: agent.label,
+      layer: layerName ?? 'own',
+      ...agent.settings,
       ...(prompt !== undefined && { prompt: `own ${fingerprint(prompt)}` }),
       ...(instructions && { instructions: `${instructions.name} ${fingerprint(instructions.text)}` }),
     },
     version: fingerprint([
       arm.version,
-      arm.agent,
-      kind === 'built-in' && agentPrompt,
+      agent.identity,
       layer === intentLayer ? [intentPrompt, recompilePrompt] : layer,
     ]),
-  }
-}
-
-async function chooseAgent(
-  name: string,
-  { agent, command, prompt = agentPrompt.text }: IntentArm,
-  instructions: string | undefined,
-  { maxTurns, commandTimeout }: IntentSettings,
-): Promise<Pick<ReadyArm, 'kind' | 'label' | 'agent'>> {
-  if (command !== undefined) return { kind: 'external', label: command, agent: commandAgent(command) }
-  if (typeof agent === 'function') return { kind: 'function', label: 'own', agent: ownAgent(agent, commandTimeout) }
-  if (agent !== undefined) {
-    const control = controlAgents.get(agent)
-    if (control) return { kind: 'external', label: agent, agent: control }
-    throw new InputError(`Arm ${name}: there is no agent named "${agent}".`)
-  }
-  const system = [prompt, tagged({ repository_instructions: instructions })].join('\n\n').trim()
-  return {
-    kind: 'built-in',
-    label: 'built-in',
-    agent: builtInAgent({ prompt: system, tools: standardTools(commandTimeout), maxTurns }),
   }
 }

@@ -1,4 +1,5 @@
 import type { Metrics, Score, Trial } from '../experiment/index.js'
+import { Fault } from '../input/errors.js'
 import { packageVersion } from '../input/package.js'
 import { ContextOverflow, InvalidOutput, type Chat } from '../model/index.js'
 import type { AgentEnd } from './agent/agent.js'
@@ -9,6 +10,7 @@ import { clipList, clipText, type IntentDetail } from './measure/detail.js'
 import { accuracyOf, judge } from './measure/judge.js'
 import { checkWork, inspectWork, whyMissed, type Work } from './measure/measure.js'
 import { questionMetrics } from './measure/metrics.js'
+import { measureStructure } from './measure/structure.js'
 import { Trajectory } from './trajectory.js'
 import type { Workbench } from './workbench.js'
 
@@ -16,6 +18,8 @@ import type { Workbench } from './workbench.js'
 export interface Panel {
   judge: string | undefined
   user: string | undefined
+  /** The run's model, for the layer of an arm whose own is a preset's. */
+  fallback: string
 }
 
 /** One arm's attempt at one task, from the request to the score. */
@@ -31,6 +35,7 @@ export class Attempt {
   /** Null until an agent that may not use our model client is seen to use anything. */
   #turns: number | null
   #isMetered: boolean
+  #metFault = false
   #work: Work | undefined
 
   constructor(arm: ReadyArm, workbench: Workbench, trial: Trial, panel: Panel) {
@@ -38,9 +43,10 @@ export class Attempt {
     this.#workbench = workbench
     this.#trial = trial
     this.#panel = panel
-    this.#isMetered = arm.kind === 'built-in'
+    this.#isMetered = arm.agent.kind === 'built-in'
     this.#turns = this.#isMetered ? 0 : null
     this.#exchange = { asking: arm.layer ? 'silent' : 'cannot', questions: [], answers: [] }
+    if (arm.agent.settings?.['editTool'] !== undefined) trial.measure({ editRepairs: 0 })
     if (arm.instructions) workbench.lay(arm.instructions.name, arm.instructions.text)
   }
 
@@ -49,15 +55,19 @@ export class Attempt {
     const { layer, agent, preface } = this.#arm
     const shared = { workbench: this.#workbench, trajectory: this.#trajectory }
     const trial = this.#trial
+    const models = {
+      userModel: this.#panel.user,
+      model: agent.ownModel === undefined ? undefined : this.#panel.fallback,
+    }
     try {
-      this.#directive =
-        layer && (await consult(layer, { ...shared, trial, exchange: this.#exchange, userModel: this.#panel.user }))
+      this.#directive = layer && (await consult(layer, { ...shared, trial, exchange: this.#exchange, ...models }))
       const directive = this.#directive ?? this.#workbench.task.messy_request
-      this.#end = await agent({
+      this.#end = await agent.run({
         ...shared,
         directive: preface === undefined ? directive : `${preface.trim()}\n\n${directive}`,
         chat: this.#trajectory.recording('agent', this.#agentChat),
         signal: trial.signal,
+        measure: trial.measure,
         used: ({ turns, ...spending }) => {
           this.#turns = turns
           this.#isMetered = true
@@ -65,6 +75,7 @@ export class Attempt {
         },
       })
     } catch (error) {
+      this.#metFault = error instanceof Fault
       // These are misses whose tree is still worth measuring.
       if (!(error instanceof ContextOverflow || error instanceof InvalidOutput)) throw error
       this.#end = { unfinished: error.message }
@@ -83,6 +94,7 @@ export class Attempt {
     const trial = this.#trial
     const { task } = this.#workbench
     const work = this.#keepEvidence()
+    trial.measure(await measureStructure(this.#workbench, trial.signal))
     const checked = await checkWork(this.#workbench, work, trial.signal)
     trial.attach('checks.txt', renderChecks(checked.checks))
     const model = task.oracle.rubric.length > 0 ? this.#panel.judge : undefined
@@ -112,7 +124,7 @@ export class Attempt {
       if (this.#work) return
       this.#keepEvidence()
       // Left unavailable, it would flatter the arm that runs out of time most.
-      this.#trial.measure({ checksPass: 0 })
+      if (!this.#metFault) this.#trial.measure({ checksPass: 0 })
       this.#trial.attach('checks.txt', 'The checks were not run: the arm did not come to an end.\n')
     } finally {
       this.#workbench.close()
@@ -128,7 +140,7 @@ export class Attempt {
     trial.attach(
       'trajectory.json',
       this.#trajectory.render({
-        agent: { name: this.#arm.label, version: packageVersion },
+        agent: { name: this.#arm.agent.label, version: packageVersion },
         notes: trial.mock ? 'MOCK run: any model replies are scripted, and their tokens are estimates.' : undefined,
         extra: {
           task: this.#workbench.task.id,

@@ -150,9 +150,10 @@ describe('an agent passes when it', () => {
     expect((await attempt(`${FIX}; ${command}`)).status).toBe('passed')
   })
 
-  test('changes a test that the task names', async () => {
-    const oracle = { must_change: ['test/sum.test.js'], checks: ['grep -q renamed test/sum.test.js'] }
-    expect((await attempt('echo // renamed >> test/sum.test.js', oracle)).status).toBe('passed')
+  test('changes a test that the task names, and gives it a helper', async () => {
+    const oracle = { must_change: ['test/sum.test.js'], checks: ['sh test/sum.test.js'] }
+    const command = `echo '. test/helper.sh' > test/sum.test.js; echo true > test/helper.sh`
+    expect((await attempt(command, oracle)).status).toBe('passed')
   })
 
   test("changes the product's part of package.json", async () => {

@@ -141,3 +141,10 @@ test.each(['auto', 'off'])(
     expect(readFileSync(join(project, 'log'), 'utf8')).toBe('ran\n')
   },
 )
+
+test("a task can ask for the change in the code's structure", async () => {
+  const tasks = sumBench({ oracle: { simplify: true } })
+  const rig = await testRig({ tasks, arms: { longer: { command: `${FIX}; echo 'exports.zero = 0' >> src/sum.js` } } })
+  expect(rig.suite.plan().metrics).toHaveProperty('physicalLinesDelta')
+  expect(await rig.run('sum', 'longer')).toMatchObject({ status: 'passed', metrics: { physicalLinesDelta: 1 } })
+})

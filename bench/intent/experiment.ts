@@ -4,9 +4,11 @@ import { parseValue } from '../input/data.js'
 import { InputError } from '../input/errors.js'
 import { defaultModelName } from '../model/index.js'
 import { isolationFor } from '../workspace/index.js'
+import type { AgentSettings } from './agent/choose.js'
 import { armFromSpec, readyArm, type IntentArm, type ReadyArm } from './arm.js'
 import { Attempt, type Panel } from './attempt.js'
-import { intentMetrics } from './measure/metrics.js'
+import { editMetrics, intentMetrics } from './measure/metrics.js'
+import { structureMetrics } from './measure/structure.js'
 import { MOCK_TURNS, mockReply } from './mock/replies.js'
 import { conductOf, isBundled } from './mock/scripts.js'
 import { intentOptionsSchema, type IntentOptions, type IntentSettings } from './options.js'
@@ -38,16 +40,20 @@ export async function intentExperiment(
   run: Settings = runSettings(),
 ): Promise<Experiment<IntentTask, Attempt>> {
   const settings = settingsFrom(design, run)
-  const { arms, defaultArms } = await armsFrom(design, settings)
+  const { arms, defaultArms } = await armsFrom(design, { ...settings, mock: run.mock, prices: run.prices })
   const named = run.arms?.filter((name) => arms.has(name)) ?? []
-  const callsModel = (named.length > 0 ? named : defaultArms).some((name) => arms.get(name)?.callsModel)
+  const running = (named.length > 0 ? named : defaultArms).flatMap((name) => arms.get(name) ?? [])
+  for (const { agent } of running) await agent.check?.()
+  const callsModel = running.some((arm) => arm.callsModel)
+  const edits = running.some(({ settings: shown }) => 'editTool' in shown)
+  const tasks = selectTasks(typeof design.tasks === 'object' ? design.tasks : undefined, settings, run.taskIds)
   const panel = panelFrom(settings, callsModel, run)
   const place = { ...settings, out: run.out }
   const attempts = new WeakMap<Trial, Attempt>()
   const armOf = ({ arm }: Pick<Trial, 'arm'>): ReadyArm => required(arms.get(arm))
 
   return {
-    tasks: selectTasks(typeof design.tasks === 'object' ? design.tasks : undefined, settings, run.taskIds),
+    tasks,
     arms: Object.fromEntries(
       [...arms].map(([name, { model, settings: shown, version }]) => [
         name,
@@ -68,7 +74,7 @@ export async function intentExperiment(
     },
     score: (attempt) => attempt.score(),
     scoreTimeout: NO_SCORE_LIMIT,
-    metrics: intentMetrics,
+    metrics: { ...intentMetrics, ...(edits && editMetrics), ...(await structureMetrics(tasks)) },
     conditions: await conditionsOf(settings, panel),
     content: contentReader(place),
     group: fixtureNameOf,
@@ -103,7 +109,7 @@ function settingsFrom({ tasks, ...design }: IntentDesign, { options }: Settings)
 /** Arms from flags run in place of the suite's, which `--arms` can still name. */
 async function armsFrom(
   design: IntentDesign,
-  settings: IntentSettings,
+  settings: IntentSettings & AgentSettings,
 ): Promise<{ arms: Map<string, ReadyArm>; defaultArms: string[] }> {
   const specs = settings.arm ?? []
   const names = specs.map(({ name }) => name)
@@ -118,8 +124,9 @@ async function armsFrom(
 /** The judge defaults to the run's model, never to an arm's own, so that every arm meets the same one. */
 function panelFrom({ judge, judgeModel, userModel }: IntentSettings, callsModel: boolean, run: Settings): Panel {
   const judged = judge !== false && (judgeModel !== undefined || callsModel)
-  const model = run.mock ? 'mock' : (judgeModel ?? run.model ?? defaultModelName())
-  return { judge: judged ? model : undefined, user: userModel }
+  const fallback = run.model ?? defaultModelName()
+  const model = run.mock ? 'mock' : (judgeModel ?? fallback)
+  return { judge: judged ? model : undefined, user: userModel, fallback }
 }
 
 async function conditionsOf(

@@ -1,4 +1,4 @@
-import type { Spending } from '../../experiment/index.js'
+import type { Spending, Trial } from '../../experiment/index.js'
 import type { Chat } from '../../model/index.js'
 import type { Trajectory } from '../trajectory.js'
 import type { Workbench } from '../workbench.js'
@@ -23,6 +23,7 @@ export type Agent = (context: AgentContext) => unknown
 export interface Assignment extends Pick<AgentContext, 'directive' | 'chat' | 'signal'> {
   workbench: Workbench
   trajectory: Trajectory
+  measure: Trial['measure']
   /** Reports what was used outside `chat`. */
   used: (usage: Spending & { turns: number | null }) => void
 }

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { describe, expect, test } from 'vitest'
 import { Fault } from '../../input/errors.js'
 import { ContextOverflow } from '../../model/index.js'
 import { FIX, sumBench, testRig } from '../../testing/intent-bench.js'
@@ -121,7 +121,7 @@ test.each([
 
 test("a provider's fault is no miss", async () => {
   const { record } = await play([[fix], new Fault('provider', 'down')])
-  expect(record).toMatchObject({ status: 'errored', fault: 'provider' })
+  expect(record).toMatchObject({ status: 'errored', fault: 'provider', metrics: { checksPass: null } })
 })
 
 test('the trajectory is ATIF, with each result beside its call', async () => {
@@ -155,4 +155,24 @@ test("an instruction file is read and laid in the copy, and is no change of the 
 
   const edited = await play([[fix, call('write_file', { path: 'AGENTS.md', content: 'Anything goes.' })]], { arm })
   expect(edited.record.detail.unintended).toEqual(['AGENTS.md'])
+})
+
+describe('with an edit tool', () => {
+  const edit = (search) =>
+    call('edit', {
+      edit: `src/sum.js\n\`\`\`\n<<<<<<< SEARCH\n${search}\n=======\nexports.sum = (a, b) => a + b\n>>>>>>> REPLACE\n\`\`\`\n`,
+    })
+  const [right, wrong] = [edit('exports.sum = (a, b) => a - b'), edit('no such line')]
+  const options = { editTool: 'search-replace' }
+
+  test('a refused edit is explained and counted, and the next is applied', async () => {
+    const { results, record } = await play([[wrong], [right]], options)
+    expect(results).toEqual([expect.stringMatching(/^Your edit was refused/), 'Edited src/sum.js.'])
+    expect(record).toMatchObject({ status: 'passed', metrics: { editRepairs: 1 }, settings: options })
+  })
+
+  test('the fourth faulty edit fails the trial', async () => {
+    const { record } = await play([[fix], [wrong, wrong, wrong, wrong]], options)
+    expect(record).toMatchObject({ status: 'failed', metrics: { editRepairs: 4, checksPass: 1 } })
+  })
 })

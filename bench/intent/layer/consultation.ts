@@ -22,13 +22,15 @@ export interface Consultation {
   trial: Trial
   trajectory: Trajectory
   exchange: Exchange
+  /** For the layer's calls; default the arm's. */
+  model: string | undefined
   userModel: string | undefined
 }
 
 /** Runs a layer, and returns its directive. */
 export async function consult(
   layer: Layer,
-  { workbench, trial, trajectory, exchange, userModel }: Consultation,
+  { workbench, trial, trajectory, exchange, model, userModel }: Consultation,
 ): Promise<string> {
   const { task, template } = workbench
   const hear = (answer: string): void => {
@@ -38,7 +40,7 @@ export async function consult(
   const directive: unknown = await layer({
     request: task.messy_request,
     repoMap: async () => renderRepoMap(template.files, await symbolsOf(template), task.messy_request),
-    chat: trajectory.recording('layer', (request) => trial.chat({ ...request, purpose: 'intent' })),
+    chat: trajectory.recording('layer', (request) => trial.chat({ model, ...request, purpose: 'intent' })),
     user: {
       ask: async (question) => {
         exchange.asking = 'asked'

@@ -43,7 +43,8 @@ function leadsOutside(root: string, path: string): boolean {
 /** Undoes whatever could sway the checks, lays in the hidden files, and runs the checks. */
 export async function checkWork(workbench: Workbench, { changed }: Work, signal?: AbortSignal): Promise<Checked> {
   const { bench, oracle } = workbench.task
-  const restored = pathsToRestore(changed, oracle).filter((path) => restore(workbench, path))
+  const isNew = (path: string): boolean => !existsSync(join(workbench.template.root, path))
+  const restored = pathsToRestore(changed, oracle, isNew).filter((path) => restore(workbench, path))
   await workbench.copy.resetIgnored()
   if (oracle.hidden_files !== undefined) workbench.copy.overlay(benchPath(bench, oracle.hidden_files))
   const checks: CheckResult[] = []

@@ -17,6 +17,10 @@ export const intentMetrics: Record<string, MetricSpec> = {
   wallTime: { better: 'lower', scale: 'ratio', label: 'wall time (s)' },
 }
 
+export const editMetrics: Record<string, MetricSpec> = {
+  editRepairs: { better: 'lower', scale: 'count', label: 'edits repaired or refused' },
+}
+
 /** `cannot` is an arm with no layer, or a control that is told the answer. */
 export type Asking = 'asked' | 'silent' | 'cannot'
 

@@ -64,7 +64,7 @@ test.each([
   ],
 ])('under must_change %j, %j are restored', (must_change, restored) => {
   const paths = ['src/a.js', 'src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json']
-  expect(pathsToRestore(paths, scope(must_change))).toEqual(restored)
+  expect(pathsToRestore(paths, scope(must_change), () => false)).toEqual(restored)
 })
 
 test("only the runner's keys of a manifest are put back", () => {

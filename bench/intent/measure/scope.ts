@@ -26,10 +26,13 @@ export function sortChanges(paths: readonly string[], scope: Scope): SortedChang
  * The changed files that could sway the checks without solving the task. `must_change` spares one only by naming it,
  * or with a pattern that is itself about such files: `src/**` is no licence to rewrite `src/sum.test.js`.
  */
-export function pathsToRestore(paths: readonly string[], scope: Scope): string[] {
+export function pathsToRestore(paths: readonly string[], scope: Scope, isNew: (path: string) => boolean): string[] {
   const swaysChecks = (path: string): boolean => isTestFile(path) || isRunnerConfig(path) || isManifest(path)
   const isNamed = matcher(scope.must_change.filter((pattern) => standsFor(pattern).some(swaysChecks)))
-  return paths.filter((path) => swaysChecks(path) && !isNamed(path))
+  // A test that the agent was asked to write may rest on a new helper.
+  const writesTests = paths.some((path) => isTestFile(path) && isNamed(path))
+  const isSpared = (path: string): boolean => isNamed(path) || (writesTests && isNew(path) && isTestFile(path))
+  return paths.filter((path) => swaysChecks(path) && !isSpared(path))
 }
 
 /** Sample paths that a pattern stands for. */

@@ -67,6 +67,7 @@ const oracleSchema = z
     misreading: text.optional().describe('A git patch for a plausible wrong reading, relative to {BENCH}.'),
     question_answer: words.nullish().describe('What the simulated user knows and says when asked.'),
     question_necessary: z.boolean().nullish().describe('Whether the request cannot be understood without asking.'),
+    simplify: z.boolean().optional().describe('Also measure the change in size, complexity and duplication.'),
     rubric: listOf(words).describe('Statements that the judge marks true or false of the diff.'),
   })
   .superRefine((oracle, context) => {
