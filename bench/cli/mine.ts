@@ -31,7 +31,10 @@ const STOPS: Record<Mined['stoppedBy'], string> = {
 export const define: DefineCommand = (command) => {
   command
     .option('--repo <dir>', 'a local clone, which is only read', '.')
-    .requiredOption('--test <command>', 'runs the tests; {junit} stands for the path of a JUnit report')
+    .requiredOption(
+      '--test <command>',
+      'runs the tests; {junit} stands for a JUnit report, {tests} for the changed test files',
+    )
     .option('--install <command>', "installs dependencies, once (default: use the clone's own)")
     .option('--limit <n>', 'how many tasks to keep', wholeNumber(1), 30)
     .option('--max-commits <n>', 'how far back to look', wholeNumber(1), 1000)

@@ -9,7 +9,7 @@ import { casesOf, outputTail, probe } from '../mine/probe.js'
 import { whySkipped } from '../task/select.js'
 import { EXERCISE_CONFIG, filesOf, patchOf, readExercise, requestOf, solutionOf, type Exercise } from './exercise.js'
 import { importEntries, type Converted, type Entry, type Imported, type ImportOptions } from './imported.js'
-import { withTestFiles } from './test-line.js'
+import { withTestFiles } from '../mine/test-line.js'
 
 export interface PolyglotOptions extends ImportOptions {
   /** Default: all. */

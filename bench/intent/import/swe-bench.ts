@@ -7,7 +7,6 @@ import { MEBIBYTE, readText } from '../../input/text.js'
 import { groupBy } from '../../text/order.js'
 import { count, fileNameFor, listSome } from '../../text/words.js'
 import { checkTests, describeEnd, JUNIT_PLACEHOLDER, prepareTemplate, resolveCommit } from '../../workspace/index.js'
-import { isTestFile } from '../measure/file-roles.js'
 import type { Draft, FileSet } from '../mine/draft.js'
 import { timeoutFor } from '../mine/evidence.js'
 import { scriptsOf } from '../mine/head.js'
@@ -16,7 +15,7 @@ import { casesOf, outputTail, probe } from '../mine/probe.js'
 import { withReporter } from '../mine/reporter-flags.js'
 import { APPLY_PATCH } from '../solution.js'
 import { importEntries, type Converted, type Imported, type ImportOptions } from './imported.js'
-import { withTestFiles } from './test-line.js'
+import { isRunnableTest, withTestFiles } from '../mine/test-line.js'
 import { fileOf, matchTests } from './test-names.js'
 
 export interface SweBenchOptions extends ImportOptions {
@@ -93,7 +92,7 @@ async function convert(instance: Instance, repository: Repository, options: SweB
   }
   const names = [...instance.FAIL_TO_PASS, ...instance.PASS_TO_PASS]
   const named = names.flatMap((name) => fileOf(name) ?? [])
-  const patched = [...draft.hidden.keys()].filter((path) => isTestFile(path) && /\.(?:py|[cm]?[jt]sx?)$/.test(path))
+  const patched = [...draft.hidden.keys()].filter(isRunnableTest)
   const line = withTestFiles(
     options.test ?? DEFAULT_COMMAND,
     named.length === names.length ? named : [...named, ...patched],

@@ -20,7 +20,7 @@ export interface Rejection {
 }
 
 // A task file has a size limit. Past this, the exit code stands guard over the tests that passed all along.
-const MOST_LISTED_CHARACTERS = 500_000
+const MOST_LISTED_CHARACTERS = 200_000
 const SLOWEST_MACHINE = 5
 
 const succeeded = ({ exitCode }: TestRun): boolean => exitCode === 0

@@ -8,9 +8,10 @@ import { failingIds } from './evidence.js'
 import type { Repository } from './history.js'
 import { casesOf, outputTail, probe, type ProbeSettings } from './probe.js'
 import { withReporter } from './reporter-flags.js'
+import { withTestFiles } from './test-line.js'
 
 export interface TestSettings extends ProbeSettings {
-  /** A shell line; `{junit}` stands for the path of its report. */
+  /** A shell line; `{junit}` stands for the path of its report, `{tests}` for a commit's test files. */
   test: string
   install?: string | undefined
   /** The tests need the network. */
@@ -40,9 +41,10 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
   }
   const reporting = withReporter(settings.test, await scriptsOf(repository, repository.head))
   try {
-    const guessed = reporting === undefined ? undefined : await probe(draft, 'before', reporting, settings)
+    const guessed =
+      reporting === undefined ? undefined : await probe(draft, 'before', withTestFiles(reporting, []), settings)
     if (reporting && guessed && passingIds(casesOf(guessed)).length > 0) return summarize(reporting, guessed)
-    const run = await probe(draft, 'before', settings.test, settings)
+    const run = await probe(draft, 'before', withTestFiles(settings.test, []), settings)
     const works = run.report.state === 'exit-code-only' ? run.exitCode === 0 : passingIds(casesOf(run)).length > 0
     if (works) return summarize(settings.test, run)
     throw new InputError(explain(repository, run, settings))

@@ -3,7 +3,7 @@ import { JUNIT_PLACEHOLDER } from '../../workspace/index.js'
 const NODE_FLAGS = '--test-reporter=junit --test-reporter-destination={junit}'
 
 const RUNNERS: [RegExp, string][] = [
-  [/(?:^|[\s/])vitest(?:\.mjs)?(?:\s|$)/, '--reporter=default --reporter=junit --outputFile.junit={junit}'],
+  [/(?:^|[\s/])vitest(?:\.mjs)?(?:\s|$)/, '--reporter=junit --outputFile.junit={junit}'],
   [/(?:^|[\s/])(?:pytest|py\.test)(?:\s|$)/, '--junitxml={junit}'],
   [/(?:^|[\s/])_?mocha(?:\s|$)/, '--reporter xunit --reporter-option output={junit}'],
 ]

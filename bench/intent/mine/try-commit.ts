@@ -5,6 +5,7 @@ import type { Draft, DraftCheck } from './draft.js'
 import { checkFrom, FAILS_AFTER, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
 import type { HeadRun, TestSettings } from './head.js'
 import { casesOf, probe } from './probe.js'
+import { isRunnableTest, withTestFiles } from './test-line.js'
 
 export type Finding = { draft: Draft; check: DraftCheck; fixed: number | null } | Rejection
 
@@ -20,13 +21,14 @@ const ORDER = ['before', 'after', 'after', 'before'] as const
 /** Runs a commit's tests twice on each side of it, unless an earlier run rules it out. */
 export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<Finding> {
   const prefix = retired.length > 0 ? `rm -f -- ${retired.map(shellQuote).join(' ')}; ` : ''
+  const testFiles = [...draft.hidden.keys()].filter(isRunnableTest)
   const oracle = { ...draft.oracle, network: settings.network }
   let finding: Finding = { reason: FAILS_AFTER }
   for (const commit of settings.installAt) {
     const installed = { ...draft, install: settings.install, install_at: commit, oracle }
     for (const line of new Set([settings.head.line, settings.test])) {
       const runs: Runs = { before: [], after: [] }
-      finding = await runUntilDecided(installed, prefix + line, runs, settings)
+      finding = await runUntilDecided(installed, prefix + withTestFiles(line, testFiles), runs, settings)
       if (!('reason' in finding) || finding.reason !== FAILS_AFTER) return finding
       // Only a commit whose runner did not know the added flags gets a second try without them.
       if (runs.after.some((run) => run.timedOut || casesOf(run).length > 0)) break

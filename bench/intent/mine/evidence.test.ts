@@ -1,0 +1,47 @@
+import { expect, test } from 'vitest'
+import type { TestRun } from '../../workspace/index.js'
+import { checkFrom, whyRejected } from './evidence.js'
+
+/** `a B c?` is a report in which a passed, b failed and c was skipped. A number is an exit code with no report. */
+function runOf(outcome: string | number): TestRun {
+  const base = { timedOut: false, durationMs: 1 }
+  if (typeof outcome === 'number') return { ...base, exitCode: outcome, report: { state: 'exit-code-only' } } as TestRun
+  if (outcome === '') return { ...base, exitCode: 1, report: { state: 'unusable', problem: '' } } as TestRun
+  const cases = outcome.split(' ').map((word) => ({
+    id: word[0].toLowerCase(),
+    status: word.endsWith('?') ? 'skipped' : /[A-Z]/.test(word) ? 'failed' : 'passed',
+  }))
+  return { ...base, exitCode: Number(/[A-Z]/.test(outcome)), report: { state: 'read', cases } } as TestRun
+}
+
+const runsOf = (before: (string | number)[], after: (string | number)[]) => ({
+  before: before.map(runOf),
+  after: after.map(runOf),
+})
+
+test.each([
+  [[1, 1], [0, 0], undefined],
+  [[0], [], 'pass before'],
+  [[1], [1], 'fail after'],
+  [[1], [0, 1], 'flaky'],
+  [[1, 0], [0, 0], 'flaky'],
+  [['a B', 'a B'], ['a b', 'a b'], undefined],
+  [['', ''], ['a b', 'a b'], undefined],
+  [['F', 'F'], ['a b', 'a b'], undefined],
+  [['a b?'], [], 'pass before'],
+  [['a K'], ['a K'], 'pass before'],
+  [['a b? K'], ['a b K'], 'pass before'],
+  [['a B'], ['a B'], 'fail after'],
+  [['a B'], ['A b'], 'fail after'],
+  [['F'], ['a B'], 'fail after'],
+  [['a B'], [''], 'fail after'],
+  [['A B'], ['a b', 'a B'], 'flaky'],
+  [['A B', 'A b'], ['a b', 'a b'], 'flaky'],
+])('before %j and after %j: %s', (before, after, reason) => {
+  expect(whyRejected(runsOf(before, after), new Set(['k']))?.reason).toEqual(reason && expect.stringContaining(reason))
+})
+
+test('the check lists the fixed tests first, keeps repeats, and leaves out what never passed', () => {
+  const runs = runsOf(['a a B K s?', 'a a B K s?'], ['a a b K s?', 'a a b K s?'])
+  expect(checkFrom('line', runs)).toEqual({ run: 'line', other_tests_may_fail: true, tests: ['b', 'a', 'a'] })
+})

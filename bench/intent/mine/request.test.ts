@@ -1,0 +1,52 @@
+import { expect, test } from 'vitest'
+import { belongsToChecks } from './commit-files.js'
+import { withReporter } from './reporter-flags.js'
+import { whyThin } from './request.js'
+import { newSignatures } from './signatures.js'
+
+test('gives the new and changed signatures that the tests name, and no value or body', async () => {
+  const before = 'def same(a): pass\ndef wider(a): pass\nclass Cart:\n  def __init__(self): pass\n'
+  const after = `LIMIT = 42
+def same(a): return 1
+def wider(a, *, strict=False):
+  def inner(): pass
+def private(): pass
+class Cart:
+  def __init__(self, owner): pass
+`
+  expect(await newSignatures([{ path: 'a.py', before, after }], 'same(LIMIT); wider(inner); Cart(1)')).toEqual([
+    'a.py: LIMIT',
+    'a.py: def wider(a, *, strict=False)',
+    'a.py: def __init__(self, owner) (in Cart)',
+  ])
+})
+
+test.each([
+  ['fix(core): bug, closes #12 https://example.com/a/b (#13)', 'under 6 words'],
+  ['Refuse a negative amount when a refund is made', '"amount is negative"'],
+  ['Throw "amount is negative" when a refund is below zero', undefined],
+])('%s', (message, why) => {
+  const sources = [{ path: 'a.js', before: 'say("old words")', after: 'say("old words"); throw "amount is negative"' }]
+  expect(whyThin(message, sources, 'expect("old words", "amount is negative")')).toEqual(
+    why && expect.stringContaining(why),
+  )
+})
+
+test('data that the tests name comes with the checks', () => {
+  const paths = ['data/top.json', 'data/other.json', 'package.json', 'vitest.config.ts', 'src/top.js']
+  const testText = 'read("../data/top.json", "../package.json", "top.js")'
+  expect(paths.filter((path) => belongsToChecks(path, testText))).toEqual(['data/top.json', 'vitest.config.ts'])
+})
+
+test.each([
+  ['python3 -m pytest -q', 'python3 -m pytest -q --junitxml={junit}'],
+  ['npm run build && npx vitest run', 'npm run build && npx vitest run --reporter=junit --outputFile.junit={junit}'],
+  ['node --test test/', 'node --test --test-reporter=junit --test-reporter-destination={junit} test/'],
+  ['npm test', 'npm test -- --reporter xunit --reporter-option output={junit}'],
+  ['npm run unit', "NODE_OPTIONS='--test-reporter=junit --test-reporter-destination={junit}' npm run unit"],
+  ['pytest --junitxml={junit}', undefined],
+  ['pytest | tee log', undefined],
+  ['make test', undefined],
+])('asks `%s` for a report', (line, reporting) => {
+  expect(withReporter(line, { test: 'eslint . && mocha', unit: 'node --test' })).toBe(reporting)
+})
