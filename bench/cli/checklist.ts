@@ -1,0 +1,57 @@
+import { basename } from 'node:path'
+import { renderAgreement, renderChecklist, renderFigures } from '../../reporters/checklist.js'
+import { readJson } from '../input/data.js'
+import { Fault } from '../input/errors.js'
+import type { OfferedChecklist } from '../specs/checklist.js'
+import { buildChecklist } from '../specs/engine/build.js'
+import { compareWithList, requirementListSchema } from '../specs/evaluator/listed.js'
+import { readSpec } from '../specs/source/files.js'
+import type { Spec } from '../specs/source/spec.js'
+import { examples, print, printJson, tell, type DefineCommand } from './command.js'
+
+export const define: DefineCommand = (command) => {
+  command
+    .argument('<spec>', 'Markdown, RFC-style text, EARS or Kiro requirements, or the DSL in JSON or YAML')
+    .option('--json', 'print {requirements, items} as JSON')
+    .option(
+      '--out <dir>',
+      'also evaluate it, and write the checklist, quality, coverage, sufficiency and manifest files',
+    )
+    .option('--engine <command>', "your own engine: it gets the spec's path last, and prints checklist JSON")
+    .option('--against <list>', 'print recall and precision against a JSON list of {text}, in place of the checklist')
+    .addHelpText(
+      'after',
+      examples('intentbench checklist docs/spec.md', 'intentbench checklist rfc9002.txt --json --out checklist'),
+    )
+    .action(async (path, { json, out, engine, against }) => {
+      const spec = readSpec(path)
+      const list =
+        against === undefined ? undefined : readJson(against, requirementListSchema, { what: 'requirement list' })
+      const checklist = engine === undefined ? buildChecklist(spec) : await checklistFrom(engine, spec)
+      if (checklist.items.length === 0) tell(`${path}: no requirement was found.`)
+      if (out !== undefined) await writeEvaluation(out, spec, checklist, engine)
+      if (list) {
+        const agreement = compareWithList(
+          (checklist.requirements ?? checklist.items).map(({ text }) => text),
+          list,
+        )
+        return json ? printJson(agreement) : print(renderAgreement(agreement))
+      }
+      return json ? printJson(checklist) : print(renderChecklist(basename(path), checklist))
+    })
+}
+
+// The plain command loads neither the process runner nor the evaluator.
+
+async function checklistFrom(command: string, spec: Spec): Promise<OfferedChecklist> {
+  const { engineFor } = await import('../specs/runner.js')
+  const { checklist, problem } = await engineFor(command).run(spec)
+  if (problem !== undefined) throw new Fault('task', `${spec.name}: ${problem}`)
+  return checklist
+}
+
+async function writeEvaluation(out: string, spec: Spec, checklist: OfferedChecklist, command?: string): Promise<void> {
+  const { writeChecklistFiles } = await import('../specs/artifacts.js')
+  const markdown = renderChecklist(basename(spec.name), checklist)
+  tell(`${renderFigures(writeChecklistFiles(out, { spec, command, checklist, markdown }))} Wrote ${out}.`)
+}

@@ -1,0 +1,51 @@
+import { basename } from 'node:path'
+import { packageVersion } from '../input/package.js'
+import { sha256 } from '../text/hash.js'
+import type { OfferedChecklist } from './checklist.js'
+import { evaluate, figuresOf, type Evaluation } from './evaluator/evaluate.js'
+import { jsonText, writeFiles, type Files } from './files.js'
+import type { Spec } from './source/spec.js'
+import { referenceFor } from './subject.js'
+
+interface Made {
+  spec: Spec
+  /** Undefined for the built-in engine. */
+  command: string | undefined
+  checklist: OfferedChecklist
+  markdown: string
+}
+
+/** Evaluates a checklist, and writes the files of `checklist --out`. */
+export function writeChecklistFiles(out: string, made: Made): Evaluation {
+  const evaluation = evaluate(made.checklist, referenceFor(made.spec))
+  writeFiles(out, checklistFiles(made, evaluation))
+  return evaluation
+}
+
+/** They hold no time and no machine's path, so the same spec gives the same bytes. */
+function checklistFiles({ spec, command, checklist, markdown }: Made, evaluation: Evaluation): Files {
+  const { reference, items, gates, claimed_sufficient, quality_ratio, coverage } = evaluation
+  const requirements = evaluation.requirements.map((requirement) => ({
+    ...requirement,
+    items: requirement.items.map((place) => items[place]?.id ?? place),
+  }))
+  const uncovered_units = requirements.filter(({ state }) => state === 'UNBOUND').map(({ ptr }) => ptr)
+  const files = {
+    'checklist.json': jsonText(checklist),
+    'checklist.md': markdown,
+    'checklist_quality.json': versioned({ quality_ratio, items }),
+    'spec_coverage.json': versioned({ reference, coverage, uncovered_units, requirements }),
+    'checklist_sufficiency.json': versioned({ ...figuresOf(evaluation), reference, claimed_sufficient, gates }),
+  }
+  const manifest = versioned({
+    intentbench: packageVersion,
+    engine: command ?? 'builtin',
+    spec: { name: basename(spec.name), sha256: sha256(spec.text) },
+    files: Object.fromEntries(Object.entries(files).map(([name, text]) => [name, sha256(text)])),
+  })
+  return { ...files, 'manifest.json': manifest }
+}
+
+function versioned(content: object): string {
+  return jsonText({ schemaVersion: 1, ...content })
+}

@@ -1,0 +1,25 @@
+/** A paragraph, list item, table cell or heading of a prose spec. Code never becomes one. */
+export interface Block {
+  /** Without markup, and with the source's line breaks. */
+  text: string
+  /** The source line of each of its lines. */
+  lines: number[]
+  /** The headings above it, outermost first. Blocks of one section share the array. */
+  headings: readonly string[]
+  /** How many lists it lies in. */
+  depth: number
+  role: 'paragraph' | 'item' | 'cell' | 'heading'
+  /** The first cell of its table row. */
+  row?: string
+}
+
+/** Follows a document's headings. The title is left out of the path once a deeper heading opens. */
+export class Outline {
+  #open: { level: number; title: string }[] = []
+  headings: readonly string[] = []
+
+  enter(level: number, title: string): void {
+    this.#open = [...this.#open.filter((heading) => heading.level < level), { level, title }]
+    this.headings = this.#open.filter((heading) => heading.level > 1 || level === 1).map((heading) => heading.title)
+  }
+}

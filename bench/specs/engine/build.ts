@@ -1,0 +1,72 @@
+import { sha256 } from '../../text/hash.js'
+import { priorityOf, type Checklist, type Item, type QualityStatus, type Requirement } from '../checklist.js'
+import { formatOf, isStructured, type Spec, type SpecFormat } from '../source/spec.js'
+import { parseTree } from '../source/tree.js'
+import { withoutNumber } from './boilerplate.js'
+import { extractFromTree } from './dsl.js'
+import type { Finding } from './finding.js'
+import { toImperative } from './imperative.js'
+import { markdownBlocks } from './markdown.js'
+import { plainBlocks } from './plain.js'
+import { extractRequirements } from './prose.js'
+
+const PLACEHOLDER = /\b(?:TBD|TODO|FIXME)\b|\[NEEDS CLARIFICATION|\{\{/
+
+/** Turns a spec into a checklist: one requirement and one item for each thing that it demands. */
+export function buildChecklist(spec: Spec): Checklist {
+  const format = formatOf(spec)
+  const keyOf = keyMaker()
+  const keyed = findingsOf(spec, format).map((finding) => ({ finding, key: keyOf(finding) }))
+  return {
+    schemaVersion: 1,
+    format,
+    requirements: keyed.map(({ finding, key }) => requirementOf(finding, key)),
+    items: keyed.map(({ finding, key }) => itemOf(finding, key)),
+  }
+}
+
+function findingsOf(spec: Spec, format: SpecFormat): Finding[] {
+  if (isStructured(format)) return extractFromTree(parseTree(spec, format))
+  return extractRequirements(format === 'markdown' ? markdownBlocks(spec.text) : plainBlocks(spec.text))
+}
+
+/** A key rests on the words and the section's title, so it survives edits elsewhere, renumbering included. */
+function keyMaker(): (finding: Finding) => string {
+  const seen = new Map<string, number>()
+  return ({ section, text, leadIn = '' }) => {
+    const titles = section.split(' › ').map((title) => withoutNumber(title).replace(/^Requirement \d+:? */, ''))
+    const hash = sha256([...titles, leadIn, text].join('\n')).slice(0, 10)
+    const occurrence = (seen.get(hash) ?? 0) + 1
+    seen.set(hash, occurrence)
+    return occurrence === 1 ? hash : `${hash}-${occurrence}`
+  }
+}
+
+function requirementOf({ ptr, line, level, text, section, label, context }: Finding, key: string): Requirement {
+  return { id: `req-${key}`, ptr, line, level, text, section, ...(label && { label }), ...(context && { context }) }
+}
+
+function itemOf(finding: Finding, key: string): Item {
+  const { ptr, line, level, leadIn, details, confidence } = finding
+  // A fragment runs on from its lead-in; a whole sentence keeps the colon before it.
+  const opening = /^[A-Z][a-z ]/.test(finding.text) ? leadIn : leadIn?.replace(/:$/, '')
+  const sentence = opening === undefined ? finding.text : `${opening} ${finding.text}`
+  return {
+    id: `item-${key}`,
+    requirement_id: `req-${key}`,
+    ptr,
+    line,
+    text: finding.instruction ?? toImperative(sentence, level),
+    ...(details && { details }),
+    priority: priorityOf[level],
+    confidence,
+    quality_status: qualityOf(finding),
+    evidence: { quote: finding.text, line },
+  }
+}
+
+/** The engine's own view of whether the spec gave enough to act on. The evaluator forms another. */
+function qualityOf({ text, instruction, confidence }: Finding): QualityStatus {
+  const bareWord = instruction === undefined && confidence === 'low' && !text.includes(' ')
+  return bareWord || PLACEHOLDER.test(text) ? 'LOW_SIGNAL' : 'VALID'
+}

@@ -1,0 +1,59 @@
+import type { Confidence, Level } from '../checklist.js'
+import { maskCode } from './sentences.js'
+
+export interface Force {
+  level: Level
+  confidence: Confidence
+}
+
+/** Which lower-case words state a requirement: none, "must" and "shall", "should" too, or even "may". */
+export type Leniency = 'capitals' | 'firm' | 'advice' | 'any'
+
+const CAPITALS = /(?<![\w-])(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?![\w-])/g
+const QUOTED = /["“'‘](?:must|shall|should|may|required|(?:not )?recommended|optional)(?: not)?[,.]?["”'’]/gi
+const NAMED = /\b(?:an?|words?|keywords?|term) `?(?:MUST|SHOULD|MAY|SHALL)\b|\bMAY \d{4}\b|\b[Aa] must\b/g
+const FIRM = /\b(?:must(?:n['’]t)?(?!-)|(?:is|are) (?:required to|prohibited|forbidden|not (?:allowed|permitted)))\b/i
+const COMMAND = /^(?:Never|Always|Do not|Don['’]t) [a-z]/
+const ADVICE = /(?<!^)\b(?:should(?:n['’]t)?(?!-)|ought to|(?:is|are) (?:not )?recommended)\b/i
+const NEED = /\b(?:needs to|has to|have to)\b/
+const DEFINES_KEYWORDS = /\b(?:RFC[ -]?(?:2119|8174)|BCP ?14)\b|\binterpreted as (?:described|defined)\b/i
+
+/** The keywords that a sentence uses, as against those that it only mentions. */
+function usedWords(sentence: string): string {
+  return maskCode(sentence).replace(QUOTED, 'word').replace(NAMED, 'word')
+}
+
+export function hasCapitalKeyword(sentence: string): boolean {
+  return forceOf(sentence, 'capitals') !== undefined
+}
+
+/** Whether this is the sentence by which a spec adopts RFC 2119. */
+export function definesKeywords(sentence: string): boolean {
+  if (!DEFINES_KEYWORDS.test(sentence)) return false
+  return /\bkey ?words\b/i.test(sentence) || new Set(sentence.match(CAPITALS)).size >= 3
+}
+
+/** How strongly a sentence binds; undefined when it states no requirement. */
+export function forceOf(sentence: string, leniency: Leniency): Force | undefined {
+  if (leniency === 'capitals' && !/MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL/.test(sentence)) return undefined
+  if (sentence.endsWith('?') || definesKeywords(sentence)) return undefined
+  const words = usedWords(sentence)
+  const capitals = new Set(words.replaceAll('NOT REQUIRED', 'OPTIONAL').match(CAPITALS))
+  if (capitals.has('MUST') || capitals.has('REQUIRED')) return { level: 'MUST', confidence: 'high' }
+  if (capitals.has('SHALL')) return { level: 'SHALL', confidence: 'high' }
+  if (capitals.has('SHOULD') || capitals.has('RECOMMENDED')) return { level: 'SHOULD', confidence: 'high' }
+  if (capitals.size > 0) return { level: 'MAY', confidence: 'high' }
+  return leniency === 'capitals' ? undefined : lowerCaseForce(words, leniency)
+}
+
+function lowerCaseForce(words: string, leniency: Leniency): Force | undefined {
+  if (/\bshall\b/i.test(words)) return { level: 'SHALL', confidence: 'high' }
+  if (FIRM.test(words) || COMMAND.test(words)) return { level: 'MUST', confidence: 'medium' }
+  if (leniency === 'firm') return undefined
+  if (ADVICE.test(words) || /^Should (?!the\b|an?\b|it\b|you\b)/.test(words)) {
+    return { level: 'SHOULD', confidence: 'medium' }
+  }
+  if (leniency === 'advice') return undefined
+  if (NEED.test(words) || /\bmay not\b/.test(words)) return { level: 'MUST', confidence: 'low' }
+  return /\bmay\b/.test(words) ? { level: 'MAY', confidence: 'low' } : undefined
+}

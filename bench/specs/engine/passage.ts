@@ -1,0 +1,33 @@
+import type { Block } from './block.js'
+import { withoutNumber } from './boilerplate.js'
+import { splitLabel } from './label.js'
+import { splitSentences, type Sentence } from './sentences.js'
+
+/** A block, cut into sentences. */
+export interface Passage extends Block {
+  sentences: (Sentence & { label: string | undefined })[]
+}
+
+const PRONOUN_SUBJECT = /^(?:This|It|These|They|That) (?:must|shall|should|may)\b/i
+const FIELD_DEFINITION = /^`[^`]+` \(/
+
+export function passageOf(block: Block): Passage {
+  const { label, rest } = splitLabel(block.role === 'heading' ? withoutNumber(block.text) : block.text)
+  const rowLabel = block.row === undefined || block.row === block.text ? undefined : splitLabel(`${block.row}: x`).label
+  const sentences = splitSentences(rest, block.lines).map(({ text, line }) => {
+    const own = splitLabel(text)
+    return { text: own.rest, line, label: own.label ?? label ?? rowLabel }
+  })
+  return { ...block, sentences: joinFieldDefinition(sentences) }
+}
+
+/** "`id` (string) is the name. This MUST be unique." is one requirement: its second half names no subject. */
+function joinFieldDefinition(sentences: Passage['sentences']): Passage['sentences'] {
+  const [first, second, ...rest] = sentences
+  if (!first || !second || !FIELD_DEFINITION.test(first.text) || !PRONOUN_SUBJECT.test(second.text)) return sentences
+  return [{ ...first, text: `${first.text} ${second.text}` }, ...rest]
+}
+
+export function wordsOf({ sentences }: Passage): string {
+  return sentences.map(({ text }) => text).join(' ')
+}

@@ -1,0 +1,128 @@
+import { isBoilerplate, namesCriteria } from './boilerplate.js'
+import type { Finding } from './finding.js'
+import { forceOf, type Leniency } from './keywords.js'
+import { wordsOf, type Passage } from './passage.js'
+
+type Draft = Omit<Finding, 'ptr' | 'section'>
+
+/** A sentence that introduces the list under it. */
+interface LeadIn {
+  text: string
+  depth: number
+  /** The requirement that it is, or that it belongs to. */
+  draft: Draft | undefined
+}
+
+const ENDS_IN_MODAL = /\b(?:must|shall|should|may)(?: not| never)?:?$/i
+const CONDITIONAL = /^(?:if|when|whenever|while|where|unless|after|before|once|upon|given|for|on)\b/i
+const NO_SUBJECT = /^(?:must|shall|should|may)\b/i
+const POINTS_BACK =
+  /^(?:This|It|These|They|That|Such|Otherwise|Instead|In (?:this|that|such|either|both) cases?|(?:If|When) (?:so|not|this))\b/
+const WITHDRAWN = /^\W*(?:superseded|removed|withdrawn|retired|obsolete|moved to)\b/i
+const MAX_LEAD_IN = 600
+
+/** The requirements of one section. In a `listed` one, each list item is a requirement, whatever its words. */
+export function sectionRequirements(passages: readonly Passage[], leniency: Leniency, listed: boolean): Draft[] {
+  const drafts = new Set<Draft>()
+  const scenario = new Scenario()
+  let leadIns: LeadIn[] = []
+  let inCriteria = false
+  for (const passage of passages) {
+    if (passage.depth === 0) inCriteria = namesCriteria(passage.text)
+    leadIns = leadIns.filter(({ depth }) => depth < passage.depth)
+    const leadIn = passage.role === 'item' ? leadIns.at(-1) : undefined
+    const criterion = (listed || inCriteria) && passage.role === 'item' && (passage.depth === 1 || !!leadIn)
+    const found = statedIn(passage, criterion || passage.sentences[0]?.label ? lenient(leniency, criterion) : leniency)
+    if (leadIn?.draft && found.length === 0 && ENDS_IN_MODAL.test(leadIn.text)) {
+      drafts.delete(leadIn.draft)
+      found.push({ ...leadIn.draft, text: `${leadIn.draft.text} ${wordsOf(passage)}`, line: passage.lines[0] ?? 1 })
+    } else if (leadIn?.draft && found.length === 0) {
+      addDetail(leadIn.draft, wordsOf(passage))
+    } else if (found.length === 0) {
+      found.push(...impliedBy(passage, criterion && !scenario.opensWith(passage), leniency))
+    }
+    const [first] = found
+    if (first && leadIn && first.line === passage.lines[0] && !first.text.startsWith(leadIn.text)) lean(first, leadIn)
+    scenario.follow(passage, first)
+    leadIns.push(...leadInOf(passage, found.at(-1), leadIn))
+    for (const draft of found) drafts.add(draft)
+  }
+  return [...drafts]
+}
+
+function lenient(leniency: Leniency, criterion: boolean): Leniency {
+  return leniency === 'capitals' && !criterion ? leniency : 'any'
+}
+
+/** The sentences that hold a keyword. In a labelled item or a criterion, the others are their details. */
+function statedIn(passage: Passage, leniency: Leniency): Draft[] {
+  const drafts: Draft[] = []
+  if (passage.role === 'heading' && wordsOf(passage).split(' ').length < 4) return drafts
+  for (const [index, { text, line, label }] of passage.sentences.entries()) {
+    const force = forceOf(text, passage.role === 'heading' && leniency !== 'capitals' ? 'firm' : leniency)
+    const last = drafts.at(-1)
+    if (force && !isBoilerplate(text) && text.length > 8) {
+      const context = POINTS_BACK.test(text) ? passage.sentences[index - 1]?.text : undefined
+      drafts.push({ ...force, text, line, label, context })
+    } else if (last && leniency === 'any') {
+      addDetail(last, text)
+    }
+  }
+  return drafts
+}
+
+/** A criterion or a labelled line binds without any keyword. */
+function impliedBy(passage: Passage, criterion: boolean, leniency: Leniency): Draft[] {
+  const [first] = passage.sentences
+  const labelled = first?.label !== undefined && passage.role !== 'heading' && leniency !== 'capitals'
+  const text = wordsOf(passage)
+  const enoughWords = text.split(' ').length >= 3 || /[^\0-\u2e7f]{4}/.test(text)
+  if (!first || !(criterion || labelled) || !enoughWords || text.endsWith(':') || isBoilerplate(text)) return []
+  if (WITHDRAWN.test(text)) return []
+  if (passage.role === 'cell' && !/^[A-Z].{30}/.test(text)) return []
+  return [{ level: 'MUST', confidence: 'medium', text, line: first.line, label: first.label }]
+}
+
+/** An item that lacks its subject or its condition takes them from the lead-in. */
+function lean(draft: Draft, { text }: LeadIn): void {
+  draft.context = text
+  if (NO_SUBJECT.test(draft.text) || CONDITIONAL.test(text)) draft.leadIn = text
+}
+
+function leadInOf(passage: Passage, last: Draft | undefined, outer: LeadIn | undefined): LeadIn[] {
+  const sentence = passage.sentences.at(-1)?.text ?? ''
+  const draft = last?.text.endsWith(sentence) ? last : undefined
+  const opens = /[:：]$/.test(sentence) || (!/[.。]$/.test(sentence) && (!!draft || CONDITIONAL.test(sentence)))
+  const text = [draft ? draft.leadIn : outer?.text, draft?.text ?? sentence].filter(Boolean).join(' ')
+  if (!opens || passage.role === 'heading' || namesCriteria(sentence) || text.length > MAX_LEAD_IN) return []
+  return [{ text, depth: passage.depth, draft: draft ?? outer?.draft }]
+}
+
+function addDetail(draft: Draft, detail: string): void {
+  draft.details ??= []
+  draft.details.push(detail)
+}
+
+/** Steps on lines of their own: the GIVEN and WHEN steps are the condition of each THEN and AND that follows. */
+class Scenario {
+  #condition = ''
+  #concluded = false
+
+  opensWith({ text }: Passage): boolean {
+    const step = /^(?:GIVEN|WHEN)\b/.test(text) || (this.#condition !== '' && !this.#concluded && /^AND\b/.test(text))
+    return step && !/\bthen\b/i.test(text)
+  }
+
+  follow(passage: Passage, found: Draft | undefined): void {
+    if (!found && this.opensWith(passage)) {
+      const earlier = this.#concluded || this.#condition.length > MAX_LEAD_IN ? '' : this.#condition
+      this.#condition = `${earlier} ${wordsOf(passage)}`.trim()
+      this.#concluded = false
+    } else if (this.#condition !== '' && /^(?:THEN|AND)\b/.test(passage.text)) {
+      this.#concluded = true
+      if (found) found.leadIn = found.context = this.#condition
+    } else {
+      this.#condition = ''
+    }
+  }
+}

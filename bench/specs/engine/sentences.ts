@@ -1,0 +1,78 @@
+export interface Sentence {
+  /** On one line. */
+  text: string
+  line: number
+}
+
+const BOUNDARY = /[.!?]["'”’)\]]{0,3}(?=\s)|[。！？]|\n/g
+const ABBREVIATION =
+  /(?:^|[\s(["])(?:e\.g|i\.e|eg|ie|cf|vs|viz|approx|resp|incl|sec|sect|fig|al|mrs?|dr|a\.k\.a|w\.r\.t)\.$/i
+/** These end a sentence only when a capital follows. */
+const WEAK_END = /(?:\b(?:etc|max|min|no|inc|ltd)|\.\.|\b[a-z]\.[a-z])\.$|["'”’)\]!?]$/i
+const KEYWORD_NEXT = /^(?:MUST|SHALL|SHOULD|MAY)\b/
+const KEYWORD_ALONE = /^(?:REQUIRED|RECOMMENDED|OPTIONAL|NOT RECOMMENDED)\.$/
+const MODAL = /\b(?:must|shall|should|may)\b/i
+const OPENER = /^(?:The|When|While|If|Where|An?|Each|Every|All|WHEN|WHILE|IF|WHERE|THE|\[?[A-Z]+(?:-[A-Z]+)*-\d+\]?:?) /
+const SUBJECT_AND_MODAL =
+  /^[A-Z][a-z]+ (?:(?!and|or|but|that|which|it|they)[\w-]+ ){0,2}(?:must|shall|should|MUST|SHALL|SHOULD|MAY) /
+const DANGLING =
+  /(?:[,:(]|\b(?:an?|the|of|to|in|on|for|and|or|by|with|that|from|as|is|are|be|any|all|not|then|must|shall))$/i
+
+/** Replaces what code spans hold with as many x's, so that their dots and keywords do not count. */
+export function maskCode(text: string): string {
+  return text.replace(/`[^`]{1,200}`/g, (span) =>
+    // A keyword in backticks is still a keyword, and `this' is how old RFCs quote.
+    /^`(?:MUST|SHALL|SHOULD|MAY)(?: NOT)?`$|^`[\w -]+'\W/.test(span) ? span : `\`${'x'.repeat(span.length - 2)}\``,
+  )
+}
+
+/** Splits a block into sentences. A line that states a requirement ends one even without a full stop. */
+export function splitSentences(text: string, lines: readonly number[]): Sentence[] {
+  const masked = maskCode(text)
+  const sentences: Sentence[] = []
+  let start = 0
+  let row = 0
+  let scanned = 0
+  let hasModal = false
+  const endAt = (end: number): void => {
+    const raw = text.slice(start, end)
+    const first = row + lineBreaksIn(raw.slice(0, raw.length - raw.trimStart().length))
+    if (raw.trim() !== '') sentences.push({ text: unwrap(raw), line: lines[first] ?? lines[0] ?? 1 })
+    row += lineBreaksIn(raw)
+    start = end
+    hasModal = false
+  }
+  for (const { 0: mark, index } of masked.matchAll(BOUNDARY)) {
+    const end = index + mark.length
+    hasModal ||= MODAL.test(masked.slice(scanned, end))
+    scanned = end
+    const before = masked.slice(Math.max(start, end - 24), end).trim()
+    const after = masked.slice(end, end + 80).trimStart()
+    if (mark === '\n' ? hasModal && opensRequirement(before, after) : endsSentence(before, after)) endAt(end)
+  }
+  endAt(text.length)
+  return sentences
+}
+
+function endsSentence(before: string, after: string): boolean {
+  if (ABBREVIATION.test(before) || KEYWORD_ALONE.test(before)) return false
+  if (/\bNo\.$/.test(before) && /^\d/.test(after)) return false
+  if (/(?:\bsee|\band|\bby|^) ?[A-Z]\.$/.test(before)) return false
+  return !WEAK_END.test(before) || !(/^[a-z(]/.test(after) || KEYWORD_NEXT.test(after))
+}
+
+function opensRequirement(before: string, after: string): boolean {
+  return !DANGLING.test(before) && (OPENER.test(after) || SUBJECT_AND_MODAL.test(after))
+}
+
+/** Joins wrapped lines. A word that was broken at its hyphen or slash gets no space. */
+function unwrap(text: string): string {
+  return text
+    .replace(/(?<=\w[-/])\n[ \t]*(?!(?:and|or)\s)(?=\w)/g, '')
+    .replace(/\s+/g, ' ')
+    .trim()
+}
+
+function lineBreaksIn(text: string): number {
+  return text.split('\n').length - 1
+}

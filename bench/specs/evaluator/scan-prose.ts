@@ -1,0 +1,94 @@
+import { paragraphsOf, type Paragraph } from './paragraphs.js'
+import { levelOf, type Clause } from './reference.js'
+
+const CAPITALS = /(?<![\w-])(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?![\w-])/
+const MENTION =
+  /["“'‘][A-Za-z]+(?: [A-Za-z]+)?[,.]?["”'’]|`(?!MUST|SH|MAY)[^`]{1,200}`|\ban? (?:MUST|SHOULD|MAY|must)\b/g
+const LOOSE =
+  /\b(?:must|shall|should|may|ought|ha(?:s|ve) to|needs to|never|always|do not|don['’]t|required|recommended|prohibited|forbidden|allowed|permitted)\b/i
+const LEGAL = /in no event|warrant(?:y|ies)|copyright|\blicense\b|\bI want\b/i
+const UNREAD =
+  /^[\d. ]*(?:status of this|(?:full )?copyright|table of contents|acknowledge?ments$|intellectual property|change ?log)/i
+const CRITERIA = /acceptance criteri|受け?入れ?(?:基準|条件)|验收标准/i
+const LABEL =
+  /^(?:`?\[.?\]`? +)?(?:\d+(?:\.\d+)+\.? +)?(?:\W?(?:[A-Z]+[-_])*[A-Z]+[-_]?\d[\d.]*[a-z]?\W?(?::| [—–-]) +)?/
+const BREAK =
+  /(?<=[.!?]["')\]]?)(?<!\b(?:e\.g|i\.e|cf|vs|al|Sec|Fig)\.|^(?:REQUIRED|OPTIONAL)\.|[^.]\.\.\.)(?:\s+(?=[^a-z\s(])|(?<=\.)(?<!etc\.)\s+)|(?<=。)/g
+const NEW_LINE_OPENS = /(?<![,:])\n(?=(?:The|When|While|If|Where|WHEN|WHILE|IF|WHERE|[A-Z][A-Z-]+-\d+:?) )/
+
+/** Sentences that surely are requirements, and, marked as arguable, those that might be. */
+export function scanProse(source: string, markdown: boolean): Clause[] {
+  const paragraphs = paragraphsOf(source, markdown).filter(({ heading }) => !UNREAD.test(heading))
+  const capitals = paragraphs.some(({ text }) => usesCapitals(text))
+  const declared = capitals && paragraphs.some(({ text }) => isDeclaration(text))
+  const lowerCase = capitals ? /\bshall\b/i : /\b(?:must|shall)\b(?!-)/i
+  const clauses: Clause[] = []
+  let leadIns: Paragraph[] = []
+  for (const paragraph of paragraphs) {
+    const { heading, bullet } = paragraph
+    leadIns = leadIns.filter((leadIn) => bullet !== undefined && (leadIn.bullet ?? -1) < bullet)
+    const leadIn = leadIns.map(({ text }) => text.slice(-400)).join(' ')
+    const criterion = bullet !== undefined && CRITERIA.test(`${heading} ${leadIn}`)
+    const completes = /\b(?:must|shall|should|may)(?: not)?:$/i.test(leadIn)
+    const sentences = sentencesOf(paragraph)
+    const stated = sentences.some(({ text }) => levelOf(text) !== undefined)
+    for (const [index, { text, line }] of sentences.entries()) {
+      const words = text.replace(MENTION, ' ')
+      const binding = CAPITALS.test(words) || (!declared && lowerCase.test(words))
+      const listed = criterion && !stated && index === 0 && leadIns.every((above) => above.bullet === undefined)
+      const sure = (binding || listed) && !LEGAL.test(text) && !/\?$|(?:must|shall|should|may)(?: not)?:$/i.test(text)
+      const plausible =
+        LOOSE.test(words) || criterion || completes || /requirements/i.test(heading) || isLabelled(paragraph)
+      if (isDeclaration(text) || !(sure || plausible)) continue
+      const context = `${heading} ${leadIn} ${stated ? '' : paragraph.text.slice(0, 600)}`
+      const level = levelOf(words) ?? (completes ? levelOf(leadIn) : undefined) ?? 'MUST'
+      clauses.push({
+        text,
+        level,
+        ptr: `/${slugOf(heading)}`,
+        line,
+        context,
+        arguable: !(sure || (completes && index === 0)),
+      })
+    }
+    leadIns = [...leadIns, paragraph].slice(-8)
+  }
+  return clauses
+}
+
+function sentencesOf({ text, line }: Paragraph): { text: string; line: number }[] {
+  const whole = text.replace(/(?<=^`[^`]+` \([^]{1,300})\.\s+(?=(?:This|It) [A-Z]{3})/, ', ')
+  let offset = 0
+  let at = line
+  return whole
+    .split(BREAK)
+    .flatMap((part) => (part.split(/\b(?:shall|must)\b/i).length > 2 ? part.split(NEW_LINE_OPENS) : [part]))
+    .map((part) => {
+      const start = whole.indexOf(part, offset)
+      at += whole.slice(offset, start).split('\n').length - 1
+      offset = start
+      return { text: part.replace(LABEL, '').replace(/\s+/g, ' ').trim(), line: at }
+    })
+    .filter((sentence) => /\p{L}/u.test(sentence.text))
+}
+
+function isLabelled({ text }: Paragraph): boolean {
+  return /^.{0,8}[A-Z]+[-_]?\d/.test(text)
+}
+
+function isDeclaration(text: string): boolean {
+  return /key ?words|"MUST/i.test(text) && /2119|BCP\s+14|interpreted\s+as/.test(text)
+}
+
+function usesCapitals(text: string): boolean {
+  return !isDeclaration(text) && CAPITALS.test(text.replace(MENTION, ' '))
+}
+
+function slugOf(heading: string): string {
+  return heading
+    .toLowerCase()
+    .split(/[^\p{L}\p{N}.]+/u)
+    .map((word) => word.replace(/\.$/, ''))
+    .filter(Boolean)
+    .join('-')
+}

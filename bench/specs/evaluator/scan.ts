@@ -1,0 +1,15 @@
+import { formatOf, isStructured, type Spec } from '../source/spec.js'
+import { parseTree } from '../source/tree.js'
+import { levelOf, type Reference } from './reference.js'
+import { scanProse } from './scan-prose.js'
+import { scanTree } from './scan-tree.js'
+
+/** The evaluator's own reading of a spec whose requirements nobody has listed. */
+export function scanReference(spec: Spec): Reference {
+  const format = formatOf(spec)
+  const clauses = isStructured(format) ? scanTree(parseTree(spec, format)) : scanProse(spec.text, format === 'markdown')
+  if (clauses.some(({ arguable }) => !arguable)) return { origin: 'scanned', clauses, distractors: [] }
+  // A spec that only advises is held to its advice.
+  const advice = clauses.map((clause) => ({ ...clause, arguable: levelOf(clause.text) !== 'SHOULD' }))
+  return { origin: 'scanned', clauses: advice, distractors: [] }
+}

@@ -1,0 +1,42 @@
+import { evaluate, type Coverage, type Evaluation } from '../evaluator/evaluate.js'
+import type { EngineRun } from '../runner.js'
+import type { SynthesizedSpec } from '../synthesis/render.js'
+
+const LEAST_QUALITY = 0.8
+const LEAST_COMPLETENESS = 0.7
+
+/** Why an engine's run on a synthesized spec fails; empty when it passes. */
+export function problemsOf(
+  { tier, reference }: Pick<SynthesizedSpec, 'tier' | 'reference'>,
+  { checklist, problem }: EngineRun,
+): string[] {
+  if (problem !== undefined) return [problem]
+  if (checklist.items.length === 0) return ['the checklist has no item']
+  const evaluation = evaluate(checklist, reference)
+  const { quality_ratio, complete_pct } = evaluation
+  const problems = [
+    ...recoveryProblems(evaluation),
+    ...(quality_ratio < LEAST_QUALITY ? [`quality is ${quality_ratio}, below ${LEAST_QUALITY}`] : []),
+    ...(tier >= 2 && complete_pct < LEAST_COMPLETENESS
+      ? [`completeness is ${complete_pct}, below ${LEAST_COMPLETENESS}`]
+      : []),
+  ]
+  if (problems.length > 0 || !checklist.requirements?.length) return problems
+  // Sound items beside a false list of requirements would still mislead a reader.
+  return recoveryProblems(evaluate({ items: checklist.requirements }, reference)).map(
+    (text) => `in "requirements", ${text}`,
+  )
+}
+
+function recoveryProblems({ requirements, items }: Evaluation): string[] {
+  return [
+    ...requirements.filter(({ state }) => state !== 'COMPLETE').map((lost) => `${whatWasLost(lost)}: ${lost.text}`),
+    ...items.filter(({ flaw }) => flaw === 'distractor').map(({ text }) => `took a distractor: ${text}`),
+  ]
+}
+
+function whatWasLost({ state, missing }: Coverage): string {
+  if (state === 'UNBOUND') return 'missed a requirement'
+  if (missing.includes('refusal')) return 'changed the negation of'
+  return missing.includes('constraints') ? 'lost a condition or bound of' : 'lost part of'
+}

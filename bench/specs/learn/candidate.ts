@@ -1,0 +1,66 @@
+import { existsSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { dirname, join, relative, resolve } from 'node:path'
+import { packagePath } from '../../input/package.js'
+import { shellQuote } from '../../text/words.js'
+import { describeEnd, isInside, prepareTemplate, type Copy, type Template } from '../../workspace/index.js'
+import { engineFor, type Engine } from '../runner.js'
+import { hasEngineSource } from './gap-map.js'
+
+/** The engine under test, and where its code lies. */
+export interface Original {
+  command: string | undefined
+  root: string
+  timeout: number
+}
+
+const COMPILE =
+  'node_modules/typescript/bin/tsc --ignoreConfig --noCheck --module nodenext --target es2023 --rootDir . --outDir dist bench/cli/main.ts bench/cli/checklist.ts'
+const COMPILE_TIMEOUT_MS = 120_000
+const PATH_WORD = /'([^']*\/[^']*)'|"([^"$`]*\/[^"$`]*)"|(?<!\S)([\w@.~+-]*\/[\w@./~+-]*)(?!\S)/g
+
+export function templateOf({ command, root }: Original, outputs: readonly string[]): Promise<Template> {
+  if (command !== undefined) return prepareTemplate({ source: { folder: root, omit: outputs }, history: false })
+  const needed = ['bin', 'package.json', hasEngineSource() ? 'bench' : 'dist']
+  const omit = readdirSync(root).filter((name) => !needed.includes(name))
+  // A folder with no dependencies to lend: `engineIn` links to ours, which is far quicker than copying them.
+  return prepareTemplate({ source: { folder: root, omit }, dependenciesFrom: packagePath('bin'), history: false })
+}
+
+/** The engine as a copy has it, or why it cannot be built. It always runs as a process: a model wrote its code. */
+export async function engineIn(copy: Copy, original: Original): Promise<Engine | string> {
+  const ours = [ownDependencies(), ...['bin', 'dist', 'package.json'].map((name) => packagePath(name))]
+  const { line, outside } = relocated(original, copy.root)
+  if (original.command === undefined) {
+    symlinkSync(ownDependencies(), join(copy.root, 'node_modules'))
+    const how = { timeoutMs: COMPILE_TIMEOUT_MS, readOnly: ours }
+    const built = hasEngineSource() ? await copy.run([process.execPath, ...COMPILE.split(' ')], how) : undefined
+    if (built && built.exitCode !== 0) return `the compiler ${describeEnd(built)}: ${built.output.trim().slice(0, 300)}`
+  }
+  return engineFor(line, {
+    timeout: original.timeout,
+    launch: (command, spec, how) => copy.run(command, { ...how, readOnly: [spec, ...ours, ...outside] }),
+  })
+}
+
+/** The command with its paths pointed into the copy, and the folders elsewhere that it names. */
+function relocated({ command, root }: Original, copyRoot: string): { line: string; outside: string[] } {
+  const outside: string[] = []
+  if (command === undefined)
+    return { line: `${shellQuote(process.execPath)} bin/intentbench.js checklist --json`, outside }
+  const line = command.replace(PATH_WORD, (word, ...quoted: (string | undefined)[]) => {
+    const path = resolve(quoted[0] ?? quoted[1] ?? word)
+    if (!existsSync(path)) return word
+    // Only the folder is made real: a virtual environment's python is a link that must stay where it is.
+    const place = join(realpathSync(dirname(path)), relative(dirname(path), path))
+    if (isInside(realpathSync(root), place)) return shellQuote(join(copyRoot, relative(realpathSync(root), place)))
+    outside.push(dirname(path))
+    return shellQuote(path)
+  })
+  return { line, outside }
+}
+
+function ownDependencies(): string {
+  const folders = createRequire(import.meta.url).resolve.paths('zod') ?? []
+  return folders.find((folder) => existsSync(join(folder, 'zod'))) ?? packagePath('node_modules')
+}

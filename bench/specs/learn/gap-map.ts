@@ -1,0 +1,75 @@
+import { existsSync } from 'node:fs'
+import { dirname, relative, resolve } from 'node:path'
+import { z } from 'zod'
+import { parseValue, readYaml } from '../../input/data.js'
+import { packagePath } from '../../input/package.js'
+import { isInside } from '../../workspace/index.js'
+import { formatOf, isStructured } from '../source/spec.js'
+import type { Assessment } from '../subject.js'
+import { gapTypes, type GapType } from './formats.js'
+
+/** A function, in a file that is given relative to the engine's root. */
+export interface Culprit {
+  file: string
+  function: string
+}
+
+export interface GapMap {
+  /** The package for the built-in engine; for a command, the working folder, unless its map points elsewhere. */
+  root: string
+  culpritOf: (type: GapType, assessment: Assessment) => Culprit | undefined
+}
+
+const culpritSchema = z.preprocess(
+  (value) => (typeof value === 'string' ? /^(?<file>[^#]+?)(?:::?|#)(?<function>[\w$.]+)$/.exec(value)?.groups : value),
+  z.object({ file: z.string(), function: z.string() }, 'write it as "engine.py:function_name"'),
+)
+const entriesSchema = z.partialRecord(z.enum([...gapTypes, 'default']), culpritSchema)
+type Entries = z.infer<typeof entriesSchema>
+
+const BUILT_IN: Record<GapType, { prose: string; dsl: string }> = {
+  MANDATORY_UNCOVERED: { prose: 'keywords:forceOf', dsl: 'dsl:entriesOf' },
+  MISSING_DIMENSION: { prose: 'imperative:toImperative', dsl: 'imperative:toImperative' },
+  ORPHAN_SPEC_CLAUSE: { prose: 'section:sectionRequirements', dsl: 'dsl:findingsIn' },
+  LOW_SIGNAL_ITEM: { prose: 'section:statedIn', dsl: 'dsl:thingOf' },
+  INVALID_ACTIONABILITY: { prose: 'imperative:toImperative', dsl: 'imperative:toImperative' },
+  HEURISTIC_OVERRIDE: { prose: 'build:buildChecklist', dsl: 'build:buildChecklist' },
+}
+
+/** An installed package has only the compiled engine. */
+export function hasEngineSource(): boolean {
+  return existsSync(packagePath('bench/specs/engine/build.ts'))
+}
+
+/** A user's engine names its functions in a file, or under `gap_map` in its output. */
+export function gapMapFor(command: string | undefined, file?: string): GapMap {
+  if (command === undefined) return { root: packagePath(), culpritOf: builtInCulprit }
+  const given = file === undefined ? undefined : readYaml(file, entriesSchema, { what: 'gap map' })
+  const placeOf = (culprit: Culprit): string => {
+    const besideMap = resolve(dirname(file ?? '.'), culprit.file)
+    return existsSync(besideMap) ? besideMap : resolve(culprit.file)
+  }
+  const elsewhere = Object.values(given ?? {})
+    .map(placeOf)
+    .find((path) => !isInside(resolve('.'), path))
+  const root = elsewhere === undefined ? resolve('.') : dirname(elsewhere)
+  return {
+    root,
+    culpritOf(type, { checklists }) {
+      const entries = given ?? entriesInOutput(checklists[0]?.['gap_map'])
+      const culprit = entries[type] ?? entries.default
+      return culprit && { ...culprit, file: relative(root, placeOf(culprit)) }
+    },
+  }
+}
+
+function entriesInOutput(value: unknown): Entries {
+  return parseValue(value ?? {}, entriesSchema, `"gap_map" in the engine's output`)
+}
+
+function builtInCulprit(type: GapType, { subject }: Assessment): Culprit {
+  const structured = subject.specs.every((spec) => isStructured(formatOf(spec)))
+  const [module = '', name = ''] = BUILT_IN[type][structured ? 'dsl' : 'prose'].split(':')
+  const path = `bench/specs/engine/${module}`
+  return { file: hasEngineSource() ? `${path}.ts` : `dist/${path}.js`, function: name }
+}

@@ -1,0 +1,137 @@
+import { join } from 'node:path'
+import type { ChatModel } from '../../model/index.js'
+import { secretRedactor } from '../../text/secrets.js'
+import { jsonText, writeFiles, type Files } from '../files.js'
+import type { Engine } from '../runner.js'
+import { readSpec } from '../source/files.js'
+import { assessAll, type Assessment, type Subject } from '../subject.js'
+import { planBacklog, writeBacklog, type Backlog } from './backlog.js'
+import { diffReports, GAP_REPORT, type BaselineDiff } from './baseline.js'
+import type { GapReport, HistoryEntry } from './formats.js'
+import type { GapMap } from './gap-map.js'
+import { gapReportOf } from './gaps.js'
+import { appendHistory, historyEntryOf, nextIterationId, readHistory } from './history.js'
+import { PROMPT_VERSION } from './prompt-texts.js'
+import { promptsDocument, promptsFor, type Prompt } from './prompts.js'
+import { suggest, type Suggestion } from './suggest.js'
+import type { TryOptions } from './try.js'
+
+export interface LoopOptions {
+  subjects: Subject[]
+  engine: Engine
+  gapMap: GapMap
+  maxIterations: number
+  out: string
+  testsFolder: string
+  baseline?: GapReport
+  advisor?: ChatModel
+  tryOptions?: TryOptions
+}
+
+export interface Iteration {
+  entry: HistoryEntry
+  folder: string
+  report: GapReport
+  tests: Pick<Backlog, 'folder' | 'guards' | 'openTargets' | 'regressions'>
+  baseline?: BaselineDiff
+  advice?: { mock: boolean; suggestions: Suggestion[] }
+}
+
+export interface Learning {
+  stopped: 'converged' | 'unchanged' | 'max-iterations'
+  iterations: Iteration[]
+}
+
+/** Nothing here edits the engine. A score moves when someone applies a fix, between iterations or between runs. */
+export async function learn(options: LoopOptions): Promise<Learning> {
+  const iterations: Iteration[] = []
+  while (iterations.length < options.maxIterations) {
+    const previous = readHistory(options.out).at(-1)
+    const iteration = await iterate(options, iterations.at(-1)?.entry)
+    iterations.push(iteration)
+    if (iteration.entry.converged) return { stopped: 'converged', iterations }
+    if (iteration.entry.outcome === previous?.outcome) return { stopped: 'unchanged', iterations }
+  }
+  return { stopped: 'max-iterations', iterations }
+}
+
+async function iterate(options: LoopOptions, advised: HistoryEntry | undefined): Promise<Iteration> {
+  const { subjects, engine, gapMap, out } = options
+  const assessments = await assessAll(subjects, engine)
+  const report = gapReportOf(assessments, gapMap, engine.command ?? 'builtin', nextIterationId(out))
+  const entry = historyEntryOf(report, subjects, new Date())
+  const folder = join(out, report.iteration_id)
+  const backlog = planBacklog(assessments, engine.command, options.testsFolder)
+  const prompts = await promptsFor(report.gaps, gapMap.root)
+  const baseline = options.baseline && diffReports(options.baseline, report)
+  writeFiles(folder, {
+    [GAP_REPORT]: jsonText(report),
+    'improvement_prompts.md': promptsDocument(prompts),
+    ...(baseline && { 'baseline_diff.json': jsonText(baseline) }),
+    ...(await featureChecklist(options)),
+  })
+  writeBacklog(backlog)
+  appendHistory(out, entry)
+  // The same gaps would only buy the same answers again.
+  const advice =
+    entry.outcome === advised?.outcome ? undefined : await advise(prompts, assessments, backlog, folder, options)
+  const { guards, openTargets, regressions } = backlog
+  return {
+    entry,
+    folder,
+    report,
+    tests: { folder: backlog.folder, guards, openTargets, regressions },
+    baseline,
+    advice,
+  }
+}
+
+/** What the request itself asks for, as a checklist. */
+async function featureChecklist({ subjects, engine }: LoopOptions): Promise<Files> {
+  const source = subjects[0]?.source
+  if (!source || !('feature' in source)) return {}
+  return { 'feature_checklist.json': jsonText((await engine.run(readSpec(source.feature))).checklist) }
+}
+
+async function advise(
+  prompts: readonly Prompt[],
+  assessments: readonly Assessment[],
+  backlog: Backlog,
+  folder: string,
+  { advisor, tryOptions }: LoopOptions,
+): Promise<Iteration['advice']> {
+  if (!advisor) return undefined
+  const redact = secretRedactor()
+  const suggestions = await suggest(
+    advisor,
+    prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) })),
+  )
+  const save = (): void => {
+    const content = {
+      schemaVersion: 1,
+      mock: advisor.mock,
+      model: advisor.name,
+      prompt_version: PROMPT_VERSION,
+      suggestions,
+    }
+    writeFiles(folder, { 'ai_suggestions.json': redact(jsonText(content)) })
+  }
+  save()
+  const answered = suggestions.filter(({ suggestion }) => suggestion !== null)
+  if (tryOptions && answered.length > 0) {
+    const { trySuggestions } = await import('./try.js')
+    const attempts = await trySuggestions(
+      answered.map(({ suggestion }) => suggestion ?? ''),
+      assessments,
+      backlog,
+      tryOptions,
+    )
+    for (const [index, { diff, ...attempt }] of attempts.entries()) {
+      const patch = `suggestion_${index + 1}.patch`
+      if (diff !== undefined) writeFiles(folder, { [patch]: diff })
+      Object.assign(answered[index] ?? {}, { attempt: { ...attempt, patch: diff === undefined ? null : patch } })
+    }
+    save()
+  }
+  return { mock: advisor.mock, suggestions }
+}

@@ -1,0 +1,109 @@
+import { writeFileSync } from 'node:fs'
+import { availableParallelism } from 'node:os'
+import { basename, join, resolve } from 'node:path'
+import pLimit from 'p-limit'
+import { parseJson } from '../input/data.js'
+import { InputError } from '../input/errors.js'
+import { MEBIBYTE } from '../input/text.js'
+import { shellQuote } from '../text/words.js'
+import { describeEnd, makeScratch, removeTree, runProcess, type ProcessResult } from '../workspace/index.js'
+import { offeredChecklistSchema, type OfferedChecklist } from './checklist.js'
+import { buildChecklist } from './engine/build.js'
+import type { Spec } from './source/spec.js'
+
+/** An engine that gave no checklist has an empty one, and a reason. */
+export interface EngineRun {
+  checklist: OfferedChecklist
+  problem?: string
+}
+
+export interface Engine {
+  /** Undefined for the built-in engine. */
+  command: string | undefined
+  /** How many specs to give it at once. */
+  concurrency: number
+  run: (spec: Spec, signal?: AbortSignal) => Promise<EngineRun>
+}
+
+export interface Launch {
+  env: Record<string, string>
+  timeoutMs: number
+  maxOutputBytes: number
+  signal: AbortSignal | undefined
+}
+
+export interface CommandOptions {
+  cwd?: string
+  /** Seconds for one spec. */
+  timeout?: number
+  /** Runs the shell line some other way, such as in a sandbox that has to show the spec. */
+  launch?: (line: string, specPath: string, launch: Launch) => Promise<ProcessResult>
+}
+
+export const DEFAULT_ENGINE_TIMEOUT = 60
+const MAX_OUTPUT = 64 * MEBIBYTE
+const WITHHELD = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|^(?:OPENAI|ANTHROPIC|SHIELDCRAFT_LLM)_/i
+
+export const builtInEngine: Engine = {
+  command: undefined,
+  concurrency: 1,
+  run: (spec) => Promise.resolve({ checklist: buildChecklist(spec) }),
+}
+
+export function engineFor(command: string | undefined, options: CommandOptions = {}): Engine {
+  if (command === undefined) return builtInEngine
+  if (command.trim() === '') throw new InputError('--engine is empty. Give a command, such as "python3 engine.py".')
+  const { cwd = process.cwd(), timeout = DEFAULT_ENGINE_TIMEOUT } = options
+  const launch = options.launch ?? ((line, _path, how) => runProcess(line, { ...how, cwd, mustStart: true }))
+  const runOn = async (path: string, signal: AbortSignal | undefined): Promise<EngineRun> => {
+    const how = { env: environmentWithoutKeys(), timeoutMs: timeout * 1000, maxOutputBytes: MAX_OUTPUT, signal }
+    return readResult(await launch(`${command.trim()} ${shellQuote(path)}`, path, how))
+  }
+  return {
+    command,
+    concurrency: availableParallelism(),
+    async run(spec, signal) {
+      if (spec.path !== undefined) return runOn(resolve(spec.path), signal)
+      const folder = makeScratch('spec')
+      try {
+        writeFileSync(join(folder, basename(spec.name)), spec.text)
+        return await runOn(join(folder, basename(spec.name)), signal)
+      } finally {
+        removeTree(folder)
+      }
+    },
+  }
+}
+
+/** Works through inputs as many at a time as the engine takes. A throw cancels those that have not started. */
+export function mapThrough<Input, Output>(
+  engine: Engine,
+  inputs: readonly Input[],
+  work: (input: Input) => Promise<Output>,
+): Promise<Output[]> {
+  const limit = pLimit(engine.concurrency)
+  return Promise.all(inputs.map((input) => limit(work, input))).finally(() => limit.clearQueue())
+}
+
+function readResult(result: ProcessResult): EngineRun {
+  const failed = (problem: string): EngineRun => ({ checklist: { items: [] }, problem })
+  if (result.exitCode !== 0) {
+    const said = result.stderr.trim().slice(-300)
+    return failed(`the engine ${result.timedOut ? 'timed out' : describeEnd(result)}${said && `: ${said}`}`)
+  }
+  if (result.stdout.trim() === '') return failed('the engine printed nothing; it has to print its checklist as JSON')
+  try {
+    return { checklist: parseJson(result.stdout.replace(/^\uFEFF/, ''), offeredChecklistSchema, "the engine's output") }
+  } catch (error) {
+    if (error instanceof InputError) return failed(error.message.split('\n', 1).join(''))
+    throw error
+  }
+}
+
+/** The user's own program gets their settings, such as PYTHONPATH, and none of their keys. */
+function environmentWithoutKeys(): Record<string, string> {
+  const entries = Object.entries(process.env)
+  return Object.fromEntries(
+    entries.flatMap(([name, value]) => (value === undefined || WITHHELD.test(name) ? [] : [[name, value]])),
+  )
+}

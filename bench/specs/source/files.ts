@@ -1,0 +1,38 @@
+import { readdirSync, statSync } from 'node:fs'
+import { join, resolve } from 'node:path'
+import { InputError } from '../../input/errors.js'
+import { MEBIBYTE, readText } from '../../input/text.js'
+import { compareText } from '../../text/order.js'
+import type { Spec } from './spec.js'
+
+const MAX_BYTES = 8 * MEBIBYTE
+const SPEC_FILE = /\.(?:md|mdx|markdown|txt|ears|json|ya?ml)$/i
+const NOT_A_SPEC = /\.requirements\.json$|^(?:readme|licen[cs]e|changelog|package|tsconfig)\b/i
+
+export function readSpec(path: string): Spec {
+  const text = readText(path, { what: 'spec', maxBytes: MAX_BYTES })
+  if (text.includes('\0')) throw new InputError(`${path}: this spec is not text. Give Markdown, text, JSON or YAML.`)
+  return { name: path, text, path }
+}
+
+/** The given files, and the specs anywhere under the given folders but for the `skipped` ones. */
+export function findSpecs(paths: readonly string[], skipped: readonly string[] = []): string[] {
+  const files = paths.flatMap((path) => {
+    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path]
+    const found = specsUnder(path, new Set(skipped.map((folder) => resolve(folder))))
+    if (found.length > 0) return found
+    throw new InputError(`${path}: this folder holds no spec. Add a .md, .txt, .json or .yaml file.`)
+  })
+  return [...new Set(files)]
+}
+
+function specsUnder(folder: string, skipped: ReadonlySet<string>): string[] {
+  return readdirSync(folder, { withFileTypes: true })
+    .toSorted((a, b) => compareText(a.name, b.name))
+    .flatMap((entry) => {
+      const { name } = entry
+      if (name === 'node_modules' || (name.startsWith('.') && name !== '.kiro')) return []
+      if (entry.isDirectory()) return skipped.has(resolve(folder, name)) ? [] : specsUnder(join(folder, name), skipped)
+      return SPEC_FILE.test(name) && !NOT_A_SPEC.test(name) ? [join(folder, name)] : []
+    })
+}
