@@ -13,10 +13,9 @@ import {
   suitesInOrder,
   verdictSentences,
 } from './sentences.js'
-import { armTable, comparisonTable, disagreement, taskTable, type Table } from './tables.js'
+import { armTable, comparisonTable, disagreement, missingTable, taskTable, type Table } from './tables.js'
 
 const MOST_TASK_ROWS = 200
-const MOST_REASONS = 10
 
 /** `results.md`. `sections` are the instruments' own, already Markdown. */
 export function renderMarkdown(
@@ -49,7 +48,7 @@ function suiteBlocks(name: string, suite: SuiteSummary, records: readonly TrialR
   const shown = crowded
     ? suite.tasks.toSorted((a, b) => disagreement(b) - disagreement(a)).slice(0, MOST_TASK_ROWS)
     : suite.tasks
-  const notes = [...powerSentences(suite), ...suiteNotes(suite)]
+  const notes = [...powerSentences(suite), ...suiteNotes(suite, records)]
   return [
     `## ${escapeMarkdown(name)}`,
     ...section('Per task', taskTable(suite, shown)),
@@ -61,19 +60,7 @@ function suiteBlocks(name: string, suite: SuiteSummary, records: readonly TrialR
     ...section('Aggregates', armTable(suite)),
     ...section('Paired comparisons', comparisonTable(suite)),
     ...section('The four "fewers"', fewersTable(suite)),
-    ...section('Errored and skipped', missingTable(records.filter(({ arm }) => suite.armOrder.includes(arm)))),
+    ...section('Errored and skipped', missingTable(records)),
     ...(notes.length > 0 ? ['### Notes', notes.map((note) => `- ${escapeMarkdown(note)}`).join('\n')] : []),
   ]
-}
-
-function missingTable(records: readonly TrialRecord[]): Table {
-  const missing = records.filter(({ status }) => status === 'errored' || status === 'skipped')
-  const byReason = groupBy(missing, ({ status, reason = 'no reason given' }) => `${status}: ${reason.slice(0, 300)}`)
-  return {
-    header: ['Trials', 'Why', 'First on task'],
-    rows: [...byReason]
-      .toSorted(([, a], [, b]) => b.length - a.length)
-      .slice(0, MOST_REASONS)
-      .map(([reason, same]) => [same.length, reason, same[0]?.task ?? '']),
-  }
 }

@@ -8,6 +8,7 @@ import { writeWhole } from '../bench/experiment/store/folder.js'
 import type { RunData } from '../bench/experiment/store/journal.js'
 import { rawResultsText } from '../bench/experiment/store/raw.js'
 import { knownMetrics, withTokenTotals } from './foreign-records.js'
+import { renderHtml } from './html/render.js'
 import { renderMarkdown } from './markdown.js'
 
 export interface Report extends RunData {
@@ -31,7 +32,8 @@ export function writeRawResults(folder: string, data: RunData): void {
 }
 
 /** Writes everything that is rendered. `find` gives the file that a record's attachment path names. */
-export async function writeReport(folder: string, report: Report, _find: AttachmentFinder): Promise<void> {
+export async function writeReport(folder: string, report: Report, find: AttachmentFinder): Promise<void> {
   writeWhole(join(folder, 'results.json'), `${JSON.stringify(report.results, null, 2)}\n`)
   writeWhole(join(folder, 'results.md'), report.markdown)
+  writeWhole(join(folder, 'report.html'), await renderHtml(report, find))
 }

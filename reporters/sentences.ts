@@ -1,7 +1,10 @@
 import { percent, plain, points, pValue, signed, times, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
 import type { Comparison, Provenance, Results, SuiteSummary, Verdict } from '../bench/experiment/analysis/results.js'
+import type { TrialRecord } from '../bench/experiment/record.js'
 import { FEWEST_TASKS } from '../bench/stats/index.js'
 import { count, listSome } from '../bench/text/words.js'
+
+import { intentNotes } from './intent-notes.js'
 
 /** Plain text that every report shares. Each renderer escapes it in its own way. */
 
@@ -135,11 +138,15 @@ export function cautions({ provenance, missingShards, suites }: Results): string
 }
 
 /** What a reader must know about one suite. */
-export function suiteNotes({ notes, neverPassed, isolation, provenance, arms }: SuiteSummary): string[] {
+export function suiteNotes(
+  { notes, neverPassed, isolation, provenance, arms }: SuiteSummary,
+  records: readonly TrialRecord[],
+): string[] {
   const total = (status: 'errored' | 'skipped'): number =>
     Object.values(arms).reduce((sum, arm) => sum + arm[status], 0)
   return [
     ...notes,
+    ...intentNotes(records),
     ...(total('errored') > 0
       ? [
           `${count(total('errored'), 'trial')} errored: missing data, left out of every rate, which --resume runs again.`,

@@ -1,6 +1,10 @@
 import { percent, points, pValue, times, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
 import type { CellSummary, Comparison, SuiteSummary } from '../bench/experiment/analysis/results.js'
+import type { TrialRecord } from '../bench/experiment/record.js'
+import { groupBy } from '../bench/text/order.js'
 import { formatEstimate, formatInterval, formatMetric, formatVerdict, metricLabel } from './sentences.js'
+
+const MOST_REASONS = 10
 
 /** Plain text, which each renderer escapes in its own way. */
 export interface Table {
@@ -113,4 +117,17 @@ export function describeEffect(comparison: Comparison): string {
   const { scale, estimate, totalsRatio = null } = comparison
   if (scale !== 'ratio') return formatEstimate(comparison)
   return estimate === null ? `totals only: ${times(totalsRatio)}` : `${times(estimate)} (totals ${times(totalsRatio)})`
+}
+
+/** The commonest reasons for missing data. */
+export function missingTable(records: readonly TrialRecord[]): Table {
+  const missing = records.filter(({ status }) => status === 'errored' || status === 'skipped')
+  const byReason = groupBy(missing, ({ status, reason = 'no reason given' }) => `${status}: ${reason.slice(0, 300)}`)
+  return {
+    header: ['Trials', 'Why', 'First on task'],
+    rows: [...byReason]
+      .toSorted(([, a], [, b]) => b.length - a.length)
+      .slice(0, MOST_REASONS)
+      .map(([reason, same]) => [same.length, reason, same[0]?.task ?? '']),
+  }
 }

@@ -1,0 +1,91 @@
+import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+import type { Results, SuiteSummary } from '../../bench/experiment/analysis/results.js'
+import type { AttachmentFinder } from '../../bench/experiment/store/attachments.js'
+import type { RunData } from '../../bench/experiment/store/journal.js'
+import { packagePath } from '../../bench/input/package.js'
+import { escapeMarkup } from '../../bench/text/markup.js'
+import { groupBy } from '../../bench/text/order.js'
+import { cautions, mockLabel, suiteNotes, suitesInOrder, verdictSentences } from '../sentences.js'
+import { sectionFor } from './sections/index.js'
+import { styles } from './styles.js'
+import { suiteView } from './suite.js'
+import type { SuiteView } from './view.js'
+
+/** Characters of trial details in one report. */
+const ROOM = 12_000_000
+
+/** `report.html`: one file, with the verdict in its markup and the rest drawn from its data. It can load nothing. */
+export async function renderHtml(
+  { results, records, plans }: RunData & { results: Results },
+  find: AttachmentFinder,
+): Promise<string> {
+  const suites = suitesInOrder(results)
+  const bySuite = groupBy(records, ({ suite }) => suite)
+  const views: SuiteView[] = []
+  for (const [name, suite] of suites) {
+    const own = bySuite.get(name) ?? []
+    const section = await sectionFor(own)
+    views.push(
+      suiteView({
+        name,
+        suite,
+        records: own,
+        plans,
+        section,
+        find,
+        notes: suiteNotes(suite, own),
+        room: ROOM / suites.length,
+      }),
+    )
+  }
+  const script = readFileSync(packagePath('dist', 'reporters', 'html', 'page.bundle.js'), 'utf8')
+  const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`
+  const stamps = stampsOf(results)
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<link rel="icon" href="data:,">
+<title>${escapeMarkup([...stamps, 'intentbench report'].join(' · '))}</title>
+<style>${styles}</style>
+</head>
+<body>
+${stamps.length > 0 ? `<p class="stamp" role="note">${escapeMarkup(stamps.join(' · '))}</p>` : ''}
+<header>
+<h1>intentbench report</h1>
+${suites.map(([name, suite], index) => verdictMarkup(name, suite, results, index)).join('\n') || '<p class="verdict">Nothing was measured.</p>'}
+${cautions(results)
+  .map((caution) => `<p class="caution">${escapeMarkup(caution)}</p>`)
+  .join('\n')}
+<noscript><p>The plots and tasks need JavaScript. results.md has the same figures.</p></noscript>
+</header>
+<main></main>
+<dialog aria-labelledby="task-title"></dialog>
+<script type="application/json" id="data">${JSON.stringify(views).replaceAll('<', '\\u003c')}</script>
+<script>${script}</script>
+</body>
+</html>
+`
+}
+
+function stampsOf({ provenance, partial }: Results): string[] {
+  const mock = mockLabel(provenance)
+  return [
+    mock === 'MOCK' ? 'MOCK: no real model was measured' : mock,
+    partial && 'PARTIAL',
+    provenance.replayed > 0 && 'REPLAYED',
+  ].flatMap((stamp) => stamp || [])
+}
+
+function verdictMarkup(name: string, suite: SuiteSummary, results: Results, index: number): string {
+  const verdicts = suite.comparisons.filter(({ metric }) => metric === 'passed').map(({ verdict }) => verdict)
+  return verdictSentences(name, suite, results)
+    .map(
+      (sentence, pair) =>
+        `<p class="verdict ${verdicts[pair] ?? ''}"><a href="#suite-${index}">${escapeMarkup(sentence)}</a></p>`,
+    )
+    .join('\n')
+}

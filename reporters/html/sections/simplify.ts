@@ -1,0 +1,48 @@
+import { plain, signed, UNAVAILABLE } from '../../../bench/experiment/analysis/figures.js'
+import { simplifyDetailSchema } from '../../../bench/simplify/report.js'
+import { textBlock, withDetail, type Section } from './section.js'
+
+const HEADLINE = /lines|bytes|complexity.(?:max|total|sum)|duplicat.*ratio/
+
+export const section: Section = {
+  overview: (records) => {
+    const trials = withDetail(records, simplifyDetailSchema)
+    const names = [...new Set(trials.flatMap(({ detail }) => Object.keys(detail.deltas)))].filter((name) =>
+      HEADLINE.test(name),
+    )
+    const rows = trials.map(({ record, detail }) => [
+      record.task,
+      detail.decision,
+      ...names.map((name) => signed(detail.deltas[name]?.delta ?? null)),
+    ])
+    return [
+      { kind: 'heading', text: 'Decisions and deltas' },
+      {
+        kind: 'table',
+        tasks: true,
+        title: 'Candidate minus baseline',
+        header: ['Task', 'Decision', ...names.map(spaced)],
+        rows,
+      },
+    ]
+  },
+  trial: (record) => {
+    const detail = simplifyDetailSchema.safeParse(record.detail).data
+    if (!detail) return undefined
+    const rows = Object.entries(detail.deltas).map(([name, { before, after, delta, percent, reason }]) => [
+      spaced(name),
+      plain(before),
+      plain(after),
+      reason ? `${UNAVAILABLE}: ${reason}` : signed(delta),
+      signed(percent),
+    ])
+    return [
+      ...textBlock('Decision', [detail.decision, ...detail.reasons].join('\n')),
+      { kind: 'table', title: 'Deltas', header: ['Metric', 'Before', 'After', 'Change', '%'], rows },
+    ]
+  },
+}
+
+function spaced(name: string): string {
+  return name.replace(/[._]/g, ' ')
+}
