@@ -1,3 +1,4 @@
+import pLimit from 'p-limit'
 import { Fault } from '../input/errors.js'
 import { secretRedactor } from '../text/secrets.js'
 import {
@@ -22,6 +23,8 @@ export type OneShotOptions = ({ command: string } | { preset: 'claude' }) & {
   model?: string
   /** Seconds that one call may take. */
   requestTimeout?: number
+  /** The most programs at once; default no limit. */
+  concurrency?: number
   /** Variables to hand on besides the allow-list, such as a key that the command needs. */
   passEnv?: readonly string[]
   prices?: Prices
@@ -76,7 +79,8 @@ export function oneShotModel(options: OneShotOptions): ChatModel {
       sent: {},
     }
   }
-  return { name: options.model ?? program.name, mock: false, chat }
+  const limit = pLimit(options.concurrency ?? Infinity)
+  return { name: options.model ?? program.name, mock: false, chat: (request, call) => limit(chat, request, call) }
 }
 
 /** A single exchange goes as plain text; a longer one says who spoke. */

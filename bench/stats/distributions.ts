@@ -5,7 +5,7 @@ interface Cephes {
   stdtr: (df: number, t: number) => number
   stdtri: (df: number, probability: number) => number
   ndtr: (z: number) => number
-  chdtri: (df: number, upperTail: number) => number
+  ndtri: (probability: number) => number
 }
 
 let loaded: Cephes | undefined
@@ -33,6 +33,8 @@ export function normalCdf(z: number): number {
   return Math.abs(z) > FURTHEST_Z ? Number(z > 0) : cephes().ndtr(z)
 }
 
+/** By the Wilson–Hilferty approximation, which is ample for planning. The library's own fails for large `df`. */
 export function chiSquareQuantile(probability: number, df: number): number {
-  return cephes().chdtri(df, 1 - probability)
+  const variance = 2 / (9 * df)
+  return df * Math.max(0, 1 - variance + cephes().ndtri(probability) * Math.sqrt(variance)) ** 3
 }

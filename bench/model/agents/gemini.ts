@@ -50,14 +50,12 @@ const modelStatsSchema = z.union([
   z
     .object({ tokens: z.object({ prompt: tally, candidates: tally, total: tally, cached: tally }) })
     .transform(({ tokens }) => tokens),
-  z
-    .object({ input_tokens: tally, output_tokens: tally, total_tokens: tally, cached: tally })
-    .transform((used) => ({
-      prompt: used.input_tokens,
-      candidates: used.output_tokens,
-      total: used.total_tokens,
-      cached: used.cached,
-    })),
+  z.object({ input_tokens: tally, output_tokens: tally, total_tokens: tally, cached: tally }).transform((used) => ({
+    prompt: used.input_tokens,
+    candidates: used.output_tokens,
+    total: used.total_tokens,
+    cached: used.cached,
+  })),
 ])
 
 const resultSchema = z

@@ -1,4 +1,5 @@
-import type { Dispatcher } from 'undici'
+import { createRequire } from 'node:module'
+import type { Agent, Dispatcher, EnvHttpProxyAgent } from 'undici'
 import { isLoopback, type Backend } from '../backend.js'
 
 export interface HttpResponse {
@@ -17,7 +18,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** Returns a function that makes one attempt, under one deadline. It follows no redirect. */
 export function transport({ url, authorization }: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): Post {
-  let opening: Promise<Dispatcher> | undefined
+  let dispatcher: Dispatcher | undefined
   const target = {
     origin: url.origin,
     path: url.pathname + url.search,
@@ -28,21 +29,26 @@ export function transport({ url, authorization }: Backend, timeoutMs: number, en
       ...(authorization && { authorization }),
     },
   }
-  return async (body, signal) => {
-    const dispatcher = await (opening ??= openDispatcher(url, env))
+  return (body, signal) => {
+    dispatcher ??= openDispatcher(url, env)
     signal?.throwIfAborted()
     return exchange(dispatcher, { ...target, body }, Math.min(timeoutMs, LONGEST_TIMER_MS), signal)
   }
 }
 
-async function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Promise<Dispatcher> {
-  const { Agent, EnvHttpProxyAgent } = await import('undici')
+function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Dispatcher {
+  const load = createRequire(import.meta.url)
   // undici's own limits would end a slow model's answer after 300 s, whatever our deadline is.
   const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_RESPONSE_BYTES }
   const proxy = proxyFor(url, env)
-  if (proxy === undefined) return new Agent(options)
+  if (proxy === undefined) {
+    // The agent alone loads in a third of the time that all of undici takes.
+    const Direct: typeof Agent = load('undici/lib/dispatcher/agent.js')
+    return new Direct(options)
+  }
+  const Proxied: typeof EnvHttpProxyAgent = load('undici').EnvHttpProxyAgent
   const noProxy = env['no_proxy'] ?? env['NO_PROXY'] ?? ''
-  return new EnvHttpProxyAgent({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false })
+  return new Proxied({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false })
 }
 
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
