@@ -1,12 +1,12 @@
 import { availableParallelism } from 'node:os'
-import { basename } from 'node:path'
+import { parse } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import pLimit from 'p-limit'
 import { InputError } from '../input/errors.js'
 import type { IntentTask } from '../intent/task/format.js'
-import { bundledBench, readTaskFolder } from '../intent/task/load.js'
+import { bundledBench, readTaskFolder, type BadTaskFile } from '../intent/task/load.js'
 import { withTags } from '../intent/task/select.js'
-import { validateTask, type Validation } from '../intent/validate.js'
+import { validateTask, type ValidateOptions, type Validation } from '../intent/validate.js'
 import { warnIfUnconfined } from '../intent/unconfined.js'
 import { count, listSome } from '../text/words.js'
 import { sandboxModes } from '../workspace/index.js'
@@ -23,45 +23,63 @@ import {
   type DefineCommand,
   type ExitCode,
 } from './command.js'
+import { loadConfig } from './load-config.js'
 
 export const define: DefineCommand = (command) => {
   command
-    .option('--tasks <dir>', 'a folder of task files, or its parent (default: every bundled task)')
+    .option('--tasks <dir>', "a folder of task files, or its parent (default: the config's, else every bundled task)")
     .option('--task <id>', 'only these tasks; repeatable', commaList)
     .option('--tag <tag>', 'only the tasks with one of these tags; repeatable', commaList)
-    .addOption(new Option('--sandbox <mode>', 'whether checks run in bubblewrap').choices(sandboxModes).default('auto'))
+    .addOption(new Option('--sandbox <mode>', 'whether checks run in bubblewrap (default: auto)').choices(sandboxModes))
     .option('--agent-mount <path>', 'a path that checks can read in the sandbox; repeatable', repeatable)
     .option('--ignore <pattern>', 'leave this out of change sets; repeatable', repeatable)
     .option('--concurrency <n>', 'tasks at a time', wholeNumber(1), Math.min(4, availableParallelism()))
+    .option('--config <file>', 'the config file (default: intentbench.config.ts, .mts, .js or .mjs)')
     .option('--json', 'print {tasks: [{id, valid, problems, notes}]}')
     .addHelpText(
       'after',
       examples('intentbench validate --task t02-fix-it', 'intentbench validate --tasks benchmark --json'),
     )
-    .action(async (options) => {
-      const { tasks, bad } = readTaskFolder(options.tasks ?? bundledBench)
+    .action(async (flags) => {
+      const {
+        tasks: folder = bundledBench,
+        sandbox = 'auto',
+        agentMount,
+        ignore,
+      } = { ...(await loadConfig(flags.config)), ...flags }
+      const { tasks, bad } = readTaskFolder(folder)
       for (const { problem } of bad) tell(`error: ${problem}`)
-      const chosen = choose(tasks, options)
-      await warnIfUnconfined(options.sandbox)
-      const limit = pLimit(options.concurrency)
-      const pending = chosen.map((task) => limit(() => validateTask(task, options)))
-      const results = bad.map(({ file, problem }): Validation => ({
-        id: basename(file).replace(/\.\w+$/, ''),
-        valid: false,
-        problems: problem.split('\n'),
-        notes: [],
-      }))
-      // One failure ends the command; the rest must not surface as unhandled.
-      void Promise.allSettled(pending)
-      for (const next of pending) {
-        const result = await next
+      const chosen = choose(tasks, flags)
+      await warnIfUnconfined(sandbox)
+      const results = bad.map(unloadable)
+      for await (const result of validateInOrder(chosen, { sandbox, agentMount, ignore }, flags.concurrency)) {
         results.push(result)
-        if (!options.json) print(describe(result))
+        if (!flags.json) print(describe(result))
       }
-      if (options.json) printJson({ tasks: results })
+      if (flags.json) printJson({ tasks: results })
       else print(summarize(results))
       finish(bad.length > 0 ? exitCodes.badInput : exitCodeFor(results))
     })
+}
+
+async function* validateInOrder(
+  tasks: IntentTask[],
+  options: ValidateOptions,
+  concurrency: number,
+): AsyncGenerator<Validation> {
+  const limit = pLimit(concurrency)
+  const pending = tasks.map((task) => limit(() => validateTask(task, options)))
+  // The first throw ends the command; later ones must not surface as unhandled.
+  void Promise.allSettled(pending)
+  try {
+    yield* pending
+  } finally {
+    limit.clearQueue()
+  }
+}
+
+function unloadable({ file, problem }: BadTaskFile): Validation {
+  return { id: parse(file).name, valid: false, problems: problem.split('\n'), notes: [] }
 }
 
 function choose(tasks: IntentTask[], { task: ids, tag }: { task?: string[]; tag?: string[] }): IntentTask[] {

@@ -97,8 +97,8 @@ describe('an agent fails when it', () => {
   })
 
   test('floods its output, of which little is kept', async () => {
-    const record = await attempt('yes', {}, { timeout: 0.3 })
-    expect(record.status).toBe('failed')
+    const record = await attempt(`${FIX}; yes`)
+    expect(record).toMatchObject({ status: 'failed', reason: expect.stringContaining('512 MiB') })
     expect(record.file('trajectory.json').length).toBeLessThan(1_000_000)
   })
 

@@ -17,7 +17,7 @@ import { contentReader, fixtureNameOf } from './task/content.js'
 import type { IntentTask } from './task/format.js'
 import { selectTasks, whySkipped } from './task/select.js'
 import { warnIfUnconfined } from './unconfined.js'
-import { Workbench } from './workbench.js'
+import { mountPath, Workbench } from './workbench.js'
 
 export interface IntentDesign extends Omit<IntentOptions, 'tasks' | 'arm'> {
   /** A folder of task files, or tasks from `loadTasks`. Default: the bundled ones. */
@@ -98,10 +98,10 @@ function settingsFrom({ tasks, ...design }: IntentDesign, { options }: Settings)
   const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined))
   const folder = typeof tasks === 'string' ? tasks : undefined
   const settings = parseValue({ ...design, tasks: folder, ...given }, intentOptionsSchema, 'options')
-  const absent = settings.agentMount.find((path) => !existsSync(path))
+  const absent = settings.agentMount.find((path) => !existsSync(mountPath(path)))
   if (absent !== undefined) throw new InputError(`--agent-mount ${absent}: it does not exist. Check the path.`)
-  const unset = settings.agentEnv.find((name) => !/^\w+$/.test(name))
-  if (unset !== undefined)
+  const misnamed = settings.agentEnv.find((name) => !/^\w+$/.test(name))
+  if (misnamed !== undefined)
     throw new InputError('--agent-env takes the name of a variable, with no value. Export it first.')
   return settings
 }

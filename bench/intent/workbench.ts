@@ -1,4 +1,5 @@
 import { appendFileSync, lstatSync, readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import {
   pickEnvironment,
@@ -18,6 +19,11 @@ export type WorkbenchSettings = FixtureSettings & Pick<IntentSettings, 'sandbox'
 
 type Access = Pick<RunOptions, 'readOnly' | 'hidden'>
 
+/** No shell has expanded a `~` that comes from a config file. */
+export function mountPath(given: string): string {
+  return resolve(given.replace(/^~(?=\/|$)/, () => homedir()))
+}
+
 /** One fresh copy of a task's fixture, and who may see what from it. */
 export class Workbench {
   readonly task: IntentTask
@@ -32,7 +38,7 @@ export class Workbench {
     this.copy = copy
     this.#fixture = fixture
     this.#settings = settings
-    this.#mounts = settings.agentMount.map((path) => resolve(path))
+    this.#mounts = settings.agentMount.map(mountPath)
   }
 
   static async open(task: IntentTask, settings: WorkbenchSettings, signal?: AbortSignal): Promise<Workbench> {
@@ -74,10 +80,11 @@ export class Workbench {
   checkAccess(line: string): Access {
     const { bench, origin, file } = this.task
     const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
-    const history = 'repo' in origin && origin.repo !== bench ? [origin.repo] : []
+    const history = [join(bench, '.git'), ...('repo' in origin ? [origin.repo] : [])]
+    const secrets = [file, ...solutionsOf(this.task), ...history, ...this.#projectSecrets()]
     return {
       readOnly: [...this.#mounts, ...helpers, ...scriptsIn(line)],
-      hidden: [file, ...solutionsOf(this.task), ...history, join(bench, '.git'), ...this.#projectSecrets()],
+      hidden: secrets.filter((path) => path !== bench),
     }
   }
 

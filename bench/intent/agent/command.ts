@@ -1,36 +1,44 @@
+import { MEBIBYTE } from '../../input/text.js'
 import { describeEnd, type ProcessResult } from '../../workspace/index.js'
 import { clipText } from '../measure/detail.js'
 import { scriptsIn } from '../shell-line.js'
 import type { AgentRunner } from './agent.js'
 
 const OUTPUT_BYTES = 256 * 1024
+/** No agent has this much to say: it is stuck, and would hold a core until the time limit. */
+const FLOOD_BYTES = 512 * MEBIBYTE
 const SAYS_NOT_FOUND = /no such file|not found|cannot (?:find|open)|can't open/i
 
 /** Any shell line as an agent. It gets the directive on standard input, and the network. */
 export function commandAgent(command: string): AgentRunner {
   return async ({ directive, workbench, trajectory, signal }) => {
     trajectory.add('agent', { source: 'user', message: directive })
-    // Kept as it comes, since a command that is killed at the time limit gives no result.
-    let said = ''
-    const result = await workbench
-      .runAsAgent(command, {
+    const flood = new AbortController()
+    // Kept as it comes, since a command that is killed gives no result.
+    const head: Buffer[] = []
+    let bytes = 0
+    const onStdout = (chunk: Buffer): void => {
+      if (bytes < OUTPUT_BYTES) head.push(chunk)
+      if ((bytes += chunk.length) > FLOOD_BYTES) flood.abort()
+    }
+    try {
+      const result = await workbench.runAsAgent(command, {
         stdin: directive,
         network: true,
         readOnly: scriptsIn(command),
         mustStart: true,
         timeoutMs: Infinity,
         maxOutputBytes: OUTPUT_BYTES,
-        onStdout: (chunk) => {
-          if (said.length < OUTPUT_BYTES) said += chunk.toString()
-        },
-        signal,
+        onStdout,
+        signal: AbortSignal.any([signal, flood.signal]),
       })
-      .catch((error: unknown) => {
-        trajectory.add('agent', { source: 'agent', message: said })
-        throw error
-      })
-    trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
-    return { remark: result.exitCode === 0 ? undefined : describeFailure(result) }
+      trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
+      return { remark: result.exitCode === 0 ? undefined : describeFailure(result) }
+    } catch (error) {
+      trajectory.add('agent', { source: 'agent', message: Buffer.concat(head).toString() })
+      if (!flood.signal.aborted) throw error
+      return { unfinished: `The agent's command was stopped after printing ${FLOOD_BYTES / MEBIBYTE} MiB.` }
+    }
   }
 }
 

@@ -6,6 +6,8 @@ import { judgePrompt, tagged } from '../prompts.js'
 import type { IntentTask } from '../task/format.js'
 import { clipText, type Judgement } from './detail.js'
 
+export const EMPTY_DIFF = '(Nothing was changed.)'
+
 const LONGEST_REASON = 300
 
 const verdictSchema = z.object({ reason: z.string(), met: z.boolean() })
@@ -23,7 +25,7 @@ export async function judge(
   const inputs = tagged({
     request: task.messy_request,
     meaning: question_answer,
-    diff: diff || '(Nothing was changed.)',
+    diff: diff || EMPTY_DIFF,
     rubric: rubric.map((line, index) => `${lineKey(index)}: ${line}`).join('\n'),
   })
   const messages: ChatMessage[] = [

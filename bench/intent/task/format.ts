@@ -2,7 +2,9 @@ import { z } from 'zod'
 
 const text = z.string().regex(/\S/, 'it is blank. Write something here.')
 /** YAML reads `404` and `true` as a number and a boolean, where people mean words. */
-const words = z.union([text, z.union([z.number(), z.boolean()]).transform(String)], { error: missingOr('text') })
+const words = z.union([text, z.union([z.number(), z.boolean()]).transform(String)], {
+  error: missingOr('text, in quotes if it holds a colon'),
+})
 
 function missingOr(expected: string): (issue: { input?: unknown }) => string | undefined {
   return ({ input }) => (input === undefined ? undefined : `expected ${expected}.`)

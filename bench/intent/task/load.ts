@@ -97,7 +97,7 @@ function findOrigin(fixture: IntentTask['fixture'], bench: string, tasksFolder: 
     if (kindOf(repo) === 'folder') return { repo: realpathSync(repo), commit: fixture.commit.toLowerCase() }
     refuse('fixture.repo', `there is no folder ${repo}. Clone the repository, and name the clone.`)
   }
-  const named = [join(bench, 'fixtures'), join(dirname(bench), 'fixtures')]
+  const named = [join(bench, 'fixtures'), join(dirname(bench), 'fixtures'), join(tasksFolder, 'fixtures')]
   const isPath = fixture.startsWith('.') || fixture.includes('/')
   const bases = isPath ? [bench, tasksFolder, ...named] : [...named, bench]
   const candidates = [...new Set(bases.map((base) => benchPath(bench, fixture, base)))]
