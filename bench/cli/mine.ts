@@ -81,7 +81,8 @@ function describeHead({ line, passing, failing, seconds }: HeadRun, given: strin
 }
 
 function describeCommit(outcome: KeptCommit | DroppedCommit): string {
-  const commit = `${outcome.commit.slice(0, 8)} ${outcome.subject.replace(/\p{Cc}/gu, ' ').slice(0, 60)}`
+  const subject = outcome.subject.replace(/\p{Cc}/gu, ' ').replace(/(?<=^.{60}).+/u, '…')
+  const commit = `${outcome.commit.slice(0, 8)} ${subject}`
   if ('reason' in outcome)
     return `dropped ${commit}: ${outcome.reason}${outcome.detail ? ` (${outcome.detail.slice(0, 200)})` : ''}`
   const fixed =

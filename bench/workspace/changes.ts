@@ -36,12 +36,16 @@ export function compareTrees(
   for (const [path, entry] of after.tree) {
     if (entry.kind === 'folder') continue
     const old = leafAt(before, path)
+    if (old?.kind === 'special') continue
     if (!old) added.push(path)
     else if (!isKnownSame(path, entry) && !sameContent(before, path, after, path))
       changes.push({ kind: 'modified', path })
     else if (old.executable !== entry.executable) changes.push({ kind: 'mode', path })
   }
-  const deleted = [...before.tree.keys()].filter((path) => leafAt(before, path) && !leafAt(after, path))
+  // What could not be read or copied in the first place is nobody's change.
+  const deleted = [...before.tree].flatMap(([path, { kind }]) =>
+    (kind === 'file' || kind === 'link') && !leafAt(after, path) ? path : [],
+  )
   return [...changes, ...pairRenames(before, deleted, after, added)].toSorted((a, b) => compareText(a.path, b.path))
 }
 

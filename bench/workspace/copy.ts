@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
-import { delimiter, dirname, join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import { attempt } from './attempt.js'
 import { compareTrees, type Change, type Side } from './changes.js'
 import { copyEntries, copyEntry, copyFolder } from './clone.js'
@@ -8,6 +8,7 @@ import { renderDiff, type DiffLimits } from './diff.js'
 import type { IsIgnored } from './ignored.js'
 import { isInside, PathEscape } from './paths.js'
 import { runProcess, type Command, type ProcessOptions, type ProcessResult } from './process.js'
+import { projectEnvironment } from './project-environment.js'
 import { runTests, type TestRun } from './run-tests.js'
 import { isolationFor, type Isolation, type Sandbox, type SandboxMode } from './sandbox.js'
 import { makeScratch, removeTree } from './scratch.js'
@@ -171,19 +172,10 @@ export class Copy {
   }: RunOptions): ProcessOptions {
     ensureFolder(this.root)
     const mounts = this.#loans.map((loan) => loan.mounts())
-    const programs = this.#original.dependencies
-      .filter(({ path }) => !path.includes('/'))
-      .map(({ path }) => join(this.root, path, path === 'node_modules' ? '.bin' : 'bin'))
     return {
       ...options,
       cwd: resolve(this.root, options.cwd ?? ''),
-      env: {
-        PATH: [...programs, process.env['PATH'] ?? '/usr/bin:/bin'].join(delimiter),
-        TMPDIR: join(this.#scratch, 'tmp'),
-        // Python trusts a cached module whose source has the same size and the same second.
-        PYTHONDONTWRITEBYTECODE: '1',
-        ...options.env,
-      },
+      env: { ...projectEnvironment(this.root, this.#original), TMPDIR: join(this.#scratch, 'tmp'), ...options.env },
       sandbox: {
         mode: this.isolation === 'bubblewrap' ? 'require' : 'off',
         network,

@@ -190,6 +190,7 @@ function holdsOwnCode(folder: string, project: string): boolean {
 async function keep(receipt: Receipt, made: Tree, place: string): Promise<void> {
   const { installedIn, folders } = receipt
   mkdirSync(dirname(place), { recursive: true })
+  writeFileSync(join(dirname(place), '.gitignore'), '*\n')
   const draft = mkdtempSync(`${place}.draft-`)
   copyEntries(installedIn, join(draft, 'tree'), made)
   for (const path of folders) {

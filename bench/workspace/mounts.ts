@@ -50,14 +50,14 @@ export function mountArguments(cwd: string, home: string, mounts: Mounts): strin
     ...bind('--bind', cwd),
     ...(mounts.readOnly ?? []).flatMap((entry) =>
       typeof entry === 'string'
-        ? [...packagesAround(entry), entry].flatMap((path) => bind('--ro-bind', path))
+        ? withPackagesAround(entry).flatMap((path) => bind('--ro-bind', path))
         : bind('--ro-bind', entry.path, entry.at),
     ),
   ]
   const binds = [...base.binds, ...asked]
   const steps = [
     ...base.links,
-    ...['/tmp', ...(home === '/' ? [] : [home]), ...(mounts.temporary ?? [])].map(emptyFolder),
+    ...['/tmp', ...(/^\/./.test(home) ? [home] : []), ...(mounts.temporary ?? [])].map(emptyFolder),
     ...base.binds.map(bindStep),
     // The user's project and the bundled solutions can both lie beneath a system or toolchain folder.
     ...masks(
@@ -90,9 +90,11 @@ function systemAndToolchain(): { binds: Bind[]; links: Step[] } {
 }
 
 /** A script in node_modules cannot run without the packages around it. */
-function packagesAround(path: string): string[] {
+function withPackagesAround(path: string): string[] {
   const packages = /^.*?\/node_modules(?=\/)/.exec(path)?.[0]
-  return packages !== undefined && attempt(() => statSync(path))?.isFile() ? [packages] : []
+  return packages !== undefined && attempt(() => statSync(path))?.isFile()
+    ? [packages, realpathSync.native(path)]
+    : [path]
 }
 
 function bind(flag: Bind['flag'], path: string, at = path): Bind[] {

@@ -47,6 +47,20 @@ describe.runIf((await whyNoSandbox()) === undefined)('in the sandbox', () => {
     expect(stdout).toBe('141')
   })
 
+  test('a script in node_modules comes with the packages around it', async () => {
+    const packages = join(
+      scratchFolder({
+        'node_modules/tool/run': 'cat ${0%/*}/../dep/x',
+        'node_modules/dep/x': 'found',
+        'node_modules/.bin/other': '',
+      }),
+      'node_modules',
+    )
+    const script = join(packages, '.bin/tool')
+    symlinkSync('../tool/run', script)
+    expect((await run(['sh', script], { readOnly: [script] })).output).toBe('found')
+  })
+
   test("without the network there is a loopback, but not the host's", async () => {
     const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1')
     onTestFinished(() => void server.close())

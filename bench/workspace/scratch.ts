@@ -1,18 +1,8 @@
-import { spawn } from 'node:child_process'
-import {
-  chmodSync,
-  lstatSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs'
+import { spawn, spawnSync } from 'node:child_process'
+import { mkdirSync, mkdtempSync, readdirSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { hostname, tmpdir } from 'node:os'
-import { join } from 'node:path'
+import { join, resolve } from 'node:path'
 import { isMainThread } from 'node:worker_threads'
 import { codeOf, messageOf, StorageError } from '../input/errors.js'
 import { sha256 } from '../text/hash.js'
@@ -23,10 +13,13 @@ import { killTree } from './kill.js'
 // process group, so that the main thread or the reaper can end children that a worker thread started.
 const ROOT_NAME = /^intentbench-([0-9a-f]{8})-(\d+)-\w{6}$/
 
+const REMOVE = '[ -L "$1" ] || chmod -R u+rwx "$1"; rm -rf "$1"'
+const SHELL_ENV = { PATH: `/usr/bin:/bin:${process.env['PATH'] ?? ''}` }
+
 // The reaper's input closes when this thread ends, however it ends: SIGKILL included.
 const REAPER = `read -r _
 for file in "$1"/live/*; do kill -s KILL -- "-\${file##*/}"; done
-rm -rf "$1" || { chmod -R u+rwx "$1"; sleep 1; rm -rf "$1"; }`
+rm -rf "$1" || { sleep 1; ${REMOVE}; }`
 
 let root: string | undefined
 
@@ -41,13 +34,16 @@ export function makeScratch(purpose: string): string {
   }
 }
 
-/** Removes a tree, even one that was made read-only. */
+/** Removes a tree, even one that was locked or nested past the longest path. */
 export function removeTree(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true })
-  } catch {
-    unlock(path)
-    rmSync(path, { recursive: true, force: true, maxRetries: 3 })
+  } catch (error) {
+    const { status } = spawnSync('/bin/sh', ['-c', REMOVE, 'remove', resolve(path)], {
+      env: SHELL_ENV,
+      stdio: 'ignore',
+    })
+    if (status !== 0) throw error
   }
 }
 
@@ -80,7 +76,7 @@ function startReaper(folder: string): void {
     cwd: '/',
     detached: true,
     stdio: ['pipe', 'ignore', 'ignore'],
-    env: { PATH: `/usr/bin:/bin:${process.env['PATH'] ?? ''}` },
+    env: SHELL_ENV,
   })
   // Without a reaper, the next run's sweep still removes the folder.
   reaper.on('error', () => {}).unref()
@@ -117,10 +113,4 @@ function isAlive(pid: number): boolean {
   } catch (error) {
     return codeOf(error) !== 'ESRCH'
   }
-}
-
-function unlock(path: string): void {
-  if (!attempt(() => lstatSync(path))?.isDirectory()) return
-  chmodSync(path, 0o700)
-  for (const name of readdirSync(path)) unlock(join(path, name))
 }
