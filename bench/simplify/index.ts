@@ -1,2 +1,3 @@
 export { deltaNames, measureFolders } from './metrics/folders.js'
-export { scopeSchema, type Scope } from './source/scope.js'
+export { simplifyDetailSchema, type SimplifyDetail } from './report.js'
+export type { Scope } from './source/scope.js'

@@ -1,11 +1,12 @@
 import { z } from 'zod'
 import { groupBy } from '../../text/order.js'
-import type { FileAnalysis } from '../metrics/analysis.js'
+import type { Analyze } from '../metrics/analysis.js'
 import { scriptPaths } from '../source/imports.js'
-import type { Pair, SourceFile } from '../source/snapshot.js'
+import { filesOf, type Pair, type Snapshot } from '../source/snapshot.js'
 import { publicModules } from './entry-points.js'
 import { Modules, type Resolved } from './modules.js'
 import { parameterChanges } from './parameters.js'
+import { modulesReached } from './reach.js'
 
 const changeSchema = z.object({
   path: z.string(),
@@ -28,13 +29,17 @@ export type Api = z.infer<typeof apiSchema>
 type Difference = Pick<ApiChange, 'name' | 'kind' | 'change'> & { origin: string }
 
 /** What the baseline offered and the candidate does not. Additions break nobody, and are not listed. */
-export function compareApi(analyses: Pair<readonly FileAnalysis[]>, baselineFiles: readonly SourceFile[]): Api {
+export async function compareApi(trees: Pair<Snapshot>, analyze: Analyze): Promise<Api> {
+  const analyses = {
+    baseline: await modulesReached(trees.baseline, analyze),
+    candidate: await modulesReached(trees.candidate, analyze),
+  }
   const modules = { baseline: new Modules(analyses.baseline), candidate: new Modules(analyses.candidate) }
-  const isPublic = publicModules(baselineFiles, modules.baseline)
+  const isPublic = publicModules(trees.baseline.files, modules.baseline)
   const broken = [...analyses.baseline, ...analyses.candidate].filter(({ syntaxError }) => syntaxError !== undefined)
   const unread = new Set(broken.map(({ path }) => path))
-  const found = modules.baseline.paths
-    .flatMap((path) => differencesIn(path, modules).map((difference) => ({ ...difference, path })))
+  const found = filesOf(trees.baseline, 'product')
+    .flatMap(({ path }) => differencesIn(path, modules).map((difference) => ({ ...difference, path })))
     .filter(({ path, origin }) => !unread.has(path) && !unread.has(origin))
   // One definition can be offered by many modules. It is reported once, where it is public and, if possible, at home.
   const changes = [...groupBy(found, ({ origin, name, change }) => `${origin}\0${name}\0${change}`).values()].flatMap(

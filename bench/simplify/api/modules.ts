@@ -19,10 +19,6 @@ export class Modules {
     this.#surfaces = new Map(modules.map(({ path, surface }) => [path, surface]))
   }
 
-  get paths(): string[] {
-    return [...this.#surfaces.keys()]
-  }
-
   /** The first of these paths that is a module. */
   find(paths: readonly string[]): string | undefined {
     return paths.find((path) => this.#surfaces.has(path))

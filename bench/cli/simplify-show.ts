@@ -1,0 +1,36 @@
+import { renderEvaluation, renderEvaluationInFull } from '../../reporters/simplify.js'
+import type { Decision } from '../simplify/decision/finding.js'
+import type { EvaluateOptions } from '../simplify/evaluate.js'
+import type { Plan } from '../simplify/plan/plan.js'
+import type { Report } from '../simplify/report.js'
+import { ArtifactFolder } from '../simplify/store/store.js'
+import { exitCodes, finish, print, printJson, tell, type ExitCode } from './command.js'
+
+const EXIT_CODES: Record<Decision, ExitCode> = {
+  invalid: exitCodes.badInput,
+  baseline_ineligible: exitCodes.incomplete,
+  rejected: exitCodes.failed,
+  incomplete: exitCodes.incomplete,
+  accepted: exitCodes.done,
+}
+
+export function show(report: Report, { json }: { json?: boolean }): void {
+  if (json) printJson(report)
+  else print(renderEvaluation(report))
+  finish(EXIT_CODES[report.decision])
+}
+
+/** With `out`, the decision is shown only once all that it rests on is stored. */
+export async function evaluateAndShow(
+  plan: Plan,
+  options: { out?: string; json?: boolean },
+  evaluation: (options: EvaluateOptions) => Promise<Report>,
+): Promise<void> {
+  // Exiting ends the checks and removes the copies, and leaves a folder that does not verify.
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(exitCodes.interrupted))
+  const store = options.out === undefined ? undefined : new ArtifactFolder(options.out, 'evaluation')
+  store?.writeJson('plan.json', plan)
+  const report = await evaluation({ store, announce: tell })
+  store?.finalize(report, renderEvaluationInFull(report))
+  show(report, options)
+}

@@ -1,0 +1,102 @@
+import { existsSync, realpathSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { renderExperiment } from '../../reporters/simplify-experiment.js'
+import { runPlan } from '../simplify/evaluate.js'
+import { readClaims } from '../simplify/imported.js'
+import { freeze } from '../simplify/plan/freeze.js'
+import { readPlan } from '../simplify/plan/plan.js'
+import { loadProfile } from '../simplify/profile.js'
+import { realFolder } from '../simplify/source/capture.js'
+import { locate } from '../simplify/source/locate.js'
+import { ArtifactFolder, jsonText, writeDurably } from '../simplify/store/store.js'
+import { verifyFolder } from '../simplify/store/verify.js'
+import { readManifest, readTrials } from '../simplify/trials/formats.js'
+import { summarizeTrials } from '../simplify/trials/summary.js'
+import { examples, exitCodes, finish, print, printJson, repeatable, type DefineCommand } from './command.js'
+import { evaluateAndShow } from './simplify-show.js'
+
+export const definePlan: DefineCommand = (command) => {
+  command
+    .description('Freeze a profile, both trees, resources and tool versions under one hash. It runs no check')
+    .requiredOption('--profile <file>', 'scope, checks and rules, in YAML or JSON')
+    .requiredOption('--baseline <dir|ref>', 'the tree before the change')
+    .option('--candidate <dir|ref>', 'the tree after it (default: the working tree)')
+    .option('--repo <dir>', 'the git checkout whose refs those are')
+    .option('--out <file>', 'where the plan goes', 'plan.json')
+    .option('--json', 'print the plan')
+    .addHelpText('after', examples('intentbench simplify plan --profile profile.yaml --baseline old --candidate new'))
+    .action(async (options) => {
+      const { plan } = await freeze(loadProfile(options.profile), await locate(options), [realPlace(options.out)])
+      writeDurably(options.out, jsonText(plan))
+      if (options.json) printJson(plan)
+      else print(`Plan ${plan.plan_hash} is in ${options.out}.`)
+    })
+}
+
+export const defineRun: DefineCommand = (command) => {
+  command
+    .description('Evaluate a plan, and keep the evidence')
+    .argument('<plan>', 'the file that `simplify plan` wrote')
+    .requiredOption('--out <dir>', 'a new folder for the artifacts')
+    .option(
+      '--evidence <file>',
+      "another tool's coverage, mutation, architecture, nesting or runtime; repeatable",
+      repeatable,
+    )
+    .option('--json', 'print {decision, reasons, deltas, …}')
+    .addHelpText('after', examples('intentbench simplify run plan.json --out evaluation'))
+    .action(async (path, options) => {
+      const plan = readPlan(path)
+      const claims = readClaims(options.evidence ?? [])
+      const omit = (options.evidence ?? []).map(realPlace)
+      await evaluateAndShow(plan, options, (given) => runPlan(plan, { ...given, claims, omit }))
+    })
+}
+
+export const defineVerify: DefineCommand = (command) => {
+  command
+    .description("Check every byte of a run's folder. It exits 0 when all is intact, whatever was decided")
+    .argument('<dir>', 'the folder of an evaluation or an experiment')
+    .option('--json', 'print {verified, decision, reasons}')
+    .addHelpText('after', examples('intentbench simplify verify evaluation'))
+    .action((folder, { json }) => {
+      const found = verifyFolder(realFolder(folder))
+      const verified = found.state !== 'incomplete'
+      const { decision, reasons } =
+        found.state === 'incomplete'
+          ? { decision: 'incomplete', reasons: found.problems }
+          : found.state === 'evaluation'
+            ? found.report
+            : { decision: null, reasons: [] }
+      if (json) printJson({ verified, decision, reasons })
+      else if (verified) print(`${folder} is intact.${decision === null ? '' : ` Its decision is ${decision}.`}`)
+      else print([`${folder} is incomplete:`, ...reasons].join('\n  '))
+      finish(verified ? exitCodes.done : exitCodes.incomplete)
+    })
+}
+
+export const defineSummarize: DefineCommand = (command) => {
+  command
+    .description('Pair and describe attempts that were made elsewhere. Exit 0 says only that the report was made')
+    .argument('<manifest>', 'the planned corpora, tasks, arms and repetitions')
+    .argument('<trials...>', 'trial records: JSON, JSON Lines, or folders of them')
+    .option('--out <dir>', 'keep the report in this new folder')
+    .option('--json', 'print the report')
+    .addHelpText('after', examples('intentbench simplify summarize experiment.yaml trials.jsonl --out summary'))
+    .action((manifest, trials, { out, json }) => {
+      const report = summarizeTrials(readManifest(manifest), trials.flatMap(readTrials))
+      const summary = renderExperiment(report)
+      const store = out === undefined ? undefined : new ArtifactFolder(out, 'experiment')
+      const { attempts, ...figures } = report
+      store?.writeJson('evaluations.json', { schema_version: 1, attempts })
+      store?.finalize(figures, summary)
+      if (json) printJson(report)
+      else print(summary)
+    })
+}
+
+/** The real path of a file that need not exist yet. */
+function realPlace(path: string): string {
+  const parent = dirname(path)
+  return join(existsSync(parent) ? realpathSync(parent) : realPlace(parent), basename(path))
+}

@@ -1,0 +1,80 @@
+import { Option } from '@commander-js/extra-typings'
+import { InputError } from '../input/errors.js'
+import { evaluate } from '../simplify/evaluate.js'
+import { oneStepProfile } from '../simplify/one-step.js'
+import { freeze } from '../simplify/plan/freeze.js'
+import { loadProfile } from '../simplify/profile.js'
+import { invalidReport } from '../simplify/report.js'
+import { CaptureError } from '../simplify/source/capture.js'
+import { locate } from '../simplify/source/locate.js'
+import { requireUnused } from '../simplify/store/store.js'
+import { sandboxModes } from '../workspace/index.js'
+import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from './command.js'
+import { definePlan, defineRun, defineSummarize, defineVerify } from './simplify-steps.js'
+import { evaluateAndShow, show } from './simplify-show.js'
+
+const STRICTNESS = ['off', 'report', 'require'] as const
+
+export const define: DefineCommand = (command) => {
+  command
+    .enablePositionalOptions()
+    .usage("--baseline REF --test 'COMMAND' [options] | <command>")
+    .option('--repo <dir>', 'a git checkout, or one package in it (default: the current folder)')
+    .option('--baseline <ref>', 'the commit before the change; without --repo, two folders will do')
+    .option('--candidate <ref>', 'the commit after it (default: the working tree)')
+    .option('--test <command>', 'a shell line that writes a JUnit report to {junit}')
+    .option(
+      '--timeout <seconds>',
+      "for each run (default: 1800; after the baseline's, 5 times its time plus 30)",
+      positiveNumber,
+    )
+    .option('--env <name>', 'hand this variable on to the tests; repeatable', commaList)
+    .option('--dependency <path>', 'a path that git ignores and the tests need; repeatable', repeatable)
+    .option('--product <glob>', 'measure only these files; repeatable', repeatable)
+    .option('--tests <glob>', 'count these as tests too; repeatable', repeatable)
+    .option('--exclude <glob>', 'leave these out of both trees; repeatable', repeatable)
+    .addOption(
+      new Option('--api <mode>', 'a change to the public API: require rejects it (default: report)').choices(
+        STRICTNESS,
+      ),
+    )
+    .addOption(
+      new Option('--load-probe <mode>', 'whether the tests load the changed files (default: report)').choices(
+        STRICTNESS,
+      ),
+    )
+    .addOption(
+      new Option(
+        '--own-tests <mode>',
+        'whether edited tests pass, with none skipped or lost (default: require)',
+      ).choices(STRICTNESS),
+    )
+    .addOption(new Option('--sandbox <mode>', 'run the tests in bubblewrap (default: off)').choices(sandboxModes))
+    .option('--profile <file>', 'scope, thresholds and further checks')
+    .option('--out <dir>', 'keep the artifacts in this new folder')
+    .option('--json', 'print {decision, reasons, deltas, …}')
+    .addHelpText(
+      'after',
+      examples(
+        "intentbench simplify --baseline main --test 'python -m pytest --junitxml={junit}'",
+        "intentbench simplify --repo app --baseline HEAD~1 --candidate HEAD --json --test 'npx vitest run --reporter=junit --outputFile={junit}'",
+      ),
+    )
+    .action(async ({ baseline, ...options }) => {
+      if (baseline === undefined) throw new InputError('Name the commit before the change with --baseline REF.')
+      const profile = oneStepProfile(options, options.profile === undefined ? undefined : loadProfile(options.profile))
+      if (options.out !== undefined) requireUnused(options.out)
+      const sources = await locate({ ...options, baseline })
+      try {
+        const frozen = await freeze(profile, sources)
+        await evaluateAndShow(frozen.plan, options, (given) => evaluate(frozen, given))
+      } catch (error) {
+        if (!(error instanceof CaptureError)) throw error
+        show(invalidReport([error.message]), options)
+      }
+    })
+  definePlan(command.command('plan'))
+  defineRun(command.command('run'))
+  defineVerify(command.command('verify'))
+  defineSummarize(command.command('summarize'))
+}

@@ -1,0 +1,46 @@
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { InputError } from '../../input/errors.js'
+import type { Plan } from '../plan/plan.js'
+import { isVirtualEnvironment, listInstalled } from '../source/listing.js'
+
+/** What the user's project has beside its source. Both sides get the same. */
+export interface Installed {
+  /** The project whose node_modules and virtual environments are lent. */
+  root: string
+  /** Further paths in it. */
+  paths: string[]
+}
+
+export async function findInstalled({ baseline, candidate, profile, within }: Plan): Promise<Installed> {
+  const declared = profile.dependencies.map((path) => join(within, path))
+  const isEquipped = (folder: string): boolean =>
+    readdirSync(folder).some((name) => name === 'node_modules' || isVirtualEnvironment(join(folder, name))) ||
+    declared.some((path) => existsSync(join(folder, path)))
+  const root = isEquipped(baseline.source.root) ? baseline.source.root : candidate.source.root
+  const absent = declared.find((path) => !existsSync(join(root, path)))
+  if (absent !== undefined)
+    throw new InputError(`${join(root, absent)}: this dependency does not exist. Check the path.`)
+  const found = baseline.source.kind === 'folder' ? [] : await listInstalled(root)
+  return { root, paths: [...declared, ...found] }
+}
+
+/** Adds the further paths to a copy, unless it has its own. An environment is linked, since it is large. */
+export function lendInstalled({ root, paths }: Installed, copy: string): void {
+  const lend = (from: string, to: string): void => {
+    if (lstatSync(to, { throwIfNoEntry: false }) || !existsSync(from)) return
+    mkdirSync(dirname(to), { recursive: true })
+    if (isVirtualEnvironment(from) || basename(from) === 'node_modules') symlinkSync(from, to)
+    else cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (path) => basename(path) !== '.git' })
+  }
+  for (const path of paths) lend(join(root, path), join(copy, path))
+  // Node also looks for packages in the folders above a project.
+  const above = modulesAbove(root)
+  if (above !== undefined) lend(above, join(dirname(copy), 'node_modules'))
+}
+
+function modulesAbove(folder: string): string | undefined {
+  const parent = dirname(folder)
+  if (parent === folder) return undefined
+  return existsSync(join(parent, 'node_modules')) ? join(parent, 'node_modules') : modulesAbove(parent)
+}

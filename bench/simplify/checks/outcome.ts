@@ -1,0 +1,107 @@
+import { z } from 'zod'
+import { groupBy } from '../../text/order.js'
+import { count, listSome } from '../../text/words.js'
+import { checkTests, type TestCase } from '../../workspace/index.js'
+import type { Check } from '../profile.js'
+import type { Evidence } from './evidence.js'
+
+/** One run of a check's command, before it is judged. */
+export interface Execution {
+  /** Null when it did not start, ran out of time or was killed. */
+  exitCode: number | null
+  /** "exited 0", "timed out after 5 s". */
+  ended: string
+  durationMs: number
+  log: string
+  logTruncated: boolean
+  evidence: Evidence
+}
+
+export const outcomeSchema = z.object({
+  /** `missing` is evidence that is absent or skipped; `invalid` is evidence about something else. */
+  status: z.enum(['passed', 'failed', 'missing', 'unfinished', 'invalid']),
+  /** What happened, to follow the check's name in a sentence. */
+  summary: z.string(),
+  exit_code: z.int().nullable(),
+  duration_ms: z.number(),
+  expected: z.int(),
+  passed: z.int(),
+  failed: z.array(z.string()),
+  skipped: z.array(z.string()),
+  missing: z.array(z.string()),
+  log_truncated: z.boolean(),
+  /** The end of the log, when it did not pass. */
+  log_tail: z.string().optional(),
+})
+export type Outcome = z.infer<typeof outcomeSchema>
+
+/** An id stands once for each time that it must pass, or may be skipped. */
+export interface Inventory {
+  expected: string[]
+  excused: string[]
+  /** Declared ids may be bare test names. */
+  declared: boolean
+}
+
+const LOG_TAIL = 1500
+
+export function inventoryOf(check: Check, { evidence }: Execution): Inventory {
+  if (check.expected_ids) return { expected: check.expected_ids, excused: [], declared: true }
+  const cases = evidence.state === 'read' ? evidence.cases : []
+  const ids = (skipped: boolean): string[] =>
+    cases.filter(({ status }) => (status === 'skipped') === skipped).map(({ id }) => id)
+  return { expected: ids(false), excused: ids(true), declared: false }
+}
+
+export function judge(execution: Execution, inventory: Inventory): Outcome {
+  const { evidence, exitCode, log } = execution
+  const { cases, required } = evidence.state === 'read' ? evidence : { cases: [], required: [] }
+  const held = checkTests(without(cases, inventory.excused), inventory.expected, { idsOnly: !inventory.declared })
+  const tests = {
+    expected: inventory.expected.length,
+    passed: cases.filter(({ status }) => status === 'passed').length,
+    failed: [...new Set(cases.filter(({ status }) => status === 'failed').map(({ id }) => id))],
+    skipped: [...new Set([...held.skipped, ...checkTests(cases, required).skipped])],
+    missing: held.missing,
+  }
+  const [status, summary] = verdictOn(execution, tests)
+  return {
+    status,
+    summary,
+    exit_code: exitCode,
+    duration_ms: Math.round(execution.durationMs),
+    ...tests,
+    log_truncated: execution.logTruncated,
+    ...(status !== 'passed' && log.trim() !== '' && { log_tail: log.trimEnd().slice(-LOG_TAIL) }),
+  }
+}
+
+/** Drops as many skips of an id as the baseline had, so that a namesake that must pass is still held to it. */
+function without(cases: readonly TestCase[], excused: readonly string[]): TestCase[] {
+  const allowed = groupBy(excused, (id) => id)
+  return cases.filter(({ id, status }) => status !== 'skipped' || allowed.get(id)?.pop() === undefined)
+}
+
+function verdictOn(
+  { evidence, exitCode, ended }: Execution,
+  {
+    expected,
+    passed,
+    failed,
+    skipped,
+    missing,
+  }: Pick<Outcome, 'expected' | 'passed' | 'failed' | 'skipped' | 'missing'>,
+): [Outcome['status'], string] {
+  if (evidence.state === 'foreign') return ['invalid', evidence.problem]
+  if (failed.length > 0) return ['failed', listed('failed', failed)]
+  if (exitCode === null) return ['unfinished', ended]
+  if (evidence.state === 'unusable') return [exitCode === 0 ? 'missing' : 'failed', `${ended} and ${evidence.problem}`]
+  const gaps = [listed('skipped', skipped), listed('did not report', missing)].filter(Boolean)
+  if (exitCode !== 0) return ['failed', [ended, ...gaps].join('; ')]
+  if (gaps.length > 0) return ['missing', gaps.join('; ')]
+  return expected === 0 ? ['missing', 'ran no test'] : ['passed', `passed ${count(passed, 'test')}`]
+}
+
+function listed(verb: string, ids: readonly string[]): string {
+  return ids.length === 0 ? '' : `${verb} ${count(ids.length, 'test')}: ${listSome(ids, 3)}`
+}

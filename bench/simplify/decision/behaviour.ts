@@ -1,0 +1,63 @@
+import { count, listSome } from '../../text/words.js'
+import type { Behaviour, CheckResult } from '../checks/behaviour.js'
+import type { Outcome } from '../checks/outcome.js'
+import type { Profile } from '../profile.js'
+import { finding, type Finding } from './finding.js'
+
+export function behaviourFindings({ checks, changes_loaded: loaded }: Behaviour, rules: Profile['rules']): Finding[] {
+  const unloaded = finding(
+    rules.load_probe === 'require' ? 'incomplete' : 'warning',
+    'changes_not_loaded',
+    'The checks still pass when every changed product file throws on loading, so they do not test this change. ' +
+      'If they run a build, make building part of the command.',
+  )
+  return [
+    ...checks.flatMap((check) => [
+      ...onBaseline(check),
+      ...onCandidate(check),
+      ...onOwnTests(check, rules.own_tests === 'require' ? 'incomplete' : 'warning'),
+      ...limitsOf(check),
+    ]),
+    ...(loaded === false ? [unloaded] : []),
+  ]
+}
+
+/** Even an optional check must pass here: otherwise nothing shows what behaviour there was to keep. */
+function onBaseline({ id, baseline: { status, summary } }: CheckResult): Finding[] {
+  if (status === 'passed') return []
+  const effect = status === 'invalid' ? 'invalid' : 'baseline_ineligible'
+  return [finding(effect, `baseline_${status}`, `On the baseline, check "${id}" ${summary}.`)]
+}
+
+function onCandidate({ id, required, candidate }: CheckResult): Finding[] {
+  if (!candidate || candidate.status === 'passed') return []
+  const { status, summary } = candidate
+  const unproven = required ? 'incomplete' : 'warning'
+  const effect = status === 'invalid' ? 'invalid' : status === 'failed' ? 'rejected' : unproven
+  return [finding(effect, `candidate_${status}`, `On the candidate, check "${id}" ${summary}.`)]
+}
+
+/** The baseline's tests show that behaviour was kept. These show whether it stays guarded once the change lands. */
+function onOwnTests({ id, required, baseline, own_tests: own }: CheckResult, effect: Finding['effect']): Finding[] {
+  if (!own || own.status === 'passed') return []
+  const message = `With the candidate's own tests, check "${id}" ${own.summary}.`
+  if (own.status === 'invalid') return [finding('invalid', 'own_tests_invalid', message)]
+  if (looksRenamed(own, baseline)) {
+    return [finding('warning', 'tests_replaced', `${message} At least as many new tests pass, so they may be renamed.`)]
+  }
+  const code = own.status === 'missing' ? 'tests_removed' : `own_tests_${own.status}`
+  return [finding(required ? effect : 'warning', code, message)]
+}
+
+function looksRenamed(own: Outcome, baseline: Outcome): boolean {
+  return own.status === 'missing' && own.skipped.length === 0 && own.passed >= baseline.passed
+}
+
+function limitsOf({ id, left_out: leftOut, baseline, candidate }: CheckResult): Finding[] {
+  const skips = `The baseline skips ${count(leftOut.length, 'test')}, left out of check "${id}": ${listSome(leftOut)}.`
+  const cut = `The log of check "${id}" went over its budget, and lost its middle.`
+  return [
+    ...(leftOut.length > 0 ? [finding('note', 'baseline_skips', skips)] : []),
+    ...(baseline.log_truncated || candidate?.log_truncated ? [finding('note', 'log_truncated', cut)] : []),
+  ]
+}

@@ -1,0 +1,47 @@
+import { count, listSome } from '../../text/words.js'
+import type { Api, ApiChange } from '../api/compare.js'
+import type { Profile } from '../profile.js'
+import type { Move } from '../source/moved-code.js'
+import { isSource } from '../source/scope.js'
+import { pathsOf, type Changes } from '../source/snapshot.js'
+import { finding, type Finding } from './finding.js'
+
+const MOST_API_CHANGES = 20
+
+export function apiFindings({ changes, unread }: Api, rule: Profile['rules']['api']): Finding[] {
+  const describe = ({ path, name, change }: ApiChange): string => `${name} in ${path} ${change}`
+  const effect = rule === 'require' ? 'rejected' : 'warning'
+  const visible = changes.filter(({ internal }) => !internal).map(describe)
+  const internal = changes.filter((change) => change.internal).map(describe)
+  const more = visible.length - MOST_API_CHANGES
+  return [
+    ...visible.slice(0, MOST_API_CHANGES).map((text) => finding(effect, 'api_changed', `Public API: ${text}.`)),
+    ...(more > 0 ? [finding(effect, 'api_changed', `Public API: ${count(more, 'more change')}.`)] : []),
+    ...some(internal, 'note', 'api_internal', 'In internal modules'),
+    ...some(unread, rule === 'require' ? 'incomplete' : 'note', 'api_unread', 'A syntax error hides the API of'),
+  ]
+}
+
+export function moveFindings(moves: readonly Move[]): Finding[] {
+  return moves.map(({ path, class: place, evidence }) =>
+    finding(
+      'incomplete',
+      'code_moved',
+      `Code moved to ${path}, which is not measured (${place}): ${evidence}. Bring it into the product's scope.`,
+    ),
+  )
+}
+
+export function changeFindings(changes: Record<'product' | 'tests' | 'other', Changes>, links: string[]): Finding[] {
+  const unchanged = pathsOf(changes.product).length === 0
+  return [
+    ...(unchanged ? [finding('note', 'product_unchanged', 'No product file changed.')] : []),
+    ...some(pathsOf(changes.tests), 'warning', 'tests_changed', "Tests changed, and the baseline's ran on both sides"),
+    ...some(pathsOf(changes.other).filter(isSource), 'note', 'unmeasured_changes', 'Changed, but not measured'),
+    ...some(links, 'note', 'links', 'Symbolic links, copied as links and not measured'),
+  ]
+}
+
+function some(items: readonly string[], effect: Finding['effect'], code: string, lead: string): Finding[] {
+  return items.length > 0 ? [finding(effect, code, `${lead}: ${listSome(items)}.`)] : []
+}

@@ -1,0 +1,74 @@
+import { secretRedactor } from '../text/secrets.js'
+import { shellQuote } from '../text/words.js'
+import { checkBehaviour, subjectsOf, type Announce } from './checks/behaviour.js'
+import { Workbench } from './checks/workbench.js'
+import { behaviourFindings } from './decision/behaviour.js'
+import { conclude, finding } from './decision/finding.js'
+import { foreignClaims, type Claim } from './imported.js'
+import { refreeze, type Frozen } from './plan/freeze.js'
+import type { Plan } from './plan/plan.js'
+import { invalidReport, reportSchema, type Report } from './report.js'
+import { DISCARD, type Store } from './store/store.js'
+import { examineStructure } from './structure.js'
+
+export interface EvaluateOptions {
+  /** Where raw output goes. By default it is not kept. */
+  store?: Store
+  claims?: readonly Claim[]
+  /** Real paths of the claims' files, which may have been written into a tree since it was planned. */
+  omit?: string[]
+  announce?: Announce
+  signal?: AbortSignal | undefined
+}
+
+/** Evaluates a plan that was made earlier, if all is still as it was then. */
+export async function runPlan(plan: Plan, options: EvaluateOptions = {}): Promise<Report> {
+  const now = await refreeze(plan, omitted(options))
+  return 'mismatches' in now ? invalidReport(now.mismatches, plan.plan_hash) : evaluate(now, options)
+}
+
+export async function evaluate(frozen: Frozen, options: EvaluateOptions = {}): Promise<Report> {
+  const { store = DISCARD, claims = [], announce = () => {}, signal } = options
+  const { plan } = frozen
+  const started = performance.now()
+  const foreign = foreignClaims(claims, plan)
+  if (foreign.length > 0) return invalidReport(foreign, plan.plan_hash)
+  for (const line of workloadsOf(frozen)) announce(line)
+  const { structure, findings } = await examineStructure(frozen, { claims, store, signal })
+  const bench = new Workbench(frozen, store, signal)
+  const behaviour = await checkBehaviour(frozen, bench, announce).finally(() => bench.dispose())
+  const after = await refreeze(plan, omitted(options))
+  const drift = 'mismatches' in after ? after.mismatches.map((text) => finding('invalid', 'identity', text)) : []
+  return withoutSecrets({
+    schema_version: 1,
+    ...conclude([...drift, ...behaviourFindings(behaviour, plan.profile.rules), ...findings]),
+    plan_hash: plan.plan_hash,
+    ...structure,
+    ...behaviour,
+    environment: { platform: `${process.platform} ${process.arch}`, tools: plan.tools },
+    duration_ms: Math.round(performance.now() - started),
+  })
+}
+
+function omitted({ store = DISCARD, omit = [] }: EvaluateOptions): string[] {
+  return [...store.paths, ...omit]
+}
+
+function workloadsOf(frozen: Frozen): string[] {
+  const { plan_hash: hash, profile } = frozen.plan
+  const trees = Object.values(subjectsOf(frozen)).flatMap((subject) => subject?.name ?? [])
+  return [
+    `Plan ${hash.slice(0, 12)}. Workloads, each in a fresh copy of ${trees.join(', ')}:`,
+    ...profile.checks.map(({ id, argv, command, cwd, timeout_seconds: limit = profile.limits.timeout_seconds }) => {
+      const line = secretRedactor()(argv?.map(shellQuote).join(' ') ?? command ?? '')
+      return `  ${id}: ${line} (in ${cwd}, for at most ${limit} s)`
+    }),
+  ]
+}
+
+/** A test's name or message can hold anything that its process saw. */
+function withoutSecrets(report: Report): Report {
+  const redact = secretRedactor()
+  const clean = (_key: string, value: unknown): unknown => (typeof value === 'string' ? redact(value) : value)
+  return reportSchema.parse(JSON.parse(JSON.stringify(report), clean))
+}

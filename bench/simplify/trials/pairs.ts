@@ -1,0 +1,53 @@
+import { canonicalJson } from '../../text/hash.js'
+import { groupBy } from '../../text/order.js'
+import type { Attempt, Cell } from './attempts.js'
+import { factors, type ExperimentManifest, type Trial } from './formats.js'
+
+/** One arm's attempt beside the control's, for the same corpus, task and repetition. */
+export interface TrialPair extends Cell {
+  outcomes: [control: Attempt['outcome'], arm: Attempt['outcome']]
+  /** Both attempts have a trial record. */
+  complete: boolean
+  /** What differs besides the interventions. */
+  confounded_by: string[]
+}
+
+export function blockOf({ corpus, task, repetition }: Cell): string {
+  return canonicalJson([corpus, task, repetition])
+}
+
+export function pairUp(attempts: readonly Attempt[], manifest: ExperimentManifest): TrialPair[] {
+  return [...groupBy(attempts, blockOf).values()].flatMap(([control, ...others]) => {
+    if (!control) return []
+    return others.map((other): TrialPair => {
+      const { corpus, task, arm, repetition } = other
+      const complete = control.trial !== null && other.trial !== null
+      const confounds = confoundsOf(control, other, manifest)
+      return {
+        corpus,
+        task,
+        arm,
+        repetition,
+        outcomes: [control.outcome, other.outcome],
+        complete,
+        confounded_by: confounds,
+      }
+    })
+  })
+}
+
+function confoundsOf(control: Attempt, other: Attempt, { interventions, controls }: ExperimentManifest): string[] {
+  const trials = [control.trial, other.trial].filter((trial): trial is Trial => trial !== null)
+  const differ = (values: unknown[]): boolean => new Set(values.map((value) => canonicalJson(value ?? null))).size > 1
+  const known = (read: (attempt: Attempt) => string | undefined): string[] =>
+    [control, other].flatMap((attempt) => read(attempt) ?? [])
+  const uncontrolled = factors.filter((factor) => {
+    const wanted = controls[factor] === undefined ? [] : [controls[factor]]
+    return !interventions.includes(factor) && differ([...wanted, ...trials.map((trial) => trial[factor])])
+  })
+  return [
+    ...uncontrolled,
+    ...(differ(known(({ evaluation, trial }) => evaluation?.baseline_hash ?? trial?.source_hash)) ? ['source'] : []),
+    ...(differ(known(({ evaluation }) => evaluation?.judged_by)) ? ['evaluation profile or tools'] : []),
+  ]
+}
