@@ -53,7 +53,7 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('error'), message: z.string() }),
 ])
 
-/** A turn of codex is a whole run, and its output does not say how many model calls that took. */
+/** A turn of codex is a whole run: its output counts no model calls, and does not vouch for a subagent's tokens. */
 function read({ stdout }: Output): Transcript {
   const steps = new Steps()
   const charges: Charge[] = []
@@ -70,7 +70,7 @@ function read({ stdout }: Output): Transcript {
       ending = { kind: 'error', message: event.type === 'error' ? event.message : event.error.message }
     }
   }
-  return { steps: steps.all, charges, turns: null, ending }
+  return { steps: steps.all, charges: steps.called('collab_tool_call') ? [] : charges, turns: null, ending }
 }
 
 function addItem(steps: Steps, { id, type, text, ...details }: z.infer<typeof itemSchema>): void {

@@ -41,6 +41,10 @@ export class Steps {
     this.#byCall.set(id, step)
   }
 
+  called(name: string): boolean {
+    return this.all.some((step) => step.tool_calls?.some((call) => call.function_name === name))
+  }
+
   answer(id: string, result: unknown): void {
     const step = this.#byCall.get(id)
     if (!step) return

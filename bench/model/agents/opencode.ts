@@ -91,8 +91,7 @@ function read({ stdout }: Output): Transcript {
     }
   }
   // What a subagent used is not in the output, so the sum would be too low.
-  const delegated = steps.all.some((step) => step.tool_calls?.some((call) => call.function_name === 'task'))
-  const isWhole = charges.length > 0 && !delegated
+  const isWhole = charges.length > 0 && !steps.called('task')
   return { steps: steps.all, charges: isWhole ? charges : [], turns: isWhole ? charges.length : null, ending }
 }
 

@@ -1,0 +1,100 @@
+import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, onTestFinished, test } from 'vitest'
+import { InputError } from '../../input/errors.js'
+import { scratchFolder } from '../../testing/scratch.js'
+import { prepareTemplate } from '../../workspace/index.js'
+import { presetAgent } from './index.js'
+
+const KEYS = { OPENAI_API_KEY: 'sk-openai-0001', ANTHROPIC_API_KEY: 'sk-anthropic-0002', GEMINI_API_KEY: 'gemini-0003' }
+const DONE = `echo '{"type":"turn.completed","usage":{"input_tokens":10,"output_tokens":2}}'`
+const SAYS = (text) =>
+  `echo "{\\"type\\":\\"item.completed\\",\\"item\\":{\\"id\\":\\"1\\",\\"type\\":\\"agent_message\\",\\"text\\":\\"${text}\\"}}"`
+
+/** Runs a preset on a shell script that stands in for its program. */
+async function standIn(name, script, { env = KEYS, model, homeFiles, controller = new AbortController() } = {}) {
+  const bin = scratchFolder({ [name]: `#!/bin/sh\n${script}\n` })
+  chmodSync(join(bin, name), 0o755)
+  const template = await prepareTemplate({ source: { folder: scratchFolder({ 'a.txt': 'a' }) }, history: false })
+  const copy = await template.copy({ sandbox: 'auto' })
+  onTestFinished(() => copy.dispose())
+  const reports = []
+  const end = await presetAgent(name, { model, env: { ...env, PATH: bin, HOME: scratchFolder(homeFiles) } })
+    .run({
+      request: '--fix "it" $(now)',
+      isolation: copy.isolation,
+      signal: controller.signal,
+      onReport: (report) => reports.push(report),
+      execute: (command, options) =>
+        copy.run(command, {
+          ...options,
+          onStdout: (chunk) => {
+            options.onStdout?.(chunk)
+            if (chunk.includes('Waiting')) controller.abort(new Error('Time is up'))
+          },
+        }),
+    })
+    .catch((error) => error)
+  return { end, reports, root: copy.root, read: (path) => readFileSync(join(copy.root, path), 'utf8') }
+}
+
+test.each([
+  ['codex', undefined, 'OPENAI_API_KEY'],
+  ['claude', undefined, 'ANTHROPIC_API_KEY'],
+  ['gemini', undefined, 'GEMINI_API_KEY'],
+  ['opencode', undefined, 'OPENAI_API_KEY'],
+  ['opencode', 'anthropic/claude-sonnet-4-5', 'ANTHROPIC_API_KEY'],
+  ['aider', 'gemini/gemini-2.5-pro', 'GEMINI_API_KEY'],
+])('%s with the model %s gets the request and %s alone', async (name, model, key) => {
+  const script = 'env > seen; cat > request; cat "$HOME/request.md" >> request 2>/dev/null; exit 0'
+  const { read } = await standIn(name, script, { model })
+  expect(Object.keys(KEYS).filter((each) => read('seen').includes(KEYS[each]))).toEqual([key])
+  expect(read('request')).toBe('--fix "it" $(now)')
+})
+
+test('a login is copied only for want of a key, into a home that is then removed, and never shows', async () => {
+  const token = 'a-very-long-refresh-token-0123456789'
+  const homeFiles = { '.codex/auth.json': JSON.stringify({ token }), '.ssh/id': 'private' }
+  const script = `printf %s "$HOME" > home; (cd "$HOME"; find . -type f | sort) > files; ${SAYS(token)}; ${DONE}`
+  const { read, reports } = await standIn('codex', script, { env: {}, homeFiles })
+  expect(read('files')).toBe('./.codex/auth.json\n./.codex/config.toml\n')
+  expect(existsSync(read('home'))).toBe(false)
+  expect(reports[0].steps[1].message).toBe('[redacted]')
+  for (const env of [KEYS, { OPENAI_BASE_URL: 'http://127.0.0.1:1/v1' }]) {
+    expect((await standIn('codex', script, { env, homeFiles })).read('files')).toBe('./.codex/config.toml\n')
+  }
+})
+
+test("of opencode's logins, only the model's provider is copied", async () => {
+  const path = '.local/share/opencode/auth.json'
+  const homeFiles = { [path]: JSON.stringify({ zen: { key: 'z' }, openai: { key: 'o' } }) }
+  const { read } = await standIn('opencode', `cp "$HOME/${path}" .`, { env: {}, model: 'zen/big', homeFiles })
+  expect(read('auth.json')).toBe('{"zen":{"key":"z"}}')
+})
+
+test('an agent that is stopped still reports its steps so far', async () => {
+  const { end, reports } = await standIn('codex', `${SAYS('Waiting')}; sleep 60`)
+  expect(end.message).toBe('Time is up')
+  expect(reports).toMatchObject([{ tokens: null, costUsd: null, steps: [{ source: 'user' }, { message: 'Waiting' }] }])
+})
+
+test('a program that fails before it begins is a fault; one that dies at work is judged by its tree', async () => {
+  const early = await standIn('codex', 'echo "unexpected argument --json" >&2; exit 2')
+  expect(early.end).toMatchObject({ kind: 'spawn', message: expect.stringContaining('unexpected argument') })
+  const late = await standIn('codex', `${SAYS('Hello')}; exit 3`)
+  expect(late.end).toEqual({ remark: 'codex exited 3 without a final report.' })
+})
+
+test("aider's log gives its figures, and its cache is no change to the copy", async () => {
+  const sent = '{"event":"message_send","properties":{"prompt_tokens":1234,"completion_tokens":6,"cost":0}}'
+  const script = `mkdir .aider.tags.cache.v4; echo '${sent}' > "$HOME/events.jsonl"; echo 'Tokens: 1.2k sent, 6 received.'`
+  const { root, reports } = await standIn('aider', script, { model: 'unheard-of' })
+  expect(reports).toMatchObject([{ tokens: 1240, costUsd: null, turns: 1 }])
+  expect(readdirSync(root)).toEqual(['a.txt'])
+})
+
+test('a program that is not installed is named with its cure, and an unknown name is no preset', () => {
+  const check = () => presetAgent('gemini', { env: { PATH: scratchFolder() } }).check()
+  expect(check).toThrow(new InputError('gemini is not on PATH. Install it with `npm install -g @google/gemini-cli`.'))
+  expect(presetAgent('constructor')).toBeUndefined()
+})
