@@ -78,6 +78,11 @@ test('an agent that is stopped still reports its steps so far', async () => {
   expect(reports).toMatchObject([{ tokens: null, costUsd: null, steps: [{ source: 'user' }, { message: 'Waiting' }] }])
 })
 
+test('an agent that is stopped while its provider fails has met a fault', async () => {
+  const retrying = '{"type":"system","subtype":"api_retry","error_status":529,"error":"Waiting: overloaded"}'
+  expect((await standIn('claude', `echo '${retrying}'; sleep 60`)).end).toMatchObject({ kind: 'provider' })
+})
+
 test('a program that fails before it begins is a fault; one that dies at work is judged by its tree', async () => {
   const early = await standIn('codex', 'echo "unexpected argument --json" >&2; exit 2')
   expect(early.end).toMatchObject({ kind: 'spawn', message: expect.stringContaining('unexpected argument') })

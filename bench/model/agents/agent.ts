@@ -17,7 +17,7 @@ import { codex } from './codex.js'
 import { gemini } from './gemini.js'
 import { environmentFor, findProgram, furnish, readLog } from './home.js'
 import { opencode } from './opencode.js'
-import { judgeRun, totalOf, type AgentEnd } from './outcome.js'
+import { faultOf, judgeRun, totalOf, type AgentEnd } from './outcome.js'
 import type { AgentStep, Preset, Transcript } from './preset.js'
 
 const presets = new Map(Object.entries({ codex, claude, opencode, gemini, aider }))
@@ -73,6 +73,12 @@ export class PresetAgent {
     this.#env = choices.env ?? process.env
   }
 
+  /** The model that it is told to use; undefined when the program chooses. */
+  get model(): string | undefined {
+    return this.#preset.launch({ request: '', model: this.#choices.model, home: '', confined: false, env: this.#env })
+      .model
+  }
+
   /** Throws an `InputError` when the program is not installed. */
   check(): void {
     if (findProgram(this.name, this.#env) === undefined) throw new InputError(this.#notInstalled())
@@ -120,8 +126,9 @@ export class PresetAgent {
         signal,
       })
       .catch((error: unknown) => {
-        report(redact(Buffer.concat(heard).toString()), '')
-        throw error
+        const { ending } = report(redact(Buffer.concat(heard).toString()), '')
+        // Time that ran out while the provider was failing is not the agent's miss.
+        throw (ending.kind === 'error' && faultOf(this.name, preset, ending)) || error
       })
     const clean = { ...result, stdout: redact(result.stdout), stderr: redact(result.stderr) }
     return judgeRun(this.name, preset, report(clean.stdout, clean.stderr), clean)

@@ -15,7 +15,12 @@ export const claude: Preset = {
 const ACCESS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_BASE_URL']
 
 export function claudeEnvironment(env: NodeJS.ProcessEnv): Launch['env'] {
-  return { ...pick(env, [...ACCESS, 'ANTHROPIC_MODEL']), CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1' }
+  return {
+    ...pick(env, [...ACCESS, 'ANTHROPIC_MODEL']),
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
+    // By default it tries a dead key for minutes.
+    CLAUDE_CODE_MAX_RETRIES: '5',
+  }
 }
 
 function launch({ request, model, confined, env }: Situation): Launch {
@@ -76,9 +81,21 @@ export function claudeResult(stdout: string): Result | undefined {
 function read({ stdout }: Output): Transcript {
   const steps = stepsOf(eventsIn(stdout, messageEventSchema))
   const result = claudeResult(stdout)
-  if (!result) return { steps: steps.all, charges: [], turns: null, ending: { kind: 'unknown' } }
+  if (!result) return { steps: steps.all, charges: [], turns: null, ending: pendingError(stdout) }
   if (steps.all.length === 0 && result.result) steps.begin().message = result.result
   return { steps: steps.all, charges: chargesOf(result), turns: result.num_turns ?? null, ending: endingOf(result) }
+}
+
+const retrySchema = z.object({
+  subtype: z.literal('api_retry'),
+  error_status: z.number().nullish(),
+  error: z.string().catch('no answer'),
+})
+
+/** The error that it was waiting out, if that is the last thing it said. */
+function pendingError(stdout: string): Ending {
+  const [retry] = eventsIn(stdout.trimEnd().split('\n').at(-1) ?? '', retrySchema)
+  return retry ? { kind: 'error', message: retry.error, status: retry.error_status ?? undefined } : { kind: 'unknown' }
 }
 
 /** One reply comes as several events that share its id. */

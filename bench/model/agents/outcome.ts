@@ -20,18 +20,34 @@ const LONGEST_QUOTE = 400
 export function judgeRun(name: string, preset: Preset, { ending, steps }: Transcript, result: ProcessResult): AgentEnd {
   if (ending.kind === 'finished') return {}
   if (ending.kind === 'gave-up') return { unfinished: `${name} gave up: ${quote(ending.message)}` }
-  const lastWords = quote((result.stderr.trim() || result.stdout.trim()).slice(-LONGEST_QUOTE))
-  if (ending.kind === 'unknown' && (steps.length > 0 || result.exitCode === 0)) {
+  if (ending.kind === 'error') {
+    const fault = faultOf(name, preset, ending)
+    if (fault) throw fault
+    return { unfinished: `${name} outgrew the model's context: ${quote(ending.message)}` }
+  }
+  if (steps.length > 0 || result.exitCode === 0) {
     return { remark: `${name} ${describeEnd(result)} without a final report.` }
   }
-  const { message, status } = ending.kind === 'error' ? ending : { message: lastWords, status: undefined }
-  const cause = causeOf(status ?? statusIn(message), message)
-  if (cause === 'overflow') return { unfinished: `${name} outgrew the model's context: ${quote(message)}` }
-  if (cause === 'auth') throw new Fault('auth', `${name} was not let in: ${quote(message)} ${preset.signIn}`)
-  if (cause === 'quota') throw new Fault('quota', `${name} has spent its quota: ${quote(message)}`)
-  if (ending.kind === 'error') throw new Fault('provider', `${name} got no answer from its model: ${quote(message)}`)
+  const lastWords = quote((result.stderr.trim() || result.stdout.trim()).slice(-LONGEST_QUOTE))
+  const fault = faultOf(name, preset, { message: lastWords })
   const hint = result.isolation === 'bubblewrap' ? ' If it lacks a file in the sandbox, add --agent-mount PATH.' : ''
-  throw new Fault('spawn', `${name} ${describeEnd(result)} before it began: ${lastWords}${hint}`)
+  throw fault?.stopsRun
+    ? fault
+    : new Fault('spawn', `${name} ${describeEnd(result)} before it began: ${lastWords}${hint}`)
+}
+
+/** The fault that a provider's error amounts to. An overflow is none: it is the agent's doing. */
+export function faultOf(
+  name: string,
+  { signIn }: Preset,
+  error: { message: string; status?: number },
+): Fault | undefined {
+  const cause = causeOf(error.status ?? statusIn(error.message), error.message)
+  const said = quote(error.message)
+  if (cause === 'overflow') return undefined
+  if (cause === 'auth') return new Fault('auth', `${name} was not let in (${said}). ${signIn}`)
+  if (cause === 'quota') return new Fault('quota', `${name} has spent its quota: ${said}`)
+  return new Fault('provider', `${name} got no answer from its model: ${said}`)
 }
 
 function statusIn(message: string): number | undefined {

@@ -1,0 +1,83 @@
+import { readFileSync } from 'node:fs'
+import { expect, test } from 'vitest'
+import { packagePath } from '../../input/package.js'
+import { aider } from './aider.js'
+import { claude } from './claude.js'
+import { codex } from './codex.js'
+import { gemini } from './gemini.js'
+import { opencode } from './opencode.js'
+import { judgeRun, totalOf } from './outcome.js'
+
+// What the real programs printed against a stub that billed each call 1,000 prompt and 50 completion tokens.
+const captured = (name) => JSON.parse(readFileSync(packagePath('fixtures/agents', `${name}.json`), 'utf8'))
+const presets = { codex, claude, opencode, gemini, aider }
+const printed = (stdout, stderr = '') => ({ stdout, stderr, log: '', exitCode: 1 })
+
+function outcome(name, output) {
+  try {
+    return judgeRun(name, presets[name], presets[name].read(output), output).unfinished ? 'miss' : 'judged by its tree'
+  } catch (error) {
+    return error.kind
+  }
+}
+
+test.each([
+  ['codex', 3, null, ['command_execution', 'file_change'], 0.00825],
+  ['claude', 2, 2, ['Bash'], 0.00642],
+  ['opencode', 2, 2, ['bash'], 0.0055],
+  ['gemini', 2, 2, ['run_shell_command'], 0.00305],
+  ['aider', 2, 2, [], 0.0055],
+])('a good run of %s gives its tokens, cost, turns and steps', (name, calls, turns, tools, costUsd) => {
+  const { steps, charges, ...rest } = presets[name].read(captured(name).ok)
+  expect(rest).toEqual({ turns, ending: { kind: 'finished' } })
+  expect(totalOf(charges, 'gpt-4o', undefined)).toMatchObject({
+    usage: { prompt: 1000 * calls, completion: 50 * calls },
+    costUsd: expect.closeTo(costUsd, 9),
+  })
+  const made = steps.flatMap((step) => step.tool_calls ?? [])
+  const answered = steps.flatMap((step) => step.observation?.results ?? [])
+  expect(made.map((call) => call.function_name)).toEqual(tools)
+  expect(answered.map((result) => result.source_call_id)).toEqual(made.map((call) => call.tool_call_id))
+  expect(steps.some((step) => step.message.includes('Fixed the index.'))).toBe(true)
+})
+
+const expected = { auth: 'auth', quota: 'quota', rejected: 'provider', overflow: 'miss', ok: 'judged by its tree' }
+
+test.each(Object.keys(presets).flatMap((name) => Object.keys(captured(name)).map((run) => [name, run, expected[run]])))(
+  "%s's %s run is %s",
+  (name, run, kind) => {
+    expect(outcome(name, captured(name)[run])).toBe(kind)
+  },
+)
+
+test('a figure that the output does not hold is unavailable, never 0', () => {
+  const { stdout } = captured('opencode').ok
+  const totalFor = (text, model) => totalOf(opencode.read(printed(text)).charges, model, undefined)
+  expect(totalFor(stdout, 'unheard-of')).toMatchObject({ usage: { prompt: 2000 }, costUsd: null })
+  expect(totalFor(stdout.replace('"tool":"bash"', '"tool":"task"'), 'gpt-4o')).toEqual({ usage: null, costUsd: null })
+  expect(totalFor(stdout.replace(/"(input|read)":\d+/g, '"$1":0'), 'gpt-4o')).toEqual({ usage: null, costUsd: null })
+})
+
+test('an error that the agent overcame is no fault', () => {
+  const reconnecting = '{"type":"error","message":"Reconnecting... 1/5 (status 500)"}\n'
+  expect(outcome('codex', printed(reconnecting))).toBe('provider')
+  expect(outcome('codex', printed(reconnecting + captured('codex').ok.stdout))).toBe('judged by its tree')
+  const limited = 'litellm.RateLimitError: slow down\n'
+  expect(outcome('aider', printed(captured('aider').ok.stdout + limited))).toBe('provider')
+  expect(outcome('aider', printed(limited + captured('aider').ok.stdout))).toBe('judged by its tree')
+})
+
+test("claude's own turn limit is a miss", () => {
+  expect(outcome('claude', printed('{"type":"result","subtype":"error_max_turns","is_error":true}'))).toBe('miss')
+})
+
+test("gemini's single JSON report is read too, from either stream", () => {
+  const tokens = { prompt: 90, candidates: 6, total: 100, cached: 0 }
+  const report = JSON.stringify({ response: 'Done', stats: { models: { flash: { tokens } } } }, null, 2)
+  expect(gemini.read(printed(report))).toMatchObject({
+    steps: [{ message: 'Done' }],
+    charges: [{ model: 'flash', usage: { prompt: 90, completion: 10 } }],
+  })
+  const failure = JSON.stringify({ error: { type: 'Error', message: 'Bad request', code: 400 } }, null, 2)
+  expect(outcome('gemini', printed('', `Warning: colours\n${failure}`))).toBe('provider')
+})
