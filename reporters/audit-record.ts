@@ -153,11 +153,7 @@ function describeFinding(finding: Finding): string {
     `severity: ${severity}`,
     inlineCode(describePlace(lines)),
     describeSupport(finding),
-    coveredBy
-      ? `covered by ${escapeMarkdown(coveredBy)}`
-      : executed
-        ? 'siblings not consulted'
-        : 'no sibling covers it',
+    coveredBy ? `covered by ${escapeMarkdown(coveredBy)}` : 'no sibling covers it',
     ...(isOpen(finding) || coveredBy ? [] : ['a minority view']),
   ]
   return `${executed ? inlineCode(summary) : escapeMarkdown(summary)} — ${facts.join('; ')}`

@@ -3,7 +3,7 @@ import { askJson, InvalidOutput, type Chat, type ChatRequest } from '../model/in
 
 /** One prompt in a fresh conversation. `run` tells apart the calls that send the same prompt. */
 export interface Question {
-  step: 'A' | 'B' | 'compare-A' | 'compare-B' | 'pair' | 'adapt' | 'review'
+  step: 'A' | 'B' | 'compare-A' | 'compare-B' | 'pair' | 'adapt' | 'triage' | 'review'
   run?: number
   prompt: string
 }

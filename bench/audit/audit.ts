@@ -6,12 +6,13 @@ import { listingOf, type Listing } from './blind/listing.js'
 import { pairFindings } from './blind/pairing.js'
 import { actionFor, classify } from './classify.js'
 import { codebaseLine } from './codebase.js'
-import { executedFindings, findingFrom, isOpen, isSupported, worstFirst } from './findings.js'
+import { executedFindings } from './execute/triage.js'
+import { findingFrom, isOpen, isSupported, worstFirst } from './findings.js'
 import { companionFor, isNegative } from './negative.js'
 import { implementPrompt, reconstructPrompt } from './prompts.js'
 import { provenanceNotes } from './provenance.js'
 import type { Audit, Direction, Finding } from './result.js'
-import { strip } from './strip/strip.js'
+import { strip, type Excerpt } from './strip/strip.js'
 import { wordOverlap } from './strip/vocabulary.js'
 import type { Subject } from './subject.js'
 
@@ -54,40 +55,46 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
   const shown = excerpts.filter(({ stripped }) => stripped !== '')
   if (shown.length === 0) return withoutCode(subject)
   const listing = listingOf(shown)
-  const evidence = { requirement: text, listing: listing.text, siblings }
-  const codebase = codebaseLine(
-    shown.map(({ file }) => file),
-    options.description,
-  )
-  const [a, b] = await allAnswered([
-    runDirection(ask, { direction: 'A', runs, evidence, prompt: implementPrompt(text, codebase) }),
-    runDirection(ask, {
-      direction: 'B',
-      runs,
-      evidence,
-      prompt: reconstructPrompt(shown.map(({ stripped }) => stripped)),
-    }),
-  ])
+  const [a, b] = await runBothDirections(subject, shown, listing, options)
   const [judged, execution] = await allAnswered([
     pairFindings(ask, findingsOf('A', a, listing), findingsOf('B', b, listing)),
     executeIfWanted(subject, listing, a, options),
   ])
-  const findings = [...executedFindings(execution), ...judged].toSorted(worstFirst)
+  const findings = [...(await executedFindings(ask, execution, subject, listing)), ...judged].toSorted(worstFirst)
   const classification = classify(a.result.verdict, b.result.verdict)
+  const possibleBug = findings.some((finding) => isOpen(finding) && finding.severity === 'possible-bug')
   const overlap = Math.max(...b.result.runs.map(({ reply }) => wordOverlap(text, reply)))
   return {
     ...unaudited(subject, 'classified', null),
     classification,
     subcategory: classification === 'BIDIRECTIONAL-DRIFT' ? subcategoryOf(judged, subject) : null,
-    action: actionFor(
-      classification,
-      judged.some((finding) => isOpen(finding) && finding.severity === 'possible-bug'),
-    ),
+    action: actionFor(classification, possibleBug),
     blind: { runs, A: a.result, B: b.result, overlap, suspect: overlap > SUSPECT_OVERLAP, stripping },
     findings,
     execution,
     notes: await provenanceNotes(options.root, subject),
   }
+}
+
+/** The two prompts here are all that the blind runs ever see. */
+function runBothDirections(
+  { text, siblings }: Subject,
+  excerpts: Excerpt[],
+  listing: Listing,
+  { ask, runs, description }: AuditOptions,
+): Promise<[SettledDirection, SettledDirection]> {
+  const evidence = { requirement: text, listing: listing.text, siblings }
+  const files = excerpts.map(({ file }) => file)
+  const strippedCode = excerpts.map(({ stripped }) => stripped)
+  return allAnswered([
+    runDirection(ask, {
+      direction: 'A',
+      runs,
+      evidence,
+      prompt: implementPrompt(text, codebaseLine(files, description)),
+    }),
+    runDirection(ask, { direction: 'B', runs, evidence, prompt: reconstructPrompt(strippedCode) }),
+  ])
 }
 
 /** The result of a requirement that no blind run looked at. */

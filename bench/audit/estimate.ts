@@ -18,7 +18,7 @@ export function estimate(subjects: readonly Subject[], runs: number): Estimate {
     const text = estimateTokens(subject.text)
     const siblings = estimateTokens(subject.siblings.map((sibling) => sibling.text).join('\n'))
     const replies = runs * TOKENS.reconstruction
-    // Two comparisons and the adapters see the code and one direction's replies; the pairing sees only findings.
+    // Two comparisons and the adapters see the code and one direction's replies; the pairing sees only findings. Triage is rare.
     const seeing = TOKENS.instructions + text + code + replies
     total.calls += 2 * runs + 4
     total.usage.prompt += runs * (text + code) + 3 * seeing + 2 * siblings + TOKENS.comparison

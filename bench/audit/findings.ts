@@ -1,6 +1,6 @@
 import { NOT_COVERED, type Difference } from './blind/comparison.js'
 import type { Listing } from './blind/listing.js'
-import { severities, type Execution, type Finding, type Outcome } from './result.js'
+import { severities, type Counterexample, type Finding, type Outcome } from './result.js'
 
 export function findingFrom(difference: Difference, support: Finding['support'], listing: Listing): Finding {
   const { summary, kind, severity, firstLine, lastLine, coveredBy, proposal } = difference
@@ -28,20 +28,8 @@ export function mergeFindings(a: Finding, b: Finding): Finding {
   }
 }
 
-export function executedFindings(execution: Execution): Finding[] {
-  if (execution.status !== 'executed') return []
-  const { name, ...lines } = execution.target
-  return execution.counterexamples.map(({ args, actual, expected, agreeing }) => ({
-    summary: `${describeCall(name, args)} ${describeOutcome(actual)}, but a blind reconstruction ${describeOutcome(expected)}.`,
-    direction: 'A',
-    kind: 'sub-decision',
-    severity: 'possible-bug',
-    lines,
-    support: { A: { runs: agreeing, of: execution.reconstructions } },
-    coveredBy: null,
-    proposal: '',
-    executed: true,
-  }))
+export function describeCounterexample(name: string, { args, actual, expected }: Counterexample): string {
+  return `${describeCall(name, args)} ${describeOutcome(actual)}, but the usual blind reconstruction ${describeOutcome(expected)}.`
 }
 
 export function describeCall(name: string, args: readonly unknown[]): string {

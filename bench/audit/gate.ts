@@ -5,7 +5,8 @@ const DRIFT = ['B-ONLY-DRIFT', 'BIDIRECTIONAL-DRIFT']
 
 type Test = (audit: Audit) => boolean
 
-const hasCounterexample: Test = ({ findings }) => findings.some(({ executed }) => executed)
+const hasCounterexample: Test = ({ findings }) =>
+  findings.some((finding) => finding.executed && isOpen(finding) && finding.kind !== 'arbitrary-choice')
 
 const CONDITIONS = new Map<string, Test>([
   ['drift', (audit) => DRIFT.includes(audit.classification ?? '') || hasCounterexample(audit)],

@@ -50,6 +50,7 @@ export function mockScript(replies: Replies): MockScript {
     if (step === 'A' || step === 'B') return inTurn(replies[step].replies, run) ?? ''
     if (step === 'pair') return JSON.stringify({ pairs: replies.pairs })
     if (step === 'adapt') return JSON.stringify(adaptation(replies, runs, prompt))
+    if (step === 'triage') return JSON.stringify({ differences: triage(replies, prompt) })
     const { readings = [], common, differences } = replies[step === 'compare-A' ? 'A' : 'B']
     return JSON.stringify({
       runs: runs.map((number) => ({
@@ -64,7 +65,7 @@ export function mockScript(replies: Replies): MockScript {
   }
 }
 
-function inTurn(items: readonly string[], index: number): string | undefined {
+function inTurn<Item>(items: readonly Item[], index: number): Item | undefined {
   return items[index % items.length]
 }
 
@@ -76,6 +77,14 @@ function located(
   const line = prompt.split('\n').find((text) => /^\d+\| /.test(text) && text.includes(at))
   const number = line === undefined ? 0 : Number.parseInt(line)
   return { ...difference, firstLine: number, lastLine: number, runs: all.filter((run) => runs?.includes(run) ?? true) }
+}
+
+/** Describes the cases as the A direction's differences, in turn. */
+function triage({ A }: Replies, prompt: string): unknown[] {
+  const unscripted = differenceSchema.parse({ summary: '', kind: 'sub-decision', severity: 'possible-bug', at: '' })
+  return (prompt.match(/^Case \d+: /gm) ?? []).map((_, index) =>
+    located(inTurn(A.differences, index) ?? unscripted, [], prompt),
+  )
 }
 
 function adaptation({ adapt }: Replies, runs: number[], prompt: string): Record<string, unknown> {

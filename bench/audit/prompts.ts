@@ -33,8 +33,9 @@ const DIFFERENCE_RULES = `- kind is contradiction (the code does something other
 - ${SEVERITIES}
 - firstLine and lastLine are the numbered lines of the real code.
 - coveredBy names the sibling requirement that already states the behaviour, else "none".
-- proposal is one EARS sentence that states what the real code does there.
-Leave out names, style, types, logging, algorithms that give the same results, invalid inputs that the types rule out, and whatever follows from the requirement as it stands. No difference is a common and good answer.`
+- proposal is one EARS sentence that states what the real code does there.`
+
+const LEAVE_OUT = `Leave out names, style, types, logging, algorithms that give the same results, invalid inputs that the types rule out, and whatever follows from the requirement as it stands. No difference is a common and good answer.`
 
 const TASKS = {
   A: `Each run below implemented the requirement without seeing the real code. List each behaviour that a caller could observe in which a run differs from the real code, whatever its signature.`,
@@ -58,7 +59,8 @@ ${runsText(replies)}
 ${TASKS[direction]}
 In "runs", give each run in order a one-sentence summary and a reading: runs whose main behaviour is the same share a number, even if they differ at the edges. In "common", say in one sentence what all runs share.
 In "differences", list each difference once, with the runs that show it:
-${DIFFERENCE_RULES}`
+${DIFFERENCE_RULES}
+${LEAVE_OUT}`
 }
 
 export function pairPrompt(a: readonly string[], b: readonly string[]): string {
@@ -91,10 +93,21 @@ The runs implemented the requirement without seeing the real signature. Set up a
 - adapters has one ${language} expression for each run, in order, such as ${example}. It takes the target's arguments, calls that run's code, and returns the result in the target's shape. It only converts shapes: it must not add, fix or filter behaviour. Leave it empty for a run that cannot be adapted.`
 }
 
+export function triagePrompt(evidence: Evidence, cases: readonly string[]): string {
+  return `${evidenceText(evidence)}
+
+The real code was run against implementations written from the requirement alone.
+${cases.map((text, index) => `Case ${index + 1}: ${text}`).join('\n')}
+
+In "differences", describe each case, in order:
+${DIFFERENCE_RULES}`
+}
+
 /** The baseline that the audit is measured against: one call that sees everything. */
 export function reviewPrompt(evidence: Evidence): string {
   return `${evidenceText(evidence)}
 
 Review the real code against the requirement. In "differences", list each behaviour in which the two have drifted apart:
-${DIFFERENCE_RULES}`
+${DIFFERENCE_RULES}
+${LEAVE_OUT}`
 }

@@ -36,6 +36,14 @@ export function reviewSchema(siblings: readonly Sibling[]): z.ZodType<{ differen
   return z.object({ differences: z.array(difference).max(MOST_DIFFERENCES) })
 }
 
+export function triageSchema(
+  cases: number,
+  siblings: readonly Sibling[],
+): z.ZodType<{ differences: Omit<Difference, 'summary'>[] }> {
+  const difference = differenceSchema.omit({ summary: true }).extend({ coveredBy: coverSchema(siblings) })
+  return z.object({ differences: z.array(difference).length(cases) })
+}
+
 export function numberUpTo(most: number): z.ZodType<number> {
   return z.literal(Array.from({ length: most }, (_, index) => index + 1))
 }

@@ -1,5 +1,5 @@
 import { fileNameFor } from '../../text/words.js'
-import { describeCall, describeOutcome } from '../findings.js'
+import { describeCall, describeCounterexample, describeOutcome } from '../findings.js'
 import type { Audit, Counterexample } from '../result.js'
 import { JAVASCRIPT_BIND, JAVASCRIPT_PLAIN } from './javascript-runner.js'
 import { PYTHON_IMPORTS, PYTHON_SHARED } from './python-runner.js'
@@ -26,9 +26,15 @@ export function testFilesOf(id: string): Record<'JavaScript' | 'Python', string>
 }
 
 /** The counterexamples as a test. It holds data only: no code that a model wrote. */
-export function generatedTest({ id, text, execution }: Audit, mock: boolean): GeneratedTest | null {
-  if (execution.status !== 'executed' || execution.counterexamples.length === 0) return null
-  const { target, counterexamples } = execution
+export function generatedTest({ id, text, execution, findings }: Audit, mock: boolean): GeneratedTest | null {
+  if (execution.status !== 'executed') return null
+  const { target } = execution
+  // What a sibling requires of the code is no case for a test that says otherwise.
+  const uncovered = findings.filter(({ coveredBy }) => coveredBy === null).map(({ summary }) => summary)
+  const counterexamples = execution.counterexamples.filter((found) =>
+    uncovered.includes(describeCounterexample(target.name, found)),
+  )
+  if (counterexamples.length === 0) return null
   const title = `${mock ? 'MOCK ' : ''}${id}: ${text}`
   const { JavaScript: script, Python: python } = testFilesOf(id)
   if (runtimeOf(target.file) === 'Python') {

@@ -25,7 +25,6 @@ interface Lead {
 
 const SEED = 1
 const SAMPLES = 300
-const LEADS = 4
 const MOST_REPORTED = 3
 const SHRINK_ROUNDS = 20
 const SHRINKS_PER_ROUND = 60
@@ -49,11 +48,8 @@ export async function search(
     })
   const test = async (inputs: fc.Value<unknown[]>[]): Promise<Lead[]> =>
     inputs.length === 0 ? [] : judge(inputs, await evaluate(inputs.map(({ value }) => value)))
-  const leads = distinctBy(judge(samples, rows), ({ found }) => skeletonOf(found)).slice(0, LEADS)
-  const shrunk = distinctBy(await shrink(leads, arbitrary, test), ({ found }) => skeletonOf(found)).slice(
-    0,
-    MOST_REPORTED,
-  )
+  const leads = distinctBy(judge(samples, rows), ({ found }) => kindOf(found)).slice(0, MOST_REPORTED)
+  const shrunk = await shrink(leads, arbitrary, test)
   // A fresh process must see the same, or the result hangs on state or on the clock.
   const again = await test(shrunk.map(({ input }) => input))
   if (canonicalJson(again.map(({ found }) => found)) !== canonicalJson(shrunk.map(({ found }) => found))) {
@@ -73,7 +69,10 @@ async function shrink(
     const smaller = moving.map(({ input }) => [...arbitrary.shrink(input.value, input.context).take(SHRINKS_PER_ROUND)])
     const failing = await test(smaller.flat())
     moving = moving.flatMap((lead, index) => {
-      const next = failing.find(({ input }) => smaller[index]?.includes(input))
+      // Held to its kind, or one disagreement would shrink into another and be lost.
+      const next = failing.find(
+        ({ input, found }) => smaller[index]?.includes(input) && kindOf(found) === kindOf(lead.found),
+      )
       if (!next) settled.push(lead)
       return next ?? []
     })
@@ -109,11 +108,19 @@ function disagreement(args: unknown[], { real, reconstructions }: Row, silent: S
   return { args, actual: real, expected, agreeing: majority.length }
 }
 
-/** A counterexample without its particular values, so that two of one kind are reported once. */
-function skeletonOf({ args, actual, expected }: Counterexample): string {
-  return JSON.stringify([args, actual, expected], (_key, value: unknown) =>
-    typeof value === 'object' || value === '' ? value : typeof value,
-  )
+/** How the two answers first differ, without the particular values, so that two of one kind are reported once. */
+function kindOf({ actual, expected }: Counterexample): string {
+  return firstDifference(actual, expected)
+}
+
+function firstDifference(a: unknown, b: unknown): string {
+  const sortOf = (value: unknown): string => (value === '' || value === null ? JSON.stringify(value) : typeof value)
+  if (typeof a !== 'object' || typeof b !== 'object' || a === null || b === null) return `${sortOf(a)} for ${sortOf(b)}`
+  const [left, right] = [new Map(Object.entries(a)), new Map(Object.entries(b))]
+  if (left.size !== right.size) return left.size < right.size ? 'fewer parts' : 'more parts'
+  const key =
+    [...left.keys()].find((name) => canonicalJson([left.get(name)]) !== canonicalJson([right.get(name)])) ?? 'value'
+  return right.has(key) ? firstDifference(left.get(key), right.get(key)) : `${key} for another part`
 }
 
 function sizeOf(value: unknown): number {

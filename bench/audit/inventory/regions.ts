@@ -17,7 +17,7 @@ const BODY = /^(?:block|statement_block|compound_statement|constructor_body|stat
 const CONTAINER =
   /block$|body$|_list$|^(?:compound_statement|object|array|dictionary|list|arguments|object_type|(?:formal_)?parameters|switch_case|switch_default|\w+_case|case_statement|preproc_if\w*|jsx_element)$/
 const PREAMBLE =
-  /^(?:import_\w+|future_import_statement|use_declaration|extern_crate_declaration|package_\w+|preproc_(?:include|ifdef|call)|using_declaration|inner_attribute_item)$/
+  /^(?:import_\w+|future_import_statement|use_declaration|extern_crate_declaration|package_\w+|preproc_(?:include|call)|using_declaration|inner_attribute_item)$/
 const DECORATION = /^(?:attribute_item|decorator)$/
 
 /** The code that the tag at `offset` covers; null when the tag is not in a comment or a docstring. */
@@ -78,7 +78,20 @@ function coveredBy(comment: SyntaxNode, tree: SyntaxTree): SyntaxNode[] {
   if (next.parent?.type === 'decorated_definition' || next.parent?.type === 'modifiers') return [enclosing(next.parent)]
   const owner = functionOpenedBy(next)
   if (owner && !DEFINITION.test(next.type)) return [withWrappers(owner)]
-  return statementsFrom(next, tree)
+  const statements = statementsFrom(next, tree)
+  return [...statements, ...implementationsOf(statements.at(-1) ?? next)]
+}
+
+/** A Rust type's behaviour is in the `impl` blocks that follow it, as a class's is in its body. */
+function implementationsOf(item: SyntaxNode): SyntaxNode[] {
+  const name = /^(?:struct|enum)_item$/.test(item.type) ? item.childForFieldName('name')?.text : undefined
+  const blocks: SyntaxNode[] = []
+  for (let next = item.nextNamedSibling; next && name; next = next.nextNamedSibling) {
+    if (isComment(next) || DECORATION.test(next.type)) continue
+    if (next.type !== 'impl_item' || next.childForFieldName('type')?.text.split('<', 1)[0] !== name) break
+    blocks.push(next)
+  }
+  return blocks
 }
 
 /** The first piece of code after a comment, unless the comment ends its block. */
@@ -105,18 +118,23 @@ function statementAt(offset: number, root: SyntaxNode): SyntaxNode {
   return node
 }
 
-/** A tag above the imports, or one that opens the file and stands apart from what follows, covers the file. */
+/** A tag above the imports, or one before all other code that stands apart from what follows, covers the file. */
 function isHeader(comment: SyntaxNode, next: SyntaxNode, { root, source }: SyntaxTree): boolean {
   if (next.parent?.id !== root.id) return false
-  const opening = source.slice(next.startIndex, Math.min(next.endIndex, next.startIndex + 200))
-  if (PREAMBLE.test(next.type) || /^(?:['"]use \w+['"]|(?:const|var) [^=(]*= require\()/.test(opening)) return true
-  if (/@(?:file|fileoverview|module)\b/.test(comment.text)) return true
+  if (isPreamble(next, source) || /@(?:file|fileoverview|module)\b/.test(comment.text)) return true
   if (!/\n[ \t]*\n/.test(source.slice(comment.endIndex - 1, next.startIndex))) return false
   for (let above = next.previousNamedSibling; above; above = above.previousNamedSibling) {
-    const harmless = isComment(above) || isBareString(above) || /^(?:hash_bang_line|package_\w+)$/.test(above.type)
-    if (!harmless) return false
+    if (!isComment(above) && !isBareString(above) && !isPreamble(above, source)) return false
   }
   return true
+}
+
+function isPreamble({ type, startIndex, endIndex }: SyntaxNode, source: string): boolean {
+  const opening = source.slice(startIndex, Math.min(endIndex, startIndex + 200))
+  return (
+    PREAMBLE.test(type) ||
+    /^(?:#!|#ifndef \w+_H(?:PP)?_*\n|['"]use \w+['"]|(?:const|var) [^=(]*= require\()/.test(opening)
+  )
 }
 
 /** The function whose body opens with this statement. A tag there speaks for the function, as a docstring would. */

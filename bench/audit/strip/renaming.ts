@@ -44,10 +44,11 @@ function namesToKeep(files: { source: string; tokens: Tokens }[]): { members: Se
   const uses = files.flatMap(({ tokens }) => tokens.uses.map((use) => ({ ...use, builtins: tokens.builtins })))
   const namesOf = (test: (use: (typeof uses)[number]) => boolean): Set<string> =>
     new Set(uses.filter(test).map(({ name }) => name))
-  // A member that a string also spells may be reached through that string.
+  // A bare built-in name may be declaring a member of a class. A member that a string spells may be reached through it.
   const members = namesOf(
-    ({ name, role, fixed, called, builtins }) =>
+    ({ name, role, declared, fixed, called, builtins }) =>
       builtins.members.has(name) ||
+      (role === 'variable' && !declared && builtins.globals.has(name)) ||
       (called && role === 'member' && builtins.methods.has(name)) ||
       (role !== 'variable' && strings.has(name)) ||
       (role !== 'variable' && role !== 'keyword' && fixed),

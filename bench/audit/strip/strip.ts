@@ -57,6 +57,9 @@ interface ReadFile extends SourceFile {
   tokens: Tokens
 }
 
+/** Keeps the place of a removed line, and differs from a line that was blank before. */
+const EMPTIED = ' '
+
 const CITES = new RegExp(String.raw`@specs?\b|(?<![\w-])(?=[A-Z][\w-]{0,80}-\d{3})${ID}`)
 
 /** Hides the requirement from its code. */
@@ -98,7 +101,10 @@ function stripFile(
   renaming: Renaming,
 ): Omit<Stripped, 'renamed' | 'unparsed'> {
   const textOf = ({ start, end }: Span): string => source.slice(start, end)
-  const blank = (span: Span, filler = ''): Edit => ({ ...span, text: filler + textOf(span).replace(/[^\n]/g, '') })
+  const blank = (span: Span, filler = ''): Edit => ({
+    ...span,
+    text: filler + `\n${EMPTIED}`.repeat(textOf(span).split('\n').length - 1),
+  })
   const spans = spansOf(source, regions)
   const isShown = (span: Span): boolean =>
     spans.some((region) => overlap(region, span)) && !tokens.tests.some((test) => overlap(test, span))

@@ -59,10 +59,7 @@ export function scorePair({ subject, audit }: Audited, { planted }: PairTask): S
     const reason = raised ? `false alarm: ${alarms[0]?.summary}` : undefined
     return { passed: !raised, reason, metrics: { falseAlarm: Number(raised) }, detail }
   }
-  // An executed finding spans its whole function, which locates nothing.
-  const located = alarms.some(
-    ({ lines, executed }) => !executed && lines.startLine <= planted.endLine && planted.startLine <= lines.endLine,
-  )
+  const located = alarms.some(({ lines }) => lines.startLine <= planted.endLine && planted.startLine <= lines.endLine)
   const reason = raised ? undefined : 'the planted drift raised no alarm'
   return { passed: raised, reason, metrics: { caught: Number(raised), located: Number(located) }, detail }
 }

@@ -1,0 +1,150 @@
+import { readdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { Fault } from '../input/errors.js'
+import { mockModel, type MockScript } from '../model/index.js'
+import { auditOptions, CAP_REQUIREMENT, scriptedAsker, subjectWith } from '../testing/audit-project.js'
+import { scratchFolder } from '../testing/scratch.js'
+import { questionOf } from './ask.js'
+import { auditSubject } from './audit.js'
+import { auditAll, type BatchOptions } from './batch.js'
+import { failing } from './gate.js'
+import { BLANK_REPLIES, mockScript, repliesSchema } from './mock.js'
+
+const subject = subjectWith('a.js', 'function f(list) {\n  return list.slice(0, 5)\n}')
+const difference = { summary: 'Order is kept.', kind: 'sub-decision', severity: 'possible-bug', at: 'slice' }
+const script = (a: object, b: object, rest = {}) =>
+  mockScript(repliesSchema.parse({ A: { replies: ['code'], ...a }, B: { replies: ['words'], ...b }, ...rest }))
+
+async function audit(replies: MockScript, of = subject, more = {}) {
+  const prompts: ReturnType<typeof questionOf>[] = []
+  const ask = scriptedAsker((request) => (prompts.push(questionOf(request)), replies(request)))
+  const result = await auditSubject(of, auditOptions('.', ask, more))
+  return { ...result, prompts, calls: (step: string) => prompts.filter((prompt) => prompt.step === step).length }
+}
+
+test.each([
+  [[1, 2, 4, 5], 'B-ONLY-DRIFT'],
+  [[3], 'BD-COHERENT'],
+  [[1, 2, 4], 'INCONSISTENT-BLIND'],
+])('when B runs %j drift, B alone gets two more runs, and the class is %s', async (runs, classification) => {
+  const result = await audit(script({}, { differences: [{ ...difference, runs }] }))
+  expect([result.classification, result.calls('A'), result.calls('B')]).toEqual([classification, 3, 5])
+  expect(result.findings).toMatchObject([
+    { direction: 'B', support: { B: { runs: runs.length, of: 5 } }, lines: { file: 'a.js', startLine: 2 } },
+  ])
+})
+
+test('all blind runs are under way before any is answered', async () => {
+  let release = () => {}
+  const everyone = new Promise<void>((done) => (release = done))
+  let started = 0
+  const result = await audit(async (request) => {
+    if (++started === 6) release()
+    await everyone
+    return script({}, {})(request)
+  })
+  expect(result.classification).toBe('BD-COHERENT')
+})
+
+test.each([
+  [true, 'BD-COHERENT', null],
+  [false, 'BIDIRECTIONAL-DRIFT', 'decomposition-gap'],
+])('behaviour that siblings state, with their tags here: %s, is %s', async (tagged, classification, subcategory) => {
+  const siblings = ['X-002', 'X-003'].map((id) => ({ id, text: 'Other.', tagged }))
+  const differences = siblings.map(({ id }) => ({ ...difference, coveredBy: id }))
+  const result = await audit(script({ differences }, { differences }), { ...subject, siblings })
+  expect(result).toMatchObject({ classification, subcategory })
+  expect(result.findings.map(({ coveredBy }) => coveredBy)).toEqual(['X-002', 'X-003', 'X-002', 'X-003'])
+  expect(failing([result], ['possible-bug'])).toEqual([])
+})
+
+test('one behaviour that both directions found is one finding, and a possible bug points at the code', async () => {
+  const result = await audit(
+    script(
+      { differences: [difference] },
+      { differences: [{ ...difference, severity: 'pure-documentation' }] },
+      { pairs: [{ a: 1, b: 1 }] },
+    ),
+  )
+  expect(result).toMatchObject({
+    action: 'reconcile-code',
+    findings: [{ direction: 'both', severity: 'possible-bug' }],
+  })
+  expect(
+    ['drift', 'pure-documentation', 'suspect', 'B-ONLY-DRIFT'].map(
+      (condition) => failing([result], [condition]).length,
+    ),
+  ).toEqual([1, 1, 0, 0])
+})
+
+test('a B run that repeats the requirement makes the result suspect', async () => {
+  expect((await audit(script({}, { replies: ['words', CAP_REQUIREMENT] }))).blind).toMatchObject({
+    suspect: true,
+    overlap: 1,
+  })
+  expect((await audit(script({}, {}))).blind?.suspect).toBe(false)
+})
+
+test('a large region reaches B whole, and one over the limit is refused before any call', async () => {
+  const lines = Array.from({ length: 1500 }, (_, index) => `g(${index})`)
+  const large = subjectWith('a.js', lines.join('\n'))
+  expect((await audit(script({}, {}), large)).prompts.find(({ step }) => step === 'B')?.prompt).toContain(
+    lines.join('\n'),
+  )
+  await expect(audit(() => expect.unreachable(), large, { maxCode: 5000 })).rejects.toThrow(
+    /over the limit of 5000.*--max-code/,
+  )
+})
+
+function batch(root: string, replies: MockScript, more: Partial<BatchOptions> = {}, subjects = [subject]) {
+  const model = mockModel(replies)
+  return auditAll(subjects, {
+    ...auditOptions(root, scriptedAsker(replies)),
+    modelFor: () => model,
+    cacheKey: {},
+    onAudit: () => {},
+    ...more,
+  })
+}
+
+test('the cache holds each run apart, and misses when anything that was sent differs', async () => {
+  const root = scratchFolder()
+  const replies = script({ replies: ['one', 'two', 'three'] }, {})
+  const calls = async (...args: [Partial<BatchOptions>?, (typeof subject)[]?]) =>
+    (await batch(root, replies, ...args)).bill.calls
+  expect(await calls()).toBe(8)
+  const again = await batch(root, replies)
+  expect([again.bill.calls, again.bill.cached]).toEqual([0, 8])
+  expect(again.audits[0]?.blind?.A.runs.map(({ reply }) => reply)).toEqual(['one', 'two', 'three'])
+  expect(await calls({ cacheKey: null })).toBe(8)
+  expect(await calls({ cacheKey: { temperature: 1 } })).toBe(8)
+  expect(await calls({ modelFor: () => ({ ...mockModel(replies), mock: false }) })).toBe(8)
+  expect(await calls({ modelFor: () => ({ ...mockModel(replies), name: 'other' }) })).toBe(8)
+  expect(await calls({ runs: 4 })).toBe(4)
+  expect(await calls({}, [subjectWith('a.js', 'function f() {}')])).toBe(5)
+  const cache = join(root, '.intentbench/audit/cache')
+  for (const name of readdirSync(cache)) writeFileSync(join(cache, name), '{"version":')
+  expect(await calls()).toBe(8)
+})
+
+test.each([
+  ['a provider failure', () => Promise.reject(new Fault('provider', 'HTTP 500')), 'B', 4],
+  ['an empty reply', () => '', 'B', 4],
+  ['a comparison that is not JSON', () => 'BD-COHERENT', 'compare-B', 1],
+])('%s is an error, and only what succeeded is cached', async (_, fail, step, repeated) => {
+  const root = scratchFolder()
+  const good = mockScript(BLANK_REPLIES)
+  const failed = await batch(root, (request) => (questionOf(request).step === step ? fail() : good(request)))
+  expect(failed.audits).toMatchObject([{ outcome: 'error', classification: null, action: null }])
+  const mended = await batch(root, good)
+  expect([mended.audits[0]?.classification, mended.bill.calls]).toEqual(['BD-COHERENT', repeated])
+})
+
+test('a spent quota stops the calls for the requirements that wait', async () => {
+  let calls = 0
+  const broke = () => (calls++, Promise.reject(new Fault('quota', 'No credit.')))
+  const { audits } = await batch('.', broke, { cacheKey: null }, Array(12).fill(subject))
+  expect(audits.map(({ reason }) => reason)).toEqual(Array(12).fill('No credit.'))
+  expect(calls).toBeLessThanOrEqual(18)
+})

@@ -1,0 +1,78 @@
+import { expect, test } from 'vitest'
+import { citationResolver } from './ids.js'
+import { sitesIn } from './sites.js'
+import { tagsIn } from './tags.js'
+
+const DEFINED = ['A-001', 'A-002', 'A-002a', 'A-003', 'A-005', 'B-UI-001']
+
+test.each([
+  ['@spec A-001, A-003 — then prose about A-005', 'A-001 A-003'],
+  ['@spec A-001 through A-005', 'A-001 A-002 A-002a A-003 A-005'],
+  ['@spec A-003..005, B-UI-001', 'A-003 A-005 B-UI-001'],
+  ['@spec A-001/002/003', 'A-001 A-002 A-003'],
+  ['@spec A-001 @spec A-009', 'A-001 A-009'],
+  ['# @spec A-001,\n#       A-002a,\n# A-003\n# A-005', 'A-001 A-002a A-003'],
+  ['@spec A-001: 5 retries, 10 seconds', 'A-001'],
+  ['@spec A-001, 5 retries', 'A-001'],
+  ['@spec A-001 (best effort), A-003 and A-005.', 'A-001 A-003 A-005'],
+  ['@spec B-*', 'B-UI-001'],
+  ['@spec annotations, or @spec SPEC-ID, or me@spec A-001', ''],
+])('%j cites %j', (text, ids) => {
+  const cited = tagsIn(text).flatMap(({ citations }) => citations.flatMap(citationResolver(DEFINED)))
+  expect([...new Set(cited)].join(' ')).toBe(ids)
+})
+
+const T = '@spec A-001'
+
+test.each([
+  [
+    'a.ts',
+    `import a from 'a'\n\n/** Doc.\n * ${T}\n */\nexport function f() {\n  return '}'\n}\nfunction g() {}`,
+    '6-8',
+  ],
+  ['a.ts', `// ${T}\nconst f = () =>\n  1\nconst g = 2`, '2-3'],
+  ['a.ts', `// ${T}\nimport a from 'a'\nf()\n`, '1-3'],
+  ['a.ts', `// ${T}\n\nfunction f() {}\nfunction g() {}\n`, '1-4'],
+  ['a.tsx', `'use client'\nimport a from 'a'\n/* ${T} */\n\ninterface P {}\nf()\n`, '1-6'],
+  ['a.ts', `class C {\n  // ${T}\n  @log\n  m() {\n  }\n  n() {}\n}`, '3-5'],
+  ['a.ts', `// ${T}\nexport function f(a: 1): 1\nexport function f(a) {\n}\nf()`, '2-4'],
+  ['a.js', `const f = () => {\n  // ${T}\n  a()\n\n  b()\n}\nf()`, '1-6'],
+  ['a.js', `function f() {\n  a()\n  // ${T}\n  const x = b()\n  if (x) {\n  }\n\n  c()\n}`, '4-6'],
+  ['a.js', `f()\nconst o = {\n  // ${T}\n  m: 1,\n  n: 2,\n}`, '4-4'],
+  ['a.jsx', `const v = (\n  <a>\n    {/* ${T} */}\n    <b>\n    </b>\n    <c />\n  </a>\n)`, '4-5'],
+  ['a.js', `f()\nconst s = '// ${T}'\nconst t = \`\n// ${T}\n\``, ''],
+  ['a.js', `f()\n// ${T}\nit('works', () => {\n})`, '3-4 test'],
+  ['a.py', `"""Module.\n\n${T}\n"""\nx = 1\n`, '1-5'],
+  ['a.py', `x = 1\n@route\ndef f():\n    """Doc. ${T}"""\n    return 1\n\ndef g(): pass`, '2-5'],
+  ['a.py', `x = 1\ndef f():\n    # ${T}\n    a()\n\n    b()\ny = 2`, '2-6'],
+  ['a.py', `x = 1\nclass C:\n    # ${T}\n    def m(self):\n        pass\n    def n(self): pass`, '4-5'],
+  ['a.py', `class C:\n    def m(self):\n        pass\n\n    # ${T}\n    def n(self):\n        pass\nx = 1`, '6-7'],
+  ['a.py', `def f():\n    a()\n    if x:  # ${T}: why\n        b()\n    c()`, '3-4'],
+  ['a.py', `x = 1\n@route\n# ${T}\ndef f():\n    pass\ny = "${T}"`, '2-5'],
+  ['a.go', `package a\n\n// ${T}\nfunc (s *S) F() {\n}\nfunc G() {}`, '4-5'],
+  ['a.go', `// ${T}\npackage a\n\nfunc G() {}\n`, '1-4'],
+  ['a_test.go', `package a\n// ${T}\nfunc TestF() {}`, '3-3 test'],
+  ['a.rs', `// ${T}\n/// Doc.\n#[inline]\npub fn f() {\n}\nfn g() {}`, '3-5'],
+  ['a.rs', `//! ${T}\nfn f() {}\nfn g() {}\n`, '1-3'],
+  ['a.rs', `/// ${T}\nstruct S;\nimpl T for S {\n}\nimpl U {}`, '2-4'],
+  [
+    'a.rs',
+    `fn f() {}\n#[cfg(test)]\nmod tests {\n    // ${T}\n    fn helper() {}\n}\n// ${T}\nfn g() {}`,
+    '5-5 test, 8-8',
+  ],
+  ['A.java', `class A {\n  /** ${T} */\n  @Override\n  int f() {\n  }\n  int g() {}\n}`, '3-5'],
+  ['src/test/java/A.java', `// ${T}\nclass A {\n}`, '2-3 test'],
+  ['a.c', `#include <a.h>\nint x;\n/* ${T} */\nstatic int f(void)\n{\n}\nint g() {}`, '4-6'],
+  ['a.cpp', `namespace n {\n// ${T}\ntemplate <class T>\nT f() {\n}\nint g() {}\n}`, '3-5'],
+  ['a.rb', `x = 1\n# ${T}\ndef f\n  1\nend\ndef g\nend`, '3-5'],
+  ['a.swift', `let x = 1\n/// ${T}\n@MainActor\nfunc f() {\n  a()\n}\nfunc g() {}`, '3-6'],
+  ['a.sql', `-- Limits.\n-- ${T}\n\ncreate table a ();\ncreate table b ();\n`, '1-5'],
+  ['a.html', `<main>\n  <!-- ${T} -->\n  <pre>\ntext\n  </pre>\n  <p>// ${T}</p>\n</main>`, '3-5'],
+  ['a.sh', `set -e\nx=1 # ${T}\necho "# ${T}"\ncat <<E\n- use // ${T}\nE`, '2-2'],
+  ['a.md', `Write \`// ${T}\`.\n\`\`\`\n<!-- ${T} -->\n\`\`\``, ''],
+])('%s %j covers %s', async (file, source, expected) => {
+  const found = (await sitesIn(file, source)).map(
+    ({ site }) => `${site.startLine}-${site.endLine}${site.test ? ' test' : ''}`,
+  )
+  expect(found.join(', ')).toBe(expected)
+})
