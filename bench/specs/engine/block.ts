@@ -13,13 +13,17 @@ export interface Block {
   row?: string
 }
 
+// Every requirement under a heading repeats it.
+const LONGEST_TITLE = 200
+
 /** Follows a document's headings. The title is left out of the path once a deeper heading opens. */
 export class Outline {
   #open: { level: number; title: string }[] = []
   headings: readonly string[] = []
 
   enter(level: number, title: string): void {
-    this.#open = [...this.#open.filter((heading) => heading.level < level), { level, title }]
+    const above = this.#open.filter((heading) => heading.level < level)
+    this.#open = [...above, { level, title: title.slice(0, LONGEST_TITLE) }]
     this.headings = this.#open.filter((heading) => heading.level > 1 || level === 1).map((heading) => heading.title)
   }
 }

@@ -52,7 +52,7 @@ function plainKeywords(text: string, level: Level): string {
   const masked = maskCode(text)
   const own = level === 'SHOULD' ? /^should$/i : /^(?:must|shall)$/i
   const outsideCode = (word: string, index: number): boolean => masked.startsWith(word, index)
-  const opensClause = (index: number): boolean => index === 0 || /, $/.test(text.slice(index - 2, index))
+  const opensClause = (index: number): boolean => index === 0 || text.endsWith(', ', index)
   return text
     .replace(EARS_WORD, (word, index: number) => (outsideCode(word, index) ? word.toLowerCase() : word))
     .replace(KEYWORD, (word, index: number) => {

@@ -35,9 +35,9 @@ export function dimensionsOf({ clause, terms, context, items }: Binding): {
 
 /** Every negation is kept, none is added, and no item says the opposite of another. Undefined when there is none. */
 function keepsPolarity(clause: Terms, context: Terms, offered: Terms[]): boolean | undefined {
-  const added = offered.some(({ negated }) =>
-    [...negated].some((word) => clause.affirmed.has(word) && !clause.negated.has(word) && !context.negated.has(word)),
-  )
+  const isNew = (word: string): boolean =>
+    !clause.negated.has(word) && !context.negated.has(word) && (clause.negated.size === 0 || clause.affirmed.has(word))
+  const added = offered.some(({ negated }) => [...negated].some(isNew))
   if (added) return false
   if (clause.negated.size === 0) return undefined
   const inverts = (item: Terms, word: string): boolean =>

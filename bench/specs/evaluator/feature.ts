@@ -27,8 +27,13 @@ export function featureReference(feature: Spec): Reference {
 /** Judges a product's items by a feature's criteria. Items about other things are out of scope, not noise. */
 export function evaluateFeature(items: readonly OfferedItem[], reference: Reference): Evaluation {
   const read = items.map((item) => ({ item, terms: termsOf(item.text) }))
-  const bindings = reference.clauses.map((clause) => withBestItem(bindingOf(clause), read))
+  const bindings = reference.clauses.map((clause) => withBestItem(inAnyOrder(bindingOf(clause)), read))
   return evaluateBindings(bindings, [...new Set(bindings.flatMap((binding) => binding.items))], reference, false)
+}
+
+/** A request and a spec have different authors, so one may be passive where the other is active. */
+function inAnyOrder(binding: Binding): Binding {
+  return { ...binding, terms: { ...binding.terms, pairs: new Set() } }
 }
 
 function withBestItem(binding: Binding, items: readonly ReadItem[]): Binding {

@@ -7,11 +7,12 @@ export interface Paragraph {
   bullet: number | undefined
 }
 
+const LONGEST_HEADING = 200
 const HIDDEN =
   /^ *(?:[-*] +|> *)?(`{3,}|~{3,})[^`\n]*$[^]*?(?:^[ >]*\1[`~]* *$|(?![^]))|<!--[^]*?(?:-->|(?![^]))|<CODE BEGINS>[^]*?(?:<CODE ENDS>|(?![^]))|<pre\b[^]*?(?:<\/pre>|(?![^]))|~~[^~\n]+~~/gm
 const PAGE_FURNITURE = /\[Page \w+\]$|^\f|^(?:RFC \d+|Internet-Draft) {2,}/
 const BULLET = /^( *)(?:[-*+•]|o(?=  | [A-Z])|\(?\d{1,3}[.)]|\(?[a-z][.)]) +/
-const CODE_OR_DRAWING = /^\s*(?:\/\/|\/\*|\+[-=]|\}|[ |:-]{9,}$)|\{$| \/\/ /
+const CODE_OR_DRAWING = /^(?:\/\/|\/\*|\+[-=]|\}|[ |:-]{9,}$)|\{$| \/\/ /
 
 /** A rough cut of a prose spec, made apart from the engine's so that the two do not share a fault. */
 export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
@@ -24,7 +25,7 @@ export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
     const line = (markdown ? raw.replace(/^(?: *>)+ ?/, '') : raw.replace(/^( +)\|(?=[^|]*$)/, '$1 ')).trimEnd()
     const furniture = !markdown && (PAGE_FURNITURE.test(line) || raw.startsWith('\f'))
     pageTurned ||= furniture
-    if (furniture || line === '' || CODE_OR_DRAWING.test(line)) {
+    if (furniture || line === '' || CODE_OR_DRAWING.test(line.trimStart())) {
       open = undefined
       continue
     }
@@ -35,7 +36,7 @@ export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
     if (pageTurned && last && /[\w,)\]"-]$/.test(last.text)) open = last
     pageTurned = false
     if (title !== undefined) {
-      heading = title
+      heading = title.slice(0, LONGEST_HEADING)
       paragraphs.push({ text: title, line: index + 1, heading, bullet: undefined })
       open = undefined
     } else if (line.trimStart().startsWith('|') || (markdown && / \| .* \|/.test(line) && !open && !bullet)) {
@@ -63,7 +64,7 @@ function cellsOf(row: string): string[] {
 
 function withoutMarkup(text: string): string {
   return text
-    .replace(/\]\((?:[^()\n]|\([^()\n]*\)){0,500}\)|\]\[[^\]\n]{0,80}\]/g, ']')
-    .replace(/<\/?(?:a|b|br|em|i|p|span|strong|sub|sup)\b[^<>]*>|&\w{2,6};/g, ' ')
-    .replace(/\*+|(?<!\w)__?|__?(?!\w)/g, '')
+    .replace(/\[((?:[^[\]]|\[\]){0,300})\](?:\((?:[^()\n]|\([^()\n]{0,99}\)){0,500}\)|\[[^\]\n]{0,80}\])/g, '$1')
+    .replace(/(`[^`]{1,200}`)|<\/?(?:a|b|br|em|i|p|span|strong|sub|sup)\b[^<>]*>|\*+|(?<!\w)__?|__?(?!\w)/g, '$1')
+    .replace(/&(\w{2,6});/g, (_, name) => (name === 'lt' ? '<' : name === 'gt' ? '>' : ' '))
 }

@@ -12,7 +12,7 @@ export const checkSchema = z.object({
 })
 export type Check = z.infer<typeof checkSchema>
 
-export const plannedCheckSchema = checkSchema.extend({ role: z.enum(['guard', 'target']), ptr: z.string() })
+export const plannedCheckSchema = checkSchema.extend({ ptr: z.string(), role: z.enum(['guard', 'target']) })
 export type PlannedCheck = z.infer<typeof plannedCheckSchema>
 
 /** Why a check is not met, or undefined when it is. */

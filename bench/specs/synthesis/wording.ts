@@ -55,6 +55,6 @@ function word(statement: Statement, level: Level, capitals: boolean, ears: boole
 function withCondition(main: string, condition: string | undefined, trailing: boolean, shouted: boolean): string {
   if (condition === undefined) return main
   if (trailing) return `${main} ${condition}`
-  if (shouted) return `${condition.replace(/^(?:when|if|while|where)/, (word) => word.toUpperCase())} THEN ${main}`
+  if (shouted) return `${condition.replace(/^(?:when|if|while|where)/, (opener) => opener.toUpperCase())} THEN ${main}`
   return `${condition}, ${main}`
 }
