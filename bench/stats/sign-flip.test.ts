@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { normalCdf } from './distributions.js'
 import { seededRandom, shuffled, signFlipP, sum } from './index.js'

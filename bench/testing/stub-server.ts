@@ -106,7 +106,9 @@ function send(response: ServerResponse, { status = 200, headers, body, end = 'wh
     response.writeHead(status, { 'content-type': 'application/json', ...headers })
   }
   const text = typeof body === 'string' ? body : JSON.stringify(body)
-  const breakOff = (): void => void (end === 'reset' && response.socket?.resetAndDestroy())
+  const breakOff = (): void => {
+    if (end === 'reset') response.socket?.resetAndDestroy()
+  }
   if (end === 'whole') response.end(text)
   else if (body === undefined) breakOff()
   else response.write(text, breakOff)

@@ -10,6 +10,7 @@ import {
   type ProcessResult,
   type RunOptions,
 } from '../../workspace/index.js'
+import { CappedOutput } from '../../workspace/capped-output.js'
 import type { Prices } from '../prices.js'
 import { aider } from './aider.js'
 import { claude } from './claude.js'
@@ -111,8 +112,7 @@ export class PresetAgent {
       return transcript
     }
     // Kept as it comes, since a program that is stopped gives no result.
-    const heard: Buffer[] = []
-    let heardBytes = 0
+    const heard = new CappedOutput(OUTPUT_BYTES)
     const result = await job
       .execute([program, ...launch.args], {
         stdin: launch.stdin,
@@ -122,11 +122,11 @@ export class PresetAgent {
         network: true,
         timeoutMs: Infinity,
         maxOutputBytes: OUTPUT_BYTES,
-        onStdout: (chunk) => void ((heardBytes += chunk.length) <= OUTPUT_BYTES && heard.push(chunk)),
+        onStdout: (chunk) => heard.add(chunk),
         signal,
       })
       .catch((error: unknown) => {
-        const { ending } = report(redact(Buffer.concat(heard).toString()), '')
+        const { ending } = report(redact(heard.text()), '')
         // Time that ran out while the provider was failing is not the agent's miss.
         throw (ending.kind === 'error' && faultOf(this.name, preset, ending)) || error
       })

@@ -9,6 +9,7 @@ export const opencode: Preset = {
   install: 'npm install -g opencode-ai',
   signIn: "Set the key of the model's provider, or run `opencode auth login`.",
   instructionFile: 'AGENTS.md',
+  log: '.local/share/opencode/log/opencode.log',
   launch,
   read,
 }
@@ -73,7 +74,7 @@ const eventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('error'), error: errorSchema }),
 ])
 
-function read({ stdout }: Output): Transcript {
+function read({ stdout, log }: Output): Transcript {
   const steps = new Steps()
   const charges: Charge[] = []
   let ending: Ending = { kind: 'unknown' }
@@ -90,9 +91,19 @@ function read({ stdout }: Output): Transcript {
       ending = { kind: event.part.reason === 'tool-calls' ? 'unknown' : 'finished' }
     }
   }
+  if (ending.kind === 'unknown') ending = pendingError(stdout, log)
   // What a subagent used is not in the output, so the sum would be too low.
   const isWhole = charges.length > 0 && !steps.called('task')
   return { steps: steps.all, charges: isWhole ? charges : [], turns: isWhole ? charges.length : null, ending }
+}
+
+/** While it retries, it prints nothing. Its log shows an error that no event came after. */
+function pendingError(stdout: string, log: string): Ending {
+  const line = log.split('\n').findLast((entry) => entry.includes('message="stream error"')) ?? ''
+  const failedAt = Date.parse(/^timestamp=(\S+)/.exec(line)?.[1] ?? '')
+  const heardAt = eventsIn(stdout, z.object({ timestamp: z.number() })).at(-1)?.timestamp ?? 0
+  const message = /error\.error="([^"]*)/.exec(line)?.[1] ?? line
+  return failedAt > heardAt ? { kind: 'error', message } : { kind: 'unknown' }
 }
 
 /** Its `input` leaves out the cache, its `output` leaves out reasoning, and it prices an unknown model at 0. */

@@ -16,6 +16,9 @@ export interface AgentEnd {
 
 const LONGEST_QUOTE = 400
 
+/** Some providers word a rate limit so too, but a program that reports it has already retried. */
+const SPENT_AFTER_RETRIES = /exceeded your current quota/i
+
 /** Tells an agent's misses, which it returns, from errors outside the agent, which it throws. */
 export function judgeRun(name: string, preset: Preset, { ending, steps }: Transcript, result: ProcessResult): AgentEnd {
   if (ending.kind === 'finished') return {}
@@ -46,7 +49,9 @@ export function faultOf(
   const said = quote(error.message)
   if (cause === 'overflow') return undefined
   if (cause === 'auth') return new Fault('auth', `${name} was not let in (${said}). ${signIn}`)
-  if (cause === 'quota') return new Fault('quota', `${name} has spent its quota: ${said}`)
+  if (cause === 'quota' || SPENT_AFTER_RETRIES.test(said)) {
+    return new Fault('quota', `${name} has spent its quota: ${said}`)
+  }
   return new Fault('provider', `${name} got no answer from its model: ${said}`)
 }
 

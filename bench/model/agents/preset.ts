@@ -84,7 +84,7 @@ export interface Preset {
   /** What to do about a refused login. */
   signIn: string
   instructionFile: string
-  /** A file in the private home that it writes its figures to. */
+  /** A file in the private home that tells what its output does not. */
   log?: string
   /** A shell pattern for caches that it leaves in the copy, which are no change of the agent's. */
   leftovers?: string

@@ -62,6 +62,9 @@ test('an error that the agent overcame is no fault', () => {
   const reconnecting = '{"type":"error","message":"Reconnecting... 1/5 (status 500)"}\n'
   expect(outcome('codex', printed(reconnecting))).toBe('provider')
   expect(outcome('codex', printed(reconnecting + captured('codex').ok.stdout))).toBe('judged by its tree')
+  expect(outcome('opencode', { ...captured('opencode').ok, log: captured('opencode').quota.log })).toBe(
+    'judged by its tree',
+  )
   const limited = 'litellm.RateLimitError: slow down\n'
   expect(outcome('aider', printed(captured('aider').ok.stdout + limited))).toBe('provider')
   expect(outcome('aider', printed(limited + captured('aider').ok.stdout))).toBe('judged by its tree')

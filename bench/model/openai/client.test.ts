@@ -112,7 +112,7 @@ test.each([
 ])("an abort %s ends the call with the signal's reason", async (_where, answer, when) => {
   const controller = new AbortController()
   const reason = new Error('Stop')
-  const abortAt = (moment) => void (moment === when && controller.abort(reason))
+  const abortAt = (moment) => (moment === when ? controller.abort(reason) : undefined)
   const { chat } = await stubbedModel({ reply: () => abortAt('arrival') ?? answer })
   await expect(chat(greeting, { signal: controller.signal, onWait: () => abortAt('wait') })).rejects.toBe(reason)
 })
