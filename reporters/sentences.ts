@@ -1,3 +1,4 @@
+import { ALPHA } from '../bench/experiment/analysis/effect.js'
 import { percent, plain, points, pValue, signed, times, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
 import type { Comparison, Provenance, Results, SuiteSummary, Verdict } from '../bench/experiment/analysis/results.js'
 import type { TrialRecord } from '../bench/experiment/record.js'
@@ -47,14 +48,16 @@ export function formatInterval(comparison: Comparison): string {
   return low === null ? UNAVAILABLE : `${formatEffect(comparison, low)} to ${formatEffect(comparison, high)}`
 }
 
-export function formatVerdict({ verdict, fragile }: Comparison): string {
-  return verdictWords[verdict] + (fragile ? ' (fragile)' : '')
+export function formatVerdict({ verdict, fragile, p }: Comparison): string {
+  // Its unadjusted interval then lies clear of zero, which would look like a contradiction.
+  const byHolm = verdict === 'no-detectable-difference' && p !== null && p < ALPHA
+  return verdictWords[verdict] + (fragile ? ' (fragile)' : byHolm ? ' (after Holm)' : '')
 }
 
 export function metricLabel({ metrics, provenance }: SuiteSummary, metric: string): string {
   if (metric === 'passed') return 'pass rate'
   const label = metrics[metric]?.label ?? metric
-  return provenance.mock > 0 && /tokens$/i.test(metric) ? `${label} (mock estimate)` : label
+  return provenance.mock > 0 && /tokens$/i.test(metric) ? `${label}, mock estimate` : label
 }
 
 export function formatMetric({ metrics }: SuiteSummary, metric: string, value: number | null): string {
@@ -99,7 +102,7 @@ function singleArmSentence({ armOrder: [name = ''], arms, tasks }: SuiteSummary)
   const arm = arms[name]
   if (!arm || arm.passRate === null) return 'nothing was measured'
   const measured = tasks.filter((task) => task.arms[name]?.passRate !== null).length
-  return `${name} passes ${percent(arm.passRate)} over ${count(measured, 'task')} (${arm.passed} of ${count(arm.passed + arm.failed, 'trial')})`
+  return `the only arm, ${name}, passes ${percent(arm.passRate)} over ${count(measured, 'task')} (${arm.passed} of ${count(arm.passed + arm.failed, 'trial')})`
 }
 
 /** What this run could and could not have seen. */

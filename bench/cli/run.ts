@@ -38,7 +38,7 @@ export const define: DefineCommand = (command) => {
         files,
         flags,
         await loadConfig(output.config),
-        [...files, ...typed, ...named].map(secretRedactor()),
+        [...typed, ...named].map(secretRedactor()),
       )
       const { gates, mockChosen, out } = request.settings
       await finishAtOnce(

@@ -14,18 +14,18 @@ export function forestBlocks(suite: SuiteSummary): Block[] {
   return (['rate', 'ratio', 'count'] as const).flatMap((scale): Block[] => {
     const rows = suite.comparisons.filter((each) => each.scale === scale).flatMap((each) => forestRow(suite, each))
     const chart = { type: 'forest', axis: `${AXES[scale]}, with 95% interval`, log: scale === 'ratio', rows } as const
-    return rows.length > 0 ? [{ kind: 'chart', title: TITLES[scale], chart }] : []
+    return rows.length > 0 ? [{ kind: 'chart', title: `${TITLES[scale]}, against ${suite.armOrder[0]}`, chart }] : []
   })
 }
 
 function forestRow(suite: SuiteSummary, comparison: Comparison): ForestRow[] {
-  const { metric, candidate, baseline, estimate, low, high, verdict, scale } = comparison
+  const { metric, candidate, estimate, low, high, verdict, scale } = comparison
   if (estimate === null) return []
   const factor = scale === 'rate' ? 100 : 1
   const interval = low === null ? '' : ` (${formatInterval(comparison)})`
   return [
     {
-      label: `${metricLabel(suite, metric)}: ${candidate} against ${baseline}`,
+      label: `${candidate}: ${metricLabel(suite, metric)}`,
       summary: `${formatEstimate(comparison)}${interval}, ${formatVerdict(comparison)}`,
       estimate: estimate * factor,
       low: low === null ? null : low * factor,
@@ -46,7 +46,7 @@ export function costBlocks(suite: SuiteSummary): Block[] {
       const x = metrics[metric]?.mean ?? null
       return x === null ? [] : [{ label, x, y }]
     })
-    const chart = { type: 'scatter', x: `${metricLabel(suite, metric)} per trial`, y: 'pass rate, %', points } as const
+    const chart = { type: 'scatter', x: `per trial: ${metricLabel(suite, metric)}`, y: 'pass rate, %', points } as const
     if (points.length === measured.length) return [{ kind: 'chart', title: 'Pass rate against cost', chart }]
   }
   return [

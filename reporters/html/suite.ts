@@ -32,6 +32,7 @@ export function suiteView(input: SuiteInput): SuiteView {
     before: [
       ...[...powerSentences(suite), ...notes].map((text): Block => ({ kind: 'text', text })),
       { kind: 'columns', columns: plots.map((plot) => [plot]) },
+      ...(section?.overview?.(records, suite) ?? []),
     ],
     tasks,
     tasksLeftOut: suite.tasks.length - tasks.length,
@@ -42,7 +43,6 @@ export function suiteView(input: SuiteInput): SuiteView {
             { kind: 'table', ...fewers },
           ] satisfies Block[])
         : []),
-      ...(section?.overview(records, suite) ?? []),
       ...judgeBlocks(records, suite),
       { kind: 'heading', text: 'All figures' },
       ...folded('Aggregates', armTable(suite)),

@@ -71,6 +71,7 @@ function attachmentBlock(path: string, file: string | undefined): Block {
 function commandFor({ run, suite, task, arm, repeat }: TrialRecord, plans: readonly Plan[]): string | undefined {
   const plan = plans.find((each) => each.run === run && each.suite === suite)
   if (!plan?.command) return undefined
+  const isOtherSuite = (word: string): boolean => word.startsWith('--suite=') && !`--suite=${suite}`.startsWith(word)
   const narrowing = [
     `--task=${task}`,
     `--arms=${arm}`,
@@ -78,7 +79,13 @@ function commandFor({ run, suite, task, arm, repeat }: TrialRecord, plans: reado
     `--seed=${plan.seed ?? 0}`,
     '--out=results/again',
   ]
-  return ['npx', 'intentbench', 'run', ...plan.command.filter((word) => !NARROWED.test(word)), ...narrowing]
+  return [
+    'npx',
+    'intentbench',
+    'run',
+    ...plan.command.filter((word) => !NARROWED.test(word) && !isOtherSuite(word)),
+    ...narrowing,
+  ]
     .map(shellQuote)
     .join(' ')
 }

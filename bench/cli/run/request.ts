@@ -34,7 +34,7 @@ const flagsSchema = z.looseObject({
   queue: z.string().optional(),
 })
 
-/** Flags over config over defaults. `flags` holds only what was typed. */
+/** Flags over config over defaults. `flags` holds only what was typed, and `command` those that define the experiment. */
 export function requestFrom(
   files: string[],
   flags: Record<string, unknown>,
@@ -55,8 +55,9 @@ export function requestFrom(
   })
   // The mock and a replay spend nothing, and the mock has no price.
   const free = settings.mock || settings.replay !== undefined
+  const selection = selectSuites({ files, suites: suite }, flags, config)
   return {
-    selection: selectSuites({ files, suites: suite }, flags, config),
+    selection,
     settings: {
       ...settings,
       out: resolve(settings.out ?? 'results'),
@@ -64,7 +65,11 @@ export function requestFrom(
       budgetUsd: free ? undefined : settings.budgetUsd,
     },
     seedGiven: given['seed'] !== undefined,
-    command,
+    command: [
+      ...selection.files,
+      ...selection.suites.map((name) => `--suite=${name}`),
+      ...command.filter((word) => !word.startsWith('--suite=')),
+    ],
     resume,
     fresh,
     dryRun,

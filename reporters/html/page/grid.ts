@@ -1,7 +1,7 @@
 import type { Mark, SuiteView, TaskView, TrialView } from '../view.js'
 import { button, element, headerRow } from './dom.js'
 
-const PAGE = 50
+const PAGE = 25
 const MOST_MARKS = 40
 
 /** A sign as well as a colour. */

@@ -54,7 +54,9 @@ function forest({ rows, axis, log }: Of<'forest'>): PlotOptions {
     x: {
       type: log ? 'log' : 'linear',
       domain: log ? [Math.exp(-reach), Math.exp(reach)] : [-reach, reach],
-      ticks: log ? [-0.9, -0.45, 0, 0.45, 0.9].map((share) => Number(Math.exp(share * reach).toPrecision(2))) : 5,
+      ticks: log
+        ? [-0.9, -0.45, 0, 0.45, 0.9].map((share) => Number(Math.exp(share * reach).toPrecision(reach < 0.5 ? 3 : 2)))
+        : 5,
       tickFormat: (value: number) => (log ? `×${value}` : value > 0 ? `+${value}` : String(value).replace('-', '−')),
       label: axis,
       labelAnchor: 'center',
@@ -74,9 +76,10 @@ function forest({ rows, axis, log }: Of<'forest'>): PlotOptions {
 
 function scatter({ points, x, y }: Of<'scatter'>): PlotOptions {
   const most = Math.max(...points.map((point) => point.x)) || 1
+  const colours = points.map((_, index) => SERIES[index % SERIES.length])
   // Arms that lie close together would otherwise print their names over each other.
   const names = points.map((point, index) =>
-    text([point], { x: 'x', y: 'y', text: 'label', dy: index % 2 === 0 ? -14 : 16, fill: 'var(--ink)', ...HALO }),
+    text([point], { x: 'x', y: 'y', text: 'label', dy: [-14, 16, -28, 30][index % 4], fill: colours[index], ...HALO }),
   )
   return {
     height: 250,
@@ -84,7 +87,8 @@ function scatter({ points, x, y }: Of<'scatter'>): PlotOptions {
     marginBottom: 44,
     x: { domain: [0, most * 1.2], label: x, ticks: 5, labelAnchor: 'center', labelArrow: false },
     y: { domain: [0, 100], label: y, ticks: 5, grid: true, labelArrow: false, insetBottom: 22 },
-    marks: [dot(points, { x: 'x', y: 'y', r: 6, fill: 'var(--accent)', fillOpacity: 0.8 }), ...names],
+    color: { type: 'identity' },
+    marks: [dot(points, { x: 'x', y: 'y', r: 6, fill: colours, fillOpacity: 0.8 }), ...names],
   }
 }
 

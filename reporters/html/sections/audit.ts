@@ -24,7 +24,7 @@ export const section: Section = {
         ],
       }))
     return folds.length > 0
-      ? [{ kind: 'heading', text: 'Findings, from the trial of each task that has most' }, ...folds]
+      ? [{ kind: 'heading', text: 'Findings (for each task, the trial with the most)' }, ...folds]
       : []
   },
   task: (record) => {

@@ -3,7 +3,6 @@ import type { Block } from '../view.js'
 import { textBlock, type Section } from './section.js'
 
 export const section: Section = {
-  overview: () => [],
   task: (record) => {
     const detail = intentDetailSchema.safeParse(record.detail).data
     return [

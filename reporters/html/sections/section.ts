@@ -6,7 +6,7 @@ import type { Block } from '../view.js'
 /** How an instrument's records appear in the report. */
 export interface Section {
   /** Its own part of the suite's section. */
-  overview: (records: readonly TrialRecord[], suite: SuiteSummary) => Block[]
+  overview?: (records: readonly TrialRecord[], suite: SuiteSummary) => Block[]
   /** What all trials of this record's task share. */
   task?: (record: TrialRecord) => Block[]
   /** Undefined when the record's detail is not the instrument's, which is then shown as it is. */

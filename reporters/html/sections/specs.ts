@@ -23,7 +23,7 @@ export const section: Section = {
         : {
             kind: 'text',
             title: 'Learning curve',
-            text: 'Unavailable: `intentbench learn` had left no history when this ran.',
+            text: 'Unavailable: "intentbench learn" had left no history when this ran.',
           }
     const counts = gapTypes.map((type) => [
       type,
