@@ -62,12 +62,17 @@ test('an error that the agent overcame is no fault', () => {
   const reconnecting = '{"type":"error","message":"Reconnecting... 1/5 (status 500)"}\n'
   expect(outcome('codex', printed(reconnecting))).toBe('provider')
   expect(outcome('codex', printed(reconnecting + captured('codex').ok.stdout))).toBe('judged by its tree')
-  expect(outcome('opencode', { ...captured('opencode').ok, log: captured('opencode').quota.log })).toBe(
-    'judged by its tree',
-  )
   const limited = 'litellm.RateLimitError: slow down\n'
   expect(outcome('aider', printed(captured('aider').ok.stdout + limited))).toBe('provider')
   expect(outcome('aider', printed(limited + captured('aider').ok.stdout))).toBe('judged by its tree')
+})
+
+test("an error in opencode's log counts until an event follows it", () => {
+  const log = 'timestamp=2026-12-25T13:04:28.012Z level=ERROR message="stream error" error.error="Overloaded"\n'
+  const endingAfter = (time) =>
+    opencode.read({ ...printed(JSON.stringify({ type: 'step_start', timestamp: Date.parse(time) })), log }).ending
+  expect(endingAfter('2026-12-25T13:04:00Z')).toEqual({ kind: 'error', message: 'Overloaded' })
+  expect(endingAfter('2026-12-25T13:05:00Z')).toEqual({ kind: 'unknown' })
 })
 
 test("claude's own turn limit is a miss", () => {
