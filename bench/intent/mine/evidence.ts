@@ -42,15 +42,18 @@ export function whyRejected(runs: Runs, knownFailures: ReadonlySet<string>): Rej
     ? reportedFailure(last, new Set([...knownFailures, ...failingIds(first)]))
     : exitFailure(last)
   if (failure !== undefined) return { reason: after.length > 1 ? FLAKY : FAILS_AFTER, detail: failure }
-  if (!hasReport(runs)) return undefined
-  const fixed = fixedIds(runs)
-  const fixedAtFirst = fixedIds({ before: [first], after: after.slice(0, 1) })
-  const failingLast = new Set(failingIds(last))
-  const passingAgain = new Set(before.flatMap((run) => passingIds(casesOf(run))))
-  const wavering = fixedAtFirst.filter((id) => failingLast.has(id) || passingAgain.has(id))
+  return hasReport(runs) ? whyNoSteadyFix(runs, knownFailures) : undefined
+}
+
+function whyNoSteadyFix(runs: Runs, knownFailures: ReadonlySet<string>): Rejection | undefined {
+  const { before, after } = runs
+  const fixedAtFirst = fixedIds({ before: before.slice(0, 1), after: after.slice(0, 1) })
+  const failingAfter = new Set(after.flatMap(failingIds))
+  const passingBefore = new Set(before.flatMap((run) => passingIds(casesOf(run))))
+  const wavering = fixedAtFirst.filter((id) => failingAfter.has(id) || passingBefore.has(id))
   if (wavering.length > 0) return { reason: FLAKY, detail: listSome(wavering, 2) }
-  if (fixed.length > 0) return undefined
-  const ownFailures = [...failingLast].filter((id) => !knownFailures.has(id))
+  if (fixedIds(runs).length > 0) return undefined
+  const ownFailures = [...failingAfter].filter((id) => !knownFailures.has(id))
   if (ownFailures.length > 0) return { reason: FAILS_AFTER, detail: listSome(ownFailures, 2) }
   return { reason: fixedAtFirst.length > 0 ? FLAKY : PASSES_BEFORE }
 }
