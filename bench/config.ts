@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { editsOptionsSchema } from './edits/battery/options.js'
 import { sharedSettingsSchema } from './experiment/settings.js'
 import { intentOptionsSchema } from './intent/options.js'
 
@@ -25,8 +26,7 @@ export const configSchema = z.strictObject({
   concurrency: z.int().min(1).optional(),
   budgetUsd: z.number().positive().optional(),
   budgetTokens: z.number().positive().optional(),
-  /** For the edits suite: an experiment for each of these models. */
-  models: z.array(z.string().min(1)).optional(),
+  ...editsOptionsSchema.pick({ models: true, pool: true, draw: true }).shape,
 })
 
 export type Config = z.input<typeof configSchema>

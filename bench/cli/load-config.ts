@@ -33,12 +33,13 @@ async function importDefault(path: string): Promise<unknown> {
 /** A path in a config file counts from that file's folder. */
 function withPathsFrom(folder: string, config: Config): Config {
   const place = (path: string): string => relative('.', resolve(folder, path)) || '.'
-  const { out, tasks, files, agentMount, arms } = config
+  const { out, tasks, pool, files, agentMount, arms } = config
   const defined = arms && !Array.isArray(arms) ? Object.entries(arms) : undefined
   return {
     ...config,
     out: out && place(out),
     tasks: tasks && place(tasks),
+    pool: pool && place(pool),
     files: files?.map(place),
     agentMount: agentMount?.map((path) => (path.startsWith('~') ? path : resolve(folder, path))),
     arms: defined

@@ -51,6 +51,8 @@ export interface ArmDefinition<T extends Task, Output> {
   settings?: Record<string, string | number | boolean>
   /** Change it when the arm changes in a way that its source does not show. */
   version?: string
+  /** It runs a program that reaches a model by itself, so what it will use cannot be estimated. */
+  external?: boolean
   /** Files whose content is part of the arm. */
   files?: string[]
 }

@@ -29,7 +29,12 @@ export const planSchema = z.object({
   ),
   /** The first is the baseline. */
   arms: z.array(
-    z.object({ name: z.string(), model: z.string().optional(), fingerprint: fingerprintSchema.optional() }),
+    z.object({
+      name: z.string(),
+      model: z.string().optional(),
+      external: z.boolean().optional(),
+      fingerprint: fingerprintSchema.optional(),
+    }),
   ),
   repeats: z.int().min(0),
   onlyRepeat: z.int().min(0).optional(),

@@ -95,6 +95,7 @@ test('an estimate is unavailable, not zero, without a size or a price', () => {
     costUsd: 16,
   })
   expect(estimate({ tokensPerTrial: 1e6 })).toMatchObject({ tokens: 8e6, costUsd: null })
+  expect(estimate({ tokensPerTrial: 0, arms: { A: { run: () => 0, external: true } } }).costUsd).toBeNull()
   expect(estimate({})).toMatchObject({ tokens: null, costUsd: null })
 })
 

@@ -45,10 +45,10 @@ export function estimateCost(plans: readonly Plan[], blocks: readonly Block[], s
   const parts = plans.flatMap(({ suite, arms, tasks, tokensPerTrial }) => {
     const skipped = new Set(tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id))
     const own = blocks.filter((block) => block.suite === suite && !skipped.has(block.task))
-    return arms.map(({ name, model = '' }) => {
+    return arms.map(({ name, model = '', external }) => {
       const trials = own.filter((block) => block.arms.includes(name)).length
-      if (trials === 0 || tokensPerTrial === 0) return { tokens: 0, costUsd: 0 }
-      if (tokensPerTrial === undefined) return { tokens: null, costUsd: null }
+      if (trials === 0 || (tokensPerTrial === 0 && !external)) return { tokens: 0, costUsd: 0 }
+      if (tokensPerTrial === undefined || external) return { tokens: null, costUsd: null }
       // Priced one trial at a time: tables charge more for a very long prompt.
       const each = costOf(model, tokensPerTrial, settings)
       return { tokens: trials * tokensPerTrial, costUsd: each === null ? null : each * trials }

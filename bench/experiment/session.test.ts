@@ -64,6 +64,14 @@ describe('whose doing an outcome is', () => {
       { status: 'failed', reason: expect.stringContaining('time limit') },
     ],
     [
+      'a fault that the arm names once it is stopped',
+      {
+        timeout: 0.01,
+        arms: { A: (_, { signal }) => sleep(60_000, 0, { signal }).catch(fail(new Fault('provider', 'down'))) },
+      },
+      { status: 'errored', fault: 'provider' },
+    ],
+    [
       'an arm that never ends',
       { timeout: 0.01, arms: { A: () => new Promise(() => undefined) } },
       { status: 'failed' },

@@ -99,6 +99,7 @@ export function defineSuite<T extends Task, Output>(
         arms: (named.length > 0 ? named : (experiment.defaultArms ?? [...arms.keys()])).map((arm) => ({
           name: arm,
           model: find(arms, arm).model,
+          external: find(arms, arm).arm.external,
           fingerprint: find(arms, arm).parts,
         })),
         repeats,

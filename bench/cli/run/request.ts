@@ -13,7 +13,7 @@ export interface RunRequest {
   /** Whether the seed was given; if not, a resumed or replayed run keeps its own. */
   seedGiven?: boolean
   /** The arguments that define the experiment, kept so that reports can say how to run a trial again. */
-  command: string[]
+  command?: string[]
   resume?: boolean
   fresh?: boolean
   dryRun?: boolean

@@ -15,8 +15,8 @@ export interface Selection {
 /** Flags that mean nothing outside one suite, and so choose it when nothing else is chosen. */
 const IMPLIED_BY: Record<string, string[]> = {
   intent: ['pilot', 'full', 'task', 'tasks', 'tag', 'agent', 'arm'],
-  edits: ['models', 'pool'],
-  specs: ['engine'],
+  edits: ['models', 'pool', 'draw'],
+  specs: ['engine', 'spec'],
 }
 
 function impliedSuites(options: Record<string, unknown>): string[] {

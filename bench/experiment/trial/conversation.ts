@@ -4,13 +4,15 @@ import type { Spending } from '../definition.js'
 import type { Cell } from '../record.js'
 import { requestKey, type Replies, type SavedReply } from '../store/replies.js'
 import type { Clock } from './clock.js'
-import type { Meter } from './meter.js'
+import { OVERHEAD, type Meter } from './meter.js'
 
 /** A model call's cost to the run. Where the provider gave no usage, `estimate` is made from the text's length. */
 export interface Charge extends Spending {
   model?: string
   estimate?: Usage
 }
+
+type Request = ChatRequest & { model: string }
 
 export interface ConversationParts {
   cell: Cell
@@ -44,29 +46,34 @@ export class Conversation {
     const request = { ...given, model: given.model ?? modelName }
     const purpose = request.purpose ?? 'arm'
     const byArm = meter.armRunning && purpose !== 'judge'
+    // A judge's or a simulated user's time is not the arm's.
+    const paused = meter.armRunning && OVERHEAD.has(purpose) ? this.#parts.clock() : undefined
+    paused?.wait(true, 0)
     try {
-      const reply = await this.#answer(request)
+      const reply = await this.#answer(request, paused ? undefined : this.#parts.clock())
       meter.add(purpose, spendingOf(reply))
       if (byArm && purpose !== 'user') this.sent ??= reply.sent
       return reply
     } catch (error) {
       if (error instanceof Fault && (byArm || error.stopsRun || error.kind === 'replay')) this.fault ??= error
       throw error
+    } finally {
+      paused?.wait(false, 0)
     }
   }
 
-  async #answer(request: ChatRequest & { model: string }): Promise<ChatReply> {
+  async #answer(request: Request, clock: Clock | undefined): Promise<ChatReply> {
     const { cell, replies } = this.#parts
-    if (!replies) return (await this.#call(request)).reply
+    if (!replies) return (await this.#call(request, clock)).reply
     const hash = requestKey(request)
     // The same request twice, as in a vote, must get two replies.
     const occurrence = this.#timesAsked.get(hash) ?? 0
     this.#timesAsked.set(hash, occurrence + 1)
     const key = `${hash}.${occurrence}`
     const saved = replies.find(cell, key)
-    if (saved) return this.#reuse(saved)
+    if (saved) return reuse(saved, clock)
     try {
-      const { reply, ms } = await this.#call(request)
+      const { reply, ms } = await this.#call(request, clock)
       replies.save(cell, key, { reply, ms })
       return reply
     } catch (error) {
@@ -75,16 +82,9 @@ export class Conversation {
     }
   }
 
-  #reuse(saved: SavedReply): ChatReply {
-    if ('overflow' in saved) throw new ContextOverflow(saved.overflow)
-    this.#parts.clock()?.add(saved.ms)
-    return saved.reply
-  }
-
-  async #call(request: ChatRequest & { model: string }): Promise<{ reply: ChatReply; ms: number }> {
+  async #call(request: Request, clock: Clock | undefined): Promise<{ reply: ChatReply; ms: number }> {
     const { meter, signal, charge } = this.#parts
     const model = this.#parts.model()
-    const clock = this.#parts.clock()
     const started = performance.now()
     clock?.callOpened()
     try {
@@ -102,6 +102,12 @@ export class Conversation {
       clock?.callClosed()
     }
   }
+}
+
+function reuse(saved: SavedReply, clock: Clock | undefined): ChatReply {
+  if ('overflow' in saved) throw new ContextOverflow(saved.overflow)
+  clock?.add(saved.ms)
+  return saved.reply
 }
 
 function spendingOf({ usage, costUsd }: Pick<ChatReply, 'usage' | 'costUsd'>): Spending {

@@ -3,7 +3,7 @@ import type { Spending } from '../definition.js'
 const NOTHING: Spending = { tokens: 0, costUsd: 0 }
 
 /** Spent on the trial, but not by the arm. */
-const OVERHEAD = new Set(['judge', 'user', 'waste'])
+export const OVERHEAD: ReadonlySet<string> = new Set(['judge', 'user', 'waste'])
 
 /** One unknown part makes the total unknown. */
 export function addSpending(a: Spending, b: Spending): Spending {

@@ -162,13 +162,18 @@ class RunningTrial<T extends Task, Output> {
     this.#clock = clock
     let grace: NodeJS.Timeout | undefined
     try {
-      return await new Promise<Value>((resolve, reject) => {
+      const value = await new Promise<Value>((resolve, reject) => {
         this.#abandonStep = (reason) => {
           clock.stop()
           grace = setTimeout(reject, GRACE_MS, reason)
         }
         Promise.resolve(work()).then(resolve, reject)
-      }).finally(() => signal.throwIfAborted())
+      })
+      signal.throwIfAborted()
+      return value
+    } catch (error) {
+      // An arm that was stopped may know that the provider, not its own work, used up the time.
+      throw signal.aborted && !(error instanceof Fault) ? signal.reason : error
     } finally {
       this.#abandonStep = undefined
       clearTimeout(grace)
