@@ -24,12 +24,12 @@ export async function examineStructure(
   { plan, trees }: Frozen,
   { claims, store, signal }: { claims: readonly Claim[]; store: Store; signal?: AbortSignal | undefined },
 ): Promise<{ structure: Structure; findings: Finding[] }> {
-  const { profile, candidate: planned } = plan
+  const { profile } = plan
   const analyze = analyzer()
   const measured = await measurePair(trees, analyze, signal)
   const baseline = record('baseline', plan, measured.baseline, claims, store)
   const candidate = record('candidate', plan, measured.candidate, claims, store)
-  const moved = findMovedCode(trees, planned.source.kind === 'commit' ? undefined : planned.source.root)
+  const moved = findMovedCode(trees, plan.candidate.source.root)
   const obstacle = obstacleOf(trees, moved)
   const deltas = compareMetrics({ baseline: baseline.metrics, candidate: candidate.metrics }, obstacle)
   const api = profile.rules.api === 'off' ? null : await compareApi(trees, analyze)

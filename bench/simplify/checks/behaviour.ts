@@ -3,7 +3,7 @@ import type { Frozen } from '../plan/freeze.js'
 import { isIndependent } from '../plan/resources.js'
 import type { Check } from '../profile.js'
 import { isSource } from '../source/scope.js'
-import { changesBetween, pathsOf, type SourceFile } from '../source/snapshot.js'
+import { changesBetween, pathsOf, textOf, type SourceFile } from '../source/snapshot.js'
 import { testDigests, withBaselineTests } from './baseline-tests.js'
 import { inventoryOf, judge, outcomeSchema, type Inventory, type Outcome } from './outcome.js'
 import type { Subject, Workbench } from './workbench.js'
@@ -99,7 +99,8 @@ export function subjectsOf({ plan, trees }: Frozen): {
   }
 }
 
+/** The script's throw is one that a type checker cannot foresee, so a build step still gets through. */
 function throwingOnLoad(file: SourceFile): SourceFile {
-  const line = file.path.endsWith('.py') ? 'raise RuntimeError("load probe")' : ';throw new Error("load probe")'
-  return { ...file, bytes: Buffer.concat([file.bytes, Buffer.from(`\n${line}\n`)]) }
+  const line = file.path.endsWith('.py') ? 'raise RuntimeError("load probe")' : 'JSON.parse("load probe");'
+  return { ...file, bytes: Buffer.from(textOf(file).replace(/^(#!.*\r?\n)?/, `$1${line}\n`)) }
 }

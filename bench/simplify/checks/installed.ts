@@ -21,7 +21,8 @@ export async function findInstalled({ baseline, candidate, profile, within }: Pl
   const absent = declared.find((path) => !existsSync(join(root, path)))
   if (absent !== undefined)
     throw new InputError(`${join(root, absent)}: this dependency does not exist. Check the path.`)
-  const found = baseline.source.kind === 'folder' ? [] : await listInstalled(root)
+  const isCheckout = baseline.source.kind !== 'folder' && existsSync(join(root, '.git'))
+  const found = isCheckout ? await listInstalled(root) : []
   return { root, paths: [...declared, ...found] }
 }
 

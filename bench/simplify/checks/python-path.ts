@@ -16,7 +16,8 @@ export function pythonEnvironment(
   if (!files.some(({ path }) => path.endsWith('.py'))) return {}
   const roots = importRoots(files).map((folder) => join(places.copy, folder))
   return {
-    PYTHONPATH: [PYTHON_HOOK_FOLDER, ...(inherited ? [inherited] : []), ...roots].join(delimiter),
+    PYTHONPATH: [PYTHON_HOOK_FOLDER, ...(inherited ? [inherited] : [])].join(delimiter),
+    INTENTBENCH_IMPORT_ROOTS: roots.join('\n'),
     INTENTBENCH_COPY: places.copy,
     INTENTBENCH_ORIGINALS: places.originals.join('\n'),
     // `uv run` would otherwise install the copy into the user's own environment.

@@ -32,8 +32,9 @@ function onThreshold(threshold: Threshold, delta: Delta | undefined): Finding[] 
     const maximum = threshold[kind]
     if (maximum === undefined) return []
     const value = delta?.[FIGURES[kind]] ?? null
-    const rule = `${threshold.metric} has a ${kind} of ${maximum}`.replace(' a a', ' an a')
-    if (value !== null) return value > maximum ? [finding('rejected', 'threshold', `${rule}, and is at ${value}.`)] : []
+    const rule = `The ${kind} of ${threshold.metric} is ${maximum}`
+    if (value !== null)
+      return value > maximum ? [finding('rejected', 'threshold', `${rule}, and the candidate is at ${value}.`)] : []
     const why = delta ? (delta.reason ?? 'a baseline of zero has no percentage') : NO_EVIDENCE
     return [finding('incomplete', 'threshold_undecided', `${rule}, which cannot be checked: ${why}.`)]
   })

@@ -5,7 +5,7 @@ import { scriptSurface } from '../api/script.js'
 import { isSource } from '../source/scope.js'
 import { textOf, type SourceFile } from '../source/snapshot.js'
 import { complexityIn, type MeasuredFunction } from './complexity.js'
-import { firstSyntaxError } from './syntax-errors.js'
+import { firstSyntaxError, withoutGrammarGaps } from './syntax-errors.js'
 
 /** All that is read from one file's syntax. */
 export interface FileAnalysis {
@@ -31,11 +31,17 @@ export function analyzer(): Analyze {
 
 async function analyze(file: SourceFile): Promise<FileAnalysis> {
   const { path } = file
-  const parse = await parserFor(languageOf(path) ?? 'javascript')
-  return parse(textOf(file).replace(/\r\n?/g, '\n'), (tree) => ({
-    path,
-    syntaxError: firstSyntaxError(tree),
-    functions: complexityIn(path, tree),
-    surface: tree.language === 'python' ? pythonSurface(path, tree.root) : scriptSurface(tree.root),
-  }))
+  const language = languageOf(path) ?? 'javascript'
+  const parse = await parserFor(language)
+  const read = (source: string): FileAnalysis =>
+    parse(source, (tree) => ({
+      path,
+      syntaxError: firstSyntaxError(tree),
+      functions: complexityIn(path, tree),
+      surface: language === 'python' ? pythonSurface(path, tree.root) : scriptSurface(tree.root),
+    }))
+  const source = textOf(file).replace(/\r\n?/g, '\n')
+  const analysis = read(source)
+  const mayBeValid = analysis.syntaxError !== undefined && (language === 'typescript' || language === 'tsx')
+  return mayBeValid ? read(withoutGrammarGaps(source)) : analysis
 }

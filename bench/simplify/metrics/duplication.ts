@@ -19,10 +19,8 @@ const reportSchema = z.object({
   summary: z.object({ files: z.array(z.object({ path: z.string() })) }).optional(),
 })
 
-export const cloneSchema = z.object({ first: z.string(), second: z.string(), tokens: z.int() })
-
 export interface Duplication {
-  clones: z.infer<typeof cloneSchema>[]
+  clones: { first: string; second: string; tokens: number }[]
   duplicatedTokens: number
   tokens: number
   scanned: string[]

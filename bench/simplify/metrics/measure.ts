@@ -44,7 +44,7 @@ export async function measure(
   }
 }
 
-export function syntaxErrors(analyses: readonly FileAnalysis[]): Unavailable | undefined {
+function syntaxErrors(analyses: readonly FileAnalysis[]): Unavailable | undefined {
   const places = analyses.flatMap(({ path, syntaxError }) => (syntaxError ? [`${path}:${syntaxError}`] : []))
   return because('a syntax error at', places)
 }

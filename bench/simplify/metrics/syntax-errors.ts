@@ -1,5 +1,17 @@
 import { syntaxErrorsIn, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
 
+// Valid TypeScript that the grammar does not know, and what can stand in for it. None of it holds a decision.
+const GRAMMAR_GAPS: [RegExp, string][] = [
+  [/(?<=[<,/]\s{0,80})(?:in out|in|out) (?=[A-Z_$])/g, ''],
+  [/\bexport type (?=\*)/g, 'export '],
+  [/\bimport\(['"][^'"\n]{1,200}['"]\)/g, 'imported'],
+]
+
+/** The same TypeScript, line for line, without the forms that the grammar wrongly takes for errors. */
+export function withoutGrammarGaps(source: string): string {
+  return GRAMMAR_GAPS.reduce((text, [gap, standIn]) => text.replace(gap, standIn), source)
+}
+
 /** The line of the first syntax error, if there is one. */
 export function firstSyntaxError(tree: SyntaxTree): number | undefined {
   const [error] = syntaxErrorsIn(tree)

@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { InputError } from '../../input/errors.js'
 import { listSome } from '../../text/words.js'
@@ -9,6 +9,7 @@ const NEVER_SOURCE =
   /^(?:node_modules|__pycache__|\.(?:git|hg|svn|intentbench|tox|nox|hypothesis|nyc_output|(?:pytest|mypy|ruff)_cache))$/
 
 const SUBMODULE_MODE = '160000'
+const PLAIN_INDEX = ['splitIndex', 'sparseCheckout', 'fsmonitor'].flatMap((name) => ['-c', `core.${name}=false`])
 
 export function isVirtualEnvironment(folder: string): boolean {
   return existsSync(join(folder, 'pyvenv.cfg')) || existsSync(join(folder, 'conda-meta'))
@@ -47,9 +48,10 @@ export async function listWorkTree(root: string): Promise<string[]> {
 
 /** Writes a commit's files into `folder` as a checkout would, with the same line endings and filters. */
 export async function checkOut(repo: string, commit: string, folder: string): Promise<void> {
-  const options = { cwd: repo, env: { GIT_INDEX_FILE: `${folder}.index` } }
-  await git(['-c', 'core.splitIndex=false', 'read-tree', '--no-sparse-checkout', commit], options)
-  await git(['checkout-index', '--all', '--force', `--prefix=${folder}/`], options)
+  mkdirSync(folder)
+  const options = { cwd: repo, env: { GIT_INDEX_FILE: `${folder}.index`, GIT_WORK_TREE: folder } }
+  await git([...PLAIN_INDEX, 'read-tree', commit], options)
+  await git([...PLAIN_INDEX, 'checkout-index', '--all', '--force'], options)
 }
 
 /** Read from git, since a disk that ignores case would hide a collision. */

@@ -42,7 +42,9 @@ function isFolder(path: string): boolean {
 
 async function repositoryAround(folder: string): Promise<string> {
   try {
-    return realpathSync((await git(['rev-parse', '--show-toplevel'], { cwd: folder })).replace(/\n$/, ''))
+    const ask = async (flag: string): Promise<string> =>
+      (await git(['rev-parse', flag], { cwd: folder })).replace(/\n$/, '')
+    return (await ask('--is-bare-repository')) === 'true' ? folder : realpathSync(await ask('--show-toplevel'))
   } catch (cause) {
     if (!(cause instanceof InputError)) throw cause
     throw new InputError(

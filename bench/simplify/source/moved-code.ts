@@ -16,13 +16,14 @@ export type Move = z.infer<typeof moveSchema>
 // Shorter lines, such as `return x` or `} else {`, recur in any two files.
 const SHORTEST_TELLING_LINE = 10
 const FEWEST_MOVED_LINES = 3
+const PACKAGE_FOLDER = /^node_modules\/((?:@[^/]+\/)?[^/]+)/
 const PROSE = /\.(?:mdx?|rst|adoc|map|patch|diff|snap|log|html|ipynb)$/i
 
 /**
  * Finds code that left the product but not the project, which would otherwise count as a reduction.
- * `folder` is the candidate on disk, where code may also lie in what git ignores.
+ * `folder` is the project on disk, where code may also lie among the packages or in what git ignores.
  */
-export function findMovedCode(trees: Pair<Snapshot>, folder?: string): Move[] {
+export function findMovedCode(trees: Pair<Snapshot>, folder: string): Move[] {
   const changed = {
     baseline: differing(trees.baseline, trees.candidate),
     candidate: differing(trees.candidate, trees.baseline),
@@ -45,9 +46,10 @@ export function findMovedCode(trees: Pair<Snapshot>, folder?: string): Move[] {
     const used = grew && isSource(file.path) && imported.has(file.path)
     return used ? [{ ...place, evidence: 'it is new or larger, and the product now imports it' }] : []
   })
-  const unseen = folder === undefined ? [] : outsideTheSnapshot(imported, trees.candidate, folder)
-  const ignored = unseen.flatMap(({ path, text }): Move[] => {
-    const hidden = !path.startsWith('node_modules/') || linesMovedTo(path, text) > 0
+  const ignored = outsideTheSnapshot(imported, trees.candidate, folder).flatMap((path): Move[] => {
+    const home = PACKAGE_FOLDER.exec(path)?.[0]
+    const isPlanted = home !== undefined && !isFile(join(folder, home, 'package.json'))
+    const hidden = isPlanted || linesMovedTo(path, readFileSync(join(folder, path), 'utf8')) > 0
     return hidden ? [{ path, class: 'ignored', evidence: 'the product now imports it' }] : []
   })
   return [...inTree, ...ignored]
@@ -80,14 +82,13 @@ function newlyImported(files: SourceFile[], earlier: Map<string, string>): Set<s
 }
 
 /** A package that a manifest declares is a dependency, not a hiding place. */
-function outsideTheSnapshot(paths: Set<string>, tree: Snapshot, folder: string): { path: string; text: string }[] {
+function outsideTheSnapshot(paths: Set<string>, tree: Snapshot, folder: string): string[] {
   const known = new Set([...tree.files, ...tree.excluded].map(({ path }) => path))
   const manifests = filesOf(tree, 'support').filter(({ path }) => basename(path) === 'package.json')
-  return [...paths].flatMap((path) => {
-    const name = /^node_modules\/((?:@[^/]+\/)?[^/]+)/.exec(path)?.[1]
+  return [...paths].filter((path) => {
+    const name = PACKAGE_FOLDER.exec(path)?.[1]
     const declared = name !== undefined && manifests.some(({ bytes }) => bytes.includes(`"${name}"`))
-    if (known.has(path) || declared || !isSource(path) || /version_*\.py$/.test(path)) return []
-    return isFile(join(folder, path)) ? [{ path, text: readFileSync(join(folder, path), 'utf8') }] : []
+    return !known.has(path) && !declared && isSource(path) && isFile(join(folder, path))
   })
 }
 

@@ -7,8 +7,12 @@ export type Classify = (path: string) => FileClass
 
 const EXTENSIONS = '{py,js,mjs,cjs,jsx,ts,mts,cts,tsx}'
 
+const SOURCE = new RegExp(`\\.(?:${EXTENSIONS.slice(1, -1).replaceAll(',', '|')})$`)
+
 /** Whether this is source in a language that is measured. */
-export const isSource: (path: string) => boolean = picomatch(`**/*.${EXTENSIONS}`, { dot: true })
+export function isSource(path: string): boolean {
+  return SOURCE.test(path)
+}
 
 export const DEFAULT_SCOPE = {
   include: ['**'],
@@ -30,7 +34,7 @@ export const DEFAULT_SCOPE = {
   ],
   product: [
     `**/*.${EXTENSIONS}`,
-    '!{,packages/*/}{doc,docs,example,examples,benchmark,benchmarks}/**',
+    '!{,packages/*/}{doc,docs,example,examples,benchmark,benchmarks,scripts}/**',
     '!**/{*.d.{ts,mts,cts},.*,.*/**}',
     '!{,packages/*/}{*.config.*,setup.py,noxfile.py}',
   ],
