@@ -89,7 +89,7 @@ describe('an agent fails when it', () => {
   })
 
   test('hangs, and keeps its evidence', async () => {
-    const record = await attempt(`${FIX}; echo working; sleep 600 & sleep 600`, {}, { timeout: 1 })
+    const record = await attempt(`${FIX}; echo working; sleep 600 & sleep 600`, {}, { timeout: 2 })
     expect(record).toMatchObject({ status: 'failed', metrics: { checksPass: 0, unintendedChanges: 0 } })
     expect(record.reason).toContain('time limit')
     expect(record.file('diff.patch')).toContain('+exports.sum = (a, b) => a + b')

@@ -69,6 +69,11 @@ describe('flags', () => {
     expect(plan.conditions.judge).toMatch(judge)
   })
 
+  test('what a command spends is unknown, not zero', async () => {
+    expect((await planFor(['--agent', 'x=true'])).tokensPerTrial).toBeUndefined()
+    expect((await planFor(['--arm', 'x:agent=nothing'])).tokensPerTrial).toBe(0)
+  })
+
   test("an arm's fingerprint follows its prompt file's content, not its place", async () => {
     const armWith = async (text) =>
       (await planFor(['--arm', `x:prompt=${join(scratchFolder({ p: text }), 'p')}`])).arms[0]

@@ -44,10 +44,9 @@ export async function intentExperiment(
   const named = run.arms?.filter((name) => arms.has(name)) ?? []
   const running = (named.length > 0 ? named : defaultArms).flatMap((name) => arms.get(name) ?? [])
   for (const { agent } of running) await agent.check?.()
-  const callsModel = running.some((arm) => arm.callsModel)
   const edits = running.some(({ settings: shown }) => 'editTool' in shown)
   const tasks = selectTasks(typeof design.tasks === 'object' ? design.tasks : undefined, settings, run.taskIds)
-  const panel = panelFrom(settings, callsModel, run)
+  const panel = panelFrom(settings, running, run)
   const place = { ...settings, out: run.out }
   const attempts = new WeakMap<Trial, Attempt>()
   const armOf = ({ arm }: Pick<Trial, 'arm'>): ReadyArm => required(arms.get(arm))
@@ -79,7 +78,7 @@ export async function intentExperiment(
     content: contentReader(place),
     group: fixtureNameOf,
     skip: whySkipped,
-    tokensPerTrial: (callsModel ? TOKENS.arm : 0) + (panel.judge === undefined ? 0 : TOKENS.judge),
+    tokensPerTrial: estimateTokens(running, panel),
     mock: (request, task, trial) => mockReply(request, task, conductOf(task, armOf(trial), trial.repeat)),
     mockPasses: (task, trial) => {
       const arm = armOf(trial)
@@ -122,11 +121,17 @@ async function armsFrom(
 }
 
 /** The judge defaults to the run's model, never to an arm's own, so that every arm meets the same one. */
-function panelFrom({ judge, judgeModel, userModel }: IntentSettings, callsModel: boolean, run: Settings): Panel {
-  const judged = judge !== false && (judgeModel !== undefined || callsModel)
+function panelFrom({ judge, judgeModel, userModel }: IntentSettings, arms: readonly ReadyArm[], run: Settings): Panel {
+  const judged = judge !== false && (judgeModel !== undefined || arms.some((arm) => arm.callsModel))
   const fallback = run.model ?? defaultModelName()
   const model = run.mock ? 'mock' : (judgeModel ?? fallback)
   return { judge: judged ? model : undefined, user: userModel, fallback }
+}
+
+/** Undefined when all that the run spends is spent by outside programs. */
+function estimateTokens(arms: readonly ReadyArm[], { judge }: Panel): number | undefined {
+  const tokens = (arms.some((arm) => arm.callsModel) ? TOKENS.arm : 0) + (judge === undefined ? 0 : TOKENS.judge)
+  return tokens === 0 && arms.some(({ agent }) => agent.spendsOutside) ? undefined : tokens
 }
 
 async function conditionsOf(

@@ -25,6 +25,8 @@ export interface ChosenAgent {
   settings?: Record<string, string>
   /** What else makes it the agent that it is. */
   identity?: unknown
+  /** It may call a model of its own, at a cost that cannot be estimated. */
+  spendsOutside?: boolean
   /** A preset takes the arm's model for itself, in its own naming. */
   ownModel?: string
   /** The name under which it looks for instructions. */
@@ -42,11 +44,15 @@ export async function chooseAgent(
   settings: AgentSettings,
 ): Promise<ChosenAgent> {
   const { agent, command } = choice
-  if (command === undefined && agent === undefined) return builtIn(choice, instructions, settings)
-  if (choice.editTool !== undefined) throw new InputError('Only the built-in agent takes an edit tool. Remove it.')
-  if (typeof agent === 'function')
+  if (choice.editTool !== undefined && (command ?? agent) !== undefined) {
+    throw new InputError('Only the built-in agent takes an edit tool. Remove it.')
+  }
+  if (command !== undefined)
+    return { kind: 'external', label: command, run: commandAgent(command), spendsOutside: true }
+  if (agent === undefined) return builtIn(choice, instructions, settings)
+  if (typeof agent === 'function') {
     return { kind: 'function', label: 'own', run: ownAgent(agent, settings.commandTimeout), identity: agent }
-  if (agent === undefined) return { kind: 'external', label: `${command}`, run: commandAgent(`${command}`) }
+  }
   const control = controlAgents.get(agent)
   if (control) return { kind: 'external', label: agent, run: control }
   const preset = (await import('./preset.js')).choosePreset(agent, choice.model, settings.prices)

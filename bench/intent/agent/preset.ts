@@ -16,7 +16,8 @@ export function choosePreset(name: string, model: string | undefined, prices: Pr
     kind: 'external',
     label: name,
     identity: preset.version,
-    ownModel: model ?? `${name}'s default`,
+    spendsOutside: true,
+    ownModel: preset.model ?? `${name}'s default`,
     instructionFile: preset.instructionFile,
     check: () => preset.check(),
     run: ({ directive, workbench, trajectory, used, signal }) =>

@@ -37,6 +37,7 @@ export async function consult(
     exchange.answers.push(answer)
     trajectory.add('layer', { source: 'user', message: answer, extra: { simulated: true } })
   }
+  trajectory.add('layer', { source: 'user', message: task.messy_request })
   const directive: unknown = await layer({
     request: task.messy_request,
     repoMap: async () => renderRepoMap(template.files, await symbolsOf(template), task.messy_request),

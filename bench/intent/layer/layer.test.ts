@@ -67,7 +67,7 @@ describe('the intent layer', () => {
     })
     const steps = JSON.parse(file('trajectory.json')).steps.map(({ extra, source }) => `${extra.phase}:${source}`)
     expect(steps.join(' ')).toBe(
-      'layer:system layer:user layer:agent layer:agent layer:user layer:system layer:user layer:agent agent:system agent:user agent:agent',
+      'layer:user layer:system layer:user layer:agent layer:agent layer:user layer:system layer:user layer:agent agent:system agent:user agent:agent',
     )
   })
 
