@@ -1,8 +1,10 @@
-import { createLogUpdate } from 'log-update'
+import type { createLogUpdate } from 'log-update'
 import { dollars, plain } from '../bench/experiment/analysis/figures.js'
 import type { Spending } from '../bench/experiment/definition.js'
 import type { TrialMeta } from '../bench/experiment/trial-test.js'
 import { addSpending } from '../bench/experiment/trial/meter.js'
+
+const terminal = process.stderr.isTTY ? await import('log-update') : undefined
 
 const TERMINAL_INTERVAL_MS = 100
 const LOG_INTERVAL_MS = 10_000
@@ -21,7 +23,7 @@ export class Progress {
   /** `inPlace` is false when something else is drawing on the terminal too. */
   constructor({ mock, inPlace }: { mock: boolean; inPlace: boolean }) {
     this.#mock = mock
-    this.#live = inPlace && process.stderr.isTTY ? createLogUpdate(process.stderr, { showCursor: true }) : undefined
+    this.#live = inPlace ? terminal?.createLogUpdate(process.stderr, { showCursor: true }) : undefined
   }
 
   expect(trials: number): void {

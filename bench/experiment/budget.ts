@@ -1,4 +1,4 @@
-import { priceOf } from '../model/index.js'
+import { priceOf } from '../model/prices.js'
 import type { Settings } from './settings.js'
 import type { Charge } from './trial/conversation.js'
 

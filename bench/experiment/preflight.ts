@@ -1,5 +1,6 @@
 import { InputError } from '../input/errors.js'
-import { priceOf, requireBackend } from '../model/index.js'
+import { requireBackend } from '../model/backend.js'
+import { priceOf } from '../model/prices.js'
 import { sum } from '../stats/index.js'
 import type { Plan } from './plan.js'
 import { countTrials, type Block } from './schedule.js'

@@ -13,7 +13,9 @@ export function plain(value: number | null): string {
   if (value === null) return UNAVAILABLE
   if (Math.abs(value) < 1e-12) return '0'
   const rounded = Math.abs(value) >= 100 ? Math.round(value) : Number(value.toPrecision(3))
-  return rounded.toLocaleString('en-US', { maximumFractionDigits: 12 }).replace('-', '−')
+  // toLocaleString would be simpler, but it loads ICU's data, and is slow over 100,000 records.
+  const digits = Math.abs(rounded) < 1000 ? String(rounded) : String(rounded).replace(/\B(?=(?:\d{3})+$)/g, ',')
+  return digits.replace(/^-/, '−')
 }
 
 export function signed(value: number | null): string {
