@@ -17,11 +17,23 @@ function rfcOf(bytes: number): Spec {
   return { name: 'rfc.txt', text: part.repeat(Math.ceil(bytes / part.length)) }
 }
 
-async function medianMs(work: () => unknown, iterations: number): Promise<number> {
+/** In milliseconds: the median by the clock, and the mean of processor time, which a busy machine distorts less. */
+interface Timing {
+  wall: number
+  cpu: number
+}
+
+async function time(work: () => unknown, iterations: number): Promise<Timing> {
   const bench = new Bench({ iterations, time: 0, warmup: false, throws: true })
+  const before = process.cpuUsage()
   const [task] = await bench.add('work', work, { async: true }).run()
+  const { user, system } = process.cpuUsage(before)
   if (task?.result.state !== 'completed') throw new Error('The benchmark did not complete.')
-  return task.result.latency.p50
+  return { wall: task.result.latency.p50, cpu: (user + system) / 1000 / iterations }
+}
+
+function row(what: string, { wall, cpu }: Timing, target: number): string[] {
+  return [what, ...[wall, cpu, target].map((ms) => `${Math.round(ms)} ms`), wall < target ? 'met' : 'MISSED']
 }
 
 async function fuzzAll(): Promise<void> {
@@ -31,23 +43,16 @@ async function fuzzAll(): Promise<void> {
 
 export const run: Benchmark = async () => {
   const [small, large] = [rfcOf(RFC_BYTES), rfcOf(10 * RFC_BYTES)]
-  const cold = await medianMs(() => buildChecklist(small), 1)
-  const once = await medianMs(() => buildChecklist(small), 7)
-  const tenfold = await medianMs(() => buildChecklist(large), 3)
-  const fuzzing = await medianMs(fuzzAll, 1)
-  const row = (what: string, ms: number, target: number): string[] => [
-    what,
-    `${Math.round(ms)} ms`,
-    `${Math.round(target)} ms`,
-    ms < target ? 'met' : 'MISSED',
-  ]
+  const cold = await time(() => buildChecklist(small), 1)
+  const warm = await time(() => buildChecklist(small), 7)
+  const tenfold = await time(() => buildChecklist(large), 3)
   return markdownTable(
-    ['Work', 'Time', 'Target', ''],
+    ['Work', 'Time', 'CPU', 'Target', ''],
     [
-      row(`${SPECS} random specs: synthesize, run, evaluate`, fuzzing, 20_000),
+      row(`${SPECS} random specs: synthesize, run, evaluate`, await time(fuzzAll, 1), 20_000),
       row(`400 KB RFC with ${buildChecklist(small).items.length} requirements, first call`, cold, 500),
-      row('400 KB RFC, median of 7', once, 500),
-      row(`4 MB RFC, median of 3: ${(tenfold / once).toFixed(1)} times as long (linear: under 15)`, tenfold, 15 * once),
+      row('400 KB RFC, warm', warm, 500),
+      row('4 MB RFC, warm (linear: under 15 times the last row)', tenfold, 15 * warm.wall),
     ],
   )
 }

@@ -88,7 +88,11 @@ export function mapThrough<Input, Output>(
 function readResult(result: ProcessResult): EngineRun {
   const failed = (problem: string): EngineRun => ({ checklist: { items: [] }, problem })
   if (result.exitCode !== 0) {
-    const said = result.stderr.trim().slice(-300)
+    // A stack's frames would push the message out.
+    const said = result.stderr
+      .replace(/^ +at .*\n?/gm, '')
+      .trim()
+      .slice(-300)
     return failed(`the engine ${result.timedOut ? 'timed out' : describeEnd(result)}${said && `: ${said}`}`)
   }
   if (result.stdout.trim() === '') return failed('the engine printed nothing; it has to print its checklist as JSON')

@@ -1,6 +1,8 @@
 const NUMBER = /^(?:(?:appendix|annex) [a-z]\b|[a-z](?:\.\d+)+|\d+(?:\.\d+)*)[.:]? +/i
 const BOILERPLATE =
-  /^(?:status of this (?:memo|document)|(?:full )?copyright(?: notice| statement| and licen[sc]e(?: notice)?)?|(?:table of )?contents|(?:normative|informative) references|acknowledge?ments?|contributors|(?:author|editor)(?:'s|s'|s)? address(?:es)?|intellectual property(?: statement| rights)?|disclaimer of validity|change ?log|revision history)$/i
+  /^(?:status of this (?:memo|document)|(?:full )?copyright(?: notice| statement| and licen[sc]e(?: notice)?)?|table of contents|(?:normative|informative) references|(?:author|editor)(?:'s|s'|s)? address(?:es)?|intellectual property(?: statement| rights)?|disclaimer of validity|change ?log|revision history)$/i
+/** Boilerplate in most documents; in a protocol's, "Acknowledgments" can be about packets. */
+const DOUBTFUL = /^(?:contents|acknowledge?ments?|contributors)$/i
 const COMMENTARY =
   /^(?:introduction|abstract|overview|background|motivation|rationale|glossary|terminology|examples?|notes?|faq|references|licen[sc]e|project description|open questions|out of scope|non-goals|alternatives|future)\b/i
 const CRITERIA = /\b(?:acceptance|success) criteri(?:a|on)\b|受け?入れ?(?:基準|条件)|验收标准|驗收標準/i
@@ -8,14 +10,24 @@ const REQUIREMENTS = /^(?:(?:non-?)?functional |system |product |business |secur
 const ONE_REQUIREMENT = /^(?:conditional )?requirement [\d.]+$/i
 const LEGAL =
   /\bin no event shall\b|\bwithout warrant(?:y|ies)\b|\babove copyright notice\b|\bBSD License text\b|\bexcept in compliance with the License\b|\bALL WARRANTIES\b/i
+const LEGEND =
+  /^(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?: NOT)?\W{1,4}(?:[Ii]ndicates|[Mm]eans|[Dd]enotes|This (?:word|phrase))\b/
 const USER_STORY = /^(?:(?:User Story|Objective|Story)[^:]{0,12}: *)?As an? .{1,200}\bI (?:want|need|would like)\b/i
 
-export type SectionKind = 'boilerplate' | 'commentary' | 'criteria' | 'requirements' | 'one-requirement' | 'body'
+export type SectionKind =
+  | 'boilerplate'
+  | 'doubtful'
+  | 'commentary'
+  | 'criteria'
+  | 'requirements'
+  | 'one-requirement'
+  | 'body'
 
 export function sectionKind(headings: readonly string[]): SectionKind {
   const titles = headings.map(withoutNumber)
   const own = titles.at(-1) ?? ''
   if (BOILERPLATE.test(own) || titles.some((title) => /^change ?log$/i.test(title))) return 'boilerplate'
+  if (DOUBTFUL.test(own)) return 'doubtful'
   if (COMMENTARY.test(own)) return 'commentary'
   if (titles.some(namesCriteria)) return 'criteria'
   if (ONE_REQUIREMENT.test(own)) return 'one-requirement'
@@ -27,9 +39,9 @@ export function namesCriteria(title: string): boolean {
   return title.length < 60 && CRITERIA.test(title)
 }
 
-/** Licence terms and user stories use a requirement's words without being one. */
+/** Licence terms, user stories and legends use a requirement's words without being one. */
 export function isBoilerplate(sentence: string): boolean {
-  return LEGAL.test(sentence) || USER_STORY.test(sentence)
+  return LEGAL.test(sentence) || LEGEND.test(sentence) || USER_STORY.test(sentence)
 }
 
 export function withoutNumber(heading: string): string {

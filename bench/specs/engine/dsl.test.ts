@@ -6,7 +6,7 @@ const spec = {
   metadata: { product_id: 'shop' },
   sections: {
     'pay/out': {
-      description: 'Mustard is yellow. Refunds MUST NOT exceed the price.',
+      description: 'Mustard is yellow. Refunds\u00a0**MUST NOT** exceed the price.',
       tasks: ['Send the receipt', { id: 't2', description: 'Totals are rounded.' }],
       examples: ['The sample MUST be skipped.'],
     },
@@ -45,6 +45,7 @@ test.for([
   ['a.json', '"text"', /^a\.json:1: a JSON spec is a map/],
   ['a.json', '{"tasks": ["a"],\n"tasks": ["b"]}', /^a\.json:2: \/tasks is given twice/],
   ['a.yaml', 'tasks: [a]\ntasks: [b]', /^a\.yaml:2: \/tasks is given twice/],
+  ['a.yaml', '```yaml\ntasks: [a]\n```', /^a\.yaml:1: this spec is wrapped in a Markdown code fence/],
   ['a.yaml', 'sections:\n  - a: [', /^a\.yaml:2: invalid YAML/],
   ['a.yaml', 'a: &loop\n  b: *loop', /nests over 64 levels/],
   ['a.json', `${'['.repeat(5000)}${']'.repeat(5000)}`, /nests over 64 levels/],

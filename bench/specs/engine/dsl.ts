@@ -1,6 +1,5 @@
 import type { Level } from '../checklist.js'
 import { childOf, nameOf, type TreeNode } from '../source/tree.js'
-import { isBoilerplate } from './boilerplate.js'
 import type { Finding } from './finding.js'
 import { forceOf } from './keywords.js'
 import { markdownBlocks } from './markdown.js'
@@ -82,16 +81,10 @@ function statementsOf(node: TreeNode, section: string, entry = node): Finding[] 
   })
 }
 
-/** Any other text, such as a description, is read as prose. */
+/** Any other text, such as a description, is read as Markdown. */
 function proseOf({ text = '', ptr, line }: TreeNode, section: string): Finding[] {
   if (!text.includes(' ')) return []
-  if (text.includes('\n')) {
-    return extractRequirements(markdownBlocks(text)).map((found) => ({ ...found, ptr, line, section }))
-  }
-  return splitSentences(text, [line]).flatMap((sentence) => {
-    const force = forceOf(sentence.text, 'advice')
-    return force && !isBoilerplate(sentence.text) ? [{ ...force, ...sentence, ptr, section }] : []
-  })
+  return extractRequirements(markdownBlocks(text)).map((found) => ({ ...found, ptr, line, section }))
 }
 
 function thingOf(entry: TreeNode, lead: string, section: string): Finding[] {

@@ -19,6 +19,7 @@ describe('what counts as a requirement', () => {
     '<!-- A comment MUST be skipped. -->\n\n~~Struck text MUST be skipped.~~',
     '---\ntitle: Front matter MUST be skipped\n---\n',
     '## Copyright Notice\n\nCopies must include this text.',
+    '- **SHALL**: Indicates a mandatory requirement',
     DECLARATION,
     '',
   ])('nothing in %j', (text) => {
@@ -46,6 +47,12 @@ describe('what counts as a requirement', () => {
     const body = 'Peers MUST reply. Readers must be patient.'
     expect(texts(body)).toHaveLength(2)
     expect(texts(`${DECLARATION}\n\n${body}`)).toEqual(['Peers MUST reply.'])
+  })
+
+  test('a section named like boilerplate still gives its capital keywords', () => {
+    expect(texts('## Acknowledgments\n\nWe must thank the list. Peers MUST send one.')).toEqual([
+      'Peers MUST send one.',
+    ])
   })
 
   test('acceptance criteria and labelled lines need no keyword, in any language', () => {

@@ -26,6 +26,7 @@ export function extractRequirements(blocks: readonly Block[]): Finding[] {
 }
 
 function leniencyOf(kind: SectionKind, usesCapitals: boolean): Leniency {
+  if (kind === 'doubtful') return 'capitals'
   // Under "Requirement 4.2", the sentence with capitals is the requirement, and the others explain it.
   if (usesCapitals) return kind === 'one-requirement' ? 'capitals' : 'firm'
   return kind === 'commentary' ? 'firm' : 'advice'

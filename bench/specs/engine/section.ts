@@ -19,6 +19,7 @@ const NO_SUBJECT = /^(?:must|shall|should|may)\b/i
 const POINTS_BACK =
   /^(?:This|It|These|They|That|Such|Otherwise|Instead|In (?:this|that|such|either|both) cases?|(?:If|When) (?:so|not|this))\b/
 const WITHDRAWN = /^\W*(?:superseded|removed|withdrawn|retired|obsolete|moved to)\b/i
+const SHORTEST_SENTENCE = 8
 const MAX_LEAD_IN = 600
 
 /** The requirements of one section. In a `listed` one, each list item is a requirement, whatever its words. */
@@ -31,15 +32,18 @@ export function sectionRequirements(passages: readonly Passage[], leniency: Leni
     if (passage.depth === 0) inCriteria = namesCriteria(passage.text)
     leadIns = leadIns.filter(({ depth }) => depth < passage.depth)
     const leadIn = passage.role === 'item' ? leadIns.at(-1) : undefined
-    const criterion = (listed || inCriteria) && passage.role === 'item' && (passage.depth === 1 || !!leadIn)
-    const found = statedIn(passage, criterion || passage.sentences[0]?.label ? lenient(leniency, criterion) : leniency)
-    if (leadIn?.draft && found.length === 0 && ENDS_IN_MODAL.test(leadIn.text)) {
-      drafts.delete(leadIn.draft)
-      found.push({ ...leadIn.draft, text: `${leadIn.draft.text} ${wordsOf(passage)}`, line: passage.lines[0] ?? 1 })
-    } else if (leadIn?.draft && found.length === 0) {
-      addDetail(leadIn.draft, wordsOf(passage))
-    } else if (found.length === 0) {
-      found.push(...impliedBy(passage, criterion && !scenario.opensWith(passage), leniency))
+    const isEntry = passage.role === 'item' && (passage.depth === 1 || leadIn !== undefined)
+    const criterion = (listed || inCriteria) && isEntry && !scenario.opensWith(passage)
+    const found = statedIn(passage, leniencyIn(passage, leniency, criterion))
+    if (found.length === 0) {
+      const parent = leadIn?.draft
+      if (!parent) found.push(...impliedBy(passage, criterion, leniency))
+      else if (!ENDS_IN_MODAL.test(leadIn.text)) addDetail(parent, wordsOf(passage))
+      else {
+        // "The app must not:" says nothing alone; each item under it completes it.
+        drafts.delete(parent)
+        found.push({ ...parent, text: `${parent.text} ${wordsOf(passage)}`, line: passage.lines[0] ?? parent.line })
+      }
     }
     const [first] = found
     if (first && leadIn && first.line === passage.lines[0] && !first.text.startsWith(leadIn.text)) lean(first, leadIn)
@@ -50,8 +54,10 @@ export function sectionRequirements(passages: readonly Passage[], leniency: Leni
   return [...drafts]
 }
 
-function lenient(leniency: Leniency, criterion: boolean): Leniency {
-  return leniency === 'capitals' && !criterion ? leniency : 'any'
+/** In a criterion or a labelled line, any modal word binds. */
+function leniencyIn({ sentences }: Passage, leniency: Leniency, criterion: boolean): Leniency {
+  const labelled = sentences[0]?.label !== undefined && leniency !== 'capitals'
+  return criterion || labelled ? 'any' : leniency
 }
 
 /** The sentences that hold a keyword. In a labelled item or a criterion, the others are their details. */
@@ -61,7 +67,7 @@ function statedIn(passage: Passage, leniency: Leniency): Draft[] {
   for (const [index, { text, line, label }] of passage.sentences.entries()) {
     const force = forceOf(text, passage.role === 'heading' && leniency !== 'capitals' ? 'firm' : leniency)
     const last = drafts.at(-1)
-    if (force && !isBoilerplate(text) && text.length > 8) {
+    if (force && !isBoilerplate(text) && text.length > SHORTEST_SENTENCE) {
       const context = POINTS_BACK.test(text) ? passage.sentences[index - 1]?.text : undefined
       drafts.push({ ...force, text, line, label, context })
     } else if (last && leniency === 'any') {

@@ -6,9 +6,9 @@ const MENTION =
   /["“'‘][A-Za-z]+(?: [A-Za-z]+)?[,.]?["”'’]|`(?!MUST|SH|MAY)[^`]{1,200}`|\ban? (?:MUST|SHOULD|MAY|must)\b/g
 const LOOSE =
   /\b(?:must|shall|should|may|ought|ha(?:s|ve) to|needs to|never|always|do not|don['’]t|required|recommended|prohibited|forbidden|allowed|permitted)\b/i
-const LEGAL = /in no event|warrant(?:y|ies)|copyright|\blicense\b|\bI want\b/i
-const UNREAD =
-  /^[\d. ]*(?:status of this|(?:full )?copyright|table of contents|acknowledge?ments$|intellectual property|change ?log)/i
+const LEGAL =
+  /in no event|warrant(?:y|ies)|copyright|\blicense\b|\bI want\b|^\w+(?: not)?\W+(?:indicates|means|denotes)\b/i
+const UNREAD = /^[\d. ]*(?:status of this|(?:full )?copyright|table of contents|intellectual property|change ?log)/i
 const CRITERIA = /acceptance criteri|受け?入れ?(?:基準|条件)|验收标准/i
 const LABEL =
   /^(?:`?\[.?\]`? +)?(?:\d+(?:\.\d+)+\.? +)?(?:\W?(?:[A-Z]+[-_])*[A-Z]+[-_]?\d[\d.]*[a-z]?\W?(?::| [—–-]) +)?/

@@ -12,7 +12,7 @@ export function scanTree(node: TreeNode, parent?: TreeNode): Clause[] {
   const key = nameOf(node)
   const list = parent ? nameOf(parent) || (typeof node.key === 'number' ? 'requirements' : '') : ''
   const { ptr, line } = node
-  if (/^(?:examples?|samples?|code|snippet|license)$/.test(key)) return []
+  if (list !== 'sections' && /^(?:examples?|samples?|code|snippet|license)$/.test(key)) return []
   const stated = STATED.test(list) || (STATED.test(key) && node.text !== undefined)
   const wording =
     node.text === undefined ? node.children.find((child) => child.text && WORDING.test(nameOf(child))) : node

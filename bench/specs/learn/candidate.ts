@@ -21,7 +21,7 @@ const PATH_WORD = /'([^']*\/[^']*)'|"([^"$`]*\/[^"$`]*)"|(?<!\S)([\w@.~+-]*\/[\w
 
 export function templateOf({ command, root }: Original, outputs: readonly string[]): Promise<Template> {
   if (command !== undefined) return prepareTemplate({ source: { folder: root, omit: outputs }, history: false })
-  const needed = ['bin', 'package.json', hasEngineSource() ? 'bench' : 'dist']
+  const needed = ['bin', 'package.json', ...(hasEngineSource() ? ['bench', 'reporters'] : ['dist'])]
   const omit = readdirSync(root).filter((name) => !needed.includes(name))
   // A folder with no dependencies to lend: `engineIn` links to ours, which is far quicker than copying them.
   return prepareTemplate({ source: { folder: root, omit }, dependenciesFrom: packagePath('bin'), history: false })
@@ -29,7 +29,9 @@ export function templateOf({ command, root }: Original, outputs: readonly string
 
 /** The engine as a copy has it, or why it cannot be built. It always runs as a process: a model wrote its code. */
 export async function engineIn(copy: Copy, original: Original): Promise<Engine | string> {
-  const ours = [ownDependencies(), ...['bin', 'dist', 'package.json'].map((name) => packagePath(name))]
+  // With pnpm, dependencies are links to elsewhere in the outermost node_modules.
+  const store = ownDependencies().replace(/(?<=\/node_modules)\/.*/, '')
+  const ours = [store, ...['bin', 'dist', 'package.json'].map((name) => packagePath(name))]
   const { line, outside } = relocated(original, copy.root)
   if (original.command === undefined) {
     symlinkSync(ownDependencies(), join(copy.root, 'node_modules'))

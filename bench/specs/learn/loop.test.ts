@@ -134,7 +134,8 @@ test("each function in the built-in engine's map exists", async () => {
 })
 
 test('text that tools act on is escaped, and reads back the same', () => {
-  const text = '// @vitest-' + 'environment jsdom "); import.' + 'meta.env vi.' + 'mock( \u2028 `${x}`'
+  // In pieces, or the tools would act on this file.
+  const text = ['// @vitest', '-environment jsdom "); import', '.meta.env vi', '.mock( \u2028 `${x}`'].join('')
   expect(literal(text)).not.toMatch(/@vitest|import\.meta|vi\.mock|\u2028/)
   expect(JSON.parse(literal(text))).toBe(text)
 })

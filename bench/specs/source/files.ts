@@ -12,7 +12,8 @@ const NOT_A_SPEC = /\.requirements\.json$|^(?:readme|licen[cs]e|changelog|packag
 export function readSpec(path: string): Spec {
   const text = readText(path, { what: 'spec', maxBytes: MAX_BYTES })
   if (text.includes('\0')) throw new InputError(`${path}: this spec is not text. Give Markdown, text, JSON or YAML.`)
-  return { name: path, text, path }
+  // Word processors and web pages leave no-break spaces where spaces were typed.
+  return { name: path, text: text.replaceAll('\u00a0', ' '), path }
 }
 
 /** The given files, and the specs anywhere under the given folders but for the `skipped` ones. */

@@ -20,7 +20,7 @@ const DSL_KEY = /^(?:metadata|sections|invariants|instructions|acceptance_criter
 export function formatOf({ name, text }: Spec): SpecFormat {
   const extension = extname(name).toLowerCase()
   if (extension === '.json') return 'json'
-  if (/^\.ya?ml$/.test(extension) && opensLikeYaml(text)) return 'yaml'
+  if (/^\.ya?ml$/.test(extension) && (opensLikeYaml(text) || text.startsWith('```'))) return 'yaml'
   if (RFC_LAYOUT.test(text)) return 'text'
   if (/^\.(?:md|mdx|markdown)$/.test(extension)) return 'markdown'
   if (/^\{\s*"/.test(text.trimStart())) return 'json'

@@ -24,6 +24,9 @@ const MAX_DEPTH = 64
 const load: ((name: 'yaml') => typeof Yaml) & ((name: 'jsonc-parser') => typeof Jsonc) = createRequire(import.meta.url)
 
 export function parseTree(spec: Spec, format: 'json' | 'yaml'): TreeNode {
+  if (spec.text.trimStart().startsWith('```')) {
+    throw new InputError(`${spec.name}:1: this spec is wrapped in a Markdown code fence. Remove the \`\`\` lines.`)
+  }
   const lines = new Lines(spec.name)
   const value = format === 'json' ? readJsonPlaces(spec, lines) : readYamlPlaces(spec, lines)
   if (value === null || typeof value !== 'object') {
@@ -61,7 +64,7 @@ function entriesOf(value: unknown): [string | number, unknown][] {
 
 function scalarText(value: unknown): string | undefined {
   const scalar = typeof value === 'string' || typeof value === 'number' || typeof value === 'boolean'
-  return scalar ? String(value) : undefined
+  return scalar ? String(value).replaceAll('\u00a0', ' ') : undefined
 }
 
 /** The line of each pointer. A key given twice is refused, since its first value would be lost. */
