@@ -1,6 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { renderExperiment } from '../../reporters/simplify-experiment.js'
 import { runPlan } from '../simplify/evaluate.js'
 import { readClaims } from '../simplify/imported.js'
 import { freeze } from '../simplify/plan/freeze.js'
@@ -11,7 +10,6 @@ import { locate } from '../simplify/source/locate.js'
 import { ArtifactFolder, jsonText, writeDurably } from '../simplify/store/store.js'
 import { verifyFolder } from '../simplify/store/verify.js'
 import { readManifest, readTrials } from '../simplify/trials/formats.js'
-import { summarizeTrials } from '../simplify/trials/summary.js'
 import { examples, exitCodes, finish, print, printJson, repeatable, type DefineCommand } from './command.js'
 import { evaluateAndShow } from './simplify-show.js'
 
@@ -83,7 +81,10 @@ export const defineSummarize: DefineCommand = (command) => {
     .option('--out <dir>', 'keep the report in this new folder')
     .option('--json', 'print the report')
     .addHelpText('after', examples('intentbench simplify summarize experiment.yaml trials.jsonl --out summary'))
-    .action((manifest, trials, { out, json }) => {
+    .action(async (manifest, trials, { out, json }) => {
+      // The other steps should not wait for the statistics to load.
+      const { summarizeTrials } = await import('../simplify/trials/summary.js')
+      const { renderExperiment } = await import('../../reporters/simplify-experiment.js')
       const report = summarizeTrials(readManifest(manifest), trials.flatMap(readTrials))
       const summary = renderExperiment(report)
       const store = out === undefined ? undefined : new ArtifactFolder(out, 'experiment')

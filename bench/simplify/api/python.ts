@@ -115,10 +115,11 @@ function functionOf(node: SyntaxNode, takesSelf: boolean): [string, Binding] {
 }
 
 function parametersOf(nodes: SyntaxNode[]): Parameter[] {
-  const slash = nodes.findIndex(({ type }) => type === 'positional_separator')
-  const star = nodes.findIndex(({ text }) => /^\*(?!\*)/.test(text))
+  const texts = nodes.map(({ text }) => text)
+  const slash = texts.indexOf('/')
+  const star = texts.findIndex((text) => /^\*(?!\*)/.test(text))
   return nodes.flatMap((node, index): Parameter[] => {
-    const [, stars, name] = /^(\**)\s*([\p{ID_Continue}]+)/u.exec(node.text) ?? []
+    const [, stars, name] = /^(\**)\s*([\p{ID_Continue}]+)/u.exec(texts[index] ?? '') ?? []
     if (name === undefined) return []
     if (stars) return [{ name, kind: stars === '*' ? 'rest' : 'keywords' }]
     const kind = index < slash ? 'positional' : star >= 0 && index > star ? 'keyword' : 'either'

@@ -42,6 +42,6 @@ async function analyze(file: SourceFile): Promise<FileAnalysis> {
     }))
   const source = textOf(file).replace(/\r\n?/g, '\n')
   const analysis = read(source)
-  const mayBeValid = analysis.syntaxError !== undefined && (language === 'typescript' || language === 'tsx')
+  const mayBeValid = analysis.syntaxError !== undefined && language !== 'python'
   return mayBeValid ? read(withoutGrammarGaps(source)) : analysis
 }

@@ -11,38 +11,65 @@ const SCRIPT_DECISIONS = [
   ['switch_case', 'catch_clause', 'ternary_expression', '&&', '||', '??', '&&=', '||=', '??='],
 ].flat()
 
-interface OpenFunction {
+/** The stretch of source whose decisions count for a function. */
+interface Span {
+  start: number
   end: number
   measured: MeasuredFunction
 }
 
-/** Each function's cyclomatic complexity. A decision counts for the innermost function whose body holds it. */
+interface Outline {
+  functions: Span[]
+  /** Where each decision starts, in source order. */
+  decisions: number[]
+}
+
+/** Each function's cyclomatic complexity. A decision counts for the innermost function that holds it. */
 export function complexityIn(path: string, tree: SyntaxTree): MeasuredFunction[] {
-  const functions = definitionNodesIn(tree).flatMap(({ definition: { kind, name, parent }, node }) => {
-    if ((kind !== 'function' && kind !== 'method') || node.type === 'lambda') return []
-    const label = [parent, name ?? '(anonymous)'].filter((part) => part !== null).join('.')
-    const measured = { path, name: label, line: node.startPosition.row + 1, complexity: 1 }
-    return [{ start: countsFrom(tree, node), end: node.endIndex, measured }]
-  })
-  const waiting = functions.toSorted((a, b) => b.start - a.start)
-  const open: OpenFunction[] = []
-  for (const { startIndex } of tree.root.descendantsOfType(decisionsOf(tree))) {
-    for (let next = waiting.at(-1); next && next.start <= startIndex; next = waiting.at(-1)) {
+  const { functions, decisions } = tree.language === 'python' ? pythonOutline(path, tree) : scriptOutline(path, tree)
+  const waiting = functions.toReversed()
+  const open: Span[] = []
+  for (const place of decisions) {
+    for (let next = waiting.at(-1); next && next.start <= place; next = waiting.at(-1)) {
       open.push(next)
       waiting.pop()
     }
-    while ((open.at(-1)?.end ?? Infinity) <= startIndex) open.pop()
+    while ((open.at(-1)?.end ?? Infinity) <= place) open.pop()
     const owner = open.at(-1)
     if (owner) owner.measured.complexity++
   }
   return functions.map(({ measured }) => measured)
 }
 
-function decisionsOf({ language }: SyntaxTree): string[] {
-  return language === 'python' ? PYTHON_DECISIONS : SCRIPT_DECISIONS
+function scriptOutline(path: string, tree: SyntaxTree): Outline {
+  const functions = definitionNodesIn(tree)
+    .filter(({ definition: { kind } }) => kind === 'function' || kind === 'method')
+    .map(({ definition: { name, parent }, node }) => spanOf(path, [parent, name ?? '(anonymous)'], node, node))
+  return { functions, decisions: tree.root.descendantsOfType(SCRIPT_DECISIONS).map(({ startIndex }) => startIndex) }
 }
 
-/** Python works out a default value once, outside the function; JavaScript does so at every call. */
-function countsFrom({ language }: SyntaxTree, node: SyntaxNode): number {
-  return ((language === 'python' ? node.childForFieldName('body') : null) ?? node).startIndex
+/** One walk finds all, which halves the time that `definitionNodesIn` and a second walk would take. */
+function pythonOutline(path: string, { root }: SyntaxTree): Outline {
+  const outline: Outline = { functions: [], decisions: [] }
+  const around: { name: string; end: number }[] = []
+  for (const node of root.descendantsOfType([...PYTHON_DECISIONS, 'function_definition', 'class_definition'])) {
+    const { type, startIndex } = node
+    if (!type.endsWith('_definition')) {
+      outline.decisions.push(startIndex)
+      continue
+    }
+    while ((around.at(-1)?.end ?? Infinity) <= startIndex) around.pop()
+    const name = node.childForFieldName('name')?.text ?? ''
+    // A default value is worked out once, outside the function, so only the body counts.
+    const body = type === 'function_definition' ? node.childForFieldName('body') : null
+    if (body) outline.functions.push(spanOf(path, [around.at(-1)?.name ?? null, name], node, body))
+    around.push({ name, end: node.endIndex })
+  }
+  return outline
+}
+
+function spanOf(path: string, names: (string | null)[], node: SyntaxNode, counted: SyntaxNode): Span {
+  const name = names.filter((part) => part !== null).join('.')
+  const measured = { path, name, line: node.startPosition.row + 1, complexity: 1 }
+  return { start: counted.startIndex, end: counted.endIndex, measured }
 }

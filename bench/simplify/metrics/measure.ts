@@ -1,4 +1,5 @@
-import { describeSample, sum } from '../../stats/index.js'
+import { setImmediate } from 'node:timers/promises'
+import { describeSample, sum } from '../../stats/sample.js'
 import { languageOf } from '../../syntax/index.js'
 import { listSome } from '../../text/words.js'
 import { isSource } from '../source/scope.js'
@@ -31,7 +32,8 @@ export async function measure(
   const [clones, size, analyses] = await Promise.all([
     findDuplication(source, signal),
     measureSize(product),
-    analyze(source),
+    // Parsing holds the thread, so it waits for jscpd to start, and they run side by side.
+    setImmediate().then(() => analyze(source)),
   ])
   const unreadable = syntaxErrors(analyses) ?? otherLanguages(product)
   const noComplexity = unreadable ?? suppressed(source, COMPLEXITY_MARKER)

@@ -1,13 +1,14 @@
 import { syntaxErrorsIn, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
 
-// Valid TypeScript that the grammar does not know, and what can stand in for it. None of it holds a decision.
+// Valid JavaScript and TypeScript that the grammar does not know, and what can stand in for it. None of it holds a decision.
 const GRAMMAR_GAPS: [RegExp, string][] = [
   [/(?<=[<,/]\s{0,80})(?:in out|in|out) (?=[A-Z_$])/g, ''],
   [/\bexport type (?=\*)/g, 'export '],
   [/\bimport\(['"][^'"\n]{1,200}['"]\)/g, 'imported'],
+  [/^[ \t]{1,40}#?[\w$]+(?=\n\s{0,80}[[*])/gm, '$&;'],
 ]
 
-/** The same TypeScript, line for line, without the forms that the grammar wrongly takes for errors. */
+/** The same script, line for line, without the forms that the grammar wrongly takes for errors. */
 export function withoutGrammarGaps(source: string): string {
   return GRAMMAR_GAPS.reduce((text, [gap, standIn]) => text.replace(gap, standIn), source)
 }
@@ -32,7 +33,7 @@ function refusedByPython({ root }: SyntaxTree): SyntaxNode[] {
 }
 
 function statementsOf(block: SyntaxNode): SyntaxNode[] {
-  return block.namedChildren.filter(({ type }) => type !== 'comment' && type !== 'line_continuation')
+  return block.namedChildren.filter(({ isExtra }) => !isExtra)
 }
 
 function misaligned(statements: SyntaxNode[]): SyntaxNode[] {
