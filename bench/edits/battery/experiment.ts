@@ -36,7 +36,7 @@ export async function drawBattery(usualSize: number): Promise<Battery> {
   const { pool: path, models, full, draw, sandbox } = suiteOptions(editsOptionsSchema)
   const { seed, taskIds } = runSettings()
   const { tasks, hash } = loadPool(path)
-  const size = taskIds ? tasks.length : (draw ?? (full ? tasks.length : usualSize))
+  const size = Math.min(tasks.length, taskIds ? Infinity : (draw ?? (full ? Infinity : usualSize)))
   const isolation = await isolationFor(sandbox)
   return {
     tasks: drawTasks(tasks, size, seed),
@@ -111,6 +111,12 @@ export class EditTrial {
     const reason = await this.check()
     this.record(reason === undefined ? 'right' : 'wrong')
     return { passed: reason === undefined, reason }
+  }
+
+  async scoreRaw(): Promise<Score> {
+    const score = await this.score()
+    const slip = this.conversation.replies.find(({ outcome }) => outcome !== 'strict')
+    return score.passed && slip ? { passed: false, reason: `A reply in turn ${slip.turn} was ${slip.outcome}.` } : score
   }
 
   mockReply(): string {

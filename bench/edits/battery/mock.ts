@@ -16,6 +16,10 @@ export function mockPasses(task: EditTask, repeat: number): boolean {
   return habitOf(task, repeat) !== 'lost'
 }
 
+export function mockPassesRaw(task: EditTask, repeat: number): boolean {
+  return habitOf(task, repeat) === 'faultless'
+}
+
 /** `sloppy` needs a repair on its last turn, `slow` is refused once, and `lost` never sends an edit. */
 export function mockReply(
   task: EditTask,

@@ -10,6 +10,7 @@ type Lines = readonly string[]
 
 const STEPS_PER_LINE = 8
 const FREE_STEPS = 400
+const LONG_RUN = 50
 
 /**
  * The spans in which two texts differ, in order. Myers' search finds the fewest changes while that is cheap. Past its
@@ -23,14 +24,33 @@ export function diffLines(before: Lines, after: Lines): Span[] {
   )
 }
 
-function shortestEdit(before: Lines, after: Lines, span: Span): Span[] | undefined {
+function shortestEdit(before: Lines, after: Lines, whole: Span): Span[] | undefined {
+  const budget = {
+    steps: FREE_STEPS + STEPS_PER_LINE * (whole.oldEnd - whole.oldStart + whole.newEnd - whole.newStart),
+  }
+  const spans: Span[] = []
+  let rest = whole
+  while (rest.oldStart < rest.oldEnd && rest.newStart < rest.newEnd) {
+    const leg = searchLeg(before, after, rest, budget)
+    if (!leg) return undefined
+    for (const span of leg.spans) spans.push(span)
+    rest = leg.rest
+  }
+  return rest.oldStart < rest.oldEnd || rest.newStart < rest.newEnd ? [...spans, rest] : spans
+}
+
+/** Searches to the end, or past a long run of equal lines: starting afresh there keeps many changes from costing their square. */
+function searchLeg(
+  before: Lines,
+  after: Lines,
+  span: Span,
+  budget: { steps: number },
+): { spans: Span[]; rest: Span } | undefined {
   const { oldStart, newStart } = span
   const [width, height] = [span.oldEnd - oldStart, span.newEnd - newStart]
-  if (width === 0 || height === 0) return width === height ? [] : [span]
-  let budget = FREE_STEPS + STEPS_PER_LINE * (width + height)
   // rounds[d][i] is how far d changes reach along the diagonal on which i of them are removals.
   const rounds: number[][] = []
-  for (let changes = 0; budget > 0; changes++) {
+  for (let changes = 0; budget.steps > 0; changes++) {
     const previous = rounds.at(-1) ?? []
     const reach: number[] = []
     rounds.push(reach)
@@ -40,8 +60,12 @@ function shortestEdit(before: Lines, after: Lines, span: Span): Span[] | undefin
       let x = start
       while (x < width && x + offset < height && before[oldStart + x] === after[newStart + x + offset]) x++
       reach.push(x)
-      budget -= 1 + x - start
-      if (x === width && x + offset === height) return traceBack(rounds, removals, span)
+      budget.steps -= 1 + x - start
+      if (x - start < LONG_RUN && (x !== width || x + offset !== height)) continue
+      return {
+        spans: traceBack(rounds, removals, span),
+        rest: { ...span, oldStart: oldStart + x, newStart: newStart + x + offset },
+      }
     }
   }
   return undefined

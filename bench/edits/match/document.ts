@@ -1,4 +1,5 @@
 import { Refusal } from '../outcome.js'
+import { LineIndex } from './line-index.js'
 
 export const BOM = '\uFEFF'
 
@@ -12,7 +13,7 @@ export class Document {
   readonly lines: readonly string[]
   readonly terminated: boolean
   private usualCr: boolean | undefined
-  private places: Map<string, number | number[]> | undefined
+  private index: LineIndex | undefined
   private comparisonsLeft: number
 
   constructor(text: string) {
@@ -50,26 +51,26 @@ export class Document {
   }
 
   /** Whether these lines stand at `at`, but for the white space around each. */
-  holds(texts: readonly string[], at: number): boolean {
+  private holds(texts: readonly string[], at: number): boolean {
     if (at < 0 || at + texts.length > this.length) return false
     return texts.every((text, offset) => {
       this.spend(1)
       const line = this.lines[at + offset] ?? ''
-      return line === text || line.trim() === text.trim()
+      return line === text || core(line) === core(text)
     })
   }
 
   /** Every place that `holds` these lines. Only the places of the rarest line are tried. */
   find(texts: readonly string[]): number[] {
-    const places = (this.places ??= indexLines(this.lines))
-    let rarest: { offset: number; found: readonly number[] } | undefined
-    for (const [offset, text] of texts.entries()) {
-      const entry = places.get(text.trim()) ?? []
-      const found = typeof entry === 'number' ? [entry] : entry
-      if (!rarest || found.length < rarest.found.length) rarest = { offset, found }
-    }
-    const { offset = 0, found = [] } = rarest ?? {}
-    return found.map((index) => index - offset).filter((at) => this.holds(texts, at))
+    const index = (this.index ??= new LineIndex(this.lines))
+    const sizes = texts.map((text) => index.atMost(text))
+    const offset = sizes.indexOf(sizes.reduce((least, size) => Math.min(least, size), Infinity))
+    if (offset < 0) return []
+    this.spend(sizes[offset] ?? 0)
+    return index
+      .candidates(texts[offset] ?? '')
+      .map((line) => line - offset)
+      .filter((at) => this.holds(texts, at))
   }
 
   /** Keeps all searching linear in the file's size, however much the file and the reply repeat themselves. */
@@ -83,13 +84,7 @@ export class Document {
   }
 }
 
-function indexLines(lines: readonly string[]): Map<string, number | number[]> {
-  const places = new Map<string, number | number[]>()
-  lines.forEach((line, index) => {
-    const key = line.trim()
-    const entry = places.get(key)
-    if (typeof entry === 'object') entry.push(index)
-    else places.set(key, entry === undefined ? index : [entry, index])
-  })
-  return places
+/** Only spaces and tabs are indent: any other white space before the text is content. */
+function core(line: string): string {
+  return line.replace(/^\uFEFF?[ \t]*/, '').trimEnd()
 }

@@ -1,6 +1,7 @@
 import { blaming, Refusal, type Rung } from '../outcome.js'
 import { newSide, oldSide, type Hunk } from '../parse/section.js'
 import { BOM, type Document } from './document.js'
+import { refuseUnprovenIndent } from './indent.js'
 import { ambiguous, isExact, locate, type Placement } from './locate.js'
 import { rewrite, type Line, type Rewrite } from './rewrite.js'
 
@@ -33,6 +34,15 @@ export function editText(document: Document, groups: readonly Hunk[][], path: st
     }
     repairs.push(...next.repairs)
     rewrites.push(next)
+  }
+  const proven = [...new Set(rewrites.flatMap((each) => each.repairs))].filter(
+    (rung) => rung === 'indent' || rung === 'tabs',
+  )
+  for (const placement of proven.length > 0 ? placements : []) {
+    blaming(
+      () => placement.hunk.raw,
+      () => refuseUnprovenIndent(document, placement, proven),
+    )
   }
   return splice(document, rewrites)
 }

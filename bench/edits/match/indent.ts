@@ -1,6 +1,7 @@
 import { Refusal, type Rung } from '../outcome.js'
-import { indentOf, isBlank, type Hunk, type HunkLine } from '../parse/section.js'
+import { indentOf, isBlank, oldSide, type Hunk, type HunkLine } from '../parse/section.js'
 import type { Document } from './document.js'
+import type { Placement } from './locate.js'
 
 /** The indent of one old line, in the reply and in the file. */
 interface Pair {
@@ -80,10 +81,9 @@ function acrossStyles(pairs: readonly Pair[], sentIndents: readonly string[], un
   const widths = [2, 3, 4, 8]
   const unshifted = widths.filter((width) => byLevels(pairs, width, toTabs)?.shift === 0)
   const own = toTabs ? commonStep(sentIndents.filter((indent) => indent.startsWith(' '))) : unit.length
-  const chosen =
-    unshifted.includes(USUAL_TAB_WIDTH) && own % USUAL_TAB_WIDTH === 0
-      ? [USUAL_TAB_WIDTH]
-      : [own, ...(unshifted.length === 1 ? unshifted : [])]
+  const usual = own % USUAL_TAB_WIDTH === 0 ? [USUAL_TAB_WIDTH] : []
+  const plain = usual.length > 0 && unshifted.includes(USUAL_TAB_WIDTH)
+  const chosen = plain ? usual : [own, ...usual, ...(unshifted.length === 1 ? unshifted : [])]
   const readings = chosen.flatMap((width) => (width > 1 && byLevels(pairs, width, toTabs)) || [])
   if (readings.length === 0) throw unclear()
   const seen = seenIn(pairs)
@@ -156,6 +156,20 @@ function refuseAbsoluteIndent(hunk: Hunk, pairs: readonly Pair[]): void {
   const step = indent.length - indentOf(above).length
   const nested = OPENS_BODY.test(above.trimEnd().slice(-8)) && (sentIndents.size > 1 || step <= real.length)
   if (step > 0 && !nested) throw unclear()
+}
+
+/** When some hunks prove the reply's indent wrong, one whose old text cannot show that must not be taken at its word. */
+export function refuseUnprovenIndent(document: Document, { hunk, at }: Placement, proven: readonly Rung[]): void {
+  const indents = (lines: HunkLine[]): string[] =>
+    lines.filter(({ text }) => !isBlank(text)).map(({ text }) => indentOf(text))
+  const [old, added] = [indents(oldSide(hunk)), indents(hunk.lines.filter(({ sign }) => sign === '+'))]
+  if (old.length === 0 && added.length > 0) throw unclear()
+  if (!proven.includes('tabs') || old.some((indent) => indent !== '')) return
+  const tabs = fileUnit(document, at) === '\t'
+  const shifted = oldSide(hunk).some(
+    ({ text }, offset) => !isBlank(text) && indentOf(document.text(at + offset)) !== '',
+  )
+  if (!shifted && added.some((indent) => indent !== '' && indent.startsWith('\t') !== tabs)) throw unclear()
 }
 
 function unclear(): Refusal {

@@ -27,7 +27,7 @@ function likeness(line: string): Likeness | undefined {
   const inner = text.replace(COMMENT_START, '').replace(COMMENT_END, '').trim()
   if (ONLY_DOTS.test(inner)) return 'likely'
   const dotted = DOTS.test(inner) || (comment && inner.startsWith('...'))
-  const words = inner.replace(/\.{3}|…/g, ' ').replace(/^[\s[(<-]+|[\s\])>.-]+$/g, '')
+  const words = inner.replace(/\.{3}|…/g, ' ').replace(/^(?:TODO:?|[\s[(<-])+|[\s\])>.-]+$/g, '')
   const phrase = PHRASES.some((pattern) => pattern.test(words))
   if (dotted && phrase && comment) return 'sure'
   if (!comment && /[,'"=]/.test(words)) return inlineLikeness(text)

@@ -12,7 +12,8 @@ export interface ThinkTag {
 /** The last reasoning tag on a line, leaving out any in backticks. */
 export function lastThinkTag(line: string): ThinkTag | undefined {
   if (!line.includes('<')) return undefined
-  const tags = [...line.matchAll(TAG)].filter(({ index }) => line[index - 1] !== '`' || line.includes('```'))
+  const fenced = line.includes('```')
+  const tags = [...line.matchAll(TAG)].filter(({ index }) => line[index - 1] !== '`' || fenced)
   const tag = tags.at(-1)
   if (!tag) return undefined
   const [before, rest] = [line.slice(0, tag.index), line.slice(tag.index + tag[0].length)]

@@ -1,0 +1,48 @@
+import { Option } from '@commander-js/extra-typings'
+import { editFormats } from '../edits/outcome.js'
+import { InputError } from '../input/errors.js'
+import { packagePath } from '../input/package.js'
+import { sandboxModes } from '../workspace/sandbox.js'
+import { examples, finishAtOnce, fraction, type DefineCommand } from './command.js'
+import { conclude } from './conclude.js'
+import { flags as editsFlags } from './flags/edits.js'
+import { loadConfig } from './load-config.js'
+import { executeRun } from './run/execute.js'
+import { conductFlags, experimentFlags } from './run/flags.js'
+import { requestFrom } from './run/request.js'
+
+/** The arms, the suites and the models are this command's to set. */
+const NOT_OFFERED = ['suite', 'full', 'arms', 'model', 'models', 'queue']
+
+export const define: DefineCommand = (command) => {
+  for (const flag of [...experimentFlags(), ...editsFlags, ...conductFlags()]) {
+    if (!NOT_OFFERED.includes(flag.name())) command.addOption(flag)
+  }
+  command
+    .argument('<BASE>', 'the model before tuning')
+    .argument('<TUNED>', 'the model after it, on the same endpoint')
+    .addOption(
+      new Option('--format <NAME>', 'the format that was trained, which must improve')
+        .choices(editFormats)
+        .default('udiff' as const),
+    )
+    .option('--margin <M>', 'the drop that must be ruled out in every other skill', fraction, 0.1)
+    .addOption(new Option('--sandbox <MODE>', "confinement for the models' code").choices(sandboxModes))
+    .option('--config <FILE>', 'the config file')
+    .option('--json', 'print results.json, with the gates')
+    .addHelpText('after', examples('intentbench retention my-model my-model-tuned --format udiff --margin 0.05'))
+    .action(async (base, tuned, flags) => {
+      if (base === tuned)
+        throw new InputError(`BASE and TUNED are both ${base}. Name the model before tuning, then the one after.`)
+      // Gates and arms that were configured for other runs would replace the ones that this command is for.
+      const { gates: _gates, arms: _arms, out: _out, ...config } = await loadConfig(flags.config)
+      const file = packagePath('dist', 'suites', 'retention.probes.js')
+      const request = requestFrom([file], { out: 'results.retention', ...flags, base, tuned }, config, [])
+      const { gates, mockChosen, out } = request.settings
+      await finishAtOnce(
+        await executeRun({ ...request, command: undefined }, (report) =>
+          conclude(report, { json: flags.json, gates, mockChosen, folder: out }),
+        ),
+      )
+    })
+}

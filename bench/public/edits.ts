@@ -1,0 +1,27 @@
+export {
+  applyReply,
+  applyToFolder,
+  folderTree,
+  FormatFailure,
+  formatInstructions,
+  parseReply,
+  RepairLoop,
+  synthesizeDiff,
+  withChanges,
+  writeChanges,
+} from '../edits/index.js'
+export type {
+  Accepted,
+  ApplyOptions,
+  EditFormat,
+  EditResult,
+  EditTarget,
+  ErrorClass,
+  FileChange,
+  Files,
+  RefusalReason,
+  Refused,
+  Repair,
+  Rung,
+  Section,
+} from '../edits/index.js'
