@@ -98,13 +98,12 @@ export class Copy {
 
   /** Undoes what change sets cannot see: ignored files and folders go, and `.git` and the dependencies come afresh. */
   async resetIgnored(): Promise<void> {
-    const { root, history, dependencies } = this.#original
     this.#giveBackDependencies()
-    const ignored = ['.git']
+    const ignored: string[] = []
     this.#scan((path) => ignored.push(path))
     for (const path of ignored) this.#clear(path, false)
-    copyEntries(root, this.root, history)
-    for (const { path } of dependencies) this.#clear(path, true)
+    this.#resetHistory()
+    for (const { path } of this.#original.dependencies) this.#clear(path, true)
     await this.#borrowDependencies()
   }
 
@@ -125,6 +124,17 @@ export class Copy {
     const now = statSync(temp).ctimeMs
     this.#settled = new Map([...copied].filter(([, { changedAt }]) => changedAt < now))
     await this.#borrowDependencies()
+  }
+
+  #resetHistory(): void {
+    const { root, history } = this.#original
+    const tree = scanTree(this.root, (path) => path !== '.git' && !path.startsWith('.git/'))
+    const intact =
+      tree.size === history.size &&
+      compareTrees({ root, tree: history }, { root: this.root, tree }, () => false).length === 0
+    if (intact) return
+    this.#clear('.git', false)
+    copyEntries(root, this.root, history)
   }
 
   async #borrowDependencies(): Promise<void> {
