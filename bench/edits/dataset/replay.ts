@@ -4,9 +4,16 @@ import { MEBIBYTE } from '../../input/text.js'
 import { canonicalJson, sha256 } from '../../text/hash.js'
 import type { PoolGuard } from './similarity.js'
 
+const messageSchema = z
+  .looseObject({ role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']) })
+  .refine(
+    ({ content, tool_calls }) => typeof content === 'string' || Array.isArray(content ?? tool_calls),
+    'give it `content`, or `tool_calls`',
+  )
+
 const chatSchema = z.object({
   messages: z
-    .array(z.looseObject({ role: z.enum(['system', 'developer', 'user', 'assistant', 'tool']) }))
+    .array(messageSchema)
     .refine((messages) => messages.some(({ role }) => role === 'assistant'), 'it has no assistant message to train on'),
   tools: z.array(z.unknown()).optional(),
 })

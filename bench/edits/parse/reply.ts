@@ -10,6 +10,8 @@ import { lastThinkTag, type ThinkTag } from './think.js'
 import { readFileDiff } from './udiff.js'
 import { isNamePair, startsGitHeader } from './udiff-header.js'
 
+const STRAY_LINES_SHOWN = 20
+
 /** Finds every edit in a whole reply, among its prose, fences and reasoning. Throws a `Refusal`. */
 export function readSections(reply: string): Section[] {
   const lines = reply.replace(/^\uFEFF/, '').split('\n')
@@ -112,11 +114,17 @@ class Scanner implements ReplyLines {
     if (tag) return this.readThought(tag, index)
     const opened = openFence(line)
     const closed = this.fences.findIndex((open) => closesFence(line, open))
-    if (isStray(line, fence)) this.found.push(stray(line, this.lines.slice(index, index + 20)))
+    if (isStray(line, fence)) this.noteStray(index)
     else if (closed >= 0) this.fences.length = closed
     else if (opened && (!fence || (opened.heredoc && !fence.heredoc))) this.enter(opened)
     else if (!isBlank(line)) this.lead.push(line)
     return index + 1
+  }
+
+  /** Of several in a row, only the first would be reported. */
+  private noteStray(index: number): void {
+    if (!(this.found.at(-1) instanceof Refusal))
+      this.found.push(stray(this.lines.slice(index, index + STRAY_LINES_SHOWN)))
   }
 
   private enter(fence: Fence): void {
@@ -167,8 +175,8 @@ function thinkOnly(): Refusal {
   )
 }
 
-function stray(line: string, block: readonly string[]): Refusal {
-  const shown = JSON.stringify(line.trim().slice(0, 80))
+function stray(block: readonly string[]): Refusal {
+  const shown = JSON.stringify(block[0]?.trim().slice(0, 80))
   return new Refusal(
     'malformed',
     `The line ${shown} belongs to no complete edit. Give each edit its path and all of its markers.`,
