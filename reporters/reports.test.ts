@@ -26,7 +26,7 @@ test('every sentence and table about mock records says so', async () => {
     .split('\n')
     .filter((line) => !/^$|^\||^## |^### (Notes|.*\(MOCK\))$|^(> |- )?MOCK: /.test(line))
   expect(unlabelled).toEqual([])
-  expect(markdown).toContain('tokens, mock estimate')
+  expect(markdown).toContain('tokens (agent plus layer), mock estimate')
 })
 
 test('a mixed set says how many of its records are mock', async () => {

@@ -3,7 +3,8 @@ import { join, relative, resolve } from 'node:path'
 import type { Reporter, TestCase, TestModule, Vitest } from 'vitest/node'
 import type { z } from 'zod'
 import { COMPLETENESS } from '../bench/experiment/analysis/gates.js'
-import { judgeRun, requireGatedArms } from '../bench/experiment/analysis/outcome.js'
+import { judgeRun, requireArms, requireGatedArms } from '../bench/experiment/analysis/outcome.js'
+import { requireDistinctNames } from '../bench/experiment/names.js'
 import { settingsSchema, sharedSettingsSchema, type Settings } from '../bench/experiment/settings.js'
 import { moveAside, moveRun, newRunId, readProgress, requireFinished } from '../bench/experiment/store/folder.js'
 import { lockFolder } from '../bench/experiment/store/lock.js'
@@ -22,6 +23,8 @@ export type ReporterOptions = z.input<typeof optionsSchema>
 export default class IntentbenchReporter implements Reporter {
   readonly #options: z.output<typeof optionsSchema>
   readonly #suiteFiles = new Set<string>()
+  /** Each experiment's name, by the id of its vitest suite. */
+  readonly #experiments = new Map<string, string>()
   #vitest: Vitest | undefined
   #settings: Settings | undefined
   #progress: Progress | undefined
@@ -40,6 +43,7 @@ export default class IntentbenchReporter implements Reporter {
 
   onTestRunStart(): void {
     const run = newRunId()
+    this.#experiments.clear()
     const { mock = false } = this.#options
     this.#settings = settingsSchema.parse({
       ...this.#options,
@@ -55,9 +59,10 @@ export default class IntentbenchReporter implements Reporter {
   }
 
   onTestModuleCollected(module: TestModule): void {
-    const trials = [...module.children.allTests()].filter((test) => test.meta().intentbenchTrial).length
-    if (trials > 0) this.#suiteFiles.add(module.moduleId)
-    this.#progress?.expect(trials)
+    const trials = [...module.children.allTests()].filter((test) => test.meta().intentbenchTrial)
+    if (trials.length > 0) this.#suiteFiles.add(module.moduleId)
+    for (const { parent } of trials) if (parent.type === 'suite') this.#experiments.set(parent.id, parent.name)
+    this.#progress?.expect(trials.length)
   }
 
   onTestCaseResult(test: TestCase): void {
@@ -78,15 +83,15 @@ export default class IntentbenchReporter implements Reporter {
   }
 
   async #report(staged: string, settings: Settings): Promise<void> {
+    requireDistinctNames([...this.#experiments.values()])
     const { results, plans, records } = await finishRun(staged)
     const folder = this.#publish(staged)
     const outcome = judgeRun(results, plans, settings)
     const where = relative(process.cwd(), join(folder, 'results.md'))
     this.#vitest?.logger.log(`\n${renderTerminal(results, records, outcome)}\n\nReport: ${where}\n`)
-    requireGatedArms(
-      settings.gates,
-      Object.values(results.suites).flatMap(({ armOrder }) => armOrder),
-    )
+    const arms = Object.values(results.suites).flatMap(({ armOrder }) => armOrder)
+    requireArms(settings.arms, arms, "the reporter's arms")
+    requireGatedArms(settings.gates, arms)
     // A filter can leave out the gates' own tests, which must not turn them green.
     const gated = outcome.gates.some(({ name }) => name !== COMPLETENESS)
     if (gated && outcome.overall !== 'passed') process.exitCode ||= outcome.overall === 'failed' ? 1 : 3

@@ -5,12 +5,14 @@ import { requireArms, requireGatedArms } from '../experiment/analysis/outcome.js
 import type { TrialRecord } from '../experiment/record.js'
 import { settingsSchema, type Settings } from '../experiment/settings.js'
 import { findAttachment, gatherAttachments } from '../experiment/store/attachments.js'
+import { runFiles } from '../experiment/store/files.js'
 import { moveAside, requireFinished } from '../experiment/store/folder.js'
 import { lockFolder } from '../experiment/store/lock.js'
 import { mergeSources } from '../experiment/store/merge.js'
-import { readRun, type StoredRun } from '../experiment/store/read-runs.js'
+import { holdsRun, readRun, type StoredRun } from '../experiment/store/read-runs.js'
+import { InputError } from '../input/errors.js'
 import { commaList, examples, exitCodes, finish, finishAtOnce, tell, type DefineCommand } from './command.js'
-import { conclude, gravest, shownPath } from './conclude.js'
+import { conclude, shownPath } from './conclude.js'
 import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from './gate-flags.js'
 import { loadConfig } from './load-config.js'
 
@@ -56,15 +58,23 @@ async function analyze(paths: string[], given: Record<string, unknown>): Promise
   const folder = resolve(flags.out ?? folderFor(runs, defaultFolder))
   await store(folder, runs, { ...report, all: data.records })
   const mockChosen = flags.mock || config.mock === true
-  const code = conclude(report, { ...flags, gates, mockChosen, folder })
-  finish(gravest(code, report.results.partial ? exitCodes.incomplete : exitCodes.done))
+  finish(conclude(report, { ...flags, gates, mockChosen, folder }))
   if (flags.ui) await openUi(runs, settingsSchema.parse({ ui: true, arms: flags.arms, gates, mockChosen }))
 }
 
-function folderFor([first, ...more]: StoredRun[], defaultFolder: string): string {
-  if (first && more.length === 0) return first.folder
-  const isSource = [first, ...more].some((run) => run?.folder === resolve(defaultFolder))
-  return isSource ? join(defaultFolder, 'merged') : defaultFolder
+function folderFor(runs: StoredRun[], defaultFolder: string): string {
+  const [first] = runs
+  if (first && rendersInPlace(runs, first.folder)) return first.folder
+  return holdsSource(runs, resolve(defaultFolder)) ? join(defaultFolder, 'merged') : defaultFolder
+}
+
+/** Reports may go beside a lone source, unless they would replace those of another run there. */
+function rendersInPlace([run, ...more]: StoredRun[], folder: string): boolean {
+  return run?.folder === folder && more.length === 0 && (holdsSource([run], folder) || !holdsRun(folder))
+}
+
+function holdsSource(runs: StoredRun[], folder: string): boolean {
+  return runs.some(({ path }) => [folder, join(folder, runFiles.raw)].includes(resolve(path)))
 }
 
 /** A source's records are never rewritten. Any other folder gets the merged run, whole, with its earlier one moved aside. */
@@ -72,7 +82,12 @@ async function store(folder: string, runs: StoredRun[], report: Report & { all: 
   const folders = new Map(runs.flatMap((run) => run.records.map((record) => [record, run.folder])))
   const find = (record: TrialRecord, path: string): string | undefined =>
     findAttachment(folders.get(record) ?? folder, path)
-  if (runs.some((run) => run.folder === folder)) return writeReport(folder, report, find)
+  if (rendersInPlace(runs, folder)) return writeReport(folder, report, find)
+  if (holdsSource(runs, folder)) {
+    throw new InputError(
+      `--out ${shownPath(folder)} is one of the runs being merged. Choose another, such as ${shownPath(join(folder, 'merged'))}.`,
+    )
+  }
   const release = lockFolder(folder, shownPath(folder))
   try {
     requireFinished(folder, shownPath(folder))

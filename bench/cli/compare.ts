@@ -49,9 +49,12 @@ async function compare(olderPath: string, newerPath: string, given: Record<strin
     await writeReport(folder, report, ({ arm }, path) =>
       findAttachment((arm === OLD ? olderRun : newerRun).folder, path),
     )
-  const unfinished = summarize(newer).partial
-  if (unfinished) tell(`Incomplete: ${newerPath} is a partial run, so a task that it lacks may hide a regression.`)
+  const gaps = [
+    ...(summarize(newer).partial ? ['is a partial run, so a task that it lacks may hide a regression'] : []),
+    ...paired.vanished.map((arm) => `lacks ${arm}. Run that arm, or name the others with --arms`),
+  ]
+  for (const gap of gaps) tell(`Incomplete: ${newerPath} ${gap}.`)
   const mockChosen = flags.mock || config.mock === true
   const code = conclude(report, { ...flags, gates: { ...gates, minPassRate: undefined }, mockChosen, folder })
-  finish(gravest(code, unfinished ? exitCodes.incomplete : exitCodes.done))
+  finish(gravest(code, gaps.length > 0 ? exitCodes.incomplete : exitCodes.done))
 }

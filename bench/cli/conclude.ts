@@ -4,7 +4,7 @@ import { renderJUnit } from '../../reporters/junit.js'
 import type { Report } from '../../reporters/reports.js'
 import { gateLines, renderTerminal } from '../../reporters/terminal.js'
 import { judgeRun } from '../experiment/analysis/outcome.js'
-import type { Gates } from '../experiment/settings.js'
+import type { Gates, Shard } from '../experiment/settings.js'
 import { writeWhole } from '../experiment/store/folder.js'
 import { storing } from '../experiment/store/lines.js'
 import { escapeMarkdown } from '../text/markdown.js'
@@ -16,6 +16,7 @@ const LONGEST_JOB_SUMMARY = 300_000
 export interface Conclusion {
   gates: Gates
   mockChosen: boolean
+  shard?: Shard
   json?: boolean
   junit?: string
   /** Where the reports were written, if they were. */

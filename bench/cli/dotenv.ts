@@ -1,11 +1,12 @@
 import { statSync } from 'node:fs'
-import { parseEnv } from 'node:util'
 import { readText } from '../input/text.js'
 
 /** Reads `.env` in the current folder. A variable that is already set wins. */
-export function loadDotEnv(): void {
+export async function loadDotEnv(): Promise<void> {
   if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return
-  for (const [name, value] of Object.entries(parseEnv(readText('.env', { what: 'environment file' })))) {
+  // Node 20's own parser drops a variable that follows an indented comment or a line of spaces.
+  const { parse } = await import('dotenv')
+  for (const [name, value] of Object.entries(parse(readText('.env', { what: 'environment file' })))) {
     process.env[name] ??= value
   }
 }

@@ -1,11 +1,13 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { z } from 'zod'
+import { requireUsableName } from '../experiment/names.js'
 import { gatesSchema, type Gates } from '../experiment/settings.js'
 import { fraction, positiveNumber } from './command.js'
 
 function passRate(value: string, earlier: Record<string, number> = {}): Record<string, number> {
   const split = value.lastIndexOf('=')
   if (split === 0) throw new InvalidArgumentError('Give a rate, such as 0.8, or an arm and a rate, such as B=0.8.')
+  requireUsableName(value.slice(0, split), '--min-pass-rate')
   return { ...earlier, [split < 0 ? '*' : value.slice(0, split)]: fraction(value.slice(split + 1)) }
 }
 

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { configSchema, type Config } from '../config.js'
+import { requireOrderableNames } from '../experiment/names.js'
 import { parseValue } from '../input/data.js'
 import { InputError, messageOf } from '../input/errors.js'
 import { packageEntries } from '../input/package.js'
@@ -12,8 +13,16 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   const path = named ?? DEFAULT_NAMES.find((name) => existsSync(name))
   if (path === undefined) return {}
   if (!existsSync(path)) throw new InputError(`${path}: this config file does not exist. Check the path.`)
-  const config = parseValue(await importDefault(path), configSchema, path)
+  const config = parseValue(await printingToStderr(() => importDefault(path)), configSchema, path)
+  if (!Array.isArray(config.arms)) requireOrderableNames(config.arms, path, { ordered: false })
   return withPathsFrom(dirname(path), config)
+}
+
+/** What a config file logs is no result. */
+async function printingToStderr<Value>(work: () => Promise<Value>): Promise<Value> {
+  const usual = globalThis.console
+  globalThis.console = new console.Console(process.stderr)
+  return work().finally(() => (globalThis.console = usual))
 }
 
 async function importDefault(path: string): Promise<unknown> {

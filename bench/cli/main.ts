@@ -28,7 +28,7 @@ const summaries: Record<string, string> = {
 
 async function main(args: string[]): Promise<void> {
   if (process.platform === 'win32') throw new InputError('Native Windows is not supported. Run intentbench inside WSL.')
-  loadDotEnv()
+  await loadDotEnv()
   const program = new Command('intentbench')
     .description('Paired benchmarks for coding agents, inside vitest.')
     .version(packageVersion)

@@ -14,8 +14,8 @@ const eventually = (check) => vi.waitFor(check, { timeout: 60_000, interval: 20 
 
 test('a run prints one JSON value, gates, and writes what CI reads; analyze and compare take it from there', async () => {
   const cwd = project({
-    'intentbench.config.ts': `export default { repeats: 3 as number, gates: { minPassRate: 0.1 } }`,
-    '.env': 'GITHUB_STEP_SUMMARY=job.md',
+    'intentbench.config.ts': `console.log('noise'); export default { repeats: 3 as number, gates: { minPassRate: 0.1 } }`,
+    '.env': 'A=1\r\n   \r\nGITHUB_STEP_SUMMARY=job.md',
   })
   const ran = await runCli(
     ['run', 's.suite.ts', '--repeats', '2', '--min-pass-rate', 'poor=0.5', '--json', '--junit', 'junit.xml'],

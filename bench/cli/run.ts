@@ -40,9 +40,9 @@ export const define: DefineCommand = (command) => {
         await loadConfig(output.config),
         [...typed, ...named].map(secretRedactor()),
       )
-      const { gates, mockChosen, out } = request.settings
+      const { gates, mockChosen, shard, out } = request.settings
       await finishAtOnce(
-        await executeRun(request, (report) => conclude(report, { ...output, gates, mockChosen, folder: out })),
+        await executeRun(request, (report) => conclude(report, { ...output, gates, mockChosen, shard, folder: out })),
       )
     })
 }

@@ -22,6 +22,7 @@ export class Budget {
   #unpriced = false
   /** Until one whole block has ended, nothing says what the dearest arm costs. */
   #learning = true
+  #suite: string | undefined
   readonly spent: Amount
 
   constructor(limits: Limits) {
@@ -47,6 +48,10 @@ export class Budget {
     }
   }
 
+  chargedTo(trial: string): Amount | undefined {
+    return this.#running.get(trial)
+  }
+
   /** `representative` is false for a trial that was skipped or errored, which says nothing of what one costs. */
   close(trial: string, representative: boolean): void {
     const amount = this.#running.get(trial)
@@ -60,12 +65,19 @@ export class Budget {
     if (this.#dearest && this.#running.size === 0) this.#learning = false
   }
 
-  admit(trials: number, now: number): Admission {
+  admit(suite: string, trials: number, now: number): Admission {
     const { budgetUsd, budgetTokens, stopAt } = this.#limits
     if (stopAt !== undefined && now >= stopAt) return { stop: 'the deadline has passed' }
     if (budgetUsd === undefined && budgetTokens === undefined) return 'go'
     if (this.#unpriced)
       return { stop: 'a trial used a model whose use or price is unknown, so the budget cannot be kept' }
+    if (suite !== this.#suite) {
+      if (this.#running.size > 0) return 'wait'
+      // What one suite's trials cost says nothing of another's.
+      this.#suite = suite
+      this.#dearest = undefined
+      this.#learning = true
+    }
     const overCost = budgetUsd !== undefined && this.#exceeds('costUsd', budgetUsd, trials)
     const overTokens = budgetTokens !== undefined && this.#exceeds('tokens', budgetTokens, trials)
     if (this.#running.size > 0 && (overCost || overTokens || this.#learning)) return 'wait'

@@ -1,11 +1,12 @@
 import { afterAll, beforeAll, describe, test } from 'vitest'
 import { InputError } from '../input/errors.js'
+import { dollars } from './analysis/figures.js'
 import type { GateResult } from './analysis/gates.js'
 import { judgeRun, requireGatedArms } from './analysis/outcome.js'
 import { summarize } from './analysis/summary.js'
 import { runSettings } from './context.js'
 import type { Experiment, Task } from './definition.js'
-import { requireModelFor } from './preflight.js'
+import { estimateCost, needsConsent, requireModelFor } from './preflight.js'
 import type { TrialRecord } from './record.js'
 import { blocksOf, cellsOf, inRunningOrder, type Block } from './schedule.js'
 import { Session } from './session.js'
@@ -63,6 +64,13 @@ function registerWhole(suite: Suite): void {
   requireGatedArms(plan.gates ?? {}, suite.armNames)
   if (plan.tasks.length === 0)
     throw new InputError(`experiment "${suite.name}" has no task to run. Give it at least one.`)
+  const blocks = inRunningOrder(blocksOf(plan), settings.seed)
+  const estimate = estimateCost([plan], blocks, settings)
+  if (needsConsent(estimate, settings)) {
+    throw new InputError(
+      `experiment "${suite.name}" would cost about ${dollars(estimate.atLeastUsd)}. To run it anyway, give the reporter { yes: true }.`,
+    )
+  }
   const session = new Session(settings)
   const records: TrialRecord[] = []
   const gatesOn = (done: TrialRecord[]): GateResult[] =>
@@ -75,7 +83,7 @@ function registerWhole(suite: Suite): void {
       session.close()
       if (session.haltCause) throw session.haltCause
     })
-    registerTrials(suite, inRunningOrder(blocksOf(plan), settings.seed), session, (record) => records.push(record))
+    registerTrials(suite, blocks, session, (record) => records.push(record))
     for (const [index, { name }] of gatesOn([]).entries()) {
       test(`gate: ${name}`, { concurrent: false, retry: 0 }, () => {
         const result = (results ??= gatesOn(records))[index]

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { describe, expect, test, vi } from 'vitest'
 import { armOf } from '../testing/records.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'
 import { estimateCost, requirePrices } from './preflight.js'
@@ -16,6 +16,8 @@ const planOf = (definition = {}, settings = {}) =>
 test.each([
   [{ tasks: [{ id: 'x' }, { id: 'x' }] }, 'two tasks have the id x'],
   [{ tasks: [{ name: 'x' }] }, 'tasks.0.id: missing'],
+  [{ arms: { current: () => 0, 2: () => 0 } }, 'may change the baseline'],
+  [{ group: () => 3 }, 'tasks.0.group'],
   [{ arms: {} }, 'at least one arm'],
   [{ arms: { A: 'prompt' } }, 'arms.A: expected a function'],
   [{ metrics: { size: { better: 'less' } } }, 'metrics.size.better'],
@@ -28,6 +30,13 @@ test('a deterministic suite runs once, and --arms sets the baseline', () => {
     repeats: 1,
     arms: [{ name: 'B' }, { name: 'A' }],
   })
+})
+
+test("a key among an arm's settings does not reach the plan", () => {
+  vi.stubEnv('OPENAI_API_KEY', 'sk-dummy-0123456789')
+  const plan = planOf({ arms: { A: { run: () => 0, settings: { apiKey: process.env.OPENAI_API_KEY } } } })
+  vi.unstubAllEnvs()
+  expect(JSON.stringify(plan)).not.toContain('sk-dummy')
 })
 
 test('the order is seeded, interleaves the arms, and ends each repeat before the next', () => {

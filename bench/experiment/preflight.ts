@@ -64,6 +64,14 @@ export function estimateCost(plans: readonly Plan[], blocks: readonly Block[], s
   }
 }
 
+export const ASK_ABOVE_USD = 25
+
+/** A dear run needs a yes, from a flag, a budget or a person. */
+export function needsConsent({ atLeastUsd }: Estimate, settings: Settings): boolean {
+  const consented = settings.yes || settings.budgetUsd !== undefined || settings.budgetTokens !== undefined
+  return callsModel(settings) && atLeastUsd > ASK_ABOVE_USD && !consented
+}
+
 function costOf(model: string, tokens: number, { prices }: Settings): number | null {
   const prompt = Math.round(tokens * PROMPT_SHARE)
   return priceOf(model, { prompt, completion: tokens - prompt }, prices)

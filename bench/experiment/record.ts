@@ -35,9 +35,11 @@ export const recordSchema = z.object({
   isolation: z.string().optional(),
   /** What else both sides of a pair must share: limits and judge. */
   conditions: plainValuesSchema.optional(),
-  hashes: z.object({ task: z.string(), arm: z.string() }).optional(),
+  hashes: z.object({ task: z.string(), arm: z.string(), scorer: z.string().optional() }).optional(),
   /** Everything that the trial used, the judge and failed attempts included. */
   bill: z.object({ tokens: z.number().nullable(), costUsd: z.number().nullable() }).optional(),
+  /** What budgets counted for it, estimates included; only where the bill is unavailable. */
+  budgeted: z.object({ tokens: z.number(), costUsd: z.number() }).optional(),
   /** Its model replies came from a recording. */
   replayed: z.boolean().optional(),
   /** Paths inside the run's folder. */

@@ -5,6 +5,7 @@ import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { Fault } from '../input/errors.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { startStub } from '../testing/stub-server.js'
+import { Budget } from './budget.js'
 import { blocksOf, cellsOf } from './schedule.js'
 import { Session } from './session.js'
 import { settingsSchema } from './settings.js'
@@ -98,6 +99,22 @@ describe('whose doing an outcome is', () => {
   test('a stall and the wait after it do not use up the time limit', async () => {
     await serve((_, index) => (index === 0 ? { end: 'stall' } : 'ok'))
     expect((await run({ timeout: 1 })).record.status).toBe('passed')
+  })
+
+  test("one arm's synchronous work uses up its own time limit, and nobody else's", async () => {
+    const hog = () => void Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100)
+    const { records } = await run({ timeout: 0.8, arms: { patient: () => sleep(5), hog } })
+    expect(records.map(({ status }) => status)).toEqual(['passed', 'failed'])
+  })
+
+  test('a trial cannot change the task of another', async () => {
+    const push = (task) => task.messages.push('mine')
+    const { records } = await run({
+      tasks: [{ id: 't', messages: [] }],
+      arms: { A: push, B: push },
+      score: (length) => ({ passed: length === 1 }),
+    })
+    expect(records.map(({ status }) => status)).toEqual(['passed', 'passed'])
   })
 
   test('a context overflow is a miss', async () => {
@@ -197,8 +214,18 @@ describe('stopping', () => {
 
   test('a budget still binds when the provider gives no usage, and counts what was spent before', async () => {
     await serve(() => answer(undefined))
-    expect((await run(pairs, { budgetTokens: 200 })).records.length).toBeLessThan(10)
+    const { records, session } = await run(pairs, { budgetTokens: 200 })
+    expect(records.length).toBeLessThan(10)
+    expect(records.reduce((total, { budgeted }) => total + budgeted.tokens, 0)).toBe(session.spent.tokens)
     expect((await run(pairs, { budgetTokens: 200, spent: { tokens: 200, costUsd: 0 } })).records).toEqual([])
+  })
+
+  test("a cheap suite's trials are no guide to the next suite's", () => {
+    const budget = new Budget(settingsSchema.parse({ budgetTokens: 1000 }))
+    const start = (suite, trial) => budget.admit(suite, 1, 0) === 'go' && !budget.open(trial)
+    expect(start('cheap', 'a')).toBe(true)
+    budget.close('a', true)
+    expect([start('dear', 'b'), start('dear', 'c')]).toEqual([true, false])
   })
 
   test('nothing starts after the deadline', async () => {

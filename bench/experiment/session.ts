@@ -62,6 +62,7 @@ export class Session implements TrialHost {
       if (!(await this.#admit(block)) || this.halted) return undefined
       const made = await suite.run(cell, this)
       record = made && this.#withoutSecrets(made)
+      if (record?.bill?.tokens === null) record.budgeted = this.#budget.chargedTo(cellKey(cell))
       if (record) this.#journal?.append({ record })
       return record
     } catch (error) {
@@ -128,7 +129,7 @@ export class Session implements TrialHost {
 
   async #decide(block: Block): Promise<boolean> {
     while (!this.halted && this.stopReason === undefined) {
-      const answer = this.#budget.admit(block.arms.length, Date.now())
+      const answer = this.#budget.admit(block.suite, block.arms.length, Date.now())
       if (answer === 'go') {
         for (const cell of cellsOf(block)) this.#budget.open(cellKey(cell))
         return true

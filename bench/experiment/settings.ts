@@ -40,6 +40,8 @@ export const sharedSettingsSchema = z.object({
   arms: z.array(z.string()).optional(),
   repeats: z.int().min(1).optional(),
   seed: z.int().min(0).optional(),
+  /** Start a live run whatever its estimated cost. */
+  yes: z.boolean().optional(),
   /** Seconds that an arm may take. */
   timeout: z.number().positive().optional(),
   gates: gatesSchema.optional(),
@@ -53,6 +55,8 @@ export const settingsSchema = sharedSettingsSchema.extend({
   mockChosen: z.boolean().default(false),
   seed: z.int().min(0).default(0),
   gates: gatesSchema.default({}),
+  /** By suite, the repeats of the run that is resumed or replayed, which hold without `repeats`. */
+  earlierRepeats: z.record(z.string(), z.int()).optional(),
   taskIds: z.array(z.string()).optional(),
   /** Runs this one repeat, counted from 0, to reproduce a trial. */
   onlyRepeat: z.int().min(0).optional(),

@@ -4,8 +4,11 @@ import { InputError } from '../input/errors.js'
 import { readBytes } from '../input/text.js'
 import { defaultModelName } from '../model/backend.js'
 import { canonicalJson, fingerprint, sha256 } from '../text/hash.js'
+import { secretRedactor } from '../text/secrets.js'
+import { requireOrderableNames } from './names.js'
 import type { ArmDefinition, Experiment, Task } from './definition.js'
-import { harnessMetrics, metricSpecSchema, type Plan } from './plan.js'
+import { ownCopy } from './own-copy.js'
+import { harnessMetrics, metricSpecSchema, planSchema, type Plan } from './plan.js'
 import { plainValuesSchema, type Cell, type PlainValues, type TrialRecord } from './record.js'
 import { gatesSchema, type Settings } from './settings.js'
 import { runTrial, type TrialHost } from './trial/run.js'
@@ -52,7 +55,9 @@ export function defineSuite<T extends Task, Output>(
 ): Suite {
   const where = `experiment ${JSON.stringify(name)}`
   parseValue(name, z.string().min(1), `the name of ${where}`)
+  requireOrderableNames(experiment.arms, where, { ordered: (settings.arms ?? experiment.defaultArms) !== undefined })
   parseValue(experiment, experimentSchema, where)
+  const scorer = fingerprint(experiment.score)
   const tasks = tasksById(experiment.tasks, where)
   const model = experiment.model ?? settings.model ?? defaultModelName(process.env)
   const timeout = settings.timeout ?? experiment.timeout ?? DEFAULT_TIMEOUT_SECONDS
@@ -84,8 +89,10 @@ export function defineSuite<T extends Task, Output>(
     mockPasses: (cell) => experiment.mockPasses?.(find(tasks, cell.task), cell),
     plan: () => {
       const named = settings.arms?.filter((arm) => arms.has(arm)) ?? []
-      const repeats = experiment.deterministic ? 1 : (settings.repeats ?? experiment.repeats ?? 1)
-      return {
+      const repeats = experiment.deterministic
+        ? 1
+        : (settings.repeats ?? settings.earlierRepeats?.[name] ?? experiment.repeats ?? 1)
+      const plan: Plan = {
         run: settings.run,
         suite: name,
         tasks: experiment.tasks
@@ -94,7 +101,7 @@ export function defineSuite<T extends Task, Output>(
             id: task.id,
             hash: hashOf(task),
             group: experiment.group?.(task),
-            skip: experiment.skip?.(task),
+            skip: experiment.skip?.(task) || undefined,
           })),
         arms: (named.length > 0 ? named : (experiment.defaultArms ?? [...arms.keys()])).map((arm) => ({
           name: arm,
@@ -109,17 +116,19 @@ export function defineSuite<T extends Task, Output>(
         mock: settings.mock,
         model,
         conditions,
-        scorer: fingerprint(experiment.score),
+        scorer,
         gates: experiment.gates,
         tokensPerTrial: experiment.tokensPerTrial,
         shard: settings.shard,
       }
+      // What group() or skip() gave is stored, and must be readable afterwards.
+      return parseValue(plan, planSchema, where)
     },
     run: (cell, host) => {
       const task = find(tasks, cell.task)
       const { arm, model: armModel, hash } = find(arms, cell.arm)
-      const stamps = { model: armModel, timeout, conditions, hashes: { task: hashOf(task), arm: hash } }
-      return runTrial({ cell, task, arm, experiment, settings, ...stamps }, host)
+      const stamps = { model: armModel, timeout, conditions, hashes: { task: hashOf(task), arm: hash, scorer } }
+      return runTrial({ cell, task: ownCopy(task), arm, experiment, settings, ...stamps }, host)
     },
   }
 }
@@ -154,7 +163,8 @@ function armFingerprint<T extends Task, Output>(
     ...Object.entries(values).flatMap(([part, value]) => {
       if (value === undefined) return []
       const text = canonicalJson(value)
-      return [[part, text.length <= 60 && part !== 'extraBody' ? text : fingerprint(text)]]
+      const showable = text.length <= 60 && part !== 'extraBody' && secretRedactor()(text) === text
+      return [[part, showable ? text : fingerprint(text)]]
     }),
     ...(arm.files ?? []).map((path, index) => [
       `file ${index + 1} (${path.split('/').at(-1)})`,

@@ -115,7 +115,9 @@ class Dealer {
   async #admit(shard: Blocks, anyEnds: () => Promise<unknown>): Promise<boolean> {
     while (!this.#halted && this.#end.stopReason === undefined) {
       const answer =
-        this.#outstanding.size >= MOST_OUTSTANDING ? 'wait' : this.#budget.admit(countTrials(shard), Date.now())
+        this.#outstanding.size >= MOST_OUTSTANDING
+          ? 'wait'
+          : this.#budget.admit(shard.at(-1)?.suite ?? '', countTrials(shard), Date.now())
       if (answer === 'go') {
         for (const cell of shard.flatMap(cellsOf)) this.#budget.open(cellKey(cell))
         return true

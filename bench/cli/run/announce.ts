@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises'
 import { dollars, plain } from '../../experiment/analysis/figures.js'
 import type { Plan } from '../../experiment/plan.js'
-import { estimateCost, type Estimate } from '../../experiment/preflight.js'
+import { ASK_ABOVE_USD, estimateCost, needsConsent, type Estimate } from '../../experiment/preflight.js'
 import { countTrials, type Block } from '../../experiment/schedule.js'
 import type { Settings } from '../../experiment/settings.js'
 import { InputError } from '../../input/errors.js'
@@ -13,8 +13,6 @@ import {
   unchangedSd,
 } from '../../stats/index.js'
 import { count } from '../../text/words.js'
-
-const ASK_ABOVE_USD = 25
 
 interface SuiteForecast {
   suite: string
@@ -90,11 +88,9 @@ function describeSuite({ suite, tasks, arms, repeats, detectable, unchangedPasse
   ]
 }
 
-/** A dear run needs a yes, from a flag, a budget or a person. */
-export async function confirmCost({ atLeastUsd }: Forecast, settings: Settings, yes: boolean): Promise<void> {
-  if (atLeastUsd <= ASK_ABOVE_USD || yes || settings.budgetUsd !== undefined || settings.budgetTokens !== undefined)
-    return
-  const opening = `The estimated cost, ${dollars(atLeastUsd)}, is over $${ASK_ABOVE_USD}.`
+export async function confirmCost(expected: Forecast, settings: Settings): Promise<void> {
+  if (!needsConsent(expected, settings)) return
+  const opening = `The estimated cost, ${dollars(expected.atLeastUsd)}, is over $${ASK_ABOVE_USD}.`
   if (!process.stdin.isTTY || !process.stderr.isTTY) {
     throw new InputError(`${opening} Add --yes to run anyway, or set --budget-usd.`)
   }

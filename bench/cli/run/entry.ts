@@ -2,6 +2,7 @@ import { relative } from 'node:path'
 import { BroadcastChannel } from 'node:worker_threads'
 import { afterAll, describe, inject } from 'vitest'
 import { collectSuites, registerTrials } from '../../experiment/experiment.js'
+import { requireDistinctNames } from '../../experiment/names.js'
 import { Session } from '../../experiment/session.js'
 import type { Suite } from '../../experiment/suite.js'
 import { Fault, InputError, messageOf, StorageError } from '../../input/errors.js'
@@ -68,9 +69,7 @@ async function loadSuites(files: readonly string[]): Promise<Suite[]> {
       throw new InputError(`${shown}: this file declares no experiment. Call experiment() at its top level.`)
     suites.push(...declared)
   }
-  for (const [name, same] of groupBy(suites, (suite) => suite.name)) {
-    if (same.length > 1) throw new InputError(`Two experiments are named ${name}. Give each its own name.`)
-  }
+  requireDistinctNames(suites.map(({ name }) => name))
   return suites
 }
 

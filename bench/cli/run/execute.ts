@@ -101,7 +101,7 @@ class Execution {
 
   /** Everything that can refuse the run comes before anything in the folder is touched. */
   async #prepare(loaded: LoadedSuites): Promise<Omit<Work, 'onTrial'> | undefined> {
-    const { settings, dryRun, json, yes = false, queue } = this.#request
+    const { settings, dryRun, json, queue } = this.#request
     const { plans, blocks } = planRun(loaded, this.#request, this.#earlier, this.#recorded)
     const expected = forecast(plans, blocks, settings)
     if (dryRun) {
@@ -110,7 +110,7 @@ class Execution {
       return undefined
     }
     tell(describeForecast(expected).split('\n').map(printable).join('\n'))
-    await confirmCost(expected, settings, yes)
+    await confirmCost(expected, settings)
     if (queue !== undefined) await (await import('../queue/connection.js')).requireQueue(queue)
     const replay = this.#openFolder(plans)
     return { files: this.#files, plans, blocks, settings: { ...settings, replay }, signal: this.#interrupt.signal }

@@ -33,16 +33,13 @@ export function settingsFor(
   recorded: Plan[],
 ): RunRequest['settings'] {
   const source = earlier?.plans ?? recorded
-  const repeats = new Set(source.map((plan) => plan.repeats).filter((each) => each > 1))
-  const bills = earlier?.records.flatMap(({ bill }) => bill ?? []) ?? []
+  const bills = earlier?.records.flatMap(({ bill, budgeted }) => budgeted ?? bill ?? []) ?? []
   return {
     ...settings,
     run: earlier?.plans[0]?.run ?? newRunId(),
     seed: seedGiven ? settings.seed : (source[0]?.seed ?? settings.seed),
-    repeats:
-      settings.repeats ??
-      (settings.onlyRepeat === undefined ? undefined : settings.onlyRepeat + 1) ??
-      (repeats.size === 1 ? [...repeats][0] : undefined),
+    repeats: settings.repeats ?? (settings.onlyRepeat === undefined ? undefined : settings.onlyRepeat + 1),
+    earlierRepeats: Object.fromEntries(source.map(({ suite, repeats }) => [suite, repeats])),
     model: settings.model ?? recorded[0]?.model,
     resumed: earlier !== undefined,
     spent: {

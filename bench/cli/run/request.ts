@@ -17,7 +17,6 @@ export interface RunRequest {
   resume?: boolean
   fresh?: boolean
   dryRun?: boolean
-  yes?: boolean
   json?: boolean
   queue?: string
 }
@@ -29,7 +28,6 @@ const flagsSchema = z.looseObject({
   resume: z.boolean().optional(),
   fresh: z.boolean().optional(),
   dryRun: z.boolean().optional(),
-  yes: z.boolean().optional(),
   json: z.boolean().optional(),
   queue: z.string().optional(),
 })
@@ -41,7 +39,7 @@ export function requestFrom(
   config: Config,
   command: string[],
 ): RunRequest {
-  const { suite, task, deadline, resume, fresh, dryRun, yes, json, queue, ...typed } = flagsSchema.parse(flags)
+  const { suite, task, deadline, resume, fresh, dryRun, json, queue, ...typed } = flagsSchema.parse(flags)
   const given: Record<string, unknown> = { ...configuredValues(config, typed), ...typed }
   const mockChosen = given['mock'] === true && given['replay'] === undefined
   const settings = settingsSchema.parse({
@@ -73,7 +71,6 @@ export function requestFrom(
     resume,
     fresh,
     dryRun,
-    yes,
     json,
     queue,
   }

@@ -16,7 +16,7 @@ export interface Selection {
 const IMPLIED_BY: Record<string, string[]> = {
   intent: ['pilot', 'full', 'task', 'tasks', 'tag', 'agent', 'arm'],
   edits: ['models', 'pool', 'draw'],
-  specs: ['engine', 'spec'],
+  specs: ['engine', 'spec', 'learning'],
 }
 
 function impliedSuites(options: Record<string, unknown>): string[] {

@@ -61,6 +61,15 @@ test('a gate on a misspelt arm is refused', () => {
   expect(() => requireGatedArms({ minPassRate: { b: 0.5 } }, ['A', 'B'])).toThrow('no arm named b. Choose from A, B')
 })
 
+test('a shard that was dealt nothing passes its own run, and is incomplete to anyone else', () => {
+  const shard = { index: 2, count: 2 }
+  const plans = [{ suite: 'suite', tasks: [{ id: 't0' }], arms: [{ name: 'A' }], repeats: 1, metrics: {}, shard }]
+  const overall = (more) =>
+    judgeRun(summarize({ plans, records: [] }), plans, { gates: { minPassRate: 1 }, mockChosen: false, ...more })
+      .overall
+  expect([overall({ shard }), overall({})]).toEqual(['passed', 'undecided'])
+})
+
 test('two runs pair arm by arm over their common tasks', () => {
   const older = { plans: [], records: pair(times(9, 'P'), times(9, 'P')) }
   const newer = { plans: [], records: [...pair(times(8, 'P'), times(8, 'F')), ...armOf('C', ['P'])] }
@@ -74,5 +83,6 @@ test('two runs pair arm by arm over their common tasks', () => {
   expect(suites['suite/B'].comparisons[0]).toMatchObject({ estimate: -1, verdict: 'worse' })
   expect(partial).toBe(false)
   expect(paired.leftOut).toHaveLength(3)
+  expect(pairRuns(older, { plans: [], records: armOf('A', ['P']) }, {}).vanished).toEqual(['suite/B'])
   expect(() => pairRuns(older, { plans: [], records: armOf('C', ['P']) }, {})).toThrow('share no suite, arm and task')
 })

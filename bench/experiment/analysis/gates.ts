@@ -1,6 +1,6 @@
 import { FEWEST_TASKS } from '../../stats/index.js'
 import { count, listSome } from '../../text/words.js'
-import type { Gates } from '../settings.js'
+import type { Gates, Shard } from '../settings.js'
 import { erroredShare } from './arm.js'
 import { percent, points, times } from './figures.js'
 import type { Comparison, Results, SuiteSummary } from './results.js'
@@ -29,11 +29,14 @@ export interface GateOptions {
   suiteGates?: ReadonlyMap<string, Gates | undefined>
   /** Whether mock was typed or configured. */
   mockChosen: boolean
+  /** This is one shard's own run, of which the other shards are no part. */
+  shard?: Shard
 }
 
 /** Whether the run is complete enough to say anything, and then each gate that was asked for. */
-export function checkGates(results: Results, { gates, suiteGates, mockChosen }: GateOptions): GateResult[] {
-  const suites = Object.entries(results.suites)
+export function checkGates(results: Results, { gates, suiteGates, mockChosen, shard }: GateOptions): GateResult[] {
+  const dealtNothing = ({ provenance, neverRan }: SuiteSummary): boolean => provenance.records + neverRan === 0
+  const suites = Object.entries(results.suites).filter(([, suite]) => !(shard && dealtNothing(suite)))
   // Beside a suite that has pairs, a one-arm suite is simply not what a paired gate is about.
   const anyPairs = suites.some(([, { armOrder }]) => armOrder.length > 1)
   return suites.flatMap(([name, suite]) => {
@@ -45,7 +48,10 @@ export function checkGates(results: Results, { gates, suiteGates, mockChosen }: 
       ...pairedGates(suite, anyPairs && suite.armOrder.length < 2 ? own : all),
     ]
     const strayMock = suite.provenance.mock > 0 && !mockChosen
-    return [completeness(suite, all), ...(strayMock ? asked.map(refuseMock) : asked)].map((finding) => ({
+    return [
+      completeness(suite, all, shard ? [] : results.missingShards),
+      ...(strayMock ? asked.map(refuseMock) : asked),
+    ].map((finding) => ({
       suite: name,
       ...finding,
       mock: suite.provenance.mock > 0,
@@ -68,10 +74,12 @@ export function describeGate({ suite, name, outcome, message, mock }: GateResult
 function completeness(
   { arms, neverRan, provenance }: SuiteSummary,
   { maxErrored = DEFAULT_MAX_ERRORED }: Gates,
+  missingShards: readonly string[],
 ): Finding {
   const counts = Object.entries(arms)
   const problems = [
     ...(neverRan > 0 ? [`${count(neverRan, 'selected trial')} never ran`] : []),
+    ...(missingShards.length > 0 ? [`it lacks shard ${listSome(missingShards, 20)}`] : []),
     ...counts
       .filter(([, arm]) => erroredShare(arm) > maxErrored + ROUNDING)
       .map(

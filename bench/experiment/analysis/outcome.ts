@@ -13,9 +13,13 @@ export interface Outcome {
 
 export function judgeRun(results: Results, plans: readonly Plan[], options: Omit<GateOptions, 'suiteGates'>): Outcome {
   const gates = checkGates(results, { ...options, suiteGates: new Map(plans.map((plan) => [plan.suite, plan.gates])) })
-  const measured = Object.values(results.suites).some(({ arms }) =>
-    Object.values(arms).some(({ passed, failed }) => passed + failed > 0),
-  )
+  // More shards than pairs leave some with nothing to do, which is no fault of theirs.
+  const emptyShard = options.shard !== undefined && gates.length === 0
+  const measured =
+    emptyShard ||
+    Object.values(results.suites).some(({ arms }) =>
+      Object.values(arms).some(({ passed, failed }) => passed + failed > 0),
+    )
   const outcomes = new Set(gates.map(({ outcome }) => outcome))
   const overall = outcomes.has('failed') ? 'failed' : outcomes.has('undecided') || !measured ? 'undecided' : 'passed'
   return { gates, overall, measured }

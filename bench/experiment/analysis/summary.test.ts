@@ -149,6 +149,13 @@ describe('a verdict is withheld, with its outcomes still shown', () => {
       'content of task t0',
       [...baseline({ hashes: { task: 'x', arm: 'a' } }), ...candidate({ hashes: { task: 'y', arm: 'b' } })],
     ],
+    [
+      'source of score()',
+      [
+        ...baseline({ hashes: { task: 'x', arm: 'a', scorer: '1' } }),
+        ...candidate({ hashes: { task: 'x', arm: 'b', scorer: '2' } }),
+      ],
+    ],
     ['differ in isolation', [...baseline({ isolation: 'bubblewrap' }), ...candidate({ isolation: 'unconfined' })]],
     ['differ in judge', [...baseline({ conditions: { judge: 'x' } }), ...candidate({ conditions: {} })]],
     ['3 of 20 trials of B errored', [...baseline(), ...armOf('B', [...times(3, 'PE'), ...times(7, 'PP')])]],

@@ -11,6 +11,8 @@ export const NEW = 'new'
 export interface PairedRuns extends RunData {
   /** What could not be paired, in sentences. */
   leftOut: string[]
+  /** Arms of the older run that the newer one has no record of, though it has their suite. */
+  vanished: string[]
 }
 
 interface PairingOptions extends Pick<Gates, 'minPassRate'> {
@@ -25,12 +27,13 @@ export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: 
       ({ suite, arm }) => `${suite}/${arm}`,
     ),
   )
-  const paired: PairedRuns = { plans: [], records: [], leftOut: [] }
+  const paired: PairedRuns = { plans: [], records: [], leftOut: [], vanished: [] }
   for (const name of [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].toSorted(compareText)) {
     const [olds = [], news = []] = [before?.get(name), after?.get(name)]
     const inNew = new Set(news.map(({ task }) => task))
     const common = new Set(olds.map(({ task }) => task).filter((task) => inNew.has(task)))
     const alone = new Set([...olds, ...news].map(({ task }) => task)).size - common.size
+    if (news.length === 0 && newer.records.some(({ suite }) => suite === olds[0]?.suite)) paired.vanished.push(name)
     if (common.size === 0) {
       paired.leftOut.push(`${name} is left out: the two runs share no task of it.`)
       continue

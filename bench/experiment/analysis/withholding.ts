@@ -25,6 +25,8 @@ export function confound(baseline: ArmRecords, candidate: ArmRecords): string | 
     if (valuesOf(pair, ({ mock }) => mock).length > 1) return `task ${task} mixes mock with live records`
     if (valuesOf(pair, ({ hashes }) => hashes?.task).length > 1)
       return `the content of task ${task} differs between its trials`
+    if (valuesOf(pair, ({ hashes }) => hashes?.scorer).length > 1)
+      return `the source of score() differs between the trials of task ${task}`
     const names = new Set(pair.flatMap(({ conditions }) => Object.keys(conditions ?? {})))
     for (const name of ['isolation', ...[...names].toSorted(compareText)]) {
       const values = valuesOf(pair, (record) => (name === 'isolation' ? record.isolation : conditionOf(record, name)))

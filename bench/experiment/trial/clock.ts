@@ -1,3 +1,5 @@
+import { stalledMs } from './stalls.js'
+
 /** The longest delay that `setTimeout` takes; past it, a timer fires at once. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
@@ -10,6 +12,9 @@ export class Clock {
   readonly #onExpiry: () => void
   readonly #started = performance.now()
   #adjustmentMs = 0
+  /** Stalls up to this count are from before the start, or the arm's own. */
+  #chargedStallMs = stalledMs()
+  #excusedAtStop: number | undefined
   #openCalls = 0
   #waits = 0
   #waitingSince = 0
@@ -28,7 +33,22 @@ export class Clock {
   }
 
   get overdue(): boolean {
-    return this.elapsedMs >= this.#limitMs
+    return this.#leftMs <= 0
+  }
+
+  /** Another trial's synchronous work must not run this one out of time. */
+  get #leftMs(): number {
+    return this.#limitMs + (this.#excusedAtStop ?? stalledMs() - this.#chargedStallMs) - this.elapsedMs
+  }
+
+  /** Runs code whose stall is known to be the arm's own. */
+  own<Value>(work: () => Value): Value {
+    const before = stalledMs()
+    try {
+      return work()
+    } finally {
+      this.#chargedStallMs += stalledMs() - before
+    }
   }
 
   callOpened(): void {
@@ -54,13 +74,14 @@ export class Clock {
 
   stop(): void {
     this.#stoppedAt = this.elapsedMs
+    this.#excusedAtStop ??= stalledMs() - this.#chargedStallMs
     clearTimeout(this.#timer)
   }
 
   #check(): void {
     this.#timer = undefined
     if (this.#stoppedAt !== undefined) return
-    const leftMs = this.#limitMs - this.elapsedMs
+    const leftMs = this.#leftMs
     if (leftMs > 0) this.#timer = setTimeout(() => this.#check(), Math.min(Math.ceil(leftMs), LONGEST_TIMER_MS))
     else if (this.#openCalls === 0) this.#onExpiry()
   }

@@ -1,5 +1,6 @@
 import { z } from 'zod'
 import { parseValue } from '../../input/data.js'
+import { Fault } from '../../input/errors.js'
 import type { Metrics, Score } from '../definition.js'
 
 // NaN and Infinity come from a division by nothing: no measurement.
@@ -33,6 +34,13 @@ export class Notes {
 
   measure(metrics: Metrics): void {
     Object.assign(this.metrics, parseValue(metrics, metricsSchema, 'trial.measure()'))
+  }
+
+  attach(name: string, content: string): void {
+    // The arm may have done its job; the experiment's code is what is broken.
+    if (typeof name !== 'string' || typeof content !== 'string')
+      throw new Fault('task', 'trial.attach() takes a name and text.')
+    this.attachments.set(name, content)
   }
 
   describe(detail: Record<string, unknown>): void {

@@ -37,7 +37,7 @@ export interface TrialSetup<T extends Task, Output> {
   model: string
   timeout: number
   conditions: PlainValues
-  hashes: { task: string; arm: string }
+  hashes: NonNullable<TrialRecord['hashes']>
 }
 
 type Outcome = Pick<TrialRecord, 'status' | 'reason' | 'fault'>
@@ -91,14 +91,14 @@ class RunningTrial<T extends Task, Output> {
       },
       measure: (metrics) => this.#notes.measure(metrics),
       describe: (detail) => this.#notes.describe(detail),
-      attach: (name, content) => void this.#notes.attachments.set(name, content),
+      attach: (name, content) => this.#notes.attach(name, content),
       defer: (cleanUp) => void this.#notes.cleanUps.unshift(cleanUp),
     }
   }
 
   async run(): Promise<TrialRecord | undefined> {
     const skip = this.#setup.experiment.skip?.(this.#setup.task)
-    if (skip !== undefined) return this.#record({ status: 'skipped', reason: skip })
+    if (skip) return this.#record({ status: 'skipped', reason: skip })
     const stopListening = this.#host.onHalt((reason) => this.#abort(reason))
     const outcome = await this.#attempt()
     // A halt kills the trial's processes and calls, so whatever came out after it measures the halt, not the arm.
@@ -167,7 +167,7 @@ class RunningTrial<T extends Task, Output> {
           clock.stop()
           grace = setTimeout(reject, GRACE_MS, reason)
         }
-        Promise.resolve(work()).then(resolve, reject)
+        Promise.resolve(clock.own(work)).then(resolve, reject)
       })
       signal.throwIfAborted()
       return value
