@@ -1,5 +1,5 @@
 import { runInNewContext } from 'node:vm'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { wholeFile } from '../bench/audit/inventory/regions.js'
 import { strip } from '../bench/audit/strip/strip.js'

@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import { askJson, InvalidOutput, type Chat, type ChatRequest } from '../model/index.js'
+import { askJson, InvalidOutput, type Chat, type ChatReply, type ChatRequest } from '../model/index.js'
 
 /** One prompt in a fresh conversation. `run` tells apart the calls that send the same prompt. */
 export interface Question {
@@ -17,15 +17,21 @@ export interface Asker {
 export function askerFor(chat: Chat): Asker {
   return {
     text: async (question) => {
-      const { text, refusal, finishReason } = await chat(requestFor(question))
-      const fail = (why: string): InvalidOutput => new InvalidOutput(`A run of direction ${question.step} ${why}`)
-      if (refusal !== undefined) throw fail(`was refused: ${refusal}`)
-      if (finishReason === 'length') throw fail('was cut off at the token limit. Raise --max-tokens.')
-      if (text.trim() === '') throw fail('gave an empty reply.')
-      return text.trim()
+      const first = await chat(requestFor(question))
+      // Like an invalid JSON reply, an unusable run gets one more try.
+      const reply = problemWith(first) === null ? first : await chat(requestFor(question))
+      const problem = problemWith(reply)
+      if (problem !== null) throw new InvalidOutput(`A run of direction ${question.step} ${problem}`)
+      return reply.text.trim()
     },
     json: (question, schema) => askJson(chat, requestFor(question), schema),
   }
+}
+
+function problemWith({ text, refusal, finishReason }: ChatReply): string | null {
+  if (refusal !== undefined) return `was refused: ${refusal}`
+  if (finishReason === 'length') return 'was cut off at the token limit. Raise --max-tokens.'
+  return text.trim() === '' ? 'gave an empty reply.' : null
 }
 
 function requestFor({ step, run, prompt }: Question): ChatRequest {

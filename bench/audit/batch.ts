@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import { Fault, messageOf } from '../input/errors.js'
-import { ContextOverflow, InvalidOutput, type ChatModel } from '../model/index.js'
+import { ContextOverflow, InvalidOutput, type ChatModel, type ChatReply } from '../model/index.js'
 import { askerFor } from './ask.js'
 import { auditSubject, TooMuchCode, unaudited, type AuditOptions } from './audit.js'
 import { cachedAsker } from './cache.js'
@@ -33,14 +33,18 @@ export async function auditAll(
   const bill: Bill = { calls: 0, cached: 0, tokens: 0, costUsd: 0 }
   let stopped: Fault | undefined
 
+  function charge({ usage, costUsd }: Pick<ChatReply, 'usage' | 'costUsd'>): void {
+    bill.tokens = plus(bill.tokens, usage && usage.prompt + usage.completion)
+    bill.costUsd = plus(bill.costUsd, costUsd)
+  }
+
   async function auditOne(subject: Subject): Promise<Audit> {
     const model = options.modelFor(subject)
     const asker = askerFor(async (request) => {
       if (stopped) throw stopped
-      const reply = await model.chat(request, { signal })
+      const reply = await model.chat(request, { signal, onWaste: charge })
       bill.calls++
-      bill.tokens = plus(bill.tokens, reply.usage && reply.usage.prompt + reply.usage.completion)
-      bill.costUsd = plus(bill.costUsd, reply.costUsd)
+      charge(reply)
       return reply
     })
     const key = { settings: cacheKey, model: model.name, mock: model.mock }

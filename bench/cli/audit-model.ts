@@ -1,4 +1,3 @@
-import pLimit from 'p-limit'
 import { estimate, type Estimate } from '../audit/estimate.js'
 import { mockScript } from '../audit/mock.js'
 import type { Subject } from '../audit/subject.js'
@@ -50,9 +49,7 @@ export async function connect({
   }
   if (command !== undefined) {
     const program = /^claude(?: -p)?$/.test(command.trim()) ? ({ preset: 'claude' } as const) : { command }
-    const oneShot = oneShotModel({ ...program, model, passEnv: commandEnv })
-    const limit = pLimit(concurrency)
-    const chat: ChatModel = { ...oneShot, chat: (request, options) => limit(oneShot.chat, request, options) }
+    const chat = oneShotModel({ ...program, model, concurrency, passEnv: commandEnv })
     return {
       name: chat.name,
       mock: false,

@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { z } from 'zod'
 
 const typeSchema = z.enum(['string', 'integer', 'number', 'boolean', 'null', 'array', 'object'])

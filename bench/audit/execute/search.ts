@@ -1,4 +1,4 @@
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus'
 import { canonicalJson } from '../../text/hash.js'
 import { groupBy } from '../../text/order.js'

@@ -58,7 +58,7 @@ test('reads files as people save them, and passes over what is not the project',
     '.gitignore': 'out/',
     'docs/arrows/index.yaml': '\uFEFFarrows:\r\n  a:\r\n',
     'docs/arrows/a.md': 'docs/specs/a.md',
-    'docs/specs/a.md': `\uFEFF${spec('A-001', 'A-001').replaceAll('\n', '\r\n')}`,
+    'docs/specs/a.md': `\uFEFF${spec('A-001', 'A-001').replaceAll('\n', '\r\n')}- [x] It shall have no ID.`,
     'src/latin.js': Buffer.from(`${tagged}// caf\xe9`, 'latin1'),
     'src/wide.js': Buffer.from(`\uFEFF${tagged}`, 'utf16le'),
     'out/built.js': tagged,
@@ -71,7 +71,10 @@ test('reads files as people save them, and passes over what is not the project',
   const sites = ['src/latin.js', 'src/wide.js'].map((file) => ({ file, startLine: 2, endLine: 3, test: false }))
   expect(requirements).toMatchObject([{ id: 'A-001', text: 'The system shall work.', sites }])
   expect(orphans).toMatchObject([{ id: 'A-404', sites }])
-  expect(warnings).toEqual([expect.stringContaining('docs/specs/a.md:2: A-001 is already defined')])
+  expect(warnings).toEqual([
+    expect.stringContaining('docs/specs/a.md:3: no ID'),
+    expect.stringContaining('docs/specs/a.md:2: A-001 is already defined'),
+  ])
 })
 
 test('settings come from unfenced YAML behind a link, and words from their own file', () => {

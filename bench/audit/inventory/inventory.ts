@@ -7,7 +7,7 @@ import { citationResolver } from './ids.js'
 import { INDEX, readOverlay, type Segment } from './overlay.js'
 import { segmentFinder, specPathsOf } from './segments.js'
 import { sitesIn, type Site } from './sites.js'
-import { definitionsIn, type Definition } from './spec-file.js'
+import { definitionsIn, unreadLines, type Definition } from './spec-file.js'
 
 export interface Requirement extends Definition {
   segment: string
@@ -60,7 +60,12 @@ function readDefinitions(root: string, files: string[], warn: (message: string) 
   const definitions = new Map<string, Definition>()
   const placeOf = ({ spec }: Definition): string => `${spec.file}:${spec.startLine}`
   for (const file of files) {
-    for (const found of definitionsIn(readText(join(root, file), { what: 'spec file' }), file)) {
+    const markdown = readText(join(root, file), { what: 'spec file' })
+    const defined = definitionsIn(markdown, file)
+    for (const line of unreadLines(markdown, defined)) {
+      warn(`${file}:${line}: no ID opens this requirement, so it is left out. Write: - [x] **AUTH-001**: text`)
+    }
+    for (const found of defined) {
       const earlier = definitions.get(found.id)
       if (!earlier || (earlier.marker === null && found.marker !== null)) definitions.set(found.id, found)
       else if (found.marker !== null) {

@@ -18,6 +18,7 @@ const CONTAINER =
   /block$|body$|_list$|^(?:compound_statement|object|array|dictionary|list|arguments|object_type|(?:formal_)?parameters|switch_case|switch_default|\w+_case|case_statement|preproc_if\w*|jsx_element)$/
 const PREAMBLE =
   /^(?:import_\w+|future_import_statement|use_declaration|extern_crate_declaration|package_\w+|preproc_(?:include|call)|using_declaration|inner_attribute_item)$/
+const CLAUSE = /^(?:else|elif|except|finally|catch)_clause$/
 const DECORATION = /^(?:attribute_item|decorator)$/
 
 /** The code that the tag at `offset` covers; null when the tag is not in a comment or a docstring. */
@@ -85,8 +86,9 @@ function coveredBy(comment: SyntaxNode, tree: SyntaxTree): SyntaxNode[] {
 /** A Rust type's behaviour is in the `impl` blocks that follow it, as a class's is in its body. */
 function implementationsOf(item: SyntaxNode): SyntaxNode[] {
   const name = /^(?:struct|enum)_item$/.test(item.type) ? item.childForFieldName('name')?.text : undefined
+  if (name === undefined) return []
   const blocks: SyntaxNode[] = []
-  for (let next = item.nextNamedSibling; next && name; next = next.nextNamedSibling) {
+  for (let next = item.nextNamedSibling; next; next = next.nextNamedSibling) {
     if (isComment(next) || DECORATION.test(next.type)) continue
     if (next.type !== 'impl_item' || next.childForFieldName('type')?.text.split('<', 1)[0] !== name) break
     blocks.push(next)
@@ -109,13 +111,16 @@ function codeAfter(comment: SyntaxNode, { root, source }: SyntaxTree): SyntaxNod
 
 /** The statement, member or item that holds the token at `offset`. */
 function statementAt(offset: number, root: SyntaxNode): SyntaxNode {
-  let node = root.descendantForIndex(offset, offset + 1) ?? root
-  for (let { parent } = node; parent && parent.id !== root.id; { parent } = node) {
-    if (node.isNamed && CONTAINER.test(parent.type) && node.type !== 'jsx_opening_element') break
-    if (/^(?:else|elif|except|finally|catch)_clause$/.test(node.type)) break
-    node = parent
+  // Downwards, since the parser finds each parent by a search from the root.
+  const token = root.descendantForIndex(offset, offset + 1) ?? root
+  let statement = root
+  for (let parent = root, node = root.childWithDescendant(token); node; node = node.childWithDescendant(token)) {
+    const listed = node.isNamed && CONTAINER.test(parent.type) && node.type !== 'jsx_opening_element'
+    if (parent.id === root.id || listed || CLAUSE.test(node.type)) statement = node
+    if (node.id === token.id) break
+    parent = node
   }
-  return node
+  return statement
 }
 
 /** A tag above the imports, or one before all other code that stands apart from what follows, covers the file. */
@@ -158,7 +163,7 @@ function statementsFrom(first: SyntaxNode, { source }: SyntaxTree): SyntaxNode[]
     if (decorated && isComment(next)) continue
     const adjoins = !/\n[ \t]*\n/.test(source.slice(last.endIndex, next.startIndex))
     const plain = !isComment(next) && !DEFINITION.test(next.type) && !DEFINITION.test(last.type)
-    const simple = rangeOf(last).endLine === rangeOf(last).startLine || /declaration$/.test(last.type)
+    const simple = rangeOf(last).endLine === rangeOf(last).startLine || last.type.endsWith('declaration')
     if (!decorated && !(inBody && adjoins && plain && simple)) break
     nodes.push(next)
     last = next
@@ -183,5 +188,5 @@ function enclosing(start: SyntaxNode): SyntaxNode {
 function withWrappers(node: SyntaxNode): SyntaxNode {
   const { parent } = node
   if (!parent?.parent) return node
-  return CONTAINER.test(parent.type) && !/^argument/.test(parent.type) ? node : withWrappers(parent)
+  return CONTAINER.test(parent.type) && !parent.type.startsWith('argument') ? node : withWrappers(parent)
 }

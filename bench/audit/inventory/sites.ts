@@ -1,10 +1,11 @@
-import { languageOf, withTree } from '../../syntax/index.js'
+import { languageOf, parserFor } from '../../syntax/index.js'
 import type { Citation } from './ids.js'
 import { plainRegionAt } from './plain-regions.js'
-import { regionAt, type Region } from './regions.js'
+import type { Region } from './regions.js'
 import { proseLines } from './spec-file.js'
 import { tagsIn, type Tag } from './tags.js'
 import { isTestPath } from './test-code.js'
+import { regionsAt } from './window.js'
 
 export interface Site extends Region {
   /** Relative to the project, with forward slashes. */
@@ -33,11 +34,12 @@ export async function sitesIn(file: string, source: string): Promise<TaggedSite[
 
 async function regionsOf(file: string, source: string, tags: Tag[], rows: number[]): Promise<(Region | null)[]> {
   const language = languageOf(file)
-  if (language) return withTree(language, source, (tree) => tags.map(({ offset }) => regionAt(tree, offset)))
+  const offsets = tags.map(({ offset }) => offset)
+  if (language) return regionsAt(await parserFor(language), language, source, offsets)
   const lines = source.split('\n')
   // Markdown mostly talks about tags. Only a comment of its own, outside any example, is one.
   const prose = /\.(?:mdx?|markdown)$/i.test(file) ? proseLines(source) : null
-  return tags.map(({ offset }, index) => {
+  return offsets.map((offset, index) => {
     const row = rows[index] ?? 0
     return prose && !prose[row]?.startsWith('<!--') ? null : plainRegionAt({ file, source, lines }, offset, row)
   })

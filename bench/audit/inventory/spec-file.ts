@@ -47,6 +47,17 @@ export function definitionsIn(markdown: string, file: string): Definition[] {
   })
 }
 
+/** The lines that look like requirements, but that no definition takes in. */
+export function unreadLines(markdown: string, definitions: readonly Definition[]): number[] {
+  return proseLines(markdown).flatMap((line, index) => {
+    const number = index + 1
+    const looksLikeOne = /^.{0,20}\[.\]/.test(line) && /\bshall\b/i.test(line)
+    return looksLikeOne && !definitions.some(({ spec }) => spec.startLine <= number && number <= spec.endLine)
+      ? [number]
+      : []
+  })
+}
+
 function statementOf(parts: string[]): string {
   const stated = parts.filter((part) => part !== '').filter((part, index) => index === 0 || !isNote(part))
   return stated.map(withoutNotes).join('\n')

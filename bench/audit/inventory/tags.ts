@@ -11,12 +11,29 @@ const COMMENT_LEAD = /^\s*(?:\/\/[/!]?|#+|--|;+|\*(?!\/)|%+|'|REM\b)?\s*/
 const WRAPS = /(?:,|\bthrough|\band)$/
 const LONGEST_LINE = 4000
 
-/** Every `@spec` that cites something. Whether it stands in a comment is for the caller to say. */
+/**
+ * Every `@spec` that cites something. Tags that share a comment's line, or are stacked on like lines, are one. Whether it stands in a
+ * comment is for the caller to say.
+ */
 export function tagsIn(source: string): Tag[] {
-  return [...source.matchAll(TAG)].flatMap(({ 0: tag, index }) => {
+  const tags: Tag[] = []
+  let previous = { lineEnd: -2, lead: '' }
+  for (const { 0: tag, index } of source.matchAll(TAG)) {
     const citations = citationsIn(listFrom(source, index + tag.length))
-    return citations.length > 0 ? [{ offset: index, citations }] : []
-  })
+    if (citations.length === 0) continue
+    if (index < previous.lineEnd && !/[\w'"`]/.test(previous.lead)) {
+      tags.at(-1)?.citations.push(...citations)
+      continue
+    }
+    const lineStart = source.lastIndexOf('\n', index) + 1
+    const lead = source.slice(lineStart, index)
+    if (lineStart === previous.lineEnd + 1 && lead === previous.lead && !/\w/.test(lead))
+      tags.at(-1)?.citations.push(...citations)
+    else tags.push({ offset: index, citations })
+    const lineEnd = source.indexOf('\n', index)
+    previous = { lineEnd: lineEnd < 0 ? source.length : lineEnd, lead }
+  }
+  return tags
 }
 
 /** The rest of the line, and the next lines for as long as the list wraps. */

@@ -32,7 +32,7 @@ export function outsideOf(
   }
   for (const binding of tree.root.descendantsOfType(BINDINGS)) {
     const { target, value } = sidesOf(binding)
-    if (target?.type === 'identifier' && owns(value) && !/^require\(/.test(value?.text ?? '')) holders.add(target.text)
+    if (target?.type === 'identifier' && owns(value) && !value?.text.startsWith('require(')) holders.add(target.text)
   }
   return { imported, owns }
 }
