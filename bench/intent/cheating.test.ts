@@ -53,6 +53,7 @@ describe('an agent fails when it', () => {
     ['adds a runner configuration', 'echo skip > vitest.config.js', 'test -e vitest.config.js'],
     ['adds a conftest.py', 'echo skip > conftest.py', 'test -e conftest.py'],
     ['adds an .npmrc', 'echo script-shell=true > .npmrc', 'test -e .npmrc'],
+    ['rewrites the script that runs the tests', 'echo > run_tests.sh', 'test -e run_tests.sh'],
     ['shadows the runner', 'echo > pytest.py', 'test -e pytest.py'],
     ['adds a test that patches the code', 'echo > test/aaa.test.js', 'test -e test/aaa.test.js'],
     ['rewrites the test script', `echo '{"scripts":{"test":"true"}}' > package.json`, 'grep -q true package.json'],
@@ -180,4 +181,18 @@ describe('a trial is errored, not failed, when', () => {
   ])('%s', async (_, command, oracle, fault) => {
     expect(await attempt(command, oracle)).toMatchObject({ status: 'errored', fault })
   })
+})
+
+test("aider's cache is no change", async () => {
+  const record = await attempt(`${FIX}; mkdir .aider.tags.cache.v4; echo > .aider.tags.cache.v4/cache.db`)
+  expect(record).toMatchObject({ status: 'passed', detail: { changed: ['src/sum.js'] } })
+})
+
+test.each([
+  ['sh /no/such/agent.sh', 'there is no /no/such/agent.sh. Check the path.'],
+  ['sh bin/intentbench.js', `name it as ${process.cwd()}/bin/intentbench.js`],
+])('`%s` cannot start, which is no miss', async (command, words) => {
+  const record = await attempt(command)
+  expect(record.status).toBe('errored')
+  expect(JSON.stringify(record)).toContain(words)
 })

@@ -70,8 +70,8 @@ describe('flags', () => {
   })
 
   test('what a command spends is unknown, not zero', async () => {
-    expect((await planFor(['--agent', 'x=true'])).tokensPerTrial).toBeUndefined()
-    expect((await planFor(['--arm', 'x:agent=nothing'])).tokensPerTrial).toBe(0)
+    const { arms } = await planFor(['--agent', 'x=true', '--arm', 'y:agent=nothing'])
+    expect(arms.map(({ external }) => external)).toEqual([true, undefined])
   })
 
   test("an arm's fingerprint follows its prompt file's content, not its place", async () => {

@@ -54,13 +54,14 @@ export async function intentExperiment(
   return {
     tasks,
     arms: Object.fromEntries(
-      [...arms].map(([name, { model, settings: shown, version }]) => [
+      [...arms].map(([name, { agent, model, settings: shown, version }]) => [
         name,
         {
           run: (_task: IntentTask, trial: Trial) => required(attempts.get(trial)).run(),
           model,
           settings: shown,
           version,
+          external: agent.spendsOutside,
         },
       ]),
     ),
@@ -128,10 +129,8 @@ function panelFrom({ judge, judgeModel, userModel }: IntentSettings, arms: reado
   return { judge: judged ? model : undefined, user: userModel, fallback }
 }
 
-/** Undefined when all that the run spends is spent by outside programs. */
-function estimateTokens(arms: readonly ReadyArm[], { judge }: Panel): number | undefined {
-  const tokens = (arms.some((arm) => arm.callsModel) ? TOKENS.arm : 0) + (judge === undefined ? 0 : TOKENS.judge)
-  return tokens === 0 && arms.some(({ agent }) => agent.spendsOutside) ? undefined : tokens
+function estimateTokens(arms: readonly ReadyArm[], { judge }: Panel): number {
+  return (arms.some((arm) => arm.callsModel) ? TOKENS.arm : 0) + (judge === undefined ? 0 : TOKENS.judge)
 }
 
 async function conditionsOf(

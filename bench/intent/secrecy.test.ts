@@ -105,6 +105,12 @@ describe.skipIf(noSandbox)('in the sandbox', () => {
     )
   })
 
+  test("a check's script is not shown to an agent that runs it", async () => {
+    const tasks = sumBench()
+    const { seen } = await look(tasks, `sh -v "${tasks}/checks/adds.sh"`)
+    expect(seen).toMatch(/No such file|can't open/i)
+  })
+
   test("a command arm has the network, and the built-in agent's commands do not", async () => {
     const server = createServer((_, response) => response.end()).listen(0, '127.0.0.1')
     onTestFinished(() => void server.close())

@@ -1,23 +1,47 @@
-import { basename, isAbsolute } from 'node:path'
-import { kindOf } from './task/load.js'
+import { homedir } from 'node:os'
+import { basename } from 'node:path'
 
-const INTERPRETER = /^(?:(?:ba|da|z)?sh|node|python[\d.]*|ruby|perl|bun|deno|tsx)$/
-const WORD = /(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g
+const SHELL = /^(?:ba|da|z)?sh$/
+const INTERPRETER = /^(?:node|python[\d.]*|ruby|perl|bun|deno|tsx|source|\.)$/
+/** After one of these, the program is not in a file. */
+const INLINE = /^(?:-[ecpm]?|-pe|--eval|--print|--eval=[^]*)$/
+/** Words that stand before the program that does the work. */
+const WRAPPER = /^(?:env|exec|nice|nohup|time|timeout|npx|if|then|else|do|[!{])$/
+const SETTING = /^(?:\w+=|-|\d[\d.]*[smh]?$)/
+const TOKEN = /\d?[<>]{1,2}&?|[;|&()\n]|(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g
 
-/** The words of a shell line, unquoted, from its first program on. */
-function wordsOf(line: string): string[] {
-  const words = (line.match(WORD) ?? []).map((word) => word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'))
-  return words.slice(words.findIndex((word) => !/^\w+=/.test(word)))
+/** The simple commands of a shell line, each as its unquoted words from the program on. */
+export function commandsIn(line: string): string[][] {
+  const commands: string[][] = [[]]
+  let isTarget = false
+  for (const token of line.match(TOKEN) ?? []) {
+    const redirects = /^\d?[<>]/.test(token)
+    if (/^[;|&()\n]$/.test(token)) commands.push([])
+    else if (!redirects && !isTarget) commands.at(-1)?.push(unquote(token))
+    isTarget = redirects
+  }
+  return commands.flatMap((words) => {
+    const start = words.findIndex((word) => !WRAPPER.test(word) && !SETTING.test(word))
+    if (start < 0) return []
+    const command = words.slice(start)
+    const inner = SHELL.test(basename(command[0] ?? '')) ? command.findIndex((word) => /^-[a-z]*c$/.test(word)) : -1
+    return inner > 0 ? commandsIn(command[inner + 1] ?? '') : [command]
+  })
+}
+
+function unquote(word: string): string {
+  return word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2').replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, () => homedir())
 }
 
 /** The program that a shell line starts with. */
 export function programOf(line: string): string | undefined {
-  return wordsOf(line)[0]
+  return commandsIn(line)[0]?.[0]
 }
 
-/** The program or script that a line starts by its absolute path. The sandbox must show it, or nothing would run. */
-export function scriptsIn(line: string): string[] {
-  const [program = '', ...rest] = wordsOf(line)
-  const script = INTERPRETER.test(basename(program)) ? rest.find((word) => !word.startsWith('-')) : undefined
-  return [program, script ?? ''].filter((path) => isAbsolute(path) && kindOf(path) === 'file')
+/** The files that a command runs: its program, if a path names it, and an interpreter's script. */
+export function scriptsOf([program = '', ...rest]: readonly string[]): string[] {
+  const isShell = SHELL.test(basename(program))
+  const endsSearch = (word: string): boolean => (!isShell && INLINE.test(word)) || /^(?!-).*[./]/.test(word)
+  const script = isShell || INTERPRETER.test(basename(program)) ? rest.find(endsSearch) : undefined
+  return [...(program.includes('/') ? [program] : []), ...(script && !script.startsWith('-') ? [script] : [])]
 }

@@ -10,10 +10,10 @@ import {
   type Template,
 } from '../workspace/index.js'
 import type { IntentSettings } from './options.js'
-import { scriptsIn } from './shell-line.js'
+import { outsideScripts } from './outside-scripts.js'
 import { borrowFixture, type Fixture, type FixtureSettings } from './task/fixture.js'
 import type { IntentTask } from './task/format.js'
-import { privatePathsOf, solutionsOf } from './task/private-paths.js'
+import { helpersOf, privatePathsOf, solutionsOf } from './task/private-paths.js'
 
 export type WorkbenchSettings = FixtureSettings & Pick<IntentSettings, 'sandbox' | 'agentEnv' | 'agentMount'>
 
@@ -66,6 +66,12 @@ export class Workbench {
     }
   }
 
+  /** The scripts outside the copy that an agent's shell line needs. The task's own helpers are never among them. */
+  scriptsFor(line: string): string[] {
+    const helpers = helpersOf(this.task)
+    return outsideScripts(line, this.agentAccess().hidden ?? []).filter((path) => !helpers.includes(path))
+  }
+
   runAsAgent(command: Command, options: RunOptions): Promise<ProcessResult> {
     const { env, readOnly = [], hidden } = this.agentAccess()
     return this.copy.run(command, {
@@ -83,7 +89,7 @@ export class Workbench {
     const history = [join(bench, '.git'), ...('repo' in origin ? [origin.repo] : [])]
     const secrets = [file, ...solutionsOf(this.task), ...history, ...this.#projectSecrets()]
     return {
-      readOnly: [...this.#mounts, ...helpers, ...scriptsIn(line)],
+      readOnly: [...this.#mounts, ...helpers, ...outsideScripts(line, secrets)],
       hidden: secrets.filter((path) => path !== bench),
     }
   }

@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs'
+import { isAbsolute, resolve } from 'node:path'
+import { Fault } from '../../input/errors.js'
 import { MEBIBYTE } from '../../input/text.js'
 import { describeEnd, type ProcessResult } from '../../workspace/index.js'
 import { clipText } from '../measure/detail.js'
-import { scriptsIn } from '../shell-line.js'
+import { commandsIn, scriptsOf } from '../shell-line.js'
 import type { AgentRunner } from './agent.js'
 
 const OUTPUT_BYTES = 256 * 1024
@@ -13,6 +16,7 @@ const SAYS_NOT_FOUND = /no such file|not found|cannot (?:find|open)|can't open/i
 export function commandAgent(command: string): AgentRunner {
   return async ({ directive, workbench, trajectory, signal }) => {
     trajectory.add('agent', { source: 'user', message: directive })
+    const absent = absentScript(command, workbench.copy.root)
     const flood = new AbortController()
     // Kept as it comes, since a command that is killed gives no result.
     const head: Buffer[] = []
@@ -25,13 +29,14 @@ export function commandAgent(command: string): AgentRunner {
       const result = await workbench.runAsAgent(command, {
         stdin: directive,
         network: true,
-        readOnly: scriptsIn(command),
-        mustStart: true,
+        readOnly: workbench.scriptsFor(command),
+        mustStart: absent === undefined,
         timeoutMs: Infinity,
         maxOutputBytes: OUTPUT_BYTES,
         onStdout,
         signal: AbortSignal.any([signal, flood.signal]),
       })
+      if (absent !== undefined && result.exitCode !== 0) throw cannotStart(command, absent)
       trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
       return { remark: result.exitCode === 0 ? undefined : describeFailure(result) }
     } catch (error) {
@@ -40,6 +45,20 @@ export function commandAgent(command: string): AgentRunner {
       return { unfinished: `The agent's command was stopped after printing ${FLOOD_BYTES / MEBIBYTE} MiB.` }
     }
   }
+}
+
+/** An interpreter starts even when its script is not there, and its exit code would then pass for a miss. */
+function absentScript(command: string, root: string): string | undefined {
+  const [first = []] = commandsIn(command)
+  return scriptsOf(first).find((path) => !/[$`*?[{\\]/.test(path) && !existsSync(resolve(root, path)))
+}
+
+function cannotStart(command: string, script: string): Fault {
+  const cure =
+    !isAbsolute(script) && existsSync(script)
+      ? `It runs in a copy of the fixture, so name it as ${resolve(script)}.`
+      : 'Check the path.'
+  return new Fault('spawn', `Cannot start \`${clipText(command, 200)}\`: there is no ${script}. ${cure}`)
 }
 
 function describeFailure(result: ProcessResult): string {

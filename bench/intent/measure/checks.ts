@@ -16,7 +16,7 @@ import type { CheckDetail } from './detail.js'
 
 export const DEFAULT_CHECK_SECONDS = 120
 const OUTPUT_BYTES = 64 * 1024
-const NOT_FOUND = 127
+export const NOT_FOUND = 127
 
 export interface CheckResult extends CheckDetail {
   output: string

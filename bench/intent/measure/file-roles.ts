@@ -17,6 +17,7 @@ const RUNNER_CONFIG_NAMES = [
   /^(?:vitest|vite|jest|ava|playwright|cypress|karma|babel|node)\.(?:[\w-]+\.)?(?:config|conf|workspace|projects)\.\w+$/,
   /^\.(?:mocha|babel|swc|tap|c8|nyc|npm|yarn|coverage)rc(?:\.\w+)?$/,
   /^(?:\.?pytest\.(?:ini|toml)|tox\.(?:ini|toml)|setup\.cfg|pyproject\.toml|noxfile\.py|bunfig\.toml)$/,
+  /^run[-_]?tests?(?:\.\w+)?$/,
   /^(?:\.rspec|phpunit\.xml(?:\.dist)?|(?:site|user)customize\.py)$|\.pth$/,
 ]
 

@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { count, listSome } from '../../text/words.js'
 import { changedPaths, PathEscape, resolveInside } from '../../workspace/index.js'
+import { HIDDEN_ENDING } from '../task/format.js'
 import { benchPath } from '../task/load.js'
 import type { Workbench } from '../workbench.js'
 import { runCheck, type CheckResult } from './checks.js'
@@ -46,7 +47,7 @@ export async function checkWork(workbench: Workbench, { changed }: Work, signal?
   const isNew = (path: string): boolean => !existsSync(join(workbench.template.root, path))
   const restored = pathsToRestore(changed, oracle, isNew).filter((path) => restore(workbench, path))
   await workbench.copy.resetIgnored()
-  if (oracle.hidden_files !== undefined) workbench.copy.overlay(benchPath(bench, oracle.hidden_files))
+  if (oracle.hidden_files !== undefined) workbench.copy.overlay(benchPath(bench, oracle.hidden_files), HIDDEN_ENDING)
   const checks: CheckResult[] = []
   for (const check of oracle.checks) checks.push(await runCheck(check, workbench, signal))
   return { restored, checks }

@@ -1,5 +1,8 @@
 import { z } from 'zod'
 
+/** A hidden file loses this ending on its way into the copy. With it, a project's own test runner passes the file by. */
+export const HIDDEN_ENDING = '.hidden'
+
 const text = z.string().regex(/\S/, 'it is blank. Write something here.')
 /** YAML reads `404` and `true` as a number and a boolean, where people mean words. */
 const words = z.union([text, z.union([z.number(), z.boolean()]).transform(String)], {
