@@ -1,12 +1,13 @@
 import { z } from 'zod'
 import type { Frozen } from '../plan/freeze.js'
 import { isIndependent } from '../plan/resources.js'
-import type { Check } from '../profile.js'
+import type { Check, Profile } from '../profile.js'
 import { isSource } from '../source/scope.js'
 import { changesBetween, pathsOf, textOf, type SourceFile } from '../source/snapshot.js'
 import { testDigests, withBaselineTests } from './baseline-tests.js'
-import { inventoryOf, judge, outcomeSchema, type Inventory, type Outcome } from './outcome.js'
-import type { Subject, Workbench } from './workbench.js'
+import type { Subject } from './execute.js'
+import { inventoryOf, judge, outcomeSchema, type Execution, type Outcome } from './outcome.js'
+import type { Workbench } from './workbench.js'
 
 export const checkResultSchema = z.object({
   id: z.string(),
@@ -34,52 +35,61 @@ export type Announce = (line: string) => void
 const SLOWDOWN = 5
 const GRACE_MS = 30_000
 
+/** The trees that the checks may run on, in order. */
+type Subjects = Record<'baseline' | 'candidate', Subject> & Record<'own' | 'probe', Subject | undefined>
+
+/** Runs a check on another tree, and holds it to what the baseline showed. */
+type Rerun = (subject: Subject) => Promise<Outcome>
+
 export async function checkBehaviour(frozen: Frozen, bench: Workbench, announce: Announce): Promise<Behaviour> {
   const { profile } = frozen.plan
   const subjects = subjectsOf(frozen)
-  const limitMs = (check: Check, baseline?: Outcome): number => {
-    if (check.timeout_seconds !== undefined) return 1000 * check.timeout_seconds
-    const relative = baseline ? SLOWDOWN * baseline.duration_ms + GRACE_MS : Infinity
-    return Math.min(relative, 1000 * profile.limits.timeout_seconds)
-  }
-  const done: { result: CheckResult; runOn: (subject: Subject) => Promise<Outcome> }[] = []
+  const checks: CheckResult[] = []
+  const reruns: Rerun[] = []
   for (const check of profile.checks) {
-    const announced = (subject: Subject, outcome: Outcome): Outcome => {
-      announce(`${check.id} on ${subject.name}: ${subject === subjects.probe ? 'done' : outcome.status}`)
-      return outcome
+    const run = (subject: Subject, baseline?: Outcome): Promise<Execution> => {
+      announce(`Running ${check.id} on ${subject.name}`)
+      return bench.run(check, subject, limitMs(check, profile, baseline))
     }
-    const first = await bench.run(check, subjects.baseline, limitMs(check))
-    const inventory: Inventory = inventoryOf(check, first)
-    const baseline = announced(subjects.baseline, judge(first, inventory))
-    const runOn = async (subject: Subject): Promise<Outcome> =>
-      announced(subject, judge(await bench.run(check, subject, limitMs(check, baseline)), inventory))
-    const candidate = baseline.passed > 0 && baseline.status !== 'unfinished' ? await runOn(subjects.candidate) : null
-    const passedBoth = baseline.status === 'passed' && candidate?.status === 'passed'
-    const own = subjects.own && passedBoth && !isIndependent(check) ? await runOn(subjects.own) : null
+    const first = await run(subjects.baseline)
+    const inventory = inventoryOf(check, first)
+    const baseline = judge(first, inventory)
+    const rerun: Rerun = async (subject) => judge(await run(subject, baseline), inventory)
     const { id, kind, required } = check
-    done.push({
-      result: { id, kind, required, baseline, candidate, own_tests: own, left_out: inventory.excused },
-      runOn,
-    })
+    const outcomes = await tryCandidate(check, baseline, subjects, rerun)
+    checks.push({ id, kind, required, baseline, ...outcomes, left_out: inventory.excused })
+    reruns.push(rerun)
   }
-  const checks = done.map(({ result }) => result)
-  const allPassed = checks.every(
-    ({ baseline, candidate }) => baseline.status === 'passed' && candidate?.status === 'passed',
-  )
-  if (!subjects.probe || !allPassed) return { checks, changes_loaded: null }
-  for (const { runOn } of done) {
-    if ((await runOn(subjects.probe)).status !== 'passed') return { checks, changes_loaded: true }
-  }
-  return { checks, changes_loaded: false }
+  const allPassed = checks.every(({ baseline, candidate }) => hasPassed(baseline) && hasPassed(candidate))
+  return { checks, changes_loaded: subjects.probe && allPassed ? await anyNotices(reruns, subjects.probe) : null }
 }
 
-/** The trees that the checks may run on, in order. */
-export function subjectsOf({ plan, trees }: Frozen): {
-  baseline: Subject
-  candidate: Subject
-  own: Subject | undefined
-  probe: Subject | undefined
-} {
+function limitMs(check: Check, { limits }: Profile, baseline: Outcome | undefined): number {
+  if (check.timeout_seconds !== undefined) return 1000 * check.timeout_seconds
+  return Math.min(baseline ? SLOWDOWN * baseline.duration_ms + GRACE_MS : Infinity, 1000 * limits.timeout_seconds)
+}
+
+async function tryCandidate(
+  check: Check,
+  baseline: Outcome,
+  subjects: Subjects,
+  rerun: Rerun,
+): Promise<Pick<CheckResult, 'candidate' | 'own_tests'>> {
+  const candidate = baseline.passed > 0 && baseline.status !== 'unfinished' ? await rerun(subjects.candidate) : null
+  const own = hasPassed(baseline) && hasPassed(candidate) && !isIndependent(check) ? subjects.own : undefined
+  return { candidate, own_tests: own ? await rerun(own) : null }
+}
+
+async function anyNotices(reruns: readonly Rerun[], probe: Subject): Promise<boolean> {
+  for (const rerun of reruns) if (!hasPassed(await rerun(probe))) return true
+  return false
+}
+
+function hasPassed(outcome: Outcome | null): boolean {
+  return outcome?.status === 'passed'
+}
+
+export function subjectsOf({ plan, trees }: Frozen): Subjects {
   const { rules } = plan.profile
   const files = withBaselineTests(trees)
   const testsDiffer = pathsOf(changesBetween(testDigests(trees.baseline), testDigests(trees.candidate))).length > 0

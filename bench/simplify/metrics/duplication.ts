@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { extname, join } from 'node:path'
 import { z } from 'zod'
@@ -42,8 +43,7 @@ export async function findDuplication(
     }))
     writeFiles(join(folder, 'source'), copies)
     const options = optionsFor(copies)
-    const launcher = createRequire(import.meta.url).resolve('jscpd/run-jscpd.js')
-    const argv = [process.execPath, launcher, 'source', ...options]
+    const argv = [...jscpdCommand(), 'source', ...options]
     const result = await runProcess(argv, { cwd: folder, timeoutMs: TIMEOUT_MS, signal })
     if (result.exitCode !== 0) return { unavailable: `jscpd ${describeEnd(result)}: ${result.stderr.slice(0, 300)}` }
     const path = join(folder, 'out', 'jscpd-report.json')
@@ -55,6 +55,16 @@ export async function findDuplication(
   } finally {
     removeTree(folder)
   }
+}
+
+/** Its launcher takes longer to start than the binary does on most trees, so it only settles which C library to use. */
+function jscpdCommand(): string[] {
+  const launcher = createRequire(import.meta.url).resolve('jscpd/run-jscpd.js')
+  const folders = createRequire(launcher).resolve.paths('jscpd') ?? []
+  const names = ['', '-gnu', '-musl'].map((library) => `jscpd-${process.platform}-${process.arch}${library}`)
+  const installed = folders.map((folder) => names.map((name) => join(folder, name, 'bin', 'jscpd')).filter(existsSync))
+  const nearest = installed.find((binaries) => binaries.length > 0)
+  return nearest?.length === 1 ? nearest : [process.execPath, launcher]
 }
 
 function optionsFor(files: readonly { bytes: Buffer }[]): string[] {

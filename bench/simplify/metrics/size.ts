@@ -12,7 +12,9 @@ export async function measureSize(files: readonly SourceFile[]): Promise<Metric[
   const own = { producer: 'intentbench', version: intentbench }
   const total = (sizeOf: (bytes: Buffer) => number): number => files.reduce((sum, { bytes }) => sum + sizeOf(bytes), 0)
   const stream = Buffer.concat(files.flatMap(({ path, bytes }) => [Buffer.from(path), bytes].flatMap(withLength)))
-  const compressed = files.length === 0 ? 0 : (await promisify(gzip)(stream, { level: 9 })).length
+  // With room for all its output, zlib needs no turn of the main thread, which is busy parsing.
+  const options = { level: 9, chunkSize: stream.length + 1024 }
+  const compressed = files.length === 0 ? 0 : (await promisify(gzip)(stream, options)).length
   return [
     metricOf('physical_lines', total(countLines), own),
     metricOf(
