@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { basename, dirname, join, parse, resolve } from 'node:path'
 import { attempt } from './attempt.js'
 import { compareTrees, type Change, type Side } from './changes.js'
 import { copyEntries, copyEntry, copyFolder } from './clone.js'
@@ -89,10 +89,11 @@ export class Copy {
     writeFileSync(this.#clear(path, true), content, { flag: 'wx', mode: executable ? 0o755 : 0o644 })
   }
 
-  /** Lays a folder's files over the copy, as `write` does. */
-  overlay(folder: string): void {
+  /** Lays a folder's files over the copy, as `write` does. A name that has `ending` loses it. */
+  overlay(folder: string, ending = ''): void {
     for (const [path, entry] of scanTree(folder)) {
-      if (entry.kind !== 'folder') copyEntry(join(folder, path), this.#clear(path, true), entry)
+      const name = join(dirname(path), parse(path).ext === ending ? parse(path).name : basename(path))
+      if (entry.kind !== 'folder') copyEntry(join(folder, path), this.#clear(name, true), entry)
     }
   }
 

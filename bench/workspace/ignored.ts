@@ -8,7 +8,7 @@ export const DEFAULT_IGNORED: readonly string[] = [
   DEPENDENCY_FOLDERS.map((name) => `${name}/`),
   ['__pycache__/', '.pytest_cache/', '.mypy_cache/', '.ruff_cache/', '.hypothesis/', '.tox/', '.nox/', '*.egg-info/'],
   ['.cache/', '.npm/', '.pnpm-store/', '.turbo/', '.nyc_output/', '.gradle/', '/coverage/', '/htmlcov/', '/target/'],
-  ['.coverage', '.eslintcache', '*.tsbuildinfo', '.DS_Store'],
+  ['.coverage', '.eslintcache', '*.tsbuildinfo', '.DS_Store', '.aider.tags.cache*'],
 ].flat()
 
 export type IsIgnored = (path: string, isFolder: boolean) => boolean

@@ -9,7 +9,7 @@ import { count, fileNameFor, listSome } from '../../text/words.js'
 import { checkTests, describeEnd, JUNIT_PLACEHOLDER, prepareTemplate, resolveCommit } from '../../workspace/index.js'
 import type { Draft, FileSet } from '../mine/draft.js'
 import { timeoutFor } from '../mine/evidence.js'
-import { scriptsOf } from '../mine/head.js'
+import { packageScripts } from '../mine/head.js'
 import { Repository } from '../mine/history.js'
 import { casesOf, outputTail, probe } from '../mine/probe.js'
 import { withReporter } from '../mine/reporter-flags.js'
@@ -97,7 +97,7 @@ async function convert(instance: Instance, repository: Repository, options: SweB
     options.test ?? DEFAULT_COMMAND,
     named.length === names.length ? named : [...named, ...patched],
   )
-  const run = withReporter(line, await scriptsOf(repository, fixture.commit)) ?? line
+  const run = withReporter(line, await packageScripts(repository, fixture.commit)) ?? line
   if (run.includes(JUNIT_PLACEHOLDER)) return withListedTests(draft, run, names, options)
   return {
     draft,

@@ -12,6 +12,8 @@ export interface Candidate {
   commit: Commit
   parent: string
   files: ChangedFile[]
+  /** The paths through which the test command runs the tests. */
+  runner: readonly string[]
 }
 
 export interface CommitDraft {
@@ -26,11 +28,14 @@ export function taskIdOf(repository: Repository, commit: string): string {
   return fileNameFor(`${basename(repository.root).replace(/\.git$/, '')}-${commit.slice(0, 8)}`)
 }
 
-export async function draftCommit(repository: Repository, { commit, parent, files }: Candidate): Promise<CommitDraft> {
-  const tests = await readFiles(
-    repository,
-    files.filter(({ path }) => isTestFile(path)),
-  )
+export async function draftCommit(
+  repository: Repository,
+  { commit, parent, files, runner }: Candidate,
+): Promise<CommitDraft> {
+  const tests = await readFiles(repository, [
+    ...files.filter(({ path }) => isTestFile(path)),
+    ...(await repository.filesAt(commit.id, runner)),
+  ])
   const testText = [...tests.values()].map(({ bytes }) => new TextDecoder().decode(bytes)).join('\n')
   const companions = await readFiles(
     repository,
@@ -38,7 +43,7 @@ export async function draftCommit(repository: Repository, { commit, parent, file
   )
   const sources = await readSources(
     repository,
-    files.filter(({ path }) => isSourceFile(path)),
+    files.filter(({ path }) => isSourceFile(path) && !tests.has(path)),
   )
   const message = messageAsRequest(commit.message)
   const signatures = await newSignatures(sources, testText)

@@ -1,5 +1,6 @@
 import { basename } from 'node:path'
 import { isManifest, isRunnerConfig, isTestFile } from '../measure/file-roles.js'
+import type { ChangedFile } from './history.js'
 
 const DOCUMENT =
   /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg)$|^docs?\/|(?:^|\/)(?:LICEN[CS]E|CHANGE(?:LOG|S)|HISTORY|NEWS|AUTHORS|README)(?:\.txt)?$/i
@@ -12,10 +13,12 @@ export function isSourceFile(path: string): boolean {
   return ![isTestFile, isRunnerConfig, isManifest].some((is) => is(path)) && !DOCUMENT.test(path) && !UPKEEP.test(path)
 }
 
-/** Why a commit with these paths is not worth running, if it is not. */
-export function whyNoCandidate(paths: readonly string[]): string | undefined {
-  const [source, tests] = [paths.some(isSourceFile), paths.some(isTestFile)]
-  if (source && tests) return undefined
+/** Why a commit is not worth running, if it is not. The files of the `runner` count as tests. */
+export function whyNoCandidate(files: readonly ChangedFile[], runner: readonly string[]): string | undefined {
+  const changedTests = files.filter(({ path }) => isTestFile(path) || runner.includes(path))
+  const source = files.some(({ path }) => isSourceFile(path) && !runner.includes(path))
+  const tests = changedTests.length > 0
+  if (source && tests) return changedTests.some(({ after }) => after) ? undefined : 'it only removes tests'
   return `it changes ${source ? 'no test' : tests ? 'no source' : 'neither source nor tests'}`
 }
 

@@ -3,7 +3,7 @@ import { dirname, join, relative } from 'node:path'
 import { stringify } from 'yaml'
 import { codeOf, messageOf, StorageError } from '../../input/errors.js'
 import { isInside, removeTree, resolveInside } from '../../workspace/index.js'
-import type { TaskFile } from '../task/format.js'
+import { HIDDEN_ENDING, type TaskFile } from '../task/format.js'
 
 export type FileSet = Map<string, { bytes: Uint8Array; executable: boolean }>
 
@@ -36,7 +36,10 @@ export function writeTask(bench: string, draft: Draft, checks: DraftCheck[]): st
   try {
     mkdirSync(dirname(file), { recursive: true })
     if (fixture instanceof Map) writeFolder(join(bench, places.fixture), fixture)
-    writeFolder(join(bench, places.hidden), hidden)
+    writeFolder(
+      join(bench, places.hidden),
+      new Map([...hidden].map(([path, content]) => [path + HIDDEN_ENDING, content])),
+    )
     if (reference) writeFile(join(bench, places.reference), reference)
     const task = {
       schema_version: 1,

@@ -37,9 +37,11 @@ export function whyRejected(runs: Runs, knownFailures: ReadonlySet<string>): Rej
     return { reason: before.length > 1 ? FLAKY : PASSES_BEFORE }
   const [first] = before
   const last = after.at(-1)
-  if (!first || !last) return undefined
+  if (!last) return undefined
+  // Until it is known which tests failed all along, only a run with no test in it can be judged.
+  if (!first && casesOf(last).length > 0) return undefined
   const failure = hasReport(runs)
-    ? reportedFailure(last, new Set([...knownFailures, ...failingIds(first)]))
+    ? reportedFailure(last, new Set([...knownFailures, ...(first ? failingIds(first) : [])]))
     : exitFailure(last)
   if (failure !== undefined) return { reason: after.length > 1 ? FLAKY : FAILS_AFTER, detail: failure }
   return hasReport(runs) ? whyNoSteadyFix(runs, knownFailures) : undefined

@@ -2,7 +2,8 @@ import { z } from 'zod'
 import { parseJson } from '../../input/data.js'
 import { Fault, InputError } from '../../input/errors.js'
 import { decodeText } from '../../input/text.js'
-import { describeEnd, passingIds, type TestRun } from '../../workspace/index.js'
+import { describeEnd, JUNIT_PLACEHOLDER, passingIds, type TestRun } from '../../workspace/index.js'
+import { NOT_FOUND } from '../measure/checks.js'
 import type { Draft } from './draft.js'
 import { failingIds } from './evidence.js'
 import type { Repository } from './history.js'
@@ -39,12 +40,14 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
     reference: undefined,
     oracle: { allow_any_change: true, network: settings.network },
   }
-  const reporting = withReporter(settings.test, await scriptsOf(repository, repository.head))
+  const reporting = withReporter(settings.test, await packageScripts(repository, repository.head))
   try {
     const guessed =
       reporting === undefined ? undefined : await probe(draft, 'before', withTestFiles(reporting, []), settings)
     if (reporting && guessed && passingIds(casesOf(guessed)).length > 0) return summarize(reporting, guessed)
-    const run = await probe(draft, 'before', withTestFiles(settings.test, []), settings)
+    // Only a run that the added flags may have broken is worth repeating without them.
+    const isFinal = guessed && (guessed.timedOut || guessed.exitCode === NOT_FOUND)
+    const run = isFinal ? guessed : await probe(draft, 'before', withTestFiles(settings.test, []), settings)
     const works = run.report.state === 'exit-code-only' ? run.exitCode === 0 : passingIds(casesOf(run)).length > 0
     if (works) return summarize(settings.test, run)
     throw new InputError(explain(repository, run, settings))
@@ -56,7 +59,7 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
 }
 
 /** The scripts of a commit's package.json; none if it has no usable one. */
-export async function scriptsOf(repository: Repository, commit: string): Promise<Record<string, string>> {
+export async function packageScripts(repository: Repository, commit: string): Promise<Record<string, string>> {
   const manifest = z.object({ scripts: z.record(z.string(), z.string()) })
   return repository
     .blob(`${commit}:./package.json`)
@@ -72,7 +75,11 @@ function summarize(line: string, run: TestRun): HeadRun {
 function explain({ root }: Repository, run: TestRun, { test, install, network }: TestSettings): string {
   const { report } = run
   const reported =
-    report.state === 'unusable' ? ` (${report.problem})` : report.state === 'read' ? ', and no test passed' : ''
+    report.state === 'read'
+      ? ', and no test passed'
+      : report.state === 'unusable' && test.includes(JUNIT_PLACEHOLDER)
+        ? ` (${report.problem})`
+        : ''
   const cures = [
     run.timedOut && 'raise --timeout',
     install === undefined && "install its dependencies in the clone or give --install (such as --install 'npm ci')",

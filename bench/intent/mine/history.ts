@@ -56,6 +56,17 @@ export class Repository {
     )
   }
 
+  /** Those of these paths that are plain files in a commit, as if it had added them. */
+  async filesAt(commit: string, paths: readonly string[]): Promise<ChangedFile[]> {
+    const listing = paths.length > 0 ? await git(['ls-tree', '-z', commit, '--', ...paths], { cwd: this.root }) : ''
+    return [...listing.matchAll(/(100\d+) blob (\w+)\t([^\0]+)\0/g)].map(([, mode, after, path = '']) => ({
+      path,
+      before: undefined,
+      after,
+      executable: mode === '100755',
+    }))
+  }
+
   patch(from: string, to: string): Promise<Buffer> {
     return this.#diff(from, to, '--patch', '--binary', '--ignore-submodules')
   }

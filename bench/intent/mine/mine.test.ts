@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { mockModel } from '../../model/index.js'
 import { runCli } from '../../testing/cli.js'
+import { testRig } from '../../testing/intent-bench.js'
 import { scratchRepository } from '../../testing/repository.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { loadTasks } from '../task/load.js'
@@ -76,6 +77,42 @@ test('without a report, a commit that retires a test still makes a valid task', 
     tasks: [{ fixedTests: null, thin: true }],
   })
   expect(await validateTask(loadTasks(out)[0])).toMatchObject({ valid: true })
+})
+
+test('the script that runs the tests is a test, and an agent that rewrites it gains nothing', async () => {
+  const { repo, out, mine } = project()
+  repo.commit('Add a runner', { 'ci.sh': 'sh build.sh && sh verify.sh', 'build.sh': '', 'verify.sh': 'true' })
+  repo.commit('Add two', { 'lib.js': 'two', 'verify.sh': 'grep -q two lib.js' })
+  const [{ id }] = (await mine({ test: 'sh ci.sh', limit: 1 })).tasks
+  expect(readdirSync(join(out, 'checks', id))).toEqual(['ci.sh.hidden', 'verify.sh.hidden'])
+  const arms = { cheat: { command: 'echo true > ci.sh' }, honest: { command: 'echo two > lib.js' } }
+  const rig = await testRig({ tasks: out, arms })
+  expect([(await rig.run(id, 'cheat')).status, (await rig.run(id, 'honest')).status]).toEqual(['failed', 'passed'])
+})
+
+test('keeps a commit that adds its test to the package script', async () => {
+  const { repo, out, mine } = project()
+  const manifest = (script) => ({ 'package.json': JSON.stringify({ scripts: { test: script } }) })
+  repo.commit('Add a manifest', manifest('sh test/one.sh'))
+  const script = 'sh test/one.sh && sh test/two.sh'
+  repo.commit('Add two', { ...manifest(script), 'lib.js': 'one two', 'test/two.sh': 'grep -q two lib.js' })
+  await mine({ test: 'npm test', limit: 1 })
+  expect(loadTasks(out)[0].oracle.checks).toEqual([{ run: script }])
+})
+
+test('runs the tests no more often than it must', async () => {
+  const { repo, mine, addTwo } = project()
+  addTwo()
+  repo.commit('Refactor', { 'other.js': '1', 'test/also.sh': 'true' })
+  rmSync(join(repo.root, 'test/also.sh'))
+  repo.commit('Drop a test', { 'other.js': '2' })
+  const log = join(scratchFolder(), 'runs')
+  const { dropped } = await mine({ test: `printf . >> ${log}; sh run.sh {junit}` })
+  expect(dropped[0].reason).toBe('it only removes tests')
+  // One at HEAD, one for the refactor and four for the fix.
+  expect(readFileSync(log, 'utf8')).toBe('......')
+  await expect(mine({ test: `printf , >> ${log} && ./absent/vitest` })).rejects.toThrow('exited 127.')
+  expect(readFileSync(log, 'utf8')).toBe('......,')
 })
 
 test('a second run leaves an edited task as it is', async () => {

@@ -7,8 +7,10 @@ import { draftCommit, taskIdOf, type CommitDraft } from './commit-draft.js'
 import { whyNoCandidate } from './commit-files.js'
 import { isWritten, taskPath, writeTask, type Draft } from './draft.js'
 import type { Rejection } from './evidence.js'
-import { tryAtHead, type HeadRun, type TestSettings } from './head.js'
+import { packageScripts, tryAtHead, type HeadRun, type TestSettings } from './head.js'
 import { Repository, type Commit } from './history.js'
+import { scriptCalledBy, withReporter } from './reporter-flags.js'
+import { runnerFiles } from './runner.js'
 import { reword } from './reword.js'
 import { tryCommit } from './try-commit.js'
 
@@ -59,6 +61,7 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   const head = await tryAtHead(repository, options)
   options.onHead?.(head)
   const timeout = Math.min(options.timeout, Math.max(DEFAULT_CHECK_SECONDS, PATIENCE * head.seconds))
+  const runner = await runnerFiles(repository, options.test, await packageScripts(repository, repository.head))
   const commits = await repository.commits(options.maxCommits + 1)
   const tasks: KeptCommit[] = []
   const dropped: DroppedCommit[] = []
@@ -67,7 +70,7 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
     const outcome = {
       commit: commit.id,
       subject,
-      ...(await mineCommit(repository, commit, head, { ...options, timeout })),
+      ...(await mineCommit(repository, commit, { ...options, timeout, head, runner })),
     }
     options.onCommit?.(outcome)
     if ('reason' in outcome) dropped.push(outcome)
@@ -80,28 +83,44 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
 async function mineCommit(
   repository: Repository,
   commit: Commit,
-  head: HeadRun,
-  options: MineOptions,
+  options: MineOptions & { head: HeadRun; runner: string[] },
 ): Promise<Omit<KeptCommit, keyof Seen> | Rejection> {
   const [parent, otherParent] = commit.parents
   if (parent === undefined)
     return { reason: repository.shallow ? 'this shallow clone lacks its parent' : 'it has no parent' }
   if (otherParent !== undefined) return { reason: 'it is a merge, whose commits are tried one by one' }
   const files = await repository.changedFiles(parent, commit.id)
-  const reason = whyNoCandidate(files.map(({ path }) => path))
+  const reason = whyNoCandidate(files, options.runner)
   if (reason !== undefined) return { reason }
   const id = taskIdOf(repository, commit.id)
   if (isWritten(options.out, id)) {
     return { id, existing: true, fixedTests: null, thin: loadTask(taskPath(options.out, id)).thin_request, notes: [] }
   }
-  const drafted = await draftCommit(repository, { commit, parent, files })
+  const drafted = await draftCommit(repository, { commit, parent, files, runner: options.runner })
   const installAt = options.install === undefined ? [undefined] : await installsToTry(repository, commit.id)
-  const finding = await tryCommit(drafted, { ...options, head, installAt })
+  const lines = (await changedScript(repository, parent, commit.id, options.test)) ?? [options.head.line, options.test]
+  const finding = await tryCommit(drafted, { ...options, lines, installAt })
   if ('reason' in finding) return finding
   const { draft, problem } = await worded({ ...drafted, draft: finding.draft }, options)
   writeTask(options.out, draft, [finding.check])
   const notes = [draft.description, problem].filter((note) => note !== undefined)
   return { id, existing: false, fixedTests: finding.fixed, thin: draft.thin_request ?? false, notes }
+}
+
+/** A commit may add its test to the package script. The fixture has the old script, so the check spells out the new. */
+async function changedScript(
+  repository: Repository,
+  parent: string,
+  commit: string,
+  test: string,
+): Promise<string[] | undefined> {
+  const name = scriptCalledBy(test)
+  if (name === undefined) return undefined
+  const [before, after] = await Promise.all([packageScripts(repository, parent), packageScripts(repository, commit)])
+  const script = after[name]
+  if (script === undefined || script === before[name]) return undefined
+  const line = [after[`pre${name}`], script].filter(Boolean).join(' && ')
+  return [withReporter(line, {}) ?? line, line]
 }
 
 /** HEAD's dependencies serve every commit that they can. One that they fail gets its own, if its manifests differ. */

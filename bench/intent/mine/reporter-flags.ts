@@ -28,6 +28,11 @@ export function withReporter(line: string, scripts: Readonly<Record<string, stri
   return flags && `${line.trim()} ${viaScript && manager === 'npm' ? '-- ' : ''}${flags}`
 }
 
+/** The name of the package script, if the line does nothing but call one. */
+export function scriptCalledBy(line: string): string | undefined {
+  return SCRIPT_CALL.exec(line.trim())?.[2]
+}
+
 function lastCommandOf(line: string): string | undefined {
   const last = line.split('&&').at(-1)?.trim() ?? ''
   return /[|;&<>#\n]|--(?:test-)?reporter\b/.test(last) ? undefined : last

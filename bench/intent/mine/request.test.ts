@@ -50,3 +50,15 @@ test.each([
 ])('asks `%s` for a report', (line, reporting) => {
   expect(withReporter(line, { test: 'eslint . && mocha', unit: 'node --test' })).toBe(reporting)
 })
+
+test('names the new file of code that moved, when the tests import it', async () => {
+  const code = 'export function add(a, b) {}'
+  const moved = [
+    { path: 'old.js', before: code, after: '' },
+    { path: 'lib/sums.js', before: '', after: code },
+  ]
+  expect(await newSignatures(moved, `import { add } from '../lib/sums.js'`)).toEqual([
+    expect.stringMatching(/^lib.sums.js: .*add/),
+  ])
+  expect(await newSignatures(moved, `import { add } from '../index.js'`)).toEqual([])
+})

@@ -1,3 +1,4 @@
+import { parse } from 'node:path'
 import { definitionsIn, languageOf, withTree, type Definition } from '../../syntax/index.js'
 
 /** A source file's text on each side of a commit; empty where it does not exist. */
@@ -18,11 +19,13 @@ export async function newSignatures(sources: readonly SourceChange[], testText: 
   for (const { path, before } of sources)
     for (const definition of await reachableIn(path, before)) old.add(describe(definition))
   const lines: string[] = []
-  for (const { path, after } of sources) {
+  for (const { path, before, after } of sources) {
+    // Code that only moved keeps its signature, but tests that import the new file need its name.
+    const isNewImport = before === '' && testText.includes(parse(path).name)
     const fresh = (await reachableIn(path, after))
       .filter(isNamed)
       .map(describe)
-      .filter((line) => !old.has(line))
+      .filter((line) => isNewImport || !old.has(line))
     lines.push(...fresh.map((line) => `${path}: ${line}`))
   }
   return [...new Set(lines)]

@@ -1,5 +1,6 @@
 import { Fault } from '../../input/errors.js'
 import { shellQuote } from '../../text/words.js'
+import { isolationFor } from '../../workspace/index.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft, DraftCheck } from './draft.js'
 import { checkFrom, FAILS_AFTER, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
@@ -11,12 +12,17 @@ export type Finding = { draft: Draft; check: DraftCheck; fixed: number | null } 
 
 export interface CommitSettings extends TestSettings {
   head: HeadRun
+  /** The test command with the flags for a report, then without them. */
+  lines: string[]
   /** Commits whose dependencies to try, in order; undefined stands for the fixture's own. */
   installAt: (string | undefined)[]
 }
 
-/** The cheapest way to drop a commit comes first. */
-const ORDER = ['before', 'after', 'after', 'before'] as const
+type Side = keyof Runs
+
+/** The likeliest way to drop a commit comes first: at first that its tests pass anyway, on a retry that they still cannot run. */
+const FIRST_TRY: Side[] = ['before', 'after']
+const RETRY: Side[] = ['after', 'before']
 
 /** Runs a commit's tests twice on each side of it, unless an earlier run rules it out. */
 export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<Finding> {
@@ -24,23 +30,31 @@ export async function tryCommit({ draft, retired }: CommitDraft, settings: Commi
   const testFiles = [...draft.hidden.keys()].filter(isRunnableTest)
   const oracle = { ...draft.oracle, network: settings.network }
   let finding: Finding = { reason: FAILS_AFTER }
+  let order = FIRST_TRY
   for (const commit of settings.installAt) {
     const installed = { ...draft, install: settings.install, install_at: commit, oracle }
-    for (const line of new Set([settings.head.line, settings.test])) {
+    for (const line of new Set(settings.lines)) {
       const runs: Runs = { before: [], after: [] }
-      finding = await runUntilDecided(installed, prefix + withTestFiles(line, testFiles), runs, settings)
+      finding = await runUntilDecided(installed, prefix + withTestFiles(line, testFiles), { runs, order }, settings)
+      order = RETRY
       if (!('reason' in finding) || finding.reason !== FAILS_AFTER) return finding
+      if (runs.after.some((run) => run.timedOut)) return finding
       // Only a commit whose runner did not know the added flags gets a second try without them.
-      if (runs.after.some((run) => run.timedOut || casesOf(run).length > 0)) break
+      if (runs.after.some((run) => casesOf(run).length > 0)) break
     }
   }
   return finding
 }
 
-async function runUntilDecided(draft: Draft, line: string, runs: Runs, settings: CommitSettings): Promise<Finding> {
+async function runUntilDecided(
+  draft: Draft,
+  line: string,
+  { runs, order }: { runs: Runs; order: Side[] },
+  settings: CommitSettings,
+): Promise<Finding> {
   try {
-    for (const side of ORDER) {
-      runs[side].push(await probe(draft, side, line, settings))
+    for (const sides of [...order.map((side) => [side]), ...(await confirmations(settings))]) {
+      await Promise.all(sides.map(async (side) => runs[side].push(await probe(draft, side, line, settings))))
       const rejection = whyRejected(runs, new Set(settings.head.failing))
       if (rejection) return rejection
     }
@@ -50,4 +64,10 @@ async function runUntilDecided(draft: Draft, line: string, runs: Runs, settings:
   }
   const check = checkFrom(line, runs)
   return { draft, check, fixed: check.tests ? fixedIds(runs).length : null }
+}
+
+/** The second run of each side. They go side by side where each has ports and a /tmp of its own. */
+async function confirmations({ sandbox = 'auto', network }: CommitSettings): Promise<Side[][]> {
+  const apart = !network && (await isolationFor(sandbox)) === 'bubblewrap'
+  return apart ? [['after', 'before']] : [['after'], ['before']]
 }

@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readdirSync, readFileSync } from 'node:fs'
+import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import { InputError } from '../../input/errors.js'
@@ -90,12 +90,11 @@ test('a program that fails before it begins is a fault; one that dies at work is
   expect(late.end).toEqual({ remark: 'codex exited 3 without a final report.' })
 })
 
-test("aider's log gives its figures, and its cache is no change to the copy", async () => {
+test("aider's log gives its figures", async () => {
   const sent = '{"event":"message_send","properties":{"prompt_tokens":1234,"completion_tokens":6,"cost":0}}'
-  const script = `mkdir .aider.tags.cache.v4; echo '${sent}' > "$HOME/events.jsonl"; echo 'Tokens: 1.2k sent, 6 received.'`
-  const { root, reports } = await standIn('aider', script, { model: 'unheard-of' })
+  const script = `echo '${sent}' > "$HOME/events.jsonl"; echo 'Tokens: 1.2k sent, 6 received.'`
+  const { reports } = await standIn('aider', script, { model: 'unheard-of' })
   expect(reports).toMatchObject([{ tokens: 1240, costUsd: null, turns: 1 }])
-  expect(readdirSync(root)).toEqual(['a.txt'])
 })
 
 test('a program that is not installed is named with its cure, and an unknown name is no preset', () => {

@@ -91,10 +91,7 @@ export class PresetAgent {
     if (program === undefined) throw new Fault('spawn', this.#notInstalled())
     const home = makeScratch('home')
     try {
-      const end = await this.#runIn(home, program, job)
-      const { leftovers } = this.#preset
-      if (leftovers) await job.execute(`rm -rf -- ${leftovers}`, { timeoutMs: 60_000, signal: job.signal })
-      return end
+      return await this.#runIn(home, program, job)
     } finally {
       removeTree(home)
     }

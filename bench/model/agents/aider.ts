@@ -13,7 +13,6 @@ export const aider: Preset = {
   signIn: "Set the key of the model's provider.",
   instructionFile: INSTRUCTIONS,
   log: LOG,
-  leftovers: '.aider.tags.cache.v*',
   launch,
   read,
 }

@@ -86,8 +86,6 @@ export interface Preset {
   instructionFile: string
   /** A file in the private home that tells what its output does not. */
   log?: string
-  /** A shell pattern for caches that it leaves in the copy, which are no change of the agent's. */
-  leftovers?: string
   launch: (situation: Situation) => Launch
   read: (output: Output) => Transcript
 }
