@@ -104,8 +104,8 @@ function field(name: string, items: string[]): string {
   return `**${name}**: ${items.map(escapeMarkdown).join(' ') || 'None.'}`
 }
 
-function runs({ runs: all }: DirectionResult): string[] {
-  return all.map(({ summary, vote, reply }, index) => {
+function describeRuns({ runs }: DirectionResult): string[] {
+  return runs.map(({ summary, vote, reply }, index) => {
     const stance = vote.replace(/:(\d+)/, ', reading $1')
     return `Run ${index + 1} (${stance}): ${escapeMarkdown(summary)}\n\n${codeBlock(reply, 'text')}`
   })
@@ -125,7 +125,7 @@ function directionA(direction: DirectionResult, findings: Finding[]): string[] {
       'Sub-decisions invented',
       said(({ kind }) => kind === 'sub-decision' || kind === 'arbitrary-choice'),
     ),
-    ...runs(direction),
+    ...describeRuns(direction),
   ]
 }
 
@@ -142,7 +142,7 @@ function directionB(direction: DirectionResult, { findings }: Audit): string[] {
       'Cluster-splits',
       own.flatMap(({ coveredBy, summary }) => (coveredBy ? [`${coveredBy}: ${summary}`] : [])),
     ),
-    ...runs(direction),
+    ...describeRuns(direction),
   ]
 }
 

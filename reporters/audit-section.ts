@@ -48,11 +48,15 @@ function fixtureBlocks(records: readonly TrialRecord[]): string[] {
     ]
   })
   const having = (word: string): number => rows.filter((row) => row.at(-1) === word).length
-  const unjudged =
-    having('too few runs') > 0 ? ` ${having('too few runs')} had too few runs to say; use --repeats 5.` : ''
+  const judged = rows.length - having('too few runs')
+  const sentences = [
+    'A fixture holds when 4 of 5 runs give its class.',
+    judged > 0 ? `${having('yes')} of ${judged} hold.` : '',
+    judged < rows.length ? `For ${rows.length - judged}, there are too few runs to say; use --repeats 5.` : '',
+  ]
   return [
     `## Audit fixtures${labelOf(records) && ' (MOCK)'}`,
-    `${labelOf(records)}${having('yes')} of ${rows.length} fixtures hold, which takes the right class in 4 of 5 runs.${unjudged}`,
+    labelOf(records) + sentences.filter(Boolean).join(' '),
     markdownTable(['Fixture', 'Expected', 'Given', 'Right', 'Holds'], rows),
   ]
 }

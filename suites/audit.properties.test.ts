@@ -43,7 +43,7 @@ const PYTHON: ((names: Names) => string)[] = [
 
 const names = fc
   .shuffledSubarray([...PLAIN, ...SHARED], { minLength: 5, maxLength: 5 })
-  .map(([f, a, b, c, field]) => ({ f, a, b, c, field }) as Names)
+  .map(([f, a, b, c, field]) => ({ f, a, b, c, field }))
 const words = fc.subarray([...PLAIN, ...SHARED], { minLength: 6 })
 const inputs = fc.tuple(fc.array(fc.nat(9), { maxLength: 5 }), fc.nat(9))
 
@@ -54,7 +54,7 @@ async function stripped(file: string, source: string, vocabulary: string[]) {
     words: [],
     modules: new Set<string>(),
   }
-  return (await strip([{ file, source, regions: [wholeFile(source)] }], options)).excerpts[0]!.stripped
+  return (await strip([{ file, source, regions: [wholeFile(source)] }], options)).excerpts[0].stripped
 }
 
 test('stripping keeps what JavaScript does, and hides the names that it may', async () => {
@@ -95,5 +95,5 @@ test('stripping keeps what Python does', async ({ skip }) => {
   expect(stderr).toBe('')
   const results: unknown[][] = JSON.parse(stdout)
   expect(results.map(([, after]) => after)).toEqual(results.map(([before]) => before))
-  expect(pairs.filter(([, code]) => /\b[nN][2-9]\b/.test(code!)).length).toBeGreaterThan(pairs.length / 2)
+  expect(pairs.filter(([, code]) => /\b[nN][2-9]\b/.test(code)).length).toBeGreaterThan(pairs.length / 2)
 })

@@ -48,7 +48,7 @@ export async function auditAll(
       return reply
     })
     const key = { settings: cacheKey, model: model.name, mock: model.mock }
-    const ask = cacheKey === null ? asker : cachedAsker(asker, root, key, () => void bill.cached++)
+    const ask = cacheKey === null ? asker : cachedAsker(asker, root, key, () => bill.cached++)
     try {
       return await auditSubject(subject, { ...options, ask })
     } catch (error) {

@@ -3,7 +3,7 @@ import { actionFor, classify, needsRerun, verdictOf, type Vote } from './classif
 import { companionFor, isNegative } from './negative.js'
 
 const VOTES: Record<string, Vote> = { '=': 'agrees', x: 'drifts:1', y: 'drifts:2', z: 'drifts:3' }
-const votesOf = (word: string) => word.split('').map((letter) => VOTES[letter]!)
+const votesOf = (word: string) => word.split('').map((letter) => VOTES[letter])
 const words = (length: number): string[] =>
   length === 0 ? [''] : words(length - 1).flatMap((word) => Object.keys(VOTES).map((letter) => word + letter))
 const times = (word: string, letter: string) => word.split(letter).length - 1
@@ -32,7 +32,7 @@ test('every combination of five A votes and five B votes gets the class in the t
   const sides = words(5).map((word) => ({ word, got: settled(word), wanted: stated(word) }))
   expect(sides).toHaveLength(4 ** 5)
   const wrong = sides.flatMap((a) =>
-    sides.filter((b) => classify(a.got, b.got) !== TABLE[a.wanted]![b.wanted]).map((b) => [a.word, b.word]),
+    sides.filter((b) => classify(a.got, b.got) !== TABLE[a.wanted][b.wanted]).map((b) => [a.word, b.word]),
   )
   expect(wrong.slice(0, 5)).toEqual([])
 })

@@ -55,8 +55,8 @@ test('a live audit is blind on the wire, writes one record, and gates on request
   const blind = requests.filter(({ body }) => body.messages.length === 1).map(({ body }) => JSON.stringify(body))
   const [a, b] = [true, false].map((isA) => blind.filter((body) => body.includes(CAP_REQUIREMENT) === isA))
   expect([a?.length, b?.length]).toEqual([2, 2])
-  for (const body of a!) expect(body).not.toMatch(/quokka|slice|ENTRY_CAP|capUn|zebra|walrus|inbox|date each/i)
-  for (const body of b!) {
+  for (const body of a) expect(body).not.toMatch(/quokka|slice|ENTRY_CAP|capUn|zebra|walrus|inbox|date each/i)
+  for (const body of b) {
     expect(body).not.toMatch(/BOX-|@spec|backlog|grows|cap|unincorporated|entry|entries|walrus|inbox|password/i)
     expect(body).toMatch(/quokka\).slice\(0, 5\).*= 5 \+ 0/)
   }

@@ -31,7 +31,7 @@ async function contest(
   more: Partial<AuditOptions> & { target?: string; parameters?: object[] } = {},
 ) {
   const root = scratchFolder(files)
-  const [file, source] = Object.entries(files)[0]!
+  const [file, source] = Object.entries(files)[0]
   const { target = 'f', parameters = [{ type: 'integer' }] } = more
   const script = mockScript(
     repliesSchema.parse({ A: { replies }, B: { replies: ['x'] }, adapt: { target, parameters, adapters: ['g'] } }),
@@ -82,7 +82,7 @@ test('a private TypeScript function runs with its imports, and its test fails un
   // The same test beside a mended copy of the code, so that one vitest run shows both.
   const mended = {
     'src/b.ts': source('>='),
-    [file.replace('X-001', 'mended')]: contents[file]!.replace('src/a.ts', 'src/b.ts'),
+    [file.replace('X-001', 'mended')]: contents[file].replace('src/a.ts', 'src/b.ts'),
   }
   writeFiles(root, { ...contents, ...mended })
   const args = [

@@ -79,8 +79,8 @@ function valuesOfType(
 ): fc.Arbitrary<unknown> {
   const inner = (part: Shape): fc.Arbitrary<unknown> => valuesOf(part, landmarks, depth + 1)
   if (type === 'boolean') return fc.boolean()
-  if (type === 'string') return strings(shape, landmarks)
-  if (type === 'integer' || type === 'number') return numbers(shape, landmarks, type === 'integer' ? 1 : 100)
+  if (type === 'string') return stringsFor(shape, landmarks)
+  if (type === 'integer' || type === 'number') return numbersFor(shape, landmarks, type === 'integer' ? 1 : 100)
   if (type === 'array') {
     const { minItems: minLength = 0, maxItems = Infinity } = shape
     if (minLength > MOST_ITEMS) throw new Error(`it asks for more than ${MOST_ITEMS} items`)
@@ -93,7 +93,7 @@ function valuesOfType(
 }
 
 /** A few short strings, so that duplicates and empty ones are common; given examples, those set the format. */
-function strings(
+function stringsFor(
   { minLength = 0, maxLength = Infinity, examples = [] }: Shape,
   landmarks: Landmarks,
 ): fc.Arbitrary<unknown> {
@@ -112,7 +112,7 @@ function strings(
 }
 
 /** Whole multiples of 1 / `steps`, small ones and landmarks above all. */
-function numbers(
+function numbersFor(
   { minimum, maximum, examples = [] }: Shape,
   landmarks: Landmarks,
   steps: number,

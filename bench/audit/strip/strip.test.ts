@@ -9,7 +9,7 @@ const TEXT = 'The system shall cap pending entries at a maximum length, sort the
 async function stripped(file: string, source: string, text = TEXT, words: string[] = []) {
   const options = { text, ids: ['CAP-UI-001'], words, modules: new Set(['app']) }
   const { excerpts, leaks, ...rest } = await strip([{ file, source, regions: [wholeFile(source)] }], options)
-  const code = excerpts[0]!.stripped
+  const code = excerpts[0].stripped
   const language = languageOf(file)
   if (language) expect(await withTree(language, `${code}\n`, syntaxErrorsIn), code).toEqual([])
   return { code, leaks: leaks.map(({ kind, text: leak }) => `${kind} ${leak}`), ...rest }

@@ -35,16 +35,23 @@ export function loadPairTasks(): PairTask[] {
     const { id, code, plant } = pair
     const [before = '', ...after] = code.split(plant.find)
     if (after.length !== 1) throw new InputError(`The pair ${id} must hold the text of \`plant.find\` exactly once.`)
+    const drifted = before + plant.replace + after.join('')
     const startLine = before.split('\n').length
     const planted = { startLine, endLine: startLine + plant.replace.split('\n').length - 1 }
     return [
-      { id: `${id}-control`, pair: id, subject: subjectWith(code, pair), planted: null, mock: repliesFor(pair, false) },
+      {
+        id: `${id}-control`,
+        pair: id,
+        subject: subjectWith(code, pair),
+        planted: null,
+        mock: repliesFor(pair, undefined),
+      },
       {
         id: `${id}-drift`,
         pair: id,
-        subject: subjectWith(before + plant.replace + after.join(''), pair),
+        subject: subjectWith(drifted, pair),
         planted,
-        mock: repliesFor(pair, true),
+        mock: repliesFor(pair, drifted.split('\n')[startLine - 1]),
       },
     ]
   })
@@ -65,10 +72,11 @@ function subjectWith(source: string, { requirement, siblings, language }: Pair):
 }
 
 /** The mock's A runs write the control, and its comparisons see the plant and nothing else. */
-function repliesFor({ code, plant, language, parameters }: Pair, drifted: boolean): Replies {
+function repliesFor({ code, plant, language, parameters }: Pair, plantedLine: string | undefined): Replies {
   const name = /(?:function|def) (\w+)/.exec(code)?.[1] ?? ''
-  const at = plant.replace.split('\n', 1)[0]?.trim()
-  const differences = drifted ? [{ summary: plant.what, kind: plant.kind, severity: 'possible-bug', at }] : []
+  const differences = plantedLine
+    ? [{ summary: plant.what, kind: plant.kind, severity: 'possible-bug', at: plantedLine }]
+    : []
   return repliesSchema.parse({
     A: { replies: [code], differences },
     B: { replies: ['MOCK: no reconstruction.'], differences },
