@@ -15,7 +15,7 @@ export function renderChecklist(name: string, checklist: OfferedChecklist): stri
   const full = checklistSchema.safeParse(checklist).data
   const lines = full ? sectionLines(full) : ['', ...checklist.items.map(({ text }) => `- [ ] ${prose(text)}`)]
   const amount = checklist.items.length
-  const summary = amount === 0 ? 'The spec states no requirement.' : `${count(amount, 'item')}.`
+  const summary = amount === 0 ? 'No requirement was found.' : `${count(amount, 'item')}.`
   return `${[`# Checklist: ${escapeMarkdown(name)}`, '', summary, ...lines].join('\n')}\n`
 }
 

@@ -7,7 +7,7 @@ import { buildChecklist } from '../specs/engine/build.js'
 import { compareWithList, requirementListSchema } from '../specs/evaluator/listed.js'
 import { readSpec } from '../specs/source/files.js'
 import type { Spec } from '../specs/source/spec.js'
-import { examples, print, printJson, tell, type DefineCommand } from './command.js'
+import { examples, positiveNumber, print, printJson, tell, type DefineCommand } from './command.js'
 
 export const define: DefineCommand = (command) => {
   command
@@ -18,16 +18,17 @@ export const define: DefineCommand = (command) => {
       'also evaluate it, and write the checklist, quality, coverage, sufficiency and manifest files',
     )
     .option('--engine <command>', "your own engine: it gets the spec's path last, and prints checklist JSON")
+    .option('--timeout <seconds>', 'for the engine (default: 60)', positiveNumber)
     .option('--against <list>', 'print recall and precision against a JSON list of {text}, in place of the checklist')
     .addHelpText(
       'after',
       examples('intentbench checklist docs/spec.md', 'intentbench checklist rfc9002.txt --json --out checklist'),
     )
-    .action(async (path, { json, out, engine, against }) => {
+    .action(async (path, { json, out, engine, timeout, against }) => {
       const spec = readSpec(path)
       const list =
         against === undefined ? undefined : readJson(against, requirementListSchema, { what: 'requirement list' })
-      const checklist = engine === undefined ? buildChecklist(spec) : await checklistFrom(engine, spec)
+      const checklist = engine === undefined ? buildChecklist(spec) : await checklistFrom(engine, spec, timeout)
       if (checklist.items.length === 0) tell(`${path}: no requirement was found.`)
       if (out !== undefined) await writeEvaluation(out, spec, checklist, engine)
       if (list) {
@@ -43,9 +44,9 @@ export const define: DefineCommand = (command) => {
 
 // The plain command loads neither the process runner nor the evaluator.
 
-async function checklistFrom(command: string, spec: Spec): Promise<OfferedChecklist> {
+async function checklistFrom(command: string, spec: Spec, timeout: number | undefined): Promise<OfferedChecklist> {
   const { engineFor } = await import('../specs/runner.js')
-  const { checklist, problem } = await engineFor(command).run(spec)
+  const { checklist, problem } = await engineFor(command, { timeout }).run(spec)
   if (problem !== undefined) throw new Fault('task', `${spec.name}: ${problem}`)
   return checklist
 }

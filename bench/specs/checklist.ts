@@ -55,15 +55,15 @@ export type Confidence = Item['confidence']
 
 const offeredItemSchema = z.looseObject({
   text: z.string(),
-  id: z.union([z.string(), z.number()]).nullish(),
-  ptr: z.string().nullish(),
-  line: z.number().nullish(),
+  id: z.union([z.string(), z.number()]).nullish().catch(undefined),
+  ptr: z.string().nullish().catch(undefined),
+  line: z.number().nullish().catch(undefined),
   priority: z.unknown().optional(),
   confidence: z.unknown().optional(),
 })
 export type OfferedItem = z.infer<typeof offeredItemSchema>
 
-/** What any engine may give. Only each item's `text` is needed; all else is a claim. */
+/** What any engine may give. Only each item's `text` is needed; all else is a claim, and dropped if malformed. */
 export const offeredChecklistSchema = z.preprocess(
   (value) => (Array.isArray(value) ? { items: value } : value),
   z.looseObject({

@@ -24,6 +24,11 @@ test.for([
   })
 })
 
+test('a malformed claim costs an item nothing', async () => {
+  const { checklist } = await engineFor(`echo '[{"text": "Run it.", "line": "3", "ptr": []}]'; :`).run(spec)
+  expect(checklist.items).toEqual([{ text: 'Run it.' }])
+})
+
 test('a command that cannot start is a fault, not a miss', async () => {
   await expect(engineFor('no-such-engine-here').run(spec)).rejects.toMatchObject({ kind: 'spawn' })
 })

@@ -41,6 +41,7 @@ export interface CommandOptions {
 }
 
 export const DEFAULT_ENGINE_TIMEOUT = 60
+export const TIMED_OUT = 'the engine timed out'
 const MAX_OUTPUT = 64 * MEBIBYTE
 const WITHHELD = /KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL|^(?:OPENAI|ANTHROPIC|SHIELDCRAFT_LLM)_/i
 
@@ -93,7 +94,7 @@ function readResult(result: ProcessResult): EngineRun {
       .replace(/^ +at .*\n?/gm, '')
       .trim()
       .slice(-300)
-    return failed(`the engine ${result.timedOut ? 'timed out' : describeEnd(result)}${said && `: ${said}`}`)
+    return failed((result.timedOut ? TIMED_OUT : `the engine ${describeEnd(result)}`) + (said && `: ${said}`))
   }
   if (result.stdout.trim() === '') return failed('the engine printed nothing; it has to print its checklist as JSON')
   try {

@@ -1,5 +1,6 @@
 import { sha256 } from '../../text/hash.js'
 import { priorityOf, type Checklist, type Item, type QualityStatus, type Requirement } from '../checklist.js'
+import { occurrenceCounter } from '../occurrences.js'
 import { formatOf, isStructured, type Spec, type SpecFormat } from '../source/spec.js'
 import { parseTree } from '../source/tree.js'
 import { withoutNumber } from './boilerplate.js'
@@ -32,12 +33,11 @@ function findingsOf(spec: Spec, format: SpecFormat): Finding[] {
 
 /** A key rests on the words and the section's title, so it survives edits elsewhere, renumbering included. */
 function keyMaker(): (finding: Finding) => string {
-  const seen = new Map<string, number>()
+  const occurrenceOf = occurrenceCounter()
   return ({ section, text, leadIn = '' }) => {
     const titles = section.split(' › ').map((title) => withoutNumber(title).replace(/^Requirement \d+:? */, ''))
     const hash = sha256([...titles, leadIn, text].join('\n')).slice(0, 10)
-    const occurrence = (seen.get(hash) ?? 0) + 1
-    seen.set(hash, occurrence)
+    const occurrence = occurrenceOf(hash)
     return occurrence === 1 ? hash : `${hash}-${occurrence}`
   }
 }

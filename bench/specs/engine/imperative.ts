@@ -1,19 +1,19 @@
 import type { Level } from '../checklist.js'
 import { instructionVerbs } from '../verbs.js'
+import { KEYWORD_NAMES } from './keywords.js'
 import { maskCode } from './sentences.js'
+import { splitRow } from './table.js'
 
 const CONNECTIVE =
   /^(?:(?:Therefore|Thus|However|Additionally|Furthermore|Moreover|Also|Similarly|Likewise|Finally|Consequently|That is|In addition|In particular|As a result), |Note(?: that|:) )/i
 const LIST_ENDING = /(?:[;,] (?:and|or)|[;,])$/
-const KEYWORD =
-  /(?<![\w"`-])(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL|must|shall|should|NOT)(?![\w"`'’-])/g
-const KEYWORD_CELL = /(?:^| \| )(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)( NOT)?(?= \| |$)/
+const KEYWORD = new RegExp(`(?<![\\w"\`-])(?:${KEYWORD_NAMES}|must|shall|should|NOT)(?![\\w"\`'’-])`, 'g')
 const EARS_WORD = /\b(?:WHEN|WHILE|WHERE|IF|THEN|THE|GIVEN)\b/g
 const FINITE_VERB = /\b(?:must|shall|should|may)\b|^(?:\S+ ){1,3}(?:is|are|has|have|can|will|of)\b/i
 const OPENS_WITH_CLAUSE =
   /^(?:if|when|whenever|while|where|unless|after|before|once|upon|until|given|for|on|in|to|during|because|since|although|otherwise)\b/i
 const COMMON_OPENER =
-  /^(?:an?|the|this|these|that|those|it|its|they|there|each|every|all|any|no|only|both|such|other|some)\b|^[a-z]+(?:s|ing|ed|ly)\b/i
+  /^(?:an?|the|this|these|that|those|it|its|they|you|we|there|each|every|all|any|no|only|both|such|other|some)\b|^[a-z]+(?:s|ing|ed|ly)\b/i
 const OPENINGS: Record<Level, string> = {
   MUST: 'Ensure that',
   SHALL: 'Ensure that',
@@ -27,19 +27,22 @@ const OPENINGS: Record<Level, string> = {
  */
 export function toImperative(sentence: string, level: Level): string {
   const text = sentence.replace(CONNECTIVE, '').replace(LIST_ENDING, '')
+  const row = splitRow(text)
+  if (row) return closed(rowInstruction(row.subject, row.negated))
   const bare = /^(?:must|shall|should) (not )?(?=[a-z])/i.exec(text)
   if (bare) return closed(capitalized(`${bare[1] ? 'do not ' : ''}${plainKeywords(text.slice(bare[0].length), level)}`))
-  const cell = KEYWORD_CELL.exec(text)
-  if (cell)
-    return closed(
-      `${cell[1] ? 'Do not support' : 'Support'} ${text.replace(cell[0], ' ').replace(/^ | (?= )| $/g, '')}`,
-    )
   if (isInstruction(text)) return closed(capitalized(text))
   const clause = plainKeywords(text, level)
   const comma = OPENS_WITH_CLAUSE.test(clause) ? ',' : ''
   const opensPlainly = /^(?:[A-Z][a-z]+|A)[ ,]/.test(clause) && (comma !== '' || COMMON_OPENER.test(clause))
-  const continued = opensPlainly ? clause.charAt(0).toLowerCase() + clause.slice(1) : clause
+  const continued = opensPlainly ? uncapitalized(clause) : clause
   return closed(`${OPENINGS[level]}${comma} ${continued}`)
+}
+
+function rowInstruction(subject: string, negated: boolean): string {
+  const hasVerb = isInstruction(subject) && /^\w+ \w/.test(subject)
+  const action = hasVerb ? uncapitalized(subject) : `support ${subject}`
+  return capitalized(negated ? `do not ${action}` : action)
 }
 
 function isInstruction(text: string): boolean {
@@ -65,6 +68,10 @@ function plainKeywords(text: string, level: Level): string {
 
 function capitalized(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)
+}
+
+function uncapitalized(text: string): string {
+  return text.charAt(0).toLowerCase() + text.slice(1)
 }
 
 function closed(text: string): string {

@@ -9,7 +9,11 @@ export interface Force {
 /** Which lower-case words state a requirement: none, "must" and "shall", "should" too, or even "may". */
 export type Leniency = 'capitals' | 'firm' | 'advice' | 'any'
 
-const CAPITALS = /(?<![\w-])(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?![\w-])/g
+/** For use within a pattern. */
+export const KEYWORD_NAMES = 'MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL'
+
+const ANY_CAPITALS = new RegExp(KEYWORD_NAMES)
+const CAPITALS = new RegExp(String.raw`(?<![\w-])(?:${KEYWORD_NAMES})(?![\w-])`, 'g')
 const QUOTED = /["“'‘](?:must|shall|should|may|required|(?:not )?recommended|optional)(?: not)?[,.]?["”'’]/gi
 const NAMED = /\b(?:an?|words?|keywords?|term) `?(?:MUST|SHOULD|MAY|SHALL)\b|\bMAY \d{4}\b|\b[Aa] must\b/g
 const FIRM = /\b(?:must(?:n['’]t)?(?!-)|(?:is|are) (?:required to|prohibited|forbidden|not (?:allowed|permitted)))\b/i
@@ -35,7 +39,7 @@ export function definesKeywords(sentence: string): boolean {
 
 /** How strongly a sentence binds; undefined when it states no requirement. */
 export function forceOf(sentence: string, leniency: Leniency): Force | undefined {
-  if (leniency === 'capitals' && !/MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL/.test(sentence)) return undefined
+  if (leniency === 'capitals' && !ANY_CAPITALS.test(sentence)) return undefined
   if (sentence.endsWith('?') || definesKeywords(sentence)) return undefined
   const words = usedWords(sentence)
   const capitals = new Set(words.replaceAll('NOT REQUIRED', 'OPTIONAL').match(CAPITALS))

@@ -1,59 +1,84 @@
 import markdownIt, { type Token } from 'markdown-it'
+import { isHtmlPage } from '../source/spec.js'
 import { Outline, type Block } from './block.js'
+import { htmlPieces, lineBreaksOf, withoutTags } from './html.js'
+import { readRow } from './table.js'
 
 const parser = markdownIt({ html: true })
 // Links are dropped, never followed, so their addresses need no checking.
 parser.validateLink = () => true
 parser.normalizeLink = (url) => url
 
-const FRONT_MATTER = /^---\n(?=[\w-]+:)[^]*?\n---(?=\n|$)/
-const FORMATTING_TAG =
-  /<\/?(?:a|abbr|b|blockquote|br|dd|del|details|div|dl|dt|em|h\d|hr|i|img|ins|kbd|li|mark|ol|p|small|span|strong|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|var)(?=[\s/>])[^<>]*>/gi
-const UNREAD_HTML = /^\s*<(?:!--|\?|pre|code|script|style|textarea)/i
-const BARE_KEYWORD = /^(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?: NOT)?$/
+const FRONT_MATTER = /^(---|\+\+\+) *\n(?=(?:#.*\n|\n)*["[]?[\w-]+["\]]? *[:=\n])[^]*?\n(?:\1|\.\.\.) *(?=\n|$)/
+// Site generators add callouts and footnotes to Markdown.
+const CALLOUT_MARK = /^(?:!!!|\?\?\?\+?|:{3,}) ?[\w-]*/gm
+const FOOTNOTE_MARK = /\[\^\d+\]:?|(?<=\.)\[\^[\w-]{1,40}\]/g
 
 export function markdownBlocks(source: string): Block[] {
-  const tokens = parser.parse(source.replace(FRONT_MATTER, lineBreaksOf), {})
-  const outline = new Outline()
-  const blocks: Block[] = []
-  let depth = 0
-  let itemOpened = false
-  let row: string[] | undefined
-  let line = 1
-  const add = (text: string, role: Block['role'], more: Partial<Block> = {}): void => {
-    const lines = text.split('\n').map((_, index) => line + index)
-    if (text.trim() !== '') blocks.push({ text, lines, headings: outline.headings, depth, role, ...more })
-  }
-  for (const [index, token] of tokens.entries()) {
-    if (token.map) line = token.map[0] + 1
-    const opener = tokens[index - 1]
-    if (token.type === 'list_item_open' || token.type === 'list_item_close') {
-      depth += token.nesting
-      itemOpened = token.nesting === 1
-    } else if (token.type === 'tr_open') {
-      row = []
-    } else if (token.type === 'tr_close') {
-      for (const cell of cellsOf(row ?? [])) add(cell, 'cell', { row: row?.[0] })
-    } else if (token.type === 'html_block' && !UNREAD_HTML.test(token.content)) {
-      add(htmlText(token.content), 'paragraph')
-    } else if (token.type !== 'inline' || opener?.type === 'th_open') {
-      continue
-    } else if (opener?.type === 'td_open') {
-      row?.push(inlineText(token).trim())
-    } else if (opener?.type === 'heading_open') {
-      outline.enter(Number(opener.tag.slice(1)), inlineText(token).trim())
-      add(inlineText(token), 'heading')
-    } else {
-      add(inlineText(token), itemOpened ? 'item' : 'paragraph')
-      itemOpened = false
-    }
-  }
-  return blocks
+  const reader = new BlockReader()
+  if (isHtmlPage(source)) reader.readHtml(source)
+  else reader.readTokens(parser.parse(source.replace(FRONT_MATTER, lineBreaksOf), {}))
+  return reader.blocks
 }
 
-/** A cell that holds a keyword alone speaks of its whole row. */
-function cellsOf(row: string[]): string[] {
-  return row.some((cell) => BARE_KEYWORD.test(cell)) ? [row.filter((cell) => cell !== '').join(' | ')] : row
+/** Markdown and the HTML within it share one outline and one nest of lists. */
+class BlockReader {
+  readonly blocks: Block[] = []
+  readonly #outline = new Outline()
+  #line = 1
+  #depth = 0
+  #itemOpened = false
+  #row: string[] = []
+
+  readTokens(tokens: readonly Token[]): void {
+    for (const [index, token] of tokens.entries()) {
+      if (token.map) this.#line = token.map[0] + 1
+      if (token.type === 'html_block' && !/^\s*<code/i.test(token.content)) this.readHtml(token.content)
+      else if (token.type === 'inline') this.#readText(inlineText(token), tokens[index - 1]?.tag ?? '')
+      else this.#follow(token.nesting < 0 ? `/${token.tag}` : token.tag)
+    }
+  }
+
+  readHtml(source: string): void {
+    const start = this.#line
+    for (const { html, tag, offset } of htmlPieces(source)) {
+      this.#follow(tag)
+      const text = htmlText(html)
+      if (text.trim() === '') continue
+      this.#line = start + offset + lineBreaksOf(text.slice(0, text.search(/\S/))).length
+      this.#readText(text.trim().replace(/\n[ \t]+/g, '\n'), tag)
+    }
+  }
+
+  #follow(tag: string): void {
+    if (/^[ou]l$/.test(tag)) this.#depth += 1
+    else if (/^\/[ou]l$/.test(tag)) this.#depth = Math.max(0, this.#depth - 1)
+    else if (/^\/?li$/.test(tag)) this.#itemOpened = tag === 'li'
+    else if (/^\/?(?:tr|table)$/.test(tag)) this.#endRow()
+  }
+
+  #readText(text: string, tag: string): void {
+    if (tag === 'td') {
+      this.#row.push(text.trim())
+    } else if (/^h\d$/.test(tag)) {
+      this.#outline.enter(Number(tag.slice(1)), text.trim())
+      this.#add(text, 'heading')
+    } else if (tag !== 'th') {
+      this.#add(text, this.#itemOpened ? 'item' : 'paragraph')
+      this.#itemOpened = false
+    }
+  }
+
+  #endRow(): void {
+    const row = this.#row.splice(0)
+    for (const cell of readRow(row)) this.#add(cell, 'cell', row[0])
+  }
+
+  #add(text: string, role: Block['role'], row?: string): void {
+    if (text.trim() === '') return
+    const lines = text.split('\n').map((_, index) => this.#line + index)
+    this.blocks.push({ text, lines, headings: this.#outline.headings, depth: this.#depth, role, row })
+  }
 }
 
 function inlineText({ children }: Token): string {
@@ -65,20 +90,11 @@ function inlineText({ children }: Token): string {
     else if (struck) continue
     else if (child.type === 'code_inline') text += `\`${child.content}\``
     else if (child.type === 'html_inline') text += htmlText(child.content)
-    else if (child.type === 'text') text += child.content
+    else if (child.type === 'text') text += child.content.replace(FOOTNOTE_MARK, '')
   }
-  return text
+  return text.replace(CALLOUT_MARK, '')
 }
 
-/** Drops comments and formatting tags. A placeholder such as `<container-id>` is text. */
 function htmlText(html: string): string {
-  const text = html
-    .replace(/<!--[^]*?(?:-->|$)|<pre\b[^]*?(?:<\/pre>|$)/gi, lineBreaksOf)
-    .replace(/<\/?(?:code|tt)>/gi, '`')
-    .replace(FORMATTING_TAG, (tag) => (/^<\/?(?:br|li|p|t[dhr])\b/i.test(tag) ? ' ' : '') + lineBreaksOf(tag))
-  return parser.utils.unescapeAll(text)
-}
-
-function lineBreaksOf(text: string): string {
-  return text.replace(/[^\n]+/g, '')
+  return parser.utils.unescapeAll(withoutTags(html))
 }

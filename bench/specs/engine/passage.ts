@@ -2,6 +2,7 @@ import type { Block } from './block.js'
 import { withoutNumber } from './boilerplate.js'
 import { splitLabel } from './label.js'
 import { splitSentences, type Sentence } from './sentences.js'
+import { labelOfRow } from './table.js'
 
 /** A block, cut into sentences. */
 export interface Passage extends Block {
@@ -13,7 +14,7 @@ const FIELD_DEFINITION = /^`[^`]+` \(/
 
 export function passageOf(block: Block): Passage {
   const { label, rest } = splitLabel(block.role === 'heading' ? withoutNumber(block.text) : block.text)
-  const rowLabel = block.row === undefined || block.row === block.text ? undefined : splitLabel(`${block.row}: x`).label
+  const rowLabel = block.row === undefined || block.row === block.text ? undefined : labelOfRow(block.row)
   const sentences = splitSentences(rest, block.lines).map(({ text, line }) => {
     const own = splitLabel(text)
     return { text: own.rest, line, label: own.label ?? label ?? rowLabel }

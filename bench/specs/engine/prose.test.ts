@@ -18,6 +18,8 @@ describe('what counts as a requirement', () => {
     '```\nThe sample MUST be skipped.\n```\n\n    Indented code MUST be skipped.',
     '<!-- A comment MUST be skipped. -->\n\n~~Struck text MUST be skipped.~~',
     '---\ntitle: Front matter MUST be skipped\n---\n',
+    '---\n# A comment\ntitle: Front matter MUST be skipped\n---\n',
+    '+++\ntitle = "Front matter MUST be skipped"\n+++\n',
     '## Copyright Notice\n\nCopies must include this text.',
     '- **SHALL**: Indicates a mandatory requirement',
     DECLARATION,
@@ -77,6 +79,29 @@ describe('what counts as a requirement', () => {
   })
 })
 
+describe('HTML', () => {
+  const html = [
+    '<h2>Hooks</h2>',
+    '<p>A sender must not:</p><ul><li>log keys</li><li>skip <b>retries</b></li></ul>',
+    '<table><tr><th>Rule</th><th>Why</th></tr>',
+    '<tr><td>Clients MUST pin',
+    '  certificates</td><td>safety</td></tr></table>',
+    '<pre>Samples MUST be skipped</pre><p>Proxies MAY cache</p>',
+  ].join('\n')
+
+  test.for([
+    ['spec.md', html],
+    ['spec.html', `<!DOCTYPE html><head><title>It MUST be skipped</title></head>${html}`],
+  ])('in %s is cut at its paragraphs, items and cells', ([name, text]) => {
+    expect(build(text, name).requirements).toMatchObject([
+      { text: 'A sender must not: log keys', line: 2, section: 'Hooks' },
+      { text: 'A sender must not: skip retries' },
+      { text: 'Clients MUST pin certificates' },
+      { text: 'Proxies MAY cache', line: 6 },
+    ])
+  })
+})
+
 describe('sentences', () => {
   test.for([
     [
@@ -89,6 +114,11 @@ describe('sentences', () => {
       ['The pump shall stop', 'When it rains, the roof shall close'],
     ],
     ['WHEN it rains\nTHE roof SHALL close', ['WHEN it rains THE roof SHALL close']],
+    ['It SHALL show "Wrong code. Try again." Done.', ['It SHALL show "Wrong code. Try again."']],
+    ['1.1 THE app SHALL beep\n1.2. WHEN hot THE fan SHALL run', ['THE app SHALL beep', 'WHEN hot THE fan SHALL run']],
+    ['Keys MUST follow Section\n4.2. The rest is free.', ['Keys MUST follow Section 4.2.']],
+    [':::note\nIds MUST match `[^1]`.[^a] Logs MUST rotate.\n:::', ['Ids MUST match `[^1]`.', 'Logs MUST rotate.']],
+    ['Pages MUST strip <script> tags.', ['Pages MUST strip <script> tags.']],
     ['Probes MUST be ack-\neliciting.', ['Probes MUST be ack-eliciting.']],
     ['* `id` (string) is the name.\n  This MUST be unique.', ['`id` (string) is the name. This MUST be unique.']],
     ['Pass `<id>` or <name>; it MUST exist &amp; match.', ['Pass `<id>` or <name>; it MUST exist & match.']],
@@ -106,6 +136,14 @@ describe('items', () => {
     ['Log entries must be signed.', 'Ensure that Log entries will be signed.'],
   ])('%s', ([text, item]) => {
     expect(items(text)).toEqual([item])
+  })
+
+  test.for([
+    ['R2 | Store the CVV | MUST NOT', 'Do not store the CVV.'],
+    ['MUST NOT | Gzip |', 'Do not support Gzip.'],
+    ['`name` | no | MUST be short', 'Ensure that `name` will be short.'],
+  ])('the row %s keeps its subject', ([row, item]) => {
+    expect(items(`| A | B | C |\n|--|--|--|\n| ${row} |`)).toEqual([item])
   })
 
   test('a list item takes its subject, condition and negation from the lead-in', () => {

@@ -1,4 +1,5 @@
 import { groupBy } from '../../text/order.js'
+import { occurrenceCounter } from '../occurrences.js'
 import type { Block } from './block.js'
 import { sectionKind, type SectionKind } from './boilerplate.js'
 import type { Finding } from './finding.js'
@@ -11,17 +12,15 @@ export function extractRequirements(blocks: readonly Block[]): Finding[] {
   const passages = blocks.map(passageOf)
   // A spec that adopts RFC 2119, and writes its keywords in capitals, means nothing binding by the lower-case words.
   const capitalsOnly = anySentence(passages, definesKeywords) && anySentence(passages, hasCapitalKeyword)
-  const counts = new Map<string, number>()
+  const occurrenceOf = occurrenceCounter()
   return [...groupBy(passages, ({ headings }) => headings)].flatMap(([headings, section]) => {
     const kind = sectionKind(headings)
     if (kind === 'boilerplate') return []
     const leniency = capitalsOnly ? 'capitals' : leniencyOf(kind, anySentence(section, hasCapitalKeyword))
     const listed = kind === 'criteria' || (kind === 'requirements' && leniency === 'advice')
     const path = headings.map((heading) => `/${slugOf(heading)}`).join('')
-    return sectionRequirements(section, leniency, listed).map((draft) => {
-      counts.set(path, (counts.get(path) ?? 0) + 1)
-      return { ...draft, ptr: `${path}/${counts.get(path)}`, section: headings.join(' › ') }
-    })
+    const drafts = sectionRequirements(section, leniency, listed)
+    return drafts.map((draft) => ({ ...draft, ptr: `${path}/${occurrenceOf(path)}`, section: headings.join(' › ') }))
   })
 }
 

@@ -2,6 +2,7 @@ import { isBoilerplate, namesCriteria } from './boilerplate.js'
 import type { Finding } from './finding.js'
 import { forceOf, type Leniency } from './keywords.js'
 import { wordsOf, type Passage } from './passage.js'
+import { splitRow } from './table.js'
 
 type Draft = Omit<Finding, 'ptr' | 'section'>
 
@@ -47,6 +48,7 @@ export function sectionRequirements(passages: readonly Passage[], leniency: Leni
     }
     const [first] = found
     if (first && leadIn && first.line === passage.lines[0] && !first.text.startsWith(leadIn.text)) lean(first, leadIn)
+    for (const draft of found) leanOnRow(draft, passage)
     scenario.follow(passage, first)
     leadIns.push(...leadInOf(passage, found.at(-1), leadIn))
     for (const draft of found) drafts.add(draft)
@@ -93,6 +95,13 @@ function impliedBy(passage: Passage, criterion: boolean, leniency: Leniency): Dr
 function lean(draft: Draft, { text }: LeadIn): void {
   draft.context = text
   if (NO_SUBJECT.test(draft.text) || CONDITIONAL.test(text)) draft.leadIn = text
+}
+
+/** In a table, a rule without a subject is about its row's first cell. */
+function leanOnRow(draft: Draft, { row, text }: Passage): void {
+  if (row && row !== text && draft.label === undefined && NO_SUBJECT.test(draft.text) && !splitRow(text)) {
+    draft.leadIn = draft.context = row
+  }
 }
 
 function leadInOf(passage: Passage, last: Draft | undefined, outer: LeadIn | undefined): LeadIn[] {

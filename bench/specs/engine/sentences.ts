@@ -15,8 +15,11 @@ const MODAL = /\b(?:must|shall|should|may)\b/i
 const OPENER = /^(?:The|When|While|If|Where|An?|Each|Every|All|WHEN|WHILE|IF|WHERE|THE|\[?[A-Z]+(?:-[A-Z]+)*-\d+\]?:?) /
 const SUBJECT_AND_MODAL =
   /^[A-Z][a-z]+ (?:(?!and|or|but|that|which|it|they)[\w-]+ ){0,2}(?:must|shall|should|MUST|SHALL|SHOULD|MAY) /
+const OUTLINE_NUMBER = /^\d+(?:\.\d+)+\.? (?=\S)/
+const OUTLINE_NUMBER_ALONE = /^\d+(?:\.\d+)+\.$/
+const QUOTATION = /(?<![^\s(])(?:"[^\s"][^"]{0,200}"|“[^“”]{1,200}”)(?!\w)/g
 const DANGLING =
-  /(?:[,:(]|\b(?:an?|the|of|to|in|on|for|and|or|by|with|that|from|as|is|are|be|any|all|not|then|must|shall))$/i
+  /(?:[,:(]|\b(?:an?|the|of|to|in|on|for|and|or|by|with|that|from|as|is|are|be|any|all|not|then|must|shall|sections?|version))$/i
 
 /** Replaces what code spans hold with as many x's, so that their dots and keywords do not count. */
 export function maskCode(text: string): string {
@@ -26,9 +29,14 @@ export function maskCode(text: string): string {
   )
 }
 
+/** A full stop within a quoted message, as in "Wrong code. Try again.", ends no sentence. */
+function maskQuotedStops(text: string): string {
+  return text.replace(QUOTATION, (quote) => (MODAL.test(quote) ? quote : quote.replace(/[.!?](?=\s)/g, ',')))
+}
+
 /** Splits a block into sentences. A line that states a requirement ends one even without a full stop. */
 export function splitSentences(text: string, lines: readonly number[]): Sentence[] {
-  const masked = maskCode(text)
+  const masked = maskQuotedStops(maskCode(text))
   const sentences: Sentence[] = []
   let start = 0
   let row = 0
@@ -55,14 +63,15 @@ export function splitSentences(text: string, lines: readonly number[]): Sentence
 }
 
 function endsSentence(before: string, after: string): boolean {
-  if (ABBREVIATION.test(before) || KEYWORD_ALONE.test(before)) return false
+  if (OUTLINE_NUMBER_ALONE.test(before) || ABBREVIATION.test(before) || KEYWORD_ALONE.test(before)) return false
   if (/\bNo\.$/.test(before) && /^\d/.test(after)) return false
   if (/(?:\bsee|\band|\bby|^) ?[A-Z]\.$/.test(before)) return false
   return !WEAK_END.test(before) || !(/^[a-z(]/.test(after) || KEYWORD_NEXT.test(after))
 }
 
 function opensRequirement(before: string, after: string): boolean {
-  return !DANGLING.test(before) && (OPENER.test(after) || SUBJECT_AND_MODAL.test(after))
+  const opening = after.replace(OUTLINE_NUMBER, '')
+  return !DANGLING.test(before) && (OPENER.test(opening) || SUBJECT_AND_MODAL.test(opening))
 }
 
 /** Joins wrapped lines. A word that was broken at its hyphen or slash gets no space. */

@@ -90,7 +90,7 @@ class Repeats {
 
   constructor(bindings: Binding[]) {
     this.#bindings = bindings
-    this.#byLine = new Map(bindings.map((binding) => [binding.clause.line, binding]))
+    this.#byLine = new Map(bindings.toReversed().map((binding) => [binding.clause.line, binding]))
   }
 
   next(line: number | null | undefined): Binding | undefined {

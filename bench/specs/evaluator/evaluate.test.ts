@@ -28,6 +28,7 @@ test("a sound checklist in an engine's own words scores 1", () => {
 test.for([
   ['empty', []],
   ['irrelevant', ['Validate the input.', 'Implement the module.', 'Write tests for the gateway.']],
+  ['only near the topic', ['Check the exchange rates.']],
   ['one item with the whole spec', [`Ensure that ${text}`]],
 ] as const)('a checklist that is %s scores 0', ([, texts]) => {
   expect(judge([...texts])).toMatchObject({
@@ -51,6 +52,8 @@ test.for([
   [1, 'Unless the token has expired, have the gateway reject the request within 5 seconds.', ['constraints']],
   [2, 'Have the exporter write a summary to totals.csv for the finance team every night.', ['determinism']],
   [2, 'Have the exporter write a deterministic summary to totals for the finance team every night.', ['artifacts']],
+  [2, 'Have the exporter read a deterministic summary to totals.csv for the finance team every night.', ['behavior']],
+  [1, 'If the token has expired, allow that the gateway may reject the request within 5 seconds.', ['constraints']],
   [3, 'Let rates exchange cache clients.', ['behavior']],
 ] as const)('requirement %i is partial with "%s"', ([place, words, missing]) => {
   const evaluation = judge(sound.with(place, words))
@@ -129,6 +132,18 @@ test('without being told, the scan finds what the corpus planted and no distract
   }
 })
 
+test.for([
+  ['---\ntitle: It MUST be skipped\n---\n\nKeys MUST expire.', 1],
+  ['<ul><li>Keys MUST expire</li><li>Logs MUST NOT leak</li></ul>', 2],
+  ['| Id | Rule | Level |\n|--|--|--|\n| R2 | Store the CVV | MUST NOT |\n| R3 | Gzip | MUST NOT |', 2],
+  ['1.1. THE app SHALL show "Wrong code. Try again."\n1.2. THE app SHALL beep', 2],
+  ['Pages MUST strip <script> tags.\n\nA flag (boolean | number | text) MUST have a default (optional).', 2],
+] as const)('the scan and the engine agree on %j', ([words, amount]) => {
+  const spec = { name: 'a.md', text: words }
+  const { score, requirements } = evaluate(buildChecklist(spec), scanReference(spec))
+  expect([score, requirements.length]).toEqual([1, amount])
+})
+
 test('recall and precision ignore markup, case and spacing', () => {
   const found = ['Keys MUST be ack-eliciting.', 'Logs MUST rotate.']
   expect(
@@ -157,6 +172,16 @@ describe('a feature', () => {
     const evaluation = evaluateFeature(itemsOf(sound), featureReference({ name, text: request }))
     expect(evaluation.requirements.map(({ state }) => state)).toEqual(['COMPLETE', 'PARTIAL', 'UNBOUND'])
     expect(evaluation.items).toHaveLength(2)
+  })
+
+  test.for([
+    ['Users can sign in to the portal with Google using OAuth2', 'COMPLETE'],
+    ['Users can sign in to the portal with GitHub via OAuth2', 'PARTIAL'],
+    ['Guests can sign in to the portal with Google via OAuth2', 'PARTIAL'],
+  ])('"%s" is %s', ([criterion, state]) => {
+    const request = featureReference({ name: 'f.yaml', text: `acceptance_criteria:\n- ${criterion}` })
+    const product = itemsOf(['Ensure that users will sign in to the portal with Google via OAuth2.'])
+    expect(evaluateFeature(product, request).requirements[0].state).toBe(state)
   })
 
   test('without criteria is refused', () => {

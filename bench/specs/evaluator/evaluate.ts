@@ -73,7 +73,9 @@ export function evaluateBindings(
   }))
   const coverage = shareOf(requirements, ({ state }) => state !== 'UNBOUND')
   const complete_pct = shareOf(requirements, ({ state }) => state === 'COMPLETE')
-  const quality_ratio = coverage === 0 ? 0 : shareOf(items, ({ flaw }) => flaw === null)
+  // Items that only brush against requirements are irrelevant, however well they are worded.
+  const relevant = requirements.some(({ missing }) => !missing.includes('behavior'))
+  const quality_ratio = relevant ? shareOf(items, ({ flaw }) => flaw === null) : 0
   const gates = gatesOf(requirements, items, quality_ratio)
   const grade = gradeOf(gates)
   return {

@@ -1,3 +1,5 @@
+import { isHtmlPage } from '../source/spec.js'
+
 export interface Paragraph {
   /** With its line breaks. */
   text: string
@@ -9,22 +11,30 @@ export interface Paragraph {
 
 const LONGEST_HEADING = 200
 const HIDDEN =
-  /^ *(?:[-*] +|> *)?(`{3,}|~{3,})[^`\n]*$[^]*?(?:^[ >]*\1[`~]* *$|(?![^]))|<!--[^]*?(?:-->|(?![^]))|<CODE BEGINS>[^]*?(?:<CODE ENDS>|(?![^]))|<pre\b[^]*?(?:<\/pre>|(?![^]))|~~[^~\n]+~~/gm
+  /^ *(?:[-*] +|> *)?(`{3,}|~{3,})[^`\n]*$[^]*?(?:^[ >]*\1[`~]* *$|(?![^]))|<!--[^]*?(?:-->|(?![^]))|<CODE BEGINS>[^]*?(?:<CODE ENDS>|(?![^]))|<(?<=(?:^ {0,20}|>)<)(pre|script|style|head)\b[^]*?(?:<\/\2>|(?![^]))|~~[^~\n]+~~/gm
+const FRONT_MATTER = /^([-+]{3})\n(?:#.*\n)*\S+ ?[:=][^]*?\n\1$/my
+const HTML_BOUNDARY = /<\/?(?:p|li|[oud]l|d[dt]|t[dhr]|table|h\d|div|details|summary)(?: [^<>]*)?>/i
 const PAGE_FURNITURE = /\[Page \w+\]$|^\f|^(?:RFC \d+|Internet-Draft) {2,}/
 const BULLET = /^( *)(?:[-*+•]|o(?=  | [A-Z])|\(?\d{1,3}[.)]|\(?[a-z][.)]) +/
+const NUMBERED_LINE = /^( *)\d+(?:\.\d+)+\.? +(?=[A-Z])/
+const TABLE_RULE = /^(?=[^|]*\|)[ |:-]+$/
 const CODE_OR_DRAWING = /^(?:\/\/|\/\*|\+[-=]|\}|[ |:-]{9,}$)|\{$| \/\/ /
 
 /** A rough cut of a prose spec, made apart from the engine's so that the two do not share a fault. */
 export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
-  const lines = source.replace(HIDDEN, (hidden) => hidden.replace(/[^\n]+/g, '')).split('\n')
+  const blank = (hidden: string): string => hidden.replace(/[^\n]+/g, '')
+  const shown = source.replace(FRONT_MATTER, blank).replace(HIDDEN, blank)
+  const lines = (isHtmlPage(source) ? shown.replace(/^[ \t]+/gm, '') : shown).split('\n')
   const paragraphs: Paragraph[] = []
   let open: Paragraph | undefined
   let heading = ''
   let pageTurned = false
+  let inTable = false
   for (const [index, raw] of lines.entries()) {
     const line = (markdown ? raw.replace(/^(?: *>)+ ?/, '') : raw.replace(/^( +)\|(?=[^|]*$)/, '$1 ')).trimEnd()
     const furniture = !markdown && (PAGE_FURNITURE.test(line) || raw.startsWith('\f'))
     pageTurned ||= furniture
+    inTable = line !== '' && (inTable || TABLE_RULE.test(lines[index + 1] ?? ''))
     if (furniture || line === '' || CODE_OR_DRAWING.test(line.trimStart())) {
       open = undefined
       continue
@@ -32,15 +42,15 @@ export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
     const last = paragraphs.at(-1)
     const title = titleOf(line, markdown, !open && lines[index + 1]?.trim() === '')
     const bullet =
-      open && !markdown && /[a-z,]$/.test(open.text) && open.bullet === undefined ? null : BULLET.exec(line)
+      open && !markdown && /[a-z,]$/.test(open.text) && open.bullet === undefined ? null : bulletOf(line, markdown)
     if (pageTurned && last && /[\w,)\]"-]$/.test(last.text)) open = last
     pageTurned = false
     if (title !== undefined) {
       heading = title.slice(0, LONGEST_HEADING)
       paragraphs.push({ text: title, line: index + 1, heading, bullet: undefined })
       open = undefined
-    } else if (line.trimStart().startsWith('|') || (markdown && / \| .* \|/.test(line) && !open && !bullet)) {
-      const cells = markdown && !/^[ |:-]+$/.test(lines[index + 1] || 'x') ? cellsOf(line) : []
+    } else if (line.trimStart().startsWith('|') || (markdown && inTable)) {
+      const cells = markdown && !TABLE_RULE.test(lines[index + 1] ?? '') ? cellsOf(line) : []
       paragraphs.push(...cells.map((text) => ({ text, line: index + 1, heading, bullet: undefined })))
     } else if (open && !bullet) {
       open.text += `\n${line.trim()}`
@@ -49,7 +59,21 @@ export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
       paragraphs.push(open)
     }
   }
-  return paragraphs.map((paragraph) => (markdown ? { ...paragraph, text: withoutMarkup(paragraph.text) } : paragraph))
+  return markdown ? paragraphs.flatMap(plainParts) : paragraphs
+}
+
+/** HTML's own paragraphs, items and cells, where a paragraph holds any. */
+function plainParts(paragraph: Paragraph): Paragraph[] {
+  let { line } = paragraph
+  return paragraph.text.split(HTML_BOUNDARY).flatMap((html) => {
+    const part = { ...paragraph, text: withoutMarkup(html), line }
+    line += html.split('\n').length - 1
+    return html.trim() === '' ? [] : [part]
+  })
+}
+
+function bulletOf(line: string, markdown: boolean): RegExpExecArray | null {
+  return BULLET.exec(line) ?? (markdown ? NUMBERED_LINE.exec(line) : null)
 }
 
 function titleOf(line: string, markdown: boolean, alone: boolean): string | undefined {
@@ -59,12 +83,20 @@ function titleOf(line: string, markdown: boolean, alone: boolean): string | unde
 
 function cellsOf(row: string): string[] {
   const cells = row.split(/(?<!\\)\|/).map((cell) => cell.trim())
-  return cells.some((cell) => /^\W*[A-Z]+(?: NOT)?\W*$/.test(cell) && /MUST|SH|MAY|RE|OPT/.test(cell)) ? [row] : cells
+  const keyword = cells.find((cell) =>
+    /^\W*(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?: NOT)?\W*$/.test(cell),
+  )
+  // The keyword goes first, so that its negation falls on the rest of the row. An id is no part of the rule.
+  const rest = cells.filter((cell) => cell !== keyword && cell !== '' && !/^\W*[A-Z][A-Z_-]*\d+\W*$/.test(cell))
+  return keyword === undefined ? cells : [[keyword, ...rest].join(' ')]
 }
 
 function withoutMarkup(text: string): string {
   return text
     .replace(/\[((?:[^[\]]|\[\]){0,300})\](?:\((?:[^()\n]|\([^()\n]{0,99}\)){0,500}\)|\[[^\]\n]{0,80}\])/g, '$1')
-    .replace(/(`[^`]{1,200}`)|<\/?(?:a|b|br|em|i|p|span|strong|sub|sup)\b[^<>]*>|\*+|(?<!\w)__?|__?(?!\w)/g, '$1')
+    .replace(
+      /(`[^`]{1,200}`)|<\/?(?:a|b|br|code|em|i|span|strong|sub|sup)\b[^<>]*>|\[\^\d+\]:?|^(?::::|!!!) ?\w*|\*+|(?<!\w)__?|__?(?!\w)/g,
+      '$1',
+    )
     .replace(/&(\w{2,6});/g, (_, name) => (name === 'lt' ? '<' : name === 'gt' ? '>' : ' '))
 }

@@ -11,10 +11,12 @@ const LEGAL =
 const UNREAD = /^[\d. ]*(?:status of this|(?:full )?copyright|table of contents|intellectual property|change ?log)/i
 const CRITERIA = /acceptance criteri|受け?入れ?(?:基準|条件)|验收标准/i
 const LABEL =
-  /^(?:`?\[.?\]`? +)?(?:\d+(?:\.\d+)+\.? +)?(?:\W?(?:[A-Z]+[-_])*[A-Z]+[-_]?\d[\d.]*[a-z]?\W?(?::| [—–-]) +)?/
+  /^(?:`?\[.?\]`? +)?(?:\d+(?:\.\d+)+\.? +)?(?:\W?(?:[A-Z]+[-_])*[A-Z]+[-_]?\d[\d.]*[a-z]?\W?(?::| [—–-]|(?<=-\d+)(?= [A-Z][a-z])) +)?/
 const BREAK =
-  /(?<=[.!?]["')\]]?)(?<!\b(?:e\.g|i\.e|cf|vs|al|Sec|Fig)\.|^(?:REQUIRED|OPTIONAL)\.|[^.]\.\.\.)(?:\s+(?=[^a-z\s(])|(?<=\.)(?<!etc\.)\s+)|(?<=。)/g
-const NEW_LINE_OPENS = /(?<![,:])\n(?=(?:The|When|While|If|Where|WHEN|WHILE|IF|WHERE|[A-Z][A-Z-]+-\d+:?) )/
+  /(?<=[.!?]["')\]]?)(?<!\b(?:e\.g|i\.e|cf|vs|al|Sec|Fig)\.|^(?:REQUIRED|OPTIONAL)\.|[^.]\.\.\.)(?:[ \t\n]+(?=[^a-z\s(])|(?<=\.)(?<!etc\.)[ \t\n]+)|(?<=。)/g
+const QUOTED_MESSAGE = /(?<=\s)["“]\w[^"“”]{1,200}["”]/g
+const NEW_LINE_OPENS =
+  /(?<![,:])\n(?=(?:\d[\d.]+ )?(?:The|When|While|If|Where|WHEN|WHILE|IF|WHERE|[A-Z][A-Z-]+-\d+:?) )/
 
 /** Sentences that surely are requirements, and, marked as arguable, those that might be. */
 export function scanProse(source: string, markdown: boolean): Clause[] {
@@ -58,14 +60,16 @@ export function scanProse(source: string, markdown: boolean): Clause[] {
 
 function sentencesOf({ text, line }: Paragraph): { text: string; line: number }[] {
   const whole = text.replace(/(?<=^`[^`]+` \([^]{1,300})\.\s+(?=(?:This|It) [A-Z]{3})/, ', ')
+  // A no-break space holds the sentences of a quoted message together.
+  const held = whole.replace(QUOTED_MESSAGE, (quote) => (levelOf(quote) ? quote : quote.replaceAll(' ', '\u00a0')))
   let offset = 0
   let at = line
-  return whole
+  return held
     .split(BREAK)
     .flatMap((part) => (part.split(/\b(?:shall|must)\b/i).length > 2 ? part.split(NEW_LINE_OPENS) : [part]))
     .map((part) => {
-      const start = whole.indexOf(part, offset)
-      at += whole.slice(offset, start).split('\n').length - 1
+      const start = held.indexOf(part, offset)
+      at += held.slice(offset, start).split('\n').length - 1
       offset = start
       return { text: part.replace(LABEL, '').replace(/\s+/g, ' ').trim(), line: at }
     })

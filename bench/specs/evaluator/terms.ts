@@ -2,8 +2,8 @@ const setOf = (words: string): ReadonlySet<string> => new Set(words.split(/\s+/)
 
 /** Words that an instruction may add or drop without changing what it demands. */
 const FILLER = setOf(`a an the this that these those it its they their them there be is are was were been being do does
-to of in on at by for with as and or then so such also however therefore thus additionally furthermore moreover note
-particular must shall should may will can required recommended optional ensure verify check confirm allow let able make sure system s`)
+to of in on at by for with via using through as and or then so such also however therefore thus additionally furthermore moreover note
+particular must shall should may will can required recommended optional ensure verify check confirm allow let support able make sure system s`)
 const NEGATORS = setOf('not no never neither nor without none nothing avoid forbid prohibit refrain')
 const SAME_AS_IF = setOf('if when whenever where once upon')
 const CONDITIONS = setOf('if while unless until before after except only')

@@ -29,6 +29,12 @@ const faults: Record<string, [Engine, RegExp]> = {
     /in "requirements", changed the negation/,
   ],
   'drops conditions': [faulty(({ items }) => ({ items: reworded(items, / (?:if|when|unless) [^,]*/g) })), /condition/],
+  'turns demands into permissions': [
+    faulty(({ items }) => ({
+      items: items.map((item) => ({ ...item, text: item.text.replace(/ will (?!not|never)/, ' may ') })),
+    })),
+    /lost a condition, bound or obligation/,
+  ],
   'drops a section': [
     faulty(({ items, requirements }) => ({
       items: items.filter((_, at) => requirements[at].section !== requirements[0].section),

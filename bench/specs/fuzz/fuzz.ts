@@ -1,7 +1,7 @@
 import * as fc from 'fast-check'
 import { InputError } from '../../input/errors.js'
 import { shellQuote } from '../../text/words.js'
-import { mapThrough, type Engine } from '../runner.js'
+import { mapThrough, TIMED_OUT, type Engine } from '../runner.js'
 import type { Tier } from '../synthesis/blueprint.js'
 import { drawOf, randomSpec, specArbitrary } from '../synthesis/random.js'
 import type { SynthesizedSpec } from '../synthesis/render.js'
@@ -18,7 +18,7 @@ export interface FuzzFailure {
   tier: Tier
   problems: string[]
   replay: string
-  /** Null past the first few failures; replaying one shrinks it. */
+  /** Null for a timeout, and past the first few failures; replaying one of those shrinks it. */
   shrunk: Shrunk | null
 }
 
@@ -64,12 +64,12 @@ function replayOf({ command }: Engine, seed: number): string {
 }
 
 /** The smallest spec that still fails, as far as so many runs of the engine can find it. */
-async function shrink(engine: Engine, { seed, problems }: FuzzFailure, runs: number): Promise<Shrunk> {
+async function shrink(engine: Engine, { seed, problems }: FuzzFailure, runs: number): Promise<Shrunk | null> {
+  // A hung engine would take its whole time limit at every step.
+  if (problems.some((problem) => problem.startsWith(TIMED_OUT))) return null
   const { name, text } = randomSpec(seed)
   const seen = new Map([[text, problems]])
   let smallest: Shrunk = { name, text, problems }
-  // A hung engine would take its whole time limit at every step.
-  if (problems.includes('the engine timed out')) return smallest
   const passes = async (spec: SynthesizedSpec): Promise<boolean> => {
     const found = seen.get(spec.text) ?? (seen.size > runs ? [] : await checkSpec(engine, spec))
     seen.set(spec.text, found)

@@ -38,5 +38,5 @@ function recoveryProblems({ requirements, items }: Evaluation): string[] {
 function whatWasLost({ state, missing }: Coverage): string {
   if (state === 'UNBOUND') return 'missed a requirement'
   if (missing.includes('refusal')) return 'changed the negation of'
-  return missing.includes('constraints') ? 'lost a condition or bound of' : 'lost part of'
+  return missing.includes('constraints') ? 'lost a condition, bound or obligation of' : 'lost part of'
 }

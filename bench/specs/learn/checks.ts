@@ -2,6 +2,7 @@ import { z } from 'zod'
 import { groupBy } from '../../text/order.js'
 import type { Coverage, Evaluation } from '../evaluator/evaluate.js'
 import { flawWords } from '../evaluator/quality.js'
+import { occurrenceCounter } from '../occurrences.js'
 
 export const checkSchema = z.object({
   /** `covered`: this requirement is complete. `sound`: it has items, none flawed. `absent`: this flawed item is gone. */
@@ -68,11 +69,10 @@ export function planChecks(evaluation: Evaluation, earlier: readonly PlannedChec
 }
 
 function numbered(requirements: readonly Coverage[]): { requirement: Coverage; about: Omit<Check, 'kind'> }[] {
-  const seen = new Map<string, number>()
+  const occurrenceOf = occurrenceCounter()
   return requirements.map((requirement) => {
     const { text } = requirement
-    const occurrence = (seen.get(text) ?? 0) + 1
-    seen.set(text, occurrence)
+    const occurrence = occurrenceOf(text)
     return { requirement, about: occurrence === 1 ? { text } : { text, occurrence } }
   })
 }

@@ -1,7 +1,8 @@
-import { existsSync } from 'node:fs'
+import { existsSync, statSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { z } from 'zod'
 import { parseValue, readYaml } from '../../input/data.js'
+import { InputError } from '../../input/errors.js'
 import { packagePath } from '../../input/package.js'
 import { isInside } from '../../workspace/index.js'
 import { formatOf, isStructured } from '../source/spec.js'
@@ -21,8 +22,9 @@ export interface GapMap {
 }
 
 const culpritSchema = z.preprocess(
-  (value) => (typeof value === 'string' ? /^(?<file>[^#]+?)(?:::?|#)(?<function>[\w$.]+)$/.exec(value)?.groups : value),
-  z.object({ file: z.string(), function: z.string() }, 'write it as "engine.py:function_name"'),
+  (value) =>
+    typeof value === 'string' ? /^(?:(?<file>[^#]+?)(?:::?|#))?(?<function>[\w$.]+)$/.exec(value)?.groups : value,
+  z.object({ file: z.string().optional(), function: z.string() }, 'write it as "engine.py:function_name"'),
 )
 const entriesSchema = z.partialRecord(z.enum([...gapTypes, 'default']), culpritSchema)
 type Entries = z.infer<typeof entriesSchema>
@@ -45,7 +47,8 @@ export function hasEngineSource(): boolean {
 export function gapMapFor(command: string | undefined, file?: string): GapMap {
   if (command === undefined) return { root: packagePath(), culpritOf: builtInCulprit }
   const given = file === undefined ? undefined : readYaml(file, entriesSchema, { what: 'gap map' })
-  const placeOf = (culprit: Culprit): string => {
+  const placeOf = (culprit: { file?: string }): string => {
+    if (culprit.file === undefined) return scriptOf(command)
     const besideMap = resolve(dirname(file ?? '.'), culprit.file)
     return existsSync(besideMap) ? besideMap : resolve(culprit.file)
   }
@@ -61,6 +64,14 @@ export function gapMapFor(command: string | undefined, file?: string): GapMap {
       return culprit && { ...culprit, file: relative(root, placeOf(culprit)) }
     },
   }
+}
+
+/** Where a function that is named without its file lies: in the last file that the command names. */
+function scriptOf(command: string): string {
+  const words = (command.match(/'[^']*'|"[^"]*"|\S+/g) ?? []).map((word) => word.replace(/^["']|["']$/g, ''))
+  const script = words.findLast((word) => existsSync(word) && statSync(word).isFile())
+  if (script !== undefined) return resolve(script)
+  throw new InputError('The gap map names a function without its file. Write it as "engine.py:function_name".')
 }
 
 function entriesInOutput(value: unknown): Entries {

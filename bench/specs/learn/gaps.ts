@@ -2,6 +2,7 @@ import { fingerprint } from '../../text/hash.js'
 import { figuresOf, type Coverage, type Evaluation } from '../evaluator/evaluate.js'
 import { rounded } from '../evaluator/grade.js'
 import { flawWords } from '../evaluator/quality.js'
+import { occurrenceCounter } from '../occurrences.js'
 import type { Assessment } from '../subject.js'
 import type { Gap, GapCounts, GapReport, GapType, SpecResult } from './formats.js'
 import type { GapMap } from './gap-map.js'
@@ -16,16 +17,15 @@ export function gapsOf(assessment: Assessment, map: GapMap): Gap[] {
     ...itemSigns(evaluation),
     ...overrideSigns(evaluation),
   ]
-  const seen = new Map<string, number>()
+  const occurrenceOf = occurrenceCounter()
   const culprits = new Map(
     [...new Set(signs.map(({ type }) => type))].map((type) => [type, map.culpritOf(type, assessment)]),
   )
   return signs.map(({ type, about, ...sign }) => {
     const key = fingerprint([subject.name, type, about])
-    seen.set(key, (seen.get(key) ?? 0) + 1)
     const culprit = culprits.get(type)
     return {
-      id: `gap-${key}-${seen.get(key)}`,
+      id: `gap-${key}-${occurrenceOf(key)}`,
       type,
       spec: subject.name,
       ...sign,

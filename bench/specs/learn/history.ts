@@ -1,6 +1,7 @@
-import { existsSync, readdirSync } from 'node:fs'
+import { existsSync, readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { readJson } from '../../input/data.js'
+import { InputError } from '../../input/errors.js'
 import { fingerprint } from '../../text/hash.js'
 import { jsonText, writeFiles } from '../files.js'
 import type { Subject } from '../subject.js'
@@ -22,7 +23,9 @@ export function appendHistory(out: string, entry: HistoryEntry): void {
 
 /** The numbers of the `iter_NNN` folders that are there, lowest first. */
 export function iterationsIn(out: string): number[] {
-  return numbersOf(existsSync(out) ? readdirSync(out) : [])
+  if (!existsSync(out)) return []
+  if (!statSync(out).isDirectory()) throw new InputError(`${out}: this is a file. Name a folder.`)
+  return numbersOf(readdirSync(out))
 }
 
 export function iterationId(number: number): string {

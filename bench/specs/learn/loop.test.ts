@@ -121,6 +121,20 @@ test('a damaged history is refused, not replaced', async () => {
   expect(readFileSync(join(out, 'history.json'), 'utf8')).toBe('[{')
 })
 
+test('a file given for a folder is refused', async () => {
+  await expect(project().run(builtInEngine, { out: webhooks })).rejects.toThrow('this is a file. Name a folder.')
+  expect(() => readBaseline(webhooks)).toThrow('this is a file. Name a folder.')
+})
+
+test("a function named without its file lies in the command's script", async () => {
+  const engine = engineThat(({ items }) => ({ items, gap_map: { default: 'extract' } }))
+  const [assessment] = await assessAll(selectSpecs([webhooks]), engine)
+  const culpritFor = (command: string) => gapMapFor(command).culpritOf('LOW_SIGNAL_ITEM', assessment)
+  const script = 'fixtures/specs/engine/engine.mjs'
+  expect(culpritFor(`node "${script}" --strict`)).toEqual({ file: script, function: 'extract' })
+  expect(() => culpritFor('python3 -m engine')).toThrow('without its file')
+})
+
 test("each function in the built-in engine's map exists", async () => {
   const map = gapMapFor(undefined)
   for (const assessment of await assessAll([selectSpecs([])[0], selectSpecs([])[31]], builtInEngine)) {

@@ -1,19 +1,17 @@
 import { join } from 'node:path'
 import type { ChatModel } from '../../model/index.js'
-import { secretRedactor } from '../../text/secrets.js'
 import { jsonText, writeFiles, type Files } from '../files.js'
 import type { Engine } from '../runner.js'
 import { readSpec } from '../source/files.js'
 import { assessAll, type Assessment, type Subject } from '../subject.js'
+import { advise, type Advice, type TryReplies } from './advice.js'
 import { planBacklog, writeBacklog, type Backlog } from './backlog.js'
 import { diffReports, GAP_REPORT, type BaselineDiff } from './baseline.js'
 import type { GapReport, HistoryEntry } from './formats.js'
 import type { GapMap } from './gap-map.js'
 import { gapReportOf } from './gaps.js'
 import { appendHistory, historyEntryOf, nextIterationId, readHistory } from './history.js'
-import { PROMPT_VERSION } from './prompt-texts.js'
-import { promptsDocument, promptsFor, type Prompt } from './prompts.js'
-import { suggest, type Suggestion } from './suggest.js'
+import { promptsDocument, promptsFor } from './prompts.js'
 import type { TryOptions } from './try.js'
 
 export interface LoopOptions {
@@ -34,7 +32,7 @@ export interface Iteration {
   report: GapReport
   tests: Pick<Backlog, 'folder' | 'guards' | 'openTargets' | 'regressions'>
   baseline?: BaselineDiff
-  advice?: { mock: boolean; suggestions: Suggestion[] }
+  advice?: Advice
 }
 
 export interface Learning {
@@ -73,8 +71,8 @@ async function iterate(options: LoopOptions, advised: HistoryEntry | undefined):
   writeBacklog(backlog)
   appendHistory(out, entry)
   // The same gaps would only buy the same answers again.
-  const advice =
-    entry.outcome === advised?.outcome ? undefined : await advise(prompts, assessments, backlog, folder, options)
+  const advisor = entry.outcome === advised?.outcome ? undefined : options.advisor
+  const advice = advisor && (await advise(advisor, prompts, folder, replyTrier(options, assessments, backlog)))
   const { guards, openTargets, regressions } = backlog
   return {
     entry,
@@ -93,45 +91,9 @@ async function featureChecklist({ subjects, engine }: LoopOptions): Promise<File
   return { 'feature_checklist.json': jsonText((await engine.run(readSpec(source.feature))).checklist) }
 }
 
-async function advise(
-  prompts: readonly Prompt[],
-  assessments: readonly Assessment[],
-  backlog: Backlog,
-  folder: string,
-  { advisor, tryOptions }: LoopOptions,
-): Promise<Iteration['advice']> {
-  if (!advisor) return undefined
-  const redact = secretRedactor()
-  const suggestions = await suggest(
-    advisor,
-    prompts.map((prompt) => ({ ...prompt, text: redact(prompt.text) })),
+function replyTrier({ tryOptions }: LoopOptions, before: Assessment[], backlog: Backlog): TryReplies | undefined {
+  // The edits applier is loaded only for --try.
+  return (
+    tryOptions && (async (replies) => (await import('./try.js')).trySuggestions(replies, before, backlog, tryOptions))
   )
-  const save = (): void => {
-    const content = {
-      schemaVersion: 1,
-      mock: advisor.mock,
-      model: advisor.name,
-      prompt_version: PROMPT_VERSION,
-      suggestions,
-    }
-    writeFiles(folder, { 'ai_suggestions.json': redact(jsonText(content)) })
-  }
-  save()
-  const answered = suggestions.filter(({ suggestion }) => suggestion !== null)
-  if (tryOptions && answered.length > 0) {
-    const { trySuggestions } = await import('./try.js')
-    const attempts = await trySuggestions(
-      answered.map(({ suggestion }) => suggestion ?? ''),
-      assessments,
-      backlog,
-      tryOptions,
-    )
-    for (const [index, { diff, ...attempt }] of attempts.entries()) {
-      const patch = `suggestion_${index + 1}.patch`
-      if (diff !== undefined) writeFiles(folder, { [patch]: diff })
-      Object.assign(answered[index] ?? {}, { attempt: { ...attempt, patch: diff === undefined ? null : patch } })
-    }
-    save()
-  }
-  return { mock: advisor.mock, suggestions }
 }

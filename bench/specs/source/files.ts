@@ -24,7 +24,7 @@ export function findSpecs(paths: readonly string[], skipped: readonly string[] =
     if (found.length > 0) return found
     throw new InputError(`${path}: this folder holds no spec. Add a .md, .txt, .json or .yaml file.`)
   })
-  return [...new Set(files)]
+  return [...new Map(files.map((file) => [resolve(file), file])).values()]
 }
 
 function specsUnder(folder: string, skipped: ReadonlySet<string>): string[] {

@@ -22,7 +22,7 @@ export function formatOf({ name, text }: Spec): SpecFormat {
   if (extension === '.json') return 'json'
   if (/^\.ya?ml$/.test(extension) && (opensLikeYaml(text) || text.startsWith('```'))) return 'yaml'
   if (RFC_LAYOUT.test(text)) return 'text'
-  if (/^\.(?:md|mdx|markdown)$/.test(extension)) return 'markdown'
+  if (/^\.(?:md|mdx|markdown)$/.test(extension) || isHtmlPage(text)) return 'markdown'
   if (/^\{\s*"/.test(text.trimStart())) return 'json'
   if (opensLikeYaml(text) && DSL_KEY.test(text)) return 'yaml'
   return MARKDOWN_MARKS.test(text) ? 'markdown' : 'text'
@@ -30,6 +30,11 @@ export function formatOf({ name, text }: Spec): SpecFormat {
 
 export function isStructured(format: SpecFormat): format is 'json' | 'yaml' {
   return format === 'json' || format === 'yaml'
+}
+
+/** A page counts as Markdown, which may hold any HTML. */
+export function isHtmlPage(text: string): boolean {
+  return /^\s*<(?:!doctype html|html)\b/i.test(text)
 }
 
 function opensLikeYaml(text: string): boolean {

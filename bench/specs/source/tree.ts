@@ -109,7 +109,11 @@ function readYamlPlaces({ name, text }: Spec, lines: Lines): unknown {
   // The library's own check for repeated keys is quadratic.
   const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false })
   const [error] = document.errors
-  if (error) throw new InputError(`${name}:${lineCounter.linePos(error.pos[0]).line}: invalid YAML: ${error.message}`)
+  if (error) {
+    const reason =
+      error.code === 'MULTIPLE_DOCS' ? 'a second document starts here. Give it a file of its own.' : error.message
+    throw new InputError(`${name}:${lineCounter.linePos(error.pos[0]).line}: invalid YAML: ${reason}`)
+  }
   const visit = (node: unknown, path: (string | number)[]): void => {
     if (!isNode(node)) return
     const folded = isScalar(node) && (node.type === 'BLOCK_FOLDED' || node.type === 'BLOCK_LITERAL')
