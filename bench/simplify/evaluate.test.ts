@@ -36,6 +36,12 @@ test('measures uncommitted and untracked work, but not what git ignores, and war
   expect([report.decision, codesOf(report)]).toEqual(['accepted', ['changes_not_loaded']])
 })
 
+test('warns when bytes were saved by changing line endings', async () => {
+  const repo = repository({ 'a.js': 'one()\r\n', '.gitattributes': '* -text' })
+  writeFiles(repo, { 'a.js': 'one()\n' })
+  expect(codesOf(await oneStep(repo, { test: REPORT }))).toEqual(['line_endings'])
+})
+
 test.each([
   ['exits 0 with no report', 'exit 0', 'candidate_missing'],
   ['hangs', 'sleep 60', 'candidate_unfinished'],

@@ -72,8 +72,16 @@ export function judge(execution: Execution, inventory: Inventory): Outcome {
     duration_ms: Math.round(execution.durationMs),
     ...tests,
     log_truncated: execution.logTruncated,
-    ...(status !== 'passed' && log.trim() !== '' && { log_tail: log.trimEnd().slice(-LOG_TAIL) }),
+    ...(status !== 'passed' && log.trim() !== '' && { log_tail: tailOf(log) }),
   }
+}
+
+/** Stack frames would push the error itself out of view. */
+function tailOf(log: string): string {
+  return log
+    .replace(/^ {2,8}at .*\n?/gm, '')
+    .trimEnd()
+    .slice(-LOG_TAIL)
 }
 
 /** Drops as many skips of an id as the baseline had, so that a namesake that must pass is still held to it. */

@@ -3,7 +3,7 @@ import type { Api, ApiChange } from '../api/compare.js'
 import type { Profile } from '../profile.js'
 import type { Move } from '../source/moved-code.js'
 import { isSource } from '../source/scope.js'
-import { pathsOf, type Changes } from '../source/snapshot.js'
+import { filesOf, pathsOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
 import { finding, type Finding } from './finding.js'
 
 const MOST_API_CHANGES = 20
@@ -40,6 +40,15 @@ export function changeFindings(changes: Record<'product' | 'tests' | 'other', Ch
     ...some(pathsOf(changes.other).filter(isSource), 'note', 'unmeasured_changes', 'Changed, but not measured'),
     ...some(links, 'note', 'links', 'Symbolic links, copied as links and not measured'),
   ]
+}
+
+/** A checkout can end lines otherwise than the files on disk do, which would pass for a change in size. */
+export function lineEndingFindings({ baseline, candidate }: Pair<Snapshot>): Finding[] {
+  const hadCrlf = new Map(filesOf(baseline, 'product').map(({ path, bytes }) => [path, bytes.includes('\r\n')]))
+  const paths = filesOf(candidate, 'product')
+    .filter(({ path, bytes }) => hadCrlf.get(path) === !bytes.includes('\r\n') && bytes.includes('\n'))
+    .map(({ path }) => path)
+  return some(paths, 'warning', 'line_endings', 'The byte figures include a change of line endings in')
 }
 
 function some(items: readonly string[], effect: Finding['effect'], code: string, lead: string): Finding[] {
