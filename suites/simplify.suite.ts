@@ -18,5 +18,6 @@ experiment('simplify', {
     }
   },
   deterministic: true,
+  tokensPerTrial: 0,
   mockPasses: () => true,
 })

@@ -20,6 +20,7 @@ experiment('specs', {
     gaps: { better: 'lower' },
   },
   deterministic: true,
+  tokensPerTrial: 0,
   group: ({ tier, id }) => (tier === null ? id : `tier ${tier}`),
   content: ({ subject }) => [subject.specs.map(({ text }) => text), subject.reference],
   mockPasses: ({ tier }, { arm }) => (arm === 'builtin' && tier !== null ? true : undefined),

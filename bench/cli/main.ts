@@ -2,7 +2,7 @@ import { Command, CommanderError } from '@commander-js/extra-typings'
 import { codeOf, Fault, InputError, messageOf, StorageError } from '../input/errors.js'
 import { packageVersion } from '../input/package.js'
 import { secretRedactor } from '../text/secrets.js'
-import { examples, exitCodes, finish, tell, type DefineCommand, type ExitCode } from './command.js'
+import { examples, exitCodes, exitOnInterrupt, finish, tell, type DefineCommand, type ExitCode } from './command.js'
 import { loadDotEnv } from './dotenv.js'
 
 /** Each command lives in the file of its name, which is loaded only when it is called. */
@@ -26,6 +26,9 @@ const summaries: Record<string, string> = {
   simplify: 'Evaluate a refactor against its baseline',
 }
 
+/** These wait on child processes or a model, and have no Ctrl-C of their own. */
+const WAITING = new Set(['validate', 'mine', 'import', 'dataset', 'simplify'])
+
 async function main(args: string[]): Promise<void> {
   if (process.platform === 'win32') throw new InputError('Native Windows is not supported. Run intentbench inside WSL.')
   await loadDotEnv()
@@ -41,6 +44,7 @@ async function main(args: string[]): Promise<void> {
     if (name !== called) continue
     const { define }: { define: DefineCommand } = await import(`./${name}.js`)
     define(command)
+    if (WAITING.has(name)) exitOnInterrupt()
   }
   await program.parseAsync(args, { from: 'user' })
 }

@@ -10,8 +10,8 @@ import { locate } from '../simplify/source/locate.js'
 import { requireUnused } from '../simplify/store/store.js'
 import { sandboxModes } from '../workspace/index.js'
 import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from './command.js'
-import { definePlan, defineRun, defineSummarize, defineVerify } from './simplify-steps.js'
-import { evaluateAndShow, show } from './simplify-show.js'
+import { definePlan, defineRun, defineSummarize, defineVerify } from './simplify/steps.js'
+import { evaluateAndShow, show } from './simplify/show.js'
 
 const STRICTNESS = ['off', 'report', 'require'] as const
 

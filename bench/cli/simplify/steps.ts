@@ -1,17 +1,17 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { runPlan } from '../simplify/evaluate.js'
-import { readClaims } from '../simplify/imported.js'
-import { freeze } from '../simplify/plan/freeze.js'
-import { readPlan } from '../simplify/plan/plan.js'
-import { loadProfile } from '../simplify/profile.js'
-import { realFolder } from '../simplify/source/capture.js'
-import { locate } from '../simplify/source/locate.js'
-import { ArtifactFolder, jsonText, writeDurably } from '../simplify/store/store.js'
-import { verifyFolder } from '../simplify/store/verify.js'
-import { readManifest, readTrials } from '../simplify/trials/formats.js'
-import { examples, exitCodes, finish, print, printJson, repeatable, type DefineCommand } from './command.js'
-import { evaluateAndShow } from './simplify-show.js'
+import { runPlan } from '../../simplify/evaluate.js'
+import { readClaims } from '../../simplify/imported.js'
+import { freeze } from '../../simplify/plan/freeze.js'
+import { readPlan } from '../../simplify/plan/plan.js'
+import { loadProfile } from '../../simplify/profile.js'
+import { realFolder } from '../../simplify/source/capture.js'
+import { locate } from '../../simplify/source/locate.js'
+import { ArtifactFolder, jsonText, writeDurably } from '../../simplify/store/store.js'
+import { verifyFolder } from '../../simplify/store/verify.js'
+import { readManifest, readTrials } from '../../simplify/trials/formats.js'
+import { examples, exitCodes, finish, print, printJson, repeatable, type DefineCommand } from '../command.js'
+import { evaluateAndShow } from './show.js'
 
 export const definePlan: DefineCommand = (command) => {
   command
@@ -83,8 +83,8 @@ export const defineSummarize: DefineCommand = (command) => {
     .addHelpText('after', examples('intentbench simplify summarize experiment.yaml trials.jsonl --out summary'))
     .action(async (manifest, trials, { out, json }) => {
       // The other steps should not wait for the statistics to load.
-      const { summarizeTrials } = await import('../simplify/trials/summary.js')
-      const { renderExperiment } = await import('../../reporters/simplify-experiment.js')
+      const { summarizeTrials } = await import('../../simplify/trials/summary.js')
+      const { renderExperiment } = await import('../../../reporters/simplify/experiment.js')
       const report = summarizeTrials(readManifest(manifest), trials.flatMap(readTrials))
       const summary = renderExperiment(report)
       const store = out === undefined ? undefined : new ArtifactFolder(out, 'experiment')

@@ -1,9 +1,9 @@
-import { plain, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
-import type { CheckResult } from '../bench/simplify/checks/behaviour.js'
-import type { Decision } from '../bench/simplify/decision/finding.js'
-import type { Delta } from '../bench/simplify/metrics/deltas.js'
-import type { Report } from '../bench/simplify/report.js'
-import { codeBlock, escapeMarkdown, markdownTable } from '../bench/text/markdown.js'
+import { plain, UNAVAILABLE } from '../../bench/experiment/analysis/figures.js'
+import type { CheckResult } from '../../bench/simplify/checks/behaviour.js'
+import type { Decision } from '../../bench/simplify/decision/finding.js'
+import type { Delta } from '../../bench/simplify/metrics/deltas.js'
+import type { Report } from '../../bench/simplify/report.js'
+import { codeBlock, escapeMarkdown, markdownTable } from '../../bench/text/markdown.js'
 
 const HEADLINES: Record<Decision, string> = {
   invalid: 'An identity does not hold, so there is no evidence either way.',

@@ -1,10 +1,10 @@
-import { renderEvaluation, renderEvaluationInFull } from '../../reporters/simplify.js'
-import type { Decision } from '../simplify/decision/finding.js'
-import type { EvaluateOptions } from '../simplify/evaluate.js'
-import type { Plan } from '../simplify/plan/plan.js'
-import type { Report } from '../simplify/report.js'
-import { ArtifactFolder } from '../simplify/store/store.js'
-import { exitCodes, finish, print, printJson, tell, type ExitCode } from './command.js'
+import { renderEvaluation, renderEvaluationInFull } from '../../../reporters/simplify/evaluation.js'
+import type { Decision } from '../../simplify/decision/finding.js'
+import type { EvaluateOptions } from '../../simplify/evaluate.js'
+import type { Plan } from '../../simplify/plan/plan.js'
+import type { Report } from '../../simplify/report.js'
+import { ArtifactFolder } from '../../simplify/store/store.js'
+import { exitCodes, finish, print, printJson, tell, type ExitCode } from '../command.js'
 
 const EXIT_CODES: Record<Decision, ExitCode> = {
   invalid: exitCodes.badInput,
@@ -26,8 +26,6 @@ export async function evaluateAndShow(
   options: { out?: string; json?: boolean },
   evaluation: (options: EvaluateOptions) => Promise<Report>,
 ): Promise<void> {
-  // Exiting ends the checks and removes the copies, and leaves a folder that does not verify.
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(exitCodes.interrupted))
   const store = options.out === undefined ? undefined : new ArtifactFolder(options.out, 'evaluation')
   store?.writeJson('plan.json', plan)
   const report = await evaluation({ store, announce: tell })

@@ -1,12 +1,12 @@
-import { percent, plain, pValue, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
-import { decisions } from '../bench/simplify/decision/finding.js'
-import type { Cell } from '../bench/simplify/trials/attempts.js'
-import type { ArmFigures, Rate } from '../bench/simplify/trials/figures.js'
-import type { ExperimentReport } from '../bench/simplify/trials/summary.js'
-import type { Sample } from '../bench/stats/index.js'
-import { escapeMarkdown, markdownTable } from '../bench/text/markdown.js'
-import { formatEstimate, formatInterval, formatVerdict } from './sentences.js'
-import { bullets, paragraphs } from './simplify.js'
+import { percent, plain, pValue, UNAVAILABLE } from '../../bench/experiment/analysis/figures.js'
+import { decisions } from '../../bench/simplify/decision/finding.js'
+import type { Cell } from '../../bench/simplify/trials/attempts.js'
+import type { ArmFigures, Rate } from '../../bench/simplify/trials/figures.js'
+import type { ExperimentReport } from '../../bench/simplify/trials/summary.js'
+import type { Sample } from '../../bench/stats/index.js'
+import { escapeMarkdown, markdownTable } from '../../bench/text/markdown.js'
+import { formatEstimate, formatInterval, formatVerdict } from '../sentences.js'
+import { bullets, paragraphs } from './evaluation.js'
 
 const MOST_LISTED = 30
 const DELTAS_SHOWN = ['physical_lines', 'source_bytes', 'complexity.total', 'duplication.tokens']
