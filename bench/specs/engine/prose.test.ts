@@ -119,6 +119,7 @@ describe('sentences', () => {
     ['Keys MUST follow Section\n4.2. The rest is free.', ['Keys MUST follow Section 4.2.']],
     [':::note\nIds MUST match `[^1]`.[^a] Logs MUST rotate.\n:::', ['Ids MUST match `[^1]`.', 'Logs MUST rotate.']],
     ['Pages MUST strip <script> tags.', ['Pages MUST strip <script> tags.']],
+    ['SYS_2: The pump shall stop\nR3. Dr. J. Doe shall sign', ['The pump shall stop', 'Dr. J. Doe shall sign']],
     ['Probes MUST be ack-\neliciting.', ['Probes MUST be ack-eliciting.']],
     ['* `id` (string) is the name.\n  This MUST be unique.', ['`id` (string) is the name. This MUST be unique.']],
     ['Pass `<id>` or <name>; it MUST exist &amp; match.', ['Pass `<id>` or <name>; it MUST exist & match.']],

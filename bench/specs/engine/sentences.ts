@@ -12,11 +12,12 @@ const WEAK_END = /(?:\b(?:etc|max|min|no|inc|ltd)|\.\.|\b[a-z]\.[a-z])\.$|["'”
 const KEYWORD_NEXT = /^(?:MUST|SHALL|SHOULD|MAY)\b/
 const KEYWORD_ALONE = /^(?:REQUIRED|RECOMMENDED|OPTIONAL|NOT RECOMMENDED)\.$/
 const MODAL = /\b(?:must|shall|should|may)\b/i
-const OPENER = /^(?:The|When|While|If|Where|An?|Each|Every|All|WHEN|WHILE|IF|WHERE|THE|\[?[A-Z]+(?:-[A-Z]+)*-\d+\]?:?) /
+const OPENER =
+  /^(?:The|When|While|If|Where|An?|Each|Every|All|WHEN|WHILE|IF|WHERE|THE|\[?[A-Z]+(?:[-_][A-Z]+)*[-_]\d+\]?:?|(?:R|FR|NFR|AC|REQ)\d+[.:]) /
 const SUBJECT_AND_MODAL =
   /^[A-Z][a-z]+ (?:(?!and|or|but|that|which|it|they)[\w-]+ ){0,2}(?:must|shall|should|MUST|SHALL|SHOULD|MAY) /
 const OUTLINE_NUMBER = /^\d+(?:\.\d+)+\.? (?=\S)/
-const OUTLINE_NUMBER_ALONE = /^\d+(?:\.\d+)+\.$/
+const NUMBER_ALONE = /^(?:\d+(?:\.\d+)+|[A-Z]+-?\d+)\.$/
 const QUOTATION = /(?<![^\s(])(?:"[^\s"][^"]{0,200}"|“[^“”]{1,200}”)(?!\w)/g
 const DANGLING =
   /(?:[,:(]|\b(?:an?|the|of|to|in|on|for|and|or|by|with|that|from|as|is|are|be|any|all|not|then|must|shall|sections?|version))$/i
@@ -63,9 +64,9 @@ export function splitSentences(text: string, lines: readonly number[]): Sentence
 }
 
 function endsSentence(before: string, after: string): boolean {
-  if (OUTLINE_NUMBER_ALONE.test(before) || ABBREVIATION.test(before) || KEYWORD_ALONE.test(before)) return false
+  if (NUMBER_ALONE.test(before) || ABBREVIATION.test(before) || KEYWORD_ALONE.test(before)) return false
   if (/\bNo\.$/.test(before) && /^\d/.test(after)) return false
-  if (/(?:\bsee|\band|\bby|^) ?[A-Z]\.$/.test(before)) return false
+  if (/(?:\bsee|\band|\bby|\b(?:Mrs?|Dr)\.|^) ?[A-Z]\.$/.test(before)) return false
   return !WEAK_END.test(before) || !(/^[a-z(]/.test(after) || KEYWORD_NEXT.test(after))
 }
 

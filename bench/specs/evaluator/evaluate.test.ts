@@ -137,6 +137,7 @@ test.for([
   ['<ul><li>Keys MUST expire</li><li>Logs MUST NOT leak</li></ul>', 2],
   ['| Id | Rule | Level |\n|--|--|--|\n| R2 | Store the CVV | MUST NOT |\n| R3 | Gzip | MUST NOT |', 2],
   ['1.1. THE app SHALL show "Wrong code. Try again."\n1.2. THE app SHALL beep', 2],
+  ['[SYS-1] The alarm shall reach approx. 90 dB.\n\nLogs shall follow <https://a.test> ![a chart](b.png).', 2],
   ['Pages MUST strip <script> tags.\n\nA flag (boolean | number | text) MUST have a default (optional).', 2],
 ] as const)('the scan and the engine agree on %j', ([words, amount]) => {
   const spec = { name: 'a.md', text: words }

@@ -93,6 +93,8 @@ function cellsOf(row: string): string[] {
 
 function withoutMarkup(text: string): string {
   return text
+    .replace(/!\[[^[\]]{0,300}\]\([^()\n]{0,500}\)/g, '')
+    .replace(/<(https?:[^\s<>]{1,500})>/g, '$1')
     .replace(/\[((?:[^[\]]|\[\]){0,300})\](?:\((?:[^()\n]|\([^()\n]{0,99}\)){0,500}\)|\[[^\]\n]{0,80}\])/g, '$1')
     .replace(
       /(`[^`]{1,200}`)|<\/?(?:a|b|br|code|em|i|span|strong|sub|sup)\b[^<>]*>|\[\^\d+\]:?|^(?::::|!!!) ?\w*|\*+|(?<!\w)__?|__?(?!\w)/g,

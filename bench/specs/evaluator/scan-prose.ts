@@ -11,9 +11,9 @@ const LEGAL =
 const UNREAD = /^[\d. ]*(?:status of this|(?:full )?copyright|table of contents|intellectual property|change ?log)/i
 const CRITERIA = /acceptance criteri|受け?入れ?(?:基準|条件)|验收标准/i
 const LABEL =
-  /^(?:`?\[.?\]`? +)?(?:\d+(?:\.\d+)+\.? +)?(?:\W?(?:[A-Z]+[-_])*[A-Z]+[-_]?\d[\d.]*[a-z]?\W?(?::| [—–-]|(?<=-\d+)(?= [A-Z][a-z])) +)?/
+  /^(?:`?\[.?\]`? +)?(?:\d+(?:\.\d+)+\.? +)?(?:\W?(?:[A-Z]+[-_])*[A-Z]+[-_]?\d[\d.]*[a-z]?\W?(?::| [—–-]|(?<=-\d+\]?|\d\.)(?= [A-Z][a-z])) +)?/
 const BREAK =
-  /(?<=[.!?]["')\]]?)(?<!\b(?:e\.g|i\.e|cf|vs|al|Sec|Fig)\.|^(?:REQUIRED|OPTIONAL)\.|[^.]\.\.\.)(?:[ \t\n]+(?=[^a-z\s(])|(?<=\.)(?<!etc\.)[ \t\n]+)|(?<=。)/g
+  /(?<=[.!?]["')\]]?)(?<!\b(?:e\.g|i\.e|cf|vs|al|approx|Inc|Mrs?|Dr|Sec|Fig)\.|^(?:REQUIRED|OPTIONAL|[A-Z]+\d+)\.|[^.]\.\.\.)(?:[ \t\n]+(?=[^a-z\s(])|(?<=\.)(?<!etc\.)[ \t\n]+)|(?<=。)/g
 const QUOTED_MESSAGE = /(?<=\s)["“]\w[^"“”]{1,200}["”]/g
 const NEW_LINE_OPENS =
   /(?<![,:])\n(?=(?:\d[\d.]+ )?(?:The|When|While|If|Where|WHEN|WHILE|IF|WHERE|[A-Z][A-Z-]+-\d+:?) )/
