@@ -6,9 +6,14 @@ import type { Layer } from './layer.js'
 
 const sentence = z.string().trim().min(1)
 
+/** A server that enforces the schema then stops a model that loops in a list. A longer list is still accepted. */
+function shortList<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
+  return z.array(item).meta({ maxItems: 5 })
+}
+
 const questionSchema = z.object({
   text: sentence,
-  options: z.array(z.object({ id: z.string(), label: z.string() })),
+  options: shortList(z.object({ id: z.string(), label: z.string() })),
   recommended: z.string(),
 })
 
@@ -16,11 +21,11 @@ export const intentObjectSchema = z
   .object({
     goal: z.string(),
     observedProblem: z.string(),
-    keep: z.array(z.string()),
-    deny: z.array(z.string()),
+    keep: shortList(z.string()),
+    deny: shortList(z.string()),
     desiredOutcome: z.string(),
-    unknowns: z.array(z.string()),
-    interpretations: z.array(z.object({ reading: sentence, observableDifference: z.string() })).min(2),
+    unknowns: shortList(z.string()),
+    interpretations: shortList(z.object({ reading: sentence, observableDifference: z.string() })).min(2),
     divergent: z.boolean(),
     question: questionSchema.nullable(),
     refinedDirective: sentence,

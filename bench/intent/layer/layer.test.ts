@@ -56,6 +56,12 @@ describe('the intent layer', () => {
     expect(metrics.intentTokens).toBeGreaterThan(0)
   })
 
+  test('asks for short lists, and accepts long ones', async () => {
+    const { asked, status } = await run({ intent: [{ ...clear, keep: [...'abcdefgh'] }] })
+    const { keep, interpretations } = asked.intent[0].responseSchema.schema.properties
+    expect([keep.maxItems, interpretations.minItems, interpretations.maxItems, status]).toEqual([5, 2, 5, 'passed'])
+  })
+
   test('asks one question and compiles again with the answer', async () => {
     const { asked, told, detail, file } = await run({ intent: [divergent, recompiled] })
     expect(asked.intent[1].messages[1].content).toContain('SECRET-ANSWER')

@@ -26,6 +26,10 @@ function project(tasks) {
   return scratchFolder({ 'fixtures/app/a.js': '', ...Object.fromEntries(files) })
 }
 
+test('says that an empty task file is empty', () => {
+  expect(() => loadTasks(join(project({ 't1.yaml': '\n' }), 'benchmark'))).toThrow('t1.yaml:1: this task file is empty')
+})
+
 test('reads the original layout, given the tasks folder or its parent', () => {
   const root = project({ 't1.yaml': ORIGINAL, 'README.md': 'no task' })
   const [task] = loadTasks(join(root, 'benchmark'))

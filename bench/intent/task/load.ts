@@ -61,6 +61,8 @@ type Refuse = (field: string, message: string) => never
 /** Loads one task file. `{BENCH}` is the parent of the folder that it lies in. */
 export function loadTask(file: string, earlier: ReadonlyMap<string, IntentTask> = new Map()): IntentTask {
   const text = readText(file, { what: 'task file', maxBytes: 4 * MEBIBYTE })
+  if (text.trim() === '')
+    throw new InputError(`${file}:1: this task file is empty. Write the task, or remove the file.`)
   const written = parseYaml(text, taskFileSchema, file)
   const refuse: Refuse = (field, message) => {
     const path = field.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step))
