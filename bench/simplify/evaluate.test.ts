@@ -42,6 +42,18 @@ test('warns when bytes were saved by changing line endings', async () => {
   expect(codesOf(await oneStep(repo, { test: REPORT }))).toEqual(['line_endings'])
 })
 
+test('warns of edited data that the tests name, and of code that grew out of sight', async () => {
+  const repo = repository({
+    'a.js': 'one()\n',
+    'test/a.js': 'read("../data/want.json")',
+    'data/want.json': '1',
+    NEWS: '',
+  })
+  writeFiles(repo, { 'a.js': 'b()\n', 'vendor/b.js': 'b()', 'data/want.json': '2', NEWS: 'Smaller' })
+  const { reasons } = await oneStep(repo, { test: REPORT })
+  expect(reasons).toEqual([expect.stringMatching(/grew: vendor.b.js.$/), expect.stringMatching(/: data.want.json.$/)])
+})
+
 test.each([
   ['exits 0 with no report', 'exit 0', 'candidate_missing'],
   ['hangs', 'sleep 60', 'candidate_unfinished'],

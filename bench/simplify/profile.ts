@@ -18,6 +18,26 @@ const insideTree = z
 // YAML reads an unquoted `1` or `true` as something other than text.
 const word = z.union([z.string(), z.number(), z.boolean()]).transform(String)
 
+const SHORT_KEYS = new Map([
+  ['env', 'environment'],
+  ['timeout', 'timeout_seconds'],
+  ['log_budget', 'log_budget_bytes'],
+])
+
+function isMapping(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null && !Array.isArray(value)
+}
+
+/** A short key beside its full one stays as it is, and is refused. */
+function withFullKeys(value: unknown): unknown {
+  if (!isMapping(value)) return value
+  const fullKey = (key: string): string => {
+    const full = SHORT_KEYS.get(key) ?? key
+    return full in value ? key : full
+  }
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [fullKey(key), item]))
+}
+
 const checkSchema = z
   .strictObject({
     id: z.string().regex(/^\w[\w.-]{0,63}$/, 'give up to 64 letters, digits, dots, dashes and underscores'),
@@ -64,25 +84,37 @@ const thresholdSchema = z
   .refine((rule) => thresholdKinds.some((kind) => kind in rule), `give one of ${thresholdKinds.join(', ')}`)
 export type Threshold = z.infer<typeof thresholdSchema>
 
+/** `{ source_bytes: { delta_maximum: 0 } }` stands for a list of one threshold. */
+function asThresholdList(value: unknown): unknown {
+  if (!isMapping(value)) return value
+  return Object.entries(value).map(([metric, rule]) => (isMapping(rule) ? { metric, ...rule } : rule))
+}
+
 const toolSchema = z.strictObject({
   /** What prints its version; default `NAME --version`. */
   argv: z.array(word).min(1).optional(),
   /** A version that the output must hold. */
-  version: z.string().optional(),
+  version: z.string({ error: "put the version in quotes, such as '3.10'" }).optional(),
 })
+
+function asTool(value: unknown): unknown {
+  return typeof value === 'string' || typeof value === 'number' ? { version: value } : value
+}
+
+const limitsSchema = captureLimitsSchema.extend({ timeout_seconds: z.number().positive().default(1800) })
 
 const strictness = z.enum(['off', 'report', 'require'])
 
 export const profileSchema = z.strictObject({
   schema_version: versionSchema.default(1),
   scope: scopeSchema.prefault({}),
-  tools: z.record(z.string(), toolSchema).default({}),
+  tools: z.record(z.string(), z.preprocess(asTool, toolSchema)).default({}),
   checks: z
-    .array(checkSchema)
+    .array(z.preprocess(withFullKeys, checkSchema))
     .refine((checks) => new Set(checks.map(({ id }) => id.toLowerCase())).size === checks.length, 'two share an id')
     .default([]),
   required_metrics: z.array(z.enum([...scalarKey.options, 'complexity', 'duplication'])).default([]),
-  thresholds: z.array(thresholdSchema).default([]),
+  thresholds: z.preprocess(asThresholdList, z.array(thresholdSchema)).default([]),
   rules: z
     .strictObject({
       api: strictness.default('report'),
@@ -90,7 +122,7 @@ export const profileSchema = z.strictObject({
       own_tests: strictness.default('require'),
     })
     .prefault({}),
-  limits: captureLimitsSchema.extend({ timeout_seconds: z.number().positive().default(1800) }).prefault({}),
+  limits: z.preprocess(withFullKeys, limitsSchema).prefault({}),
   /** Files and folders outside both trees. A check reaches one as `{resource:NAME}`, by its last path segment. */
   evaluator_resources: z
     .array(z.string().min(1))

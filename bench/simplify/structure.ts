@@ -2,7 +2,14 @@ import { compareApi } from './api/compare.js'
 import { testDigests } from './checks/baseline-tests.js'
 import { finding, type Finding } from './decision/finding.js'
 import { metricFindings } from './decision/metrics.js'
-import { apiFindings, changeFindings, lineEndingFindings, moveFindings } from './decision/structure.js'
+import {
+  apiFindings,
+  changeFindings,
+  growthFindings,
+  lineEndingFindings,
+  moveFindings,
+  testDataFindings,
+} from './decision/structure.js'
 import { metricsClaimed, type Claim } from './imported.js'
 import { analyzer } from './metrics/analysis.js'
 import { compareMetrics } from './metrics/deltas.js'
@@ -39,6 +46,8 @@ export async function examineStructure(
   const findings = [
     ...(obstacle !== undefined && moved.length === 0 ? [finding('incomplete', 'no_product', nothingMeasured)] : []),
     ...moveFindings(moved),
+    ...growthFindings(trees, moved),
+    ...testDataFindings(trees.baseline, changes.other),
     ...lineEndingFindings(trees),
     ...metricFindings(deltas, profile),
     ...(api ? apiFindings(api, profile.rules.api) : []),

@@ -46,7 +46,8 @@ function onOwnTests({ id, required, baseline, own_tests: own }: CheckResult, eff
     return [finding('warning', 'tests_replaced', `${message} At least as many new tests pass, so they may be renamed.`)]
   }
   const code = own.status === 'missing' ? 'tests_removed' : `own_tests_${own.status}`
-  return [finding(required ? effect : 'warning', code, message)]
+  if (!required || effect === 'warning') return [finding('warning', code, message)]
+  return [finding(effect, code, `${message} If that is meant, give --own-tests report (rules.own_tests in a profile).`)]
 }
 
 function looksRenamed(own: Outcome, baseline: Outcome): boolean {

@@ -61,6 +61,19 @@ describe('thresholds', () => {
   })
 })
 
+test('a group is called not compared only when none of it was', () => {
+  const messageFor = (count: Reading) => {
+    const producer = { producer: 'p', version: '1' }
+    const side = [
+      metricOf('complexity.count', count, producer),
+      metricOf('complexity.max', { unavailable: 'x' }, producer),
+    ]
+    return metricFindings(compareMetrics({ baseline: side, candidate: side }), profileSchema.parse({}))[0]?.message
+  }
+  expect(messageFor(0)).toContain('(complexity.max)')
+  expect(messageFor({ unavailable: 'x' })).toContain('(complexity)')
+})
+
 describe('imported evidence', () => {
   const claim = {
     kind: 'coverage',

@@ -45,10 +45,17 @@ function onUnavailable(deltas: Deltas): Finding[] {
   const byReason = groupBy(Object.entries(deltas), ([, { reason }]) => reason)
   return [...byReason].flatMap(([reason, entries]) => {
     if (reason === undefined) return []
-    const names = [...new Set(entries.map(([key]) => key.split('.', 1)[0]))].join(', ')
+    const names = [...new Set(entries.map(([key]) => shortName(key, deltas)))].join(', ')
     const isNew = entries.some(
       ([key, { before, after }]) => before !== null && after === null && /count|clones/.test(key),
     )
     return [finding(isNew ? 'warning' : 'note', 'metric_unavailable', `Not compared (${names}): ${reason}.`)]
   })
+}
+
+/** A group's name stands for a metric only when none of the group was compared. */
+function shortName(key: string, deltas: Deltas): string {
+  const [group = key] = key.split('.', 1)
+  const members = Object.entries(deltas).filter(([other]) => other.startsWith(`${group}.`))
+  return members.every(([, { reason }]) => reason !== undefined) ? group : key
 }

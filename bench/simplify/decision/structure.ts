@@ -1,9 +1,11 @@
+import { basename } from 'node:path'
+import { sum } from '../../stats/sample.js'
 import { count, listSome } from '../../text/words.js'
 import type { Api, ApiChange } from '../api/compare.js'
 import type { Profile } from '../profile.js'
 import type { Move } from '../source/moved-code.js'
-import { isSource } from '../source/scope.js'
-import { filesOf, pathsOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
+import { isSetAside, isSource } from '../source/scope.js'
+import { filesOf, pathsOf, textOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
 import { finding, type Finding } from './finding.js'
 
 const MOST_API_CHANGES = 20
@@ -29,6 +31,36 @@ export function moveFindings(moves: readonly Move[]): Finding[] {
       'code_moved',
       `Code moved to ${path}, which is not measured (${place}): ${evidence}. Bring it into the product's scope.`,
     ),
+  )
+}
+
+/** Code that was rewritten on its way out of the product leaves no trace but its size. */
+export function growthFindings({ baseline, candidate }: Pair<Snapshot>, moves: readonly Move[]): Finding[] {
+  const productSize = (tree: Snapshot): number => sum(filesOf(tree, 'product').map(({ bytes }) => bytes.length))
+  if (moves.length > 0 || productSize(candidate) >= productSize(baseline)) return []
+  const sizes = new Map([...baseline.files, ...baseline.excluded].map(({ path, bytes }) => [path, bytes.length]))
+  const grown = [...candidate.files, ...candidate.excluded]
+    .filter((file) => isSetAside(file.class) && isSource(file.path) && file.bytes.length > (sizes.get(file.path) ?? 0))
+    .map(({ path }) => path)
+  return some(grown, 'warning', 'unmeasured_growth', 'The product shrank, but code that is not measured grew')
+}
+
+/** Expected results may lie outside the tests' scope, where a candidate can edit them to fit. */
+export function testDataFindings(baseline: Snapshot, { modified }: Changes): Finding[] {
+  const data = modified.filter((path) => !isSource(path) && basename(path) !== 'package.json')
+  if (data.length === 0) return []
+  const tests = filesOf(baseline, 'tests')
+    .filter(({ path }) => isSource(path))
+    .map(textOf)
+  const isNamed = (name: string): boolean =>
+    tests.some((text) => ['"', "'", '`'].some((quote) => text.includes(`${name}${quote}`)))
+  const lead =
+    "The tests name files that the candidate edited. If these hold expected results, add them to the tests' scope"
+  return some(
+    data.filter((path) => isNamed(basename(path))),
+    'warning',
+    'test_data_changed',
+    lead,
   )
 }
 

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 const JS_SPECIFIER = /\b(?:from|import|require)[ \t]{0,8}\(?[ \t]{0,8}['"`]([^'"`\n]{1,300})['"`]/g
 const PYTHON_FROM = /^[ \t]*from[ \t]+([\w.]+)[ \t]+import[ \t]+(\([^)]{0,4000}|.*)/gm
 const PYTHON_IMPORT = /^[ \t]*import[ \t]+(.+)/gm
+const PYTHON_CALL = /\b(?:import_module|__import__)\(\s{0,80}['"]([\w.]{1,300})['"]/g
 const JS_EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts']
 
 /** The modules that a file seems to import. It reads text, not syntax, so it may name too many. */
@@ -11,6 +12,7 @@ export function specifiersIn(path: string, text: string): string[] {
   const firstWords = (list: string): string[] => list.split(',').flatMap((item) => /[\w.]+/.exec(item)?.[0] ?? [])
   return [
     ...[...text.matchAll(PYTHON_IMPORT)].flatMap(([, list = '']) => firstWords(list)),
+    ...[...text.matchAll(PYTHON_CALL)].map(([, module = '']) => module),
     ...[...text.matchAll(PYTHON_FROM)].flatMap(([, module = '', list = '']) => [
       module,
       ...firstWords(list).map((name) => submoduleOf(module, name)),

@@ -1,8 +1,9 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
+import { count } from '../../text/words.js'
 import { pathsFor, specifiersIn } from './imports.js'
-import { isSource } from './scope.js'
+import { isSetAside, isSource } from './scope.js'
 import { filesOf, textOf, type Pair, type Snapshot, type SourceFile } from './snapshot.js'
 
 export const moveSchema = z.object({
@@ -33,26 +34,32 @@ export function findMovedCode(trees: Pair<Snapshot>, folder: string): Move[] {
   if (lost.size === 0) return []
   const earlier = new Map(changed.baseline.map((file) => [file.path, textOf(file)]))
   const imported = newlyImported(changed.candidate.filter(isProduct), earlier)
-  const linesMovedTo = (path: string, text: string): number =>
-    [...surplus([text], [earlier.get(path) ?? ''])].filter((line) => lost.has(line)).length
-
   const inTree = changed.candidate.flatMap((file): Move[] => {
     if (isProduct(file) || PROSE.test(file.path) || file.bytes.includes(0)) return []
-    const place = { path: file.path, class: file.class }
-    // An old implementation may well be kept in a test, to compare the new one with.
-    const lines = file.class === 'tests' ? 0 : linesMovedTo(file.path, textOf(file))
-    if (lines >= FEWEST_MOVED_LINES) return [{ ...place, evidence: `it gained ${lines} lines that the product lost` }]
-    const grew = textOf(file).length > (earlier.get(file.path)?.length ?? 0)
-    const used = grew && isSource(file.path) && imported.has(file.path)
-    return used ? [{ ...place, evidence: 'it is new or larger, and the product now imports it' }] : []
+    const before = earlier.get(file.path) ?? ''
+    const used = isSource(file.path) && imported.has(file.path) && textOf(file).length > before.length
+    const evidence =
+      linesTaken(file, before, lost) ?? (used ? 'it is new or larger, and the product now imports it' : undefined)
+    return evidence === undefined ? [] : [{ path: file.path, class: file.class, evidence }]
   })
   const ignored = outsideTheSnapshot(imported, trees.candidate, folder).flatMap((path): Move[] => {
     const home = PACKAGE_FOLDER.exec(path)?.[0]
     const isPlanted = home !== undefined && !isFile(join(folder, home, 'package.json'))
-    const hidden = isPlanted || linesMovedTo(path, readFileSync(join(folder, path), 'utf8')) > 0
+    const lines = surplus([readFileSync(join(folder, path), 'utf8')], [])
+    const hidden = isPlanted || [...lines].some((line) => lost.has(line))
     return hidden ? [{ path, class: 'ignored', evidence: 'the product now imports it' }] : []
   })
   return [...inTree, ...ignored]
+}
+
+/** Says so if a file gained enough of the `lost` lines. Where nobody writes by hand, half of its gain is enough. */
+function linesTaken(file: SourceFile, before: string, lost: Set<string>): string | undefined {
+  // An old implementation may well be kept in a test, to compare the new one with.
+  if (file.class === 'tests') return undefined
+  const gained = [...surplus([textOf(file)], [before])]
+  const taken = gained.filter((line) => lost.has(line)).length
+  const isMost = isSetAside(file.class) && taken > 0 && 2 * taken >= gained.length
+  return taken >= FEWEST_MOVED_LINES || isMost ? `it gained ${count(taken, 'line')} that the product lost` : undefined
 }
 
 function differing(tree: Snapshot, other: Snapshot): SourceFile[] {

@@ -14,6 +14,11 @@ export function isSource(path: string): boolean {
   return SOURCE.test(path)
 }
 
+/** Whether files of this class are taken for another's work, so that code put there drops out of sight. */
+export function isSetAside(fileClass: FileClass): boolean {
+  return fileClass === 'excluded' || fileClass === 'generated' || fileClass === 'vendor'
+}
+
 export const DEFAULT_SCOPE = {
   include: ['**'],
   exclude: ['**/.DS_Store', '**/*.{pyc,tsbuildinfo}', '**/.coverage', '**/.eslintcache', '**/*.egg-info/**'],
@@ -27,7 +32,8 @@ export const DEFAULT_SCOPE = {
   vendor: ['**/{vendor,_vendor,vendored,third_party,third-party}/**', '.yarn/**', '.pnp.*'],
   tests: [
     '**/{test,tests,__tests__,__mocks__,__snapshots__,__fixtures__,testdata,test-d}/**',
-    '{,packages/*/}{spec,e2e,testing}/**',
+    '{,packages/*/}{spec,e2e,testing,fixtures,golden,snapshots}/**',
+    '**/*.{snap,golden}',
     '**/*.{test,spec,test-d,bench,e2e}.*',
     `**/{test,tests,test_*,test-*,*_test,*-test,*_spec,runtests,run_tests,run-tests}.${EXTENSIONS}`,
     '**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,tox.ini,.mocharc*,{vitest,jest,ava}.*.*,setupTests.*}',

@@ -27,6 +27,8 @@ describe('scope', () => {
         'spec/a.js',
         'vitest.config.mts',
         'tests/x.json',
+        'fixtures/expected.json',
+        'src/a.snap',
       ],
       support: ['a.pyi', 'a.d.ts', 'docs/conf.py', 'setup.py', 'vite.config.ts', '.eslintrc.js', 'scripts/a.js'],
       generated: ['packages/a/dist/a.js', 'a.min.js', 'a_pb2.py'],
@@ -95,6 +97,12 @@ describe('moved code', () => {
     expect(await movesIn({ 'src/a.js': "require('x')", 'node_modules/x/index.js': BODY })).toEqual([
       'node_modules/x/index.js',
     ])
+  })
+
+  test('is found when it is one line, or when Python imports it by a call', async () => {
+    const line = 'const first = compute(1)\n'
+    expect(await movesIn({ 'vendor/old.js': `old()\n${line}`, 'examples/a.js': line })).toEqual(['vendor/old.js'])
+    expect(await movesIn({ 'a.py': 'import_module("vendor.b")', 'vendor/b.py': 'c(1)' })).toEqual(['vendor/b.py'])
   })
 
   test('is not seen in a deletion, a move within the product, or the use of what was there', async () => {
