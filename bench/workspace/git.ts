@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { InputError } from '../input/errors.js'
+import { InputError, messageOf } from '../input/errors.js'
 import { MEBIBYTE } from '../input/text.js'
 import { describeEnd, runProcess, type ProcessOptions } from './process.js'
 
@@ -29,7 +29,10 @@ export async function gitBytes(args: readonly string[], options: GitOptions): Pr
 export async function resolveCommit(repo: string, ref: string): Promise<string> {
   const cwd = resolve(repo)
   if (!existsSync(cwd)) throw new InputError(`${repo}: this repository does not exist. Check the path.`)
-  const shallow = await git(['rev-parse', '--is-shallow-repository'], { cwd })
+  const shallow = await git(['rev-parse', '--is-shallow-repository'], { cwd }).catch((cause: unknown) => {
+    if (!messageOf(cause).includes('not a git repository')) throw cause
+    throw new InputError(`${repo}: this is not a git repository. Name a clone, or a folder within one.`, { cause })
+  })
   try {
     return (await git(['rev-parse', '--verify', '--end-of-options', `${ref}^{commit}`], { cwd })).trim()
   } catch (cause) {

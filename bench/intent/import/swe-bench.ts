@@ -44,7 +44,7 @@ const instanceSchema = z.object({
   instance_id: z.string().min(1),
   repo: z.string().optional(),
   base_commit: z.string().regex(/^[0-9a-f]{7,64}$/i, 'expected a commit hash.'),
-  problem_statement: z.string().trim().min(1),
+  problem_statement: z.string().trim().min(1, 'it is empty. Write the request, or remove this instance.'),
   patch: z.string().nullish(),
   test_patch: z.string().nullish(),
   FAIL_TO_PASS: testList,

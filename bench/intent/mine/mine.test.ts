@@ -150,6 +150,7 @@ test('labels what a model wrote, and keeps the task when the model fails', async
 test('stops at HEAD when the command does not work there', async () => {
   const { mine } = project()
   await expect(mine({ test: 'echo broken; exit 5' })).rejects.toThrow(/at HEAD, .* exited 5\.\n {2}broken\n.*--install/)
+  await expect(mine({ repo: scratchFolder() })).rejects.toThrow('not a git repository. Name a clone')
   await expect(mine({ test: ': {junit}' })).rejects.toThrow('no JUnit report was written')
 })
 

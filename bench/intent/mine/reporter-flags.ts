@@ -22,7 +22,10 @@ export function withReporter(line: string, scripts: Readonly<Record<string, stri
   if (last === undefined) return undefined
   const viaScript = script !== undefined && script in scripts
   if (NODE_TEST.test(last)) {
-    return viaScript ? `NODE_OPTIONS='${NODE_FLAGS}' ${line}` : line.replace(NODE_TEST, `--test ${NODE_FLAGS}`)
+    // Once there are two reporters, Node wants a destination for each.
+    const hasBareReporter = last.includes('--test-reporter') && !last.includes('--test-reporter-destination')
+    const flags = hasBareReporter ? `${NODE_FLAGS} --test-reporter-destination=stdout` : NODE_FLAGS
+    return viaScript ? `NODE_OPTIONS='${flags}' ${line}` : line.replace(NODE_TEST, `--test ${flags}`)
   }
   const flags = RUNNERS.find(([runner]) => runner.test(last))?.[1]
   return flags && `${line.trim()} ${viaScript && manager === 'npm' ? '-- ' : ''}${flags}`
@@ -35,5 +38,5 @@ export function scriptCalledBy(line: string): string | undefined {
 
 function lastCommandOf(line: string): string | undefined {
   const last = line.split('&&').at(-1)?.trim() ?? ''
-  return /[|;&<>#\n]|--(?:test-)?reporter\b/.test(last) ? undefined : last
+  return /[|;&<>#\n]/.test(last) ? undefined : last
 }

@@ -44,6 +44,11 @@ test.each([
   ['node --test test/', 'node --test --test-reporter=junit --test-reporter-destination={junit} test/'],
   ['npm test', 'npm test -- --reporter xunit --reporter-option output={junit}'],
   ['npm run unit', "NODE_OPTIONS='--test-reporter=junit --test-reporter-destination={junit}' npm run unit"],
+  ['mocha --reporter spec', 'mocha --reporter spec --reporter xunit --reporter-option output={junit}'],
+  [
+    'node --test --test-reporter=dot',
+    'node --test --test-reporter=junit --test-reporter-destination={junit} --test-reporter-destination=stdout --test-reporter=dot',
+  ],
   ['pytest --junitxml={junit}', undefined],
   ['pytest | tee log', undefined],
   ['make test', undefined],
