@@ -42,6 +42,8 @@ export class Engine {
     if (ui) requireUiPackage()
     const listener = new Listener()
     const vitest = await withoutItsSignalListeners(() => createOurVitest(concurrency, ui, listener))
+    // Saving a file must never spend money.
+    vitest.onFilterWatchedSpecification(() => false)
     await vitest.standalone()
     return new Engine(vitest, listener)
   }
@@ -186,7 +188,8 @@ function createOurVitest(concurrency: number, ui: boolean, reporter: Reporter): 
     {
       config: false,
       include: [],
-      watch: false,
+      // The UI is served only in watch mode.
+      watch: ui,
       cache: false,
       ui,
       open: ui && process.stdout.isTTY,

@@ -1,4 +1,13 @@
-import { detectableEffect, FEWEST_TASKS, mean, pairedTest, signFlipP, sum, tasksNeeded } from '../../stats/index.js'
+import {
+  detectableEffect,
+  FEWEST_TASKS,
+  mean,
+  pairedTest,
+  plannedSd,
+  signFlipP,
+  sum,
+  tasksNeeded,
+} from '../../stats/index.js'
 import { groupBy } from '../../text/order.js'
 import type { MetricSpec } from '../plan.js'
 import type { Comparison, Verdict } from './results.js'
@@ -55,6 +64,8 @@ export function measureEffect(pairs: readonly TaskPair[], rule: Rule): Effect {
   if (test.sd === null) return effect
   const { sd, low, high, p } = test
   const detectable = detectableEffect({ sd, tasks: pairs.length, step })
+  // A handful of tasks say too little about their spread, so the one assumed at five repeats stands in.
+  const spread = pairs.length < FEWEST_TASKS ? plannedSd(5) : sd
   const needed = SMALLER_EFFECTS.filter((smaller) => rule.scale === 'rate' && smaller < detectable)
   return {
     ...effect,
@@ -63,7 +74,10 @@ export function measureEffect(pairs: readonly TaskPair[], rule: Rule): Effect {
     p,
     detectable: rule.scale === 'ratio' ? Math.exp(detectable) : detectable,
     ...(needed.length > 0 && {
-      tasksNeeded: needed.map((smaller) => ({ effect: smaller, tasks: tasksNeeded({ sd, effect: smaller, step }) })),
+      tasksNeeded: needed.map((smaller) => ({
+        effect: smaller,
+        tasks: tasksNeeded({ sd: spread, effect: smaller, step }),
+      })),
     }),
   }
 }
