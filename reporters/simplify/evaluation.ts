@@ -30,7 +30,8 @@ const HOTSPOTS_SHOWN = 5
 export function renderEvaluation(report: Report): string {
   return paragraphs(
     `## Simplification: ${report.decision}`,
-    HEADLINES[report.decision],
+    HEADLINES[report.decision] +
+      (report.decision === 'accepted' && report.notes.length > 0 ? ' Read the notes below.' : ''),
     bullets(report.reasons),
     checksTable(report.checks),
     deltasTable(Object.entries(report.deltas).filter(([key, delta]) => key in LABELS || delta.claimed_by)),

@@ -80,7 +80,7 @@ function statusIn(fields: Record<string, unknown>): number | undefined {
 }
 
 function adviceFor(cause: Cause, status: number | undefined, words: string): string | undefined {
-  if (cause === 'auth') return 'Check OPENAI_API_KEY.'
+  if (cause === 'auth') return 'Check OPENAI_API_KEY, or the key that you set for this endpoint.'
   if (cause === 'quota') return 'The quota or credit is spent.'
   if (status === 404) return 'Check the name of the model, and OPENAI_BASE_URL, which usually ends in /v1.'
   return cause === 'rejected' ? HINTS.find(([pattern]) => pattern.test(words))?.[1] : undefined
