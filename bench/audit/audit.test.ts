@@ -78,6 +78,10 @@ test('one behaviour that both directions found is one finding, and a possible bu
   ).toEqual([1, 1, 0, 0])
 })
 
+test('a comparison that sees several readings but lists no difference is not taken for coherence', async () => {
+  await expect(audit(script({ readings: [1, 2, 2] }, {}))).rejects.toThrow(/must share one reading/)
+})
+
 test('a B run that repeats the requirement makes the result suspect', async () => {
   expect((await audit(script({}, { replies: ['words', CAP_REQUIREMENT] }))).blind).toMatchObject({
     suspect: true,

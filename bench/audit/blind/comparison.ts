@@ -53,11 +53,23 @@ export function comparisonSchema(runs: number, siblings: readonly Sibling[]): z.
     coveredBy: coverSchema(siblings),
     runs: z.array(numberUpTo(runs)).min(1).max(runs),
   })
-  return z.object({
-    runs: z.array(z.object({ summary: z.string(), reading: numberUpTo(runs) })).length(runs),
-    common: z.string(),
-    differences: z.array(difference).max(MOST_DIFFERENCES),
-  })
+  return z
+    .object({
+      runs: z.array(z.object({ summary: z.string(), reading: numberUpTo(runs) })).length(runs),
+      common: z.string(),
+      differences: z.array(difference).max(MOST_DIFFERENCES),
+    })
+    .refine(isConsistent, {
+      path: ['runs'],
+      error:
+        'runs with no difference all match the real thing, so they must share one reading; else list the difference',
+    })
+}
+
+/** A model that merely forgot to list differences would otherwise make everything coherent. */
+function isConsistent({ runs, differences }: Comparison): boolean {
+  const matching = runs.filter((_, index) => !differences.some((difference) => difference.runs.includes(index + 1)))
+  return new Set(matching.map(({ reading }) => reading)).size <= 1
 }
 
 /** A run drifts when it shows a difference that no sibling covers, or when it shows a cluster. */

@@ -55,7 +55,7 @@ test('reads files as people save them, and passes over what is not the project',
   const { root } = scratchRepository()
   const tagged = '// @spec A-001, A-404\r\nfunction f() {\r\n}\r\n'
   writeFiles(root, {
-    '.gitignore': 'out/',
+    '.gitignore': 'out/\ndocs/specs/',
     'docs/arrows/index.yaml': '\uFEFFarrows:\r\n  a:\r\n',
     'docs/arrows/a.md': 'docs/specs/a.md',
     'docs/specs/a.md': `\uFEFF${spec('A-001', 'A-001').replaceAll('\n', '\r\n')}- [x] It shall have no ID.`,

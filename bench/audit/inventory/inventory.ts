@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { readdirSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { readText } from '../../input/text.js'
 import { compareText } from '../../text/order.js'
@@ -40,8 +40,8 @@ export async function readInventory(root: string): Promise<Inventory> {
   const warnings: string[] = []
   const warn = (message: string): void => void warnings.push(message)
   const named = segments.flatMap(specPathsOf).filter((file) => !file.startsWith('..'))
-  const specFiles = [...new Set([...files.filter((file) => SPEC_FILE.test(file)), ...named])].filter((file) =>
-    existsSync(join(root, file)),
+  const specFiles = [...new Set([...usualSpecFiles(root), ...named])].filter((file) =>
+    statSync(join(root, file), { throwIfNoEntry: false })?.isFile(),
   )
   const definitions = readDefinitions(root, specFiles, warn)
   if (definitions.size === 0) warn('No requirement was found in docs/specs/*.md or docs/intent/**/*-specs.md.')
@@ -54,6 +54,17 @@ export async function readInventory(root: string): Promise<Inventory> {
   }))
   const orphans = [...sites].flatMap(([id, cited]) => (definitions.has(id) ? [] : [{ id, sites: cited }]))
   return { root, files, segments, requirements, orphans: orphans.toSorted((a, b) => compareText(a.id, b.id)), warnings }
+}
+
+/** Read from the disk, not from git: some projects keep their specs out of the repository. */
+function usualSpecFiles(root: string): string[] {
+  return ['docs/specs', 'docs/intent']
+    .filter((folder) => statSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory())
+    .flatMap((folder) =>
+      readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => `${folder}/${file}`),
+    )
+    .filter((file) => SPEC_FILE.test(file))
+    .toSorted(compareText)
 }
 
 function readDefinitions(root: string, files: string[], warn: (message: string) => void): Map<string, Definition> {
