@@ -9,6 +9,9 @@ const out = '.intentbench/test'
 // Earlier mock runs are of no use to anyone, and would pile up.
 rmSync(packagePath(out, 'earlier'), { recursive: true, force: true })
 
+/** Where .ci/run wants the test counts. */
+const counts = process.env['TEST_COUNTS']
+
 export default defineConfig({
   resolve: {
     alias: Object.entries(packageEntries()).map(([find, built]) => ({ find, replacement: sourceOf(built) })),
@@ -21,7 +24,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     // Mock whatever keys are set, even when --reporter replaces ours.
     env: { MOCK_BACKEND: '1' },
-    reporters: ['default', ['./reporters/vitest.ts', { mock: true, out }]],
+    reporters: ['default', ['./reporters/vitest.ts', { mock: true, out }], ...(counts ? ['json' as const] : [])],
+    outputFile: counts,
     projects: [
       {
         extends: true,

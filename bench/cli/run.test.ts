@@ -139,8 +139,11 @@ test("under the user's own vitest, a miss passes, retries are off, and a gate is
   expect(await vitest()).toMatchObject({ exitCode: 1, stdout: expect.stringMatching(/1 failed \| 17 passed/) })
   expect(startedTrials(cwd)).toHaveLength(16)
   expect(read(cwd, 'results/results.md')).toMatch(/^In sample, good is better/)
+  writeFiles(cwd, {
+    'vitest.config.mjs': read(cwd, 'vitest.config.mjs').replace('retry: 2', "env: { MOCK_BACKEND: '1' }"),
+  })
   expect((await vitest('-t', 't0')).exitCode).toBe(3)
-  expect(read(cwd, 'results/results.md')).toMatch(/^PARTIAL/)
+  expect(read(cwd, 'results/results.md')).toMatch(/^MOCK: PARTIAL/)
 })
 
 test('init writes a config, a valid task and a suite that run, and overwrites nothing', async () => {

@@ -12,7 +12,9 @@ declare module 'vitest' {
 
 /** The settings of the run that is loading this suite. Without our reporter or command line, they are the defaults. */
 export function runSettings(): Settings {
-  return inject('intentbench') ?? settingsSchema.parse({ mock: mockForced(process.env) })
+  const settings = inject('intentbench') ?? settingsSchema.parse({})
+  // A project's `env` reaches its workers, where the reporter cannot see it.
+  return mockForced() && settings.replay === undefined ? { ...settings, mock: true } : settings
 }
 
 /** A suite's own flags and config keys. */

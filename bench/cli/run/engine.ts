@@ -11,11 +11,6 @@ import type { Ending, FromWorker, Job, Loaded, Order, ToWorker } from './protoco
 
 const ENTRY = fileURLToPath(new URL('entry.js', import.meta.url))
 
-declare module 'node:worker_threads' {
-  // Node has taken a channel here since 15.12; its typings do not say so.
-  function receiveMessageOnPort(channel: BroadcastChannel): { message: FromWorker } | undefined
-}
-
 export interface BatchEnd extends Ending {
   /** Tests that failed for another reason than a miss, and errors that no test caught. */
   failures: string[]

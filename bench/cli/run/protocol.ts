@@ -42,4 +42,9 @@ export interface Ending {
 
 export type FromWorker = { loaded: Loaded } | { refused: string } | { ended: Ending }
 
+declare module 'node:worker_threads' {
+  // Node has taken a channel here since 15.12; its typings do not say so.
+  function receiveMessageOnPort(channel: BroadcastChannel): { message: FromWorker } | undefined
+}
+
 export type ToWorker = { order: Order } | { cancel: true } | { interrupt: true }

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs'
-import fc from 'fast-check'
+import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
 import { packagePath } from '../../input/package.js'
 import { seededRandom } from '../../stats/index.js'

@@ -57,7 +57,7 @@ describe('the intent layer', () => {
   })
 
   test('asks for short lists, and accepts long ones', async () => {
-    const { asked, status } = await run({ intent: [{ ...clear, keep: [...'abcdefgh'] }] })
+    const { asked, status } = await run({ intent: [{ ...clear, keep: 'abcdefgh'.split('') }] })
     const { keep, interpretations } = asked.intent[0].responseSchema.schema.properties
     expect([keep.maxItems, interpretations.minItems, interpretations.maxItems, status]).toEqual([5, 2, 5, 'passed'])
   })
