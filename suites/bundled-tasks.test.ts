@@ -33,7 +33,7 @@ describe('the bundled tasks', () => {
   test('the manual counts every tag rightly', () => {
     const manual = readFileSync(packagePath('docs', 'bundled-tasks.md'), 'utf8')
     const stated = [...manual.matchAll(/^\| (`.+`) \| ([\d, ]+) \|/gm)].flatMap(([, names, counts]) =>
-      names!.split(', ').map((name, index) => [name.slice(1, -1), Number(counts!.split(', ')[index])]),
+      names.split(', ').map((name, index) => [name.slice(1, -1), Number(counts.split(', ')[index])]),
     )
     const actual = tasks.flatMap((task) => task.tags).map((tag) => [tag, tagged(tag).length])
     expect(Object.fromEntries(stated)).toEqual(Object.fromEntries(actual))
