@@ -1,3 +1,4 @@
+import type { BroadcastChannel } from 'node:worker_threads'
 import type { Amount } from '../../experiment/budget.js'
 import type { Plan } from '../../experiment/plan.js'
 import type { Block } from '../../experiment/schedule.js'
