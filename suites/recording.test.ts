@@ -1,0 +1,25 @@
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { readRuns } from '../bench/experiment/index.js'
+import { packagePath } from '../bench/input/package.js'
+import { runCli } from '../bench/testing/cli.js'
+import { scratchFolder } from '../bench/testing/scratch.js'
+
+// One task of a live pilot on SmolLM2-135M-Instruct. A change to a prompt, a tool or that task makes the replay miss:
+// record it again with `run --task t02-fix-it`, and keep its results.raw.json and replies.jsonl.
+const recording = packagePath('fixtures', 'recording')
+
+test('real replies, replayed with no endpoint, measure what they measured live', async () => {
+  const cwd = scratchFolder()
+  expect((await runCli(['run', '--task', 't02-fix-it', '--replay', recording], { cwd })).exitCode).toBe(0)
+  const measured = (folder) =>
+    readRuns([folder]).records.map(({ arm, status, metrics: { wallTime: _, ...metrics }, detail }) => ({
+      arm,
+      status,
+      metrics,
+      directive: detail.directive,
+      judge: detail.judge,
+    }))
+  expect(measured(join(cwd, 'results'))).toEqual(measured(recording))
+  expect(measured(recording)).toHaveLength(2)
+})
