@@ -119,7 +119,12 @@ export function damagedReply(scenario: Scenario): DamagedReply {
           text.startsWith(scenario.unit.repeat(1 + (scenario.damage.includes('dedent') ? scenario.base : 0))),
         )
       : quoted.length === 0
-  const done = scenario.damage.filter((damage) => !MISLEADING.includes(damage) || (unique && !unseen(damage)))
+  // So do tabs on top of a shift, in a file that never shows how wide one level is.
+  const showsLevel = before.some((text) => text.startsWith(scenario.unit) && !text.startsWith(scenario.unit.repeat(2)))
+  const possible = scenario.damage.filter(
+    (damage) => damage !== 'dedent' || showsLevel || !scenario.damage.includes('tabs'),
+  )
+  const done = possible.filter((damage) => !MISLEADING.includes(damage) || (unique && !unseen(damage)))
   const has = (damage: Damage): boolean => done.includes(damage)
   const sent = hunks.map((hunk) => damageHunk(hunk, scenario, has))
   const file = (lines: string[]): string =>

@@ -30,6 +30,7 @@ export function fitIndent(document: Document, hunk: Hunk, at: number): { lines: 
   const added = hunk.lines.filter(({ sign, text }) => sign === '+' && !isBlank(text)).map(({ text }) => indentOf(text))
   if (hunk.format !== 'search-replace' && lostPrefixes(pairs, added))
     return { lines: hunk.lines, rung: 'context-prefix' }
+  if (hunk.format !== 'search-replace') refuseLostPrefixesUnderShift(pairs, added)
   const unit = fileUnit(document, at)
   const sent = [...pairs.map((pair) => pair.sent), ...added].filter((indent) => indent.length > 1 || indent === '\t')
   const otherStyle = unit !== undefined && sent.some((indent) => indent.startsWith('\t') !== (unit === '\t'))
@@ -53,20 +54,21 @@ function lostPrefixes(pairs: readonly Pair[], added: readonly string[]): boolean
   return true
 }
 
+/** Context with an odd indent, beside added lines with an even one, has likely lost its sign on top of another fault. */
+function refuseLostPrefixesUnderShift(pairs: readonly Pair[], added: readonly string[]): void {
+  const odd = (indent: string): boolean => indent.startsWith(' ') && indent.length % 2 === 1
+  const suspect =
+    pairs.every(({ context, sent }) => context || sent === '') &&
+    pairs.some(({ sent, real }) => odd(sent) && !real.endsWith('\t ') && !odd(real))
+  if (suspect && added.some((indent) => !odd(indent))) throw unclear()
+}
+
 function uniformShift(pairs: readonly Pair[], sentIndents: readonly string[], unit: string | undefined): Mapping {
   const { sent, real } = pairs[0] ?? { sent: '', real: '' }
   const gained = real.endsWith(sent) ? real.slice(0, real.length - sent.length) : ''
   const lost = sent.endsWith(real) ? sent.slice(0, sent.length - real.length) : ''
   const shift: Mapping = (indent) => (indent.startsWith(lost) ? gained + indent.slice(lost.length) : undefined)
   if (!pairs.every((pair) => shift(pair.sent) === pair.real)) throw unclear()
-  // An odd shift that only context shows may be a lost sign on top of a shift.
-  if (
-    /^ +$/.test(gained) &&
-    gained.length % 2 === 1 &&
-    gained.length % (unit?.length ?? 2) !== 0 &&
-    pairs.every(({ context }) => context)
-  )
-    throw unclear()
   // Two spaces for four is no shift, though one depth alone cannot tell the two apart.
   const step = commonStep(sentIndents)
   const rescaled =
@@ -87,6 +89,9 @@ function acrossStyles(pairs: readonly Pair[], sentIndents: readonly string[], un
   const readings = chosen.flatMap((width) => (width > 1 && byLevels(pairs, width, toTabs)) || [])
   if (readings.length === 0) throw unclear()
   const seen = seenIn(pairs)
+  // One depth of spaces cannot show both how wide a level is and how far the reply is shifted.
+  const depths = new Set(pairs.map(({ real }) => real).filter((real) => real !== ''))
+  if (!toTabs && depths.size === 1 && !seen('') && readings.some(({ shift }) => shift !== 0)) return seen
   return (indent) => {
     const results = new Set(readings.map(({ mapping }) => mapping(indent)))
     return seen(indent) ?? (results.size === 1 ? [...results][0] : undefined)

@@ -109,6 +109,14 @@ testCases({
     ['an unterminated last line removed', 'a\nb', sr('b\n', ''), '', 'a\n'],
   ],
   'found by generated cases': [
+    ['a lost sign on top of spaces for tabs', '\ta\nb\n', ap('@@\n    a\n-b\n+    c\n'), 'no-match'],
+    [
+      'tabs on top of a shift, in a file of one depth',
+      '      a\n',
+      sr('\t\t\t\ta\n', '\t\t\t\ta\n\t\tb\n'),
+      'no-match',
+    ],
+    ['a lost sign on top of a shift', 'a\n', ud('@@ -1 +1,2 @@\n    a\n+    b\n'), 'no-match'],
     [
       'a diff that gives a lone unterminated line CRLF',
       'a',
