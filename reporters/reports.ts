@@ -24,7 +24,7 @@ export async function buildReport(data: RunData, arms?: readonly string[]): Prom
     .toSorted(compareRecords)
   const sections = [
     holds(records, 'edits') ? (await import('./diff-repair.js')).diffRepairSection(records) : '',
-    holds(records, 'audit') ? (await import('./audit-section.js')).auditSection(records) : '',
+    holds(records, 'audit') ? (await import('./audit/section.js')).auditSection(records) : '',
   ]
   return { plans: data.plans, records, results, markdown: renderMarkdown(results, records, sections) }
 }

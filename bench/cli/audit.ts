@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
-import { renderInventory } from '../../reporters/audit-inventory.js'
+import { renderInventory } from '../../reporters/audit/inventory.js'
 import { requireProject } from '../audit/inventory/files.js'
 import { readInventory, type Inventory } from '../audit/inventory/inventory.js'
 import { requirementsNamed } from '../audit/scope/selection.js'
-import { checkCombination, withAuditFlags, type AuditFlags } from './audit-flags.js'
+import { checkCombination, withAuditFlags, type AuditFlags } from './audit/flags.js'
 import { examples, exitCodes, finish, print, printJson, tell, type DefineCommand, type ExitCode } from './command.js'
 
 export const define: DefineCommand = (command) => {
@@ -36,7 +36,7 @@ async function audit(ids: string[], flags: AuditFlags): Promise<ExitCode> {
     return exitCodes.done
   }
   // Listing needs none of what follows, and starts sooner without it.
-  const { chooseAndAudit } = await import('./audit-scope.js')
+  const { chooseAndAudit } = await import('./audit/scope.js')
   return chooseAndAudit({ root, inventory, ids, flags })
 }
 

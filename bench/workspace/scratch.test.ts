@@ -27,7 +27,9 @@ async function startRun() {
   })
   const run = spawn(process.execPath, ['main.mjs'], { cwd, env: { PATH: process.env.PATH, TMPDIR: temp } })
   onTestFinished(() => void run.kill('SIGKILL'))
-  await vi.waitUntil(() => existsSync(join(cwd, 'beat')), 30_000)
+  // The command may beat before its parent has noted it down.
+  const isTracked = () => readdirSync(temp).some((root) => readdirSync(join(temp, root, 'live')).length > 0)
+  await vi.waitUntil(() => existsSync(join(cwd, 'beat')) && isTracked(), 30_000)
   return { run, temp, beats: () => readFileSync(join(cwd, 'beat')).length }
 }
 

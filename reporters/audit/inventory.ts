@@ -1,8 +1,8 @@
-import type { Inventory } from '../bench/audit/inventory/inventory.js'
-import { describeRequirement, oneLine } from '../bench/audit/scope/dialogue.js'
-import { groupBy } from '../bench/text/order.js'
-import { count } from '../bench/text/words.js'
-import { describePlace } from './audit-words.js'
+import type { Inventory } from '../../bench/audit/inventory/inventory.js'
+import { describeRequirement, oneLine } from '../../bench/audit/scope/dialogue.js'
+import { groupBy } from '../../bench/text/order.js'
+import { count } from '../../bench/text/words.js'
+import { describePlace } from './words.js'
 
 /** For the terminal: each segment's requirements with their code, then the orphans. */
 export function renderInventory({ requirements, orphans }: Inventory): string {

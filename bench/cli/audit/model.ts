@@ -1,8 +1,8 @@
-import { estimate, type Estimate } from '../audit/estimate.js'
-import { mockScript } from '../audit/mock.js'
-import type { Subject } from '../audit/subject.js'
-import { bundledReplies } from '../audit/suite/cases.js'
-import { isLoopback } from '../model/backend.js'
+import { estimate, type Estimate } from '../../audit/estimate.js'
+import { mockScript } from '../../audit/mock.js'
+import type { Subject } from '../../audit/subject.js'
+import { bundledReplies } from '../../audit/suite/cases.js'
+import { isLoopback } from '../../model/backend.js'
 import {
   connectModel,
   mockForced,
@@ -12,9 +12,9 @@ import {
   requireBackend,
   type ChatModel,
   type Usage,
-} from '../model/index.js'
-import { count, listSome } from '../text/words.js'
-import type { AuditFlags } from './audit-flags.js'
+} from '../../model/index.js'
+import { count, listSome } from '../../text/words.js'
+import type { AuditFlags } from './flags.js'
 
 export interface Models {
   name: string

@@ -1,7 +1,7 @@
-import { isOpen, type Audit } from '../bench/audit/index.js'
-import type { Subject } from '../bench/audit/subject.js'
-import { escapeMarkdown, inlineCode } from '../bench/text/markdown.js'
-import { describePlace } from './audit-words.js'
+import { isOpen, type Audit } from '../../bench/audit/index.js'
+import type { Subject } from '../../bench/audit/subject.js'
+import { escapeMarkdown, inlineCode } from '../../bench/text/markdown.js'
+import { describePlace } from './words.js'
 
 type Steps = Record<'intent' | 'ears' | 'tests' | 'code', string[]>
 

@@ -1,8 +1,8 @@
-import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../bench/audit/index.js'
-import { isMeasured, type TrialRecord } from '../bench/experiment/record.js'
-import { mean, wilson } from '../bench/stats/index.js'
-import { markdownTable } from '../bench/text/markdown.js'
-import { compareText, groupBy } from '../bench/text/order.js'
+import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../../bench/audit/index.js'
+import { isMeasured, type TrialRecord } from '../../bench/experiment/record.js'
+import { mean, wilson } from '../../bench/stats/index.js'
+import { markdownTable } from '../../bench/text/markdown.js'
+import { compareText, groupBy } from '../../bench/text/order.js'
 
 const RUNS_TO_JUDGE = 5
 const HOLDING_SHARE = 4 / 5

@@ -1,6 +1,6 @@
-import { listFiles } from '../audit/inventory/files.js'
-import type { Inventory, Requirement } from '../audit/inventory/inventory.js'
-import { readSettings, type AuditSettings } from '../audit/inventory/settings.js'
+import { listFiles } from '../../audit/inventory/files.js'
+import type { Inventory, Requirement } from '../../audit/inventory/inventory.js'
+import { readSettings, type AuditSettings } from '../../audit/inventory/settings.js'
 import {
   askAmbient,
   describeTouched,
@@ -8,18 +8,18 @@ import {
   SKIP_HOURS,
   skippedSegments,
   skipSegments,
-} from '../audit/scope/ambient.js'
-import { touchedSince } from '../audit/scope/changed.js'
-import { converse } from '../audit/scope/conversation.js'
-import { confirm } from '../audit/scope/dialogue.js'
-import { requirementsNamed } from '../audit/scope/selection.js'
-import { pairSubject, subjectOf } from '../audit/subject.js'
-import { InputError } from '../input/errors.js'
-import type { AuditFlags } from './audit-flags.js'
-import { connect, forecast } from './audit-model.js'
-import { runAudits, type Job } from './audit-run.js'
-import { inTerminal, withDialogue } from './audit-terminal.js'
-import { exitCodes, print, printJson, tell, type ExitCode } from './command.js'
+} from '../../audit/scope/ambient.js'
+import { touchedSince } from '../../audit/scope/changed.js'
+import { converse } from '../../audit/scope/conversation.js'
+import { confirm } from '../../audit/scope/dialogue.js'
+import { requirementsNamed } from '../../audit/scope/selection.js'
+import { pairSubject, subjectOf } from '../../audit/subject.js'
+import { InputError } from '../../input/errors.js'
+import type { AuditFlags } from './flags.js'
+import { connect, forecast } from './model.js'
+import { runAudits, type Job } from './run.js'
+import { inTerminal, withDialogue } from './terminal.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../command.js'
 
 interface Request {
   root: string

@@ -1,11 +1,11 @@
-import { isOpen, type Audit, type Finding } from '../bench/audit/index.js'
-import { recordMark } from '../bench/audit/records.js'
-import type { DirectionResult, Place } from '../bench/audit/result.js'
-import type { Subject } from '../bench/audit/subject.js'
-import { codeBlock, escapeMarkdown, inlineCode } from '../bench/text/markdown.js'
-import { count } from '../bench/text/words.js'
-import { repairPath } from './audit-repair.js'
-import { classLabel, describeExecution, describePlace, describeSupport } from './audit-words.js'
+import { isOpen, type Audit, type Finding } from '../../bench/audit/index.js'
+import { recordMark } from '../../bench/audit/records.js'
+import type { DirectionResult, Place } from '../../bench/audit/result.js'
+import type { Subject } from '../../bench/audit/subject.js'
+import { codeBlock, escapeMarkdown, inlineCode } from '../../bench/text/markdown.js'
+import { count } from '../../bench/text/words.js'
+import { repairPath } from './repair.js'
+import { classLabel, describeExecution, describePlace, describeSupport } from './words.js'
 
 export interface RecordContext {
   time: Date

@@ -1,6 +1,6 @@
-import type { Audit, Finding } from '../bench/audit/index.js'
-import type { Execution, Place } from '../bench/audit/result.js'
-import { count } from '../bench/text/words.js'
+import type { Audit, Finding } from '../../bench/audit/index.js'
+import type { Execution, Place } from '../../bench/audit/result.js'
+import { count } from '../../bench/text/words.js'
 
 export function describePlace({ file, startLine, endLine }: Place): string {
   return `${file}:${startLine}${endLine > startLine ? `-${endLine}` : ''}`

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import type { Status, TrialRecord } from '../bench/experiment/record.js'
-import { auditSection } from './audit-section.js'
+import type { Status, TrialRecord } from '../../bench/experiment/record.js'
+import { auditSection } from './section.js'
 
 const STATUS: Record<string, Status> = { p: 'passed', f: 'failed', e: 'errored' }
 const record = (more: Partial<TrialRecord>): TrialRecord => ({
