@@ -1,4 +1,5 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs'
+import { setFlagsFromString } from 'node:v8'
 import { finishRun } from '../../../reporters/finish-run.js'
 import { Progress } from '../../../reporters/progress.js'
 import type { Report } from '../../../reporters/reports.js'
@@ -22,6 +23,7 @@ import type { RunRequest } from './request.js'
 import { suiteFiles } from './selection.js'
 
 const FAILURES_SHOWN = 10
+const LARGE_RUN = 20_000
 
 /** Judges a finished run, prints the answer, and gives its exit code. */
 export type Conclude = (report: Report) => ExitCode
@@ -131,7 +133,10 @@ class Execution {
 
   async #doWork(loaded: LoadedSuites, prepared: Omit<Work, 'onTrial'>): Promise<ExitCode> {
     const progress = new Progress({ mock: prepared.settings.mock, inPlace: true })
-    progress.expect(countTrials(prepared.blocks))
+    const trials = countTrials(prepared.blocks)
+    progress.expect(trials)
+    // V8 lets a heap grow fourfold between collections, which at this size would be most of the memory used.
+    if (trials > LARGE_RUN) setFlagsFromString('--heap-growing-percent=30')
     const work: Work = { ...prepared, onTrial: (meta) => progress.add(meta) }
     try {
       const end = await this.#interrupt.unlessStuck(this.#dispatch(loaded, work)).finally(() => progress.end())
