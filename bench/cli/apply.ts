@@ -9,9 +9,9 @@ import { examples, exitCodes, finish, print, printJson, type DefineCommand } fro
 
 export const define: DefineCommand = (command) => {
   command
-    .requiredOption('--root <dir>', "the folder that the reply's paths start from")
+    .requiredOption('--root <DIR>', "the folder that the reply's paths start from")
     .option('--dry-run', 'print the outcome and the diff, and write nothing')
-    .addOption(new Option('--format <name>', 'refuse an edit in any other format').choices(editFormats))
+    .addOption(new Option('--format <FORMAT>', 'refuse an edit in any other format').choices(editFormats))
     .option('--json', 'print {outcome, repairs, diff}, or a refusal with its errorClass and rawBlock')
     .addHelpText('after', examples('intentbench apply --root . --dry-run < reply.txt'))
     .action(async ({ root, dryRun, format, json }) => {

@@ -30,7 +30,7 @@ export const define: DefineCommand = (command) => {
     .option('--out <FILE>', 'the chat JSONL to write, with a .manifest.json beside it', 'dataset.jsonl')
     .option('--force', 'replace that file if it exists')
     .option('--teacher <MODEL>', 'the model that writes the new examples (default: OPENAI_MODEL, else gpt-4o)')
-    .option('--pool <PATH>', 'a private pool to keep out, besides the bundled one (repeatable)', repeatable)
+    .option('--pool <PATH>', 'a private pool to keep out, besides the bundled one; repeatable', repeatable)
     .option('--new-share <R>', 'the largest share of new examples', newShare, MAX_NEW_SHARE)
     .option('--per-failure <N>', 'tasks to ask for, for each failure', wholeNumber(1), 1)
     .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))

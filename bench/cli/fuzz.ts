@@ -21,16 +21,16 @@ import {
 
 export const define: DefineCommand = (command) => {
   command
-    .option('--n <count>', 'how many random specs', wholeNumber(1), 500)
-    .option('--seed <n>', "the first spec's seed; the others follow it", wholeNumber(0), 0)
-    .option('--engine <command>', "your own engine: it gets the spec's path last, and prints checklist JSON")
-    .option('--timeout <seconds>', 'for the engine, on each spec', positiveNumber, DEFAULT_ENGINE_TIMEOUT)
+    .option('--n <N>', 'how many random specs', wholeNumber(1), 500)
+    .option('--seed <N>', "the first spec's seed; the others follow it", wholeNumber(0), 0)
+    .option('--engine <COMMAND>', "your own engine: it gets the spec's path last, and prints checklist JSON")
+    .option('--timeout <SECONDS>', 'for the engine, on each spec', positiveNumber, DEFAULT_ENGINE_TIMEOUT)
     .option('--gen-tests', 'also write a vitest file with a test for each seed')
-    .option('--tests-dir <dir>', 'where --gen-tests writes, in a folder named fuzz', 'generated')
+    .option('--tests-dir <DIR>', 'where --gen-tests writes, in a folder named fuzz', 'generated')
     .addOption(
       new Option('--corpus', 'write the 32 fixed specs to --out, and fuzz nothing').conflicts(['genTests', 'engine']),
     )
-    .option('--out <dir>', 'the folder for --corpus')
+    .option('--out <DIR>', 'the folder for --corpus')
     .option('--json', 'print {total, passed, failures}')
     .addHelpText(
       'after',

@@ -16,7 +16,7 @@ export function gateFlags(): Option[] {
   return [
     new Option(
       '--min-pass-rate <[ARM=]R>',
-      'fail when a candidate, or the named arm, passes less than R (repeatable)',
+      'fail when a candidate, or the named arm, passes less than R; repeatable',
     ).argParser(passRate),
     new Option(
       '--max-regression <M>',

@@ -27,16 +27,16 @@ const LANGUAGES = Object.keys(EXERCISE_LANGUAGES)
 
 export const define: DefineCommand = (command) => {
   command
-    .argument('<source>', "a folder of Aider's polyglot exercises, or a JSONL file of SWE-bench instances")
-    .option('--out <dir>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')
-    .option('--language <names>', `exercises only in these: ${LANGUAGES.join(', ')}`, commaList)
-    .option('--repo <dir>', "a local clone that holds the instances' base commits")
-    .option('--test <command>', 'runs the tests; {junit} stands for a JUnit report, {tests} for the test files')
-    .option('--install <command>', 'installs dependencies, once for each set of manifests')
-    .option('--limit <n>', 'stop after this many tasks', wholeNumber(1))
-    .option('--timeout <seconds>', 'for one run of the tests', positiveNumber, 600)
-    .addOption(new Option('--sandbox <mode>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
-    .option('--agent-mount <path>', 'a path that tests can read in the sandbox; repeatable', repeatable)
+    .argument('<SOURCE>', "a folder of Aider's polyglot exercises, or a JSONL file of SWE-bench instances")
+    .option('--out <DIR>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')
+    .option('--language <NAMES>', `exercises only in these: ${LANGUAGES.join(', ')}`, commaList)
+    .option('--repo <DIR>', "a local clone that holds the instances' base commits")
+    .option('--test <COMMAND>', 'runs the tests; {junit} stands for a JUnit report, {tests} for the test files')
+    .option('--install <COMMAND>', 'installs dependencies, once for each set of manifests')
+    .option('--limit <N>', 'stop after this many tasks', wholeNumber(1))
+    .option('--timeout <SECONDS>', 'for one run of the tests', positiveNumber, 600)
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
+    .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
     .option('--json', 'print {tasks: [{id, existing, notes}], skipped: [{id, reason}]}')
     .addHelpText(
       'after',

@@ -26,24 +26,24 @@ import {
 
 export const define: DefineCommand = (command) => {
   command
-    .argument('[specs...]', 'spec files or folders (default: the bundled corpus)')
-    .option('--max-iterations <n>', 'the most iterations', wholeNumber(1), 3)
-    .option('--out <dir>', 'for history.json and a folder per iteration', DEFAULT_OUT)
-    .option('--tests-dir <dir>', 'for the generated tests', 'generated')
-    .option('--engine <command>', "your own engine: it gets the spec's path last, and prints checklist JSON")
-    .option('--gap-map <file>', 'JSON or YAML that names your engine\'s "file:function" for each gap type')
-    .option('--timeout <seconds>', 'for the engine, on each spec', positiveNumber, DEFAULT_ENGINE_TIMEOUT)
-    .option('--feature <file>', "match this request's acceptance_criteria against the checklist of the specs")
+    .argument('[SPECS...]', 'spec files or folders (default: the bundled corpus)')
+    .option('--max-iterations <N>', 'the most iterations', wholeNumber(1), 3)
+    .option('--out <DIR>', 'for history.json and a folder per iteration', DEFAULT_OUT)
+    .option('--tests-dir <DIR>', 'for the generated tests', 'generated')
+    .option('--engine <COMMAND>', "your own engine: it gets the spec's path last, and prints checklist JSON")
+    .option('--gap-map <FILE>', 'JSON or YAML that names your engine\'s "file:function" for each gap type')
+    .option('--timeout <SECONDS>', 'for the engine, on each spec', positiveNumber, DEFAULT_ENGINE_TIMEOUT)
+    .option('--feature <FILE>', "match this request's acceptance_criteria against the checklist of the specs")
     .addOption(
-      new Option('--baseline <dir>', 'show what changed since this earlier --out').env('SPEC_TRIAL_BASELINE_DIR'),
+      new Option('--baseline <DIR>', 'show what changed since this earlier --out').env('SPEC_TRIAL_BASELINE_DIR'),
     )
     .option('--ai-mode', 'post the prompts to a model, and save ai_suggestions.json')
     .option('--try', 'try each suggestion in a scratch copy, and offer those that help as patches')
     .addOption(
-      new Option('--sandbox <mode>', 'whether --try runs in bubblewrap').choices(sandboxModes).default('auto' as const),
+      new Option('--sandbox <MODE>', 'whether --try runs in bubblewrap').choices(sandboxModes).default('auto' as const),
     )
-    .option('--model <model>', 'for --ai-mode (default: OPENAI_MODEL)')
-    .option('--max-tokens <n>', 'for each suggestion', wholeNumber(1))
+    .option('--model <MODEL>', 'for --ai-mode (default: OPENAI_MODEL)')
+    .option('--max-tokens <N>', 'for each suggestion', wholeNumber(1))
     .option('--mock', 'ask no model')
     .addOption(new Option('--check', 'write nothing; exit 1 if the generated tests are stale').conflicts('aiMode'))
     .option('--json', 'print the result as JSON')

@@ -30,21 +30,21 @@ const STOPS: Record<Mined['stoppedBy'], string> = {
 
 export const define: DefineCommand = (command) => {
   command
-    .option('--repo <dir>', 'a local clone, which is only read', '.')
+    .option('--repo <DIR>', 'a local clone, which is only read', '.')
     .requiredOption(
-      '--test <command>',
+      '--test <COMMAND>',
       'runs the tests; {junit} stands for a JUnit report, {tests} for the changed test files',
     )
-    .option('--install <command>', "installs dependencies, once (default: use the clone's own)")
-    .option('--limit <n>', 'how many tasks to keep', wholeNumber(1), 30)
-    .option('--max-commits <n>', 'how far back to look', wholeNumber(1), 1000)
-    .option('--out <dir>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')
-    .option('--timeout <seconds>', 'for one run of the tests', positiveNumber, 600)
+    .option('--install <COMMAND>', "installs dependencies, once (default: use the clone's own)")
+    .option('--limit <N>', 'how many tasks to keep', wholeNumber(1), 30)
+    .option('--max-commits <N>', 'how far back to look', wholeNumber(1), 1000)
+    .option('--out <DIR>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')
+    .option('--timeout <SECONDS>', 'for one run of the tests', positiveNumber, 600)
     .option('--network', 'the tests need the network')
-    .addOption(new Option('--sandbox <mode>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
-    .option('--agent-mount <path>', 'a path that tests can read in the sandbox; repeatable', repeatable)
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
+    .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
     .option('--reword', "have a model write a vague request, the user's answer and a rubric")
-    .option('--model <name>', 'the model for that; implies --reword')
+    .option('--model <MODEL>', 'the model for that; implies --reword')
     .option('--json', 'print {head, tasks, dropped, stoppedBy, power}')
     .addHelpText(
       'after',

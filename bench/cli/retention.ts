@@ -22,7 +22,7 @@ export const define: DefineCommand = (command) => {
     .argument('<BASE>', 'the model before tuning')
     .argument('<TUNED>', 'the model after it, on the same endpoint')
     .addOption(
-      new Option('--format <NAME>', 'the format that was trained, which must improve')
+      new Option('--format <FORMAT>', 'the format that was trained, which must improve')
         .choices(editFormats)
         .default('udiff' as const),
     )

@@ -19,39 +19,39 @@ export const define: DefineCommand = (command) => {
   command
     .enablePositionalOptions()
     .usage("--baseline REF --test 'COMMAND' [options] | <command>")
-    .option('--repo <dir>', 'a git checkout, or one package in it (default: the current folder)')
-    .option('--baseline <ref>', 'the commit before the change; without --repo, two folders will do')
-    .option('--candidate <ref>', 'the commit after it (default: the working tree)')
-    .option('--test <command>', 'a shell line that writes a JUnit report to {junit}')
+    .option('--repo <DIR>', 'a git checkout, or one package in it (default: the current folder)')
+    .option('--baseline <REF>', 'the commit before the change; without --repo, two folders will do')
+    .option('--candidate <REF>', 'the commit after it (default: the working tree)')
+    .option('--test <COMMAND>', 'a shell line that writes a JUnit report to {junit}')
     .option(
-      '--timeout <seconds>',
+      '--timeout <SECONDS>',
       "for each run (default: 1800; after the baseline's, 5 times its time plus 30)",
       positiveNumber,
     )
-    .option('--env <name>', 'hand this variable on to the tests; repeatable', commaList)
-    .option('--dependency <path>', 'a path that git ignores and the tests need; repeatable', repeatable)
-    .option('--product <glob>', 'measure only these files; repeatable', repeatable)
-    .option('--tests <glob>', 'count these as tests too; repeatable', repeatable)
-    .option('--exclude <glob>', 'leave these out of both trees; repeatable', repeatable)
+    .option('--env <NAME>', 'hand this variable on to the tests; repeatable', commaList)
+    .option('--dependency <PATH>', 'a path that git ignores and the tests need; repeatable', repeatable)
+    .option('--product <GLOB>', 'measure only these files; repeatable', repeatable)
+    .option('--tests <GLOB>', 'count these as tests too; repeatable', repeatable)
+    .option('--exclude <GLOB>', 'leave these out of both trees; repeatable', repeatable)
     .addOption(
-      new Option('--api <mode>', 'a change to the public API: require rejects it (default: report)').choices(
+      new Option('--api <MODE>', 'a change to the public API: require rejects it (default: report)').choices(
         STRICTNESS,
       ),
     )
     .addOption(
-      new Option('--load-probe <mode>', 'whether the tests load the changed files (default: report)').choices(
+      new Option('--load-probe <MODE>', 'whether the tests load the changed files (default: report)').choices(
         STRICTNESS,
       ),
     )
     .addOption(
       new Option(
-        '--own-tests <mode>',
+        '--own-tests <MODE>',
         'whether edited tests pass, with none skipped or lost (default: require)',
       ).choices(STRICTNESS),
     )
-    .addOption(new Option('--sandbox <mode>', 'run the tests in bubblewrap (default: off)').choices(sandboxModes))
-    .option('--profile <file>', 'scope, thresholds and further checks')
-    .option('--out <dir>', 'keep the artifacts in this new folder')
+    .addOption(new Option('--sandbox <MODE>', 'run the tests in bubblewrap (default: off)').choices(sandboxModes))
+    .option('--profile <FILE>', 'scope, thresholds and further checks')
+    .option('--out <DIR>', 'keep the artifacts in this new folder')
     .option('--json', 'print {decision, reasons, deltas, …}')
     .addHelpText(
       'after',

@@ -27,14 +27,14 @@ import { loadConfig } from './load-config.js'
 
 export const define: DefineCommand = (command) => {
   command
-    .option('--tasks <dir>', "a folder of task files, or its parent (default: the config's, else every bundled task)")
-    .option('--task <id>', 'only these tasks; repeatable', commaList)
-    .option('--tag <tag>', 'only the tasks with one of these tags; repeatable', commaList)
-    .addOption(new Option('--sandbox <mode>', 'whether checks run in bubblewrap (default: auto)').choices(sandboxModes))
-    .option('--agent-mount <path>', 'a path that checks can read in the sandbox; repeatable', repeatable)
-    .option('--ignore <pattern>', 'leave this out of change sets; repeatable', repeatable)
-    .option('--concurrency <n>', 'tasks at a time', wholeNumber(1), Math.min(4, availableParallelism()))
-    .option('--config <file>', 'the config file (default: intentbench.config.ts, .mts, .js or .mjs)')
+    .option('--tasks <DIR>', "a folder of task files, or its parent (default: the config's, else every bundled task)")
+    .option('--task <ID>', 'only these tasks; repeatable', commaList)
+    .option('--tag <TAG>', 'only the tasks with one of these tags; repeatable', commaList)
+    .addOption(new Option('--sandbox <MODE>', 'whether checks run in bubblewrap (default: auto)').choices(sandboxModes))
+    .option('--agent-mount <PATH>', 'a path that checks can read in the sandbox; repeatable', repeatable)
+    .option('--ignore <PATTERN>', 'leave this out of change sets; repeatable', repeatable)
+    .option('--concurrency <N>', 'tasks at a time', wholeNumber(1), Math.min(4, availableParallelism()))
+    .option('--config <FILE>', 'the config file (default: intentbench.config.ts, .mts, .js or .mjs)')
     .option('--json', 'print {tasks: [{id, valid, problems, notes}]}')
     .addHelpText(
       'after',

@@ -5,7 +5,11 @@ import { Interrupt } from './run/interrupt.js'
 export const define: DefineCommand = (command) => {
   command
     .requiredOption('--queue <URL>', 'the Valkey or Redis server that `run --queue` uses')
-    .option('--idle-exit <S>', 'end after this many seconds without a shard (default: wait for ever)', positiveNumber)
+    .option(
+      '--idle-exit <SECONDS>',
+      'end after this many seconds without a shard (default: wait for ever)',
+      positiveNumber,
+    )
     .addHelpText('after', examples('intentbench worker --queue redis://127.0.0.1:6379'))
     .action(async (options) => {
       const interrupt = new Interrupt()

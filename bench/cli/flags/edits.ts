@@ -2,9 +2,9 @@ import { Option } from '@commander-js/extra-typings'
 import { commaList, wholeNumber } from '../command.js'
 
 export const flags: Option[] = [
-  new Option('--models <a,b>', 'run the battery once for each of these models, as edits:MODEL').argParser(commaList),
-  new Option('--pool <path>', 'draw the tasks from this private pool: a YAML file, or a folder of them'),
-  new Option('--draw <n>', 'how many tasks to draw (default: 20; all with --full, and for retention)').argParser(
+  new Option('--models <A,B>', 'run the battery once for each of these models, as edits:MODEL').argParser(commaList),
+  new Option('--pool <PATH>', 'draw the tasks from this private pool: a YAML file, or a folder of them'),
+  new Option('--draw <N>', 'how many tasks to draw (default: 20; all with --full, and for retention)').argParser(
     wholeNumber(1),
   ),
 ]

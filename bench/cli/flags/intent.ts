@@ -9,7 +9,7 @@ const ARM_KEYS = new Map([
 ])
 
 /** `--agent` adds to the list of `--arm`, so that the arms keep the order in which they were typed. */
-class AgentOption extends Option<'--agent <name=command>'> {
+class AgentOption extends Option<'--agent <NAME=COMMAND>'> {
   override attributeName(): string {
     return 'arm'
   }
@@ -47,33 +47,33 @@ function splitAt(text: string, separator: string): [string, string] {
 
 export const flags = [
   new Option('--pilot', 'only the four pilot tasks'),
-  new Option('--tasks <dir>', 'your own tasks: a folder of task files, or its parent'),
-  new Option('--tag <tag>', 'only the tasks with one of these tags; repeatable').argParser(commaList),
+  new Option('--tasks <DIR>', 'your own tasks: a folder of task files, or its parent'),
+  new Option('--tag <TAG>', 'only the tasks with one of these tags; repeatable').argParser(commaList),
   new AgentOption(
-    '--agent <name=command>',
+    '--agent <NAME=COMMAND>',
     'a shell command as an arm, with the request on standard input; repeatable',
   ).argParser(parseAgent),
-  new Option('--arm <name:key=value,…>', `an arm; keys: ${[...ARM_KEYS.keys()].join(', ')}; repeatable`).argParser(
+  new Option('--arm <NAME:KEY=VALUE,…>', `an arm; keys: ${[...ARM_KEYS.keys()].join(', ')}; repeatable`).argParser(
     parseArm,
   ),
-  new Option('--judge-model <model>', "the model that scores rubrics (default: the run's)"),
+  new Option('--judge-model <MODEL>', "the model that scores rubrics (default: the run's)"),
   new Option('--no-judge', 'score no rubrics'),
-  new Option('--user-model <model>', 'a model plays the user, and answers only what was asked'),
-  new Option('--sandbox <mode>', 'whether commands and checks run in bubblewrap (default: auto)').choices([
+  new Option('--user-model <MODEL>', 'a model plays the user, and answers only what was asked'),
+  new Option('--sandbox <MODE>', 'whether commands and checks run in bubblewrap (default: auto)').choices([
     'auto',
     'require',
     'off',
   ]),
-  new Option('--agent-env <name>', "an environment variable that agents' commands get; repeatable").argParser(
+  new Option('--agent-env <NAME>', "an environment variable that agents' commands get; repeatable").argParser(
     commaList,
   ),
-  new Option('--agent-mount <path>', 'a path that agents can read in the sandbox; repeatable').argParser(repeatable),
-  new Option('--ignore <pattern>', 'leave this out of change sets, or with ! put it back; repeatable').argParser(
+  new Option('--agent-mount <PATH>', 'a path that agents can read in the sandbox; repeatable').argParser(repeatable),
+  new Option('--ignore <PATTERN>', 'leave this out of change sets, or with ! put it back; repeatable').argParser(
     repeatable,
   ),
-  new Option('--max-turns <n>', 'turns that the built-in agent gets (default: 12)').argParser(wholeNumber(1)),
-  new Option('--command-timeout <seconds>', 'for each command of the built-in agent (default: 60)').argParser(
+  new Option('--max-turns <N>', 'turns that the built-in agent gets (default: 12)').argParser(wholeNumber(1)),
+  new Option('--command-timeout <SECONDS>', 'for each command of the built-in agent (default: 60)').argParser(
     positiveNumber,
   ),
-  new Option('--edit-tool <format>', 'give the built-in agent an edit tool for this format, with repair'),
+  new Option('--edit-tool <FORMAT>', 'give the built-in agent an edit tool for this format, with repair'),
 ]

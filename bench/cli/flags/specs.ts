@@ -3,11 +3,11 @@ import { repeatable } from '../command.js'
 
 export const flags = [
   new Option(
-    '--engine <[name=]command>',
+    '--engine <[NAME=]COMMAND>',
     'a spec engine as an arm: one is paired with the built-in engine, several with each other; repeatable',
   ).argParser(repeatable),
-  new Option('--spec <path>', 'your own spec, or a folder of them, in place of the corpus; repeatable').argParser(
+  new Option('--spec <PATH>', 'your own spec, or a folder of them, in place of the corpus; repeatable').argParser(
     repeatable,
   ),
-  new Option('--learning <dir>', 'where `learn` kept the history that the report shows (default: learning_artifacts)'),
+  new Option('--learning <DIR>', 'where `learn` kept the history that the report shows (default: learning_artifacts)'),
 ]

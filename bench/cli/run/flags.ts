@@ -39,8 +39,8 @@ function group(title: string, options: Option[]): Option[] {
 export function experimentFlags(): Option[] {
   return [
     ...group('What runs:', [
-      new Option('--suite <NAME>', `a bundled suite: ${bundledSuites.join(', ')} (repeatable)`).argParser(commaList),
-      new Option('--task <ID>', 'only this task (repeatable)').argParser(repeatable),
+      new Option('--suite <NAME>', `a bundled suite: ${bundledSuites.join(', ')}; repeatable`).argParser(commaList),
+      new Option('--task <ID>', 'only this task; repeatable').argParser(repeatable),
       new Option('--full', 'every bundled task, not only the standard set'),
       new Option('--arms <A,B>', 'the arms to run; the first is the baseline').argParser(commaList),
       new Option('--repeats <N>', 'trials of each arm on each task (default: 1)').argParser(wholeNumber(1)),
@@ -50,10 +50,12 @@ export function experimentFlags(): Option[] {
       new Option('--seed <N>', "seeds the order of trials and each trial's own seed (default: 0)").argParser(
         wholeNumber(0),
       ),
-      new Option('--timeout <S>', 'seconds that an arm may take on one trial (default: 600)').argParser(positiveNumber),
+      new Option('--timeout <SECONDS>', 'seconds that an arm may take on one trial (default: 600)').argParser(
+        positiveNumber,
+      ),
     ]),
     ...group('Models:', [
-      new Option('--model <NAME>', 'the model (default: OPENAI_MODEL, else gpt-4o)'),
+      new Option('--model <MODEL>', 'the model (default: OPENAI_MODEL, else gpt-4o)'),
       new Option('--mock', 'use the scripted mock: offline, free, and no evidence of any effect'),
       new Option('--replay <DIR>', 'answer every call from the replies that the run in DIR saved').conflicts([
         'mock',
@@ -82,7 +84,7 @@ export function conductFlags(): Option[] {
       ),
       new Option('--concurrency <N>', 'trials at once (default: 4)').argParser(wholeNumber(1)),
       new Option(
-        '--request-timeout <S>',
+        '--request-timeout <SECONDS>',
         'seconds after which a request has stalled (default: the time limit, at most 600)',
       ).argParser(positiveNumber),
     ]),

@@ -16,11 +16,11 @@ import { evaluateAndShow } from './show.js'
 export const definePlan: DefineCommand = (command) => {
   command
     .description('Freeze a profile, both trees, resources and tool versions under one hash. It runs no check')
-    .requiredOption('--profile <file>', 'scope, checks and rules, in YAML or JSON')
-    .requiredOption('--baseline <dir|ref>', 'the tree before the change')
-    .option('--candidate <dir|ref>', 'the tree after it (default: the working tree)')
-    .option('--repo <dir>', 'the git checkout whose refs those are')
-    .option('--out <file>', 'where the plan goes', 'plan.json')
+    .requiredOption('--profile <FILE>', 'scope, checks and rules, in YAML or JSON')
+    .requiredOption('--baseline <DIR|REF>', 'the tree before the change')
+    .option('--candidate <DIR|REF>', 'the tree after it (default: the working tree)')
+    .option('--repo <DIR>', 'the git checkout whose refs those are')
+    .option('--out <FILE>', 'where the plan goes', 'plan.json')
     .option('--json', 'print the plan')
     .addHelpText('after', examples('intentbench simplify plan --profile profile.yaml --baseline old --candidate new'))
     .action(async (options) => {
@@ -34,10 +34,10 @@ export const definePlan: DefineCommand = (command) => {
 export const defineRun: DefineCommand = (command) => {
   command
     .description('Evaluate a plan, and keep the evidence')
-    .argument('<plan>', 'the file that `simplify plan` wrote')
-    .requiredOption('--out <dir>', 'a new folder for the artifacts')
+    .argument('<PLAN>', 'the file that `simplify plan` wrote')
+    .requiredOption('--out <DIR>', 'a new folder for the artifacts')
     .option(
-      '--evidence <file>',
+      '--evidence <FILE>',
       "another tool's coverage, mutation, architecture, nesting or runtime; repeatable",
       repeatable,
     )
@@ -54,7 +54,7 @@ export const defineRun: DefineCommand = (command) => {
 export const defineVerify: DefineCommand = (command) => {
   command
     .description("Check every byte of a run's folder. It exits 0 when all is intact, whatever was decided")
-    .argument('<dir>', 'the folder of an evaluation or an experiment')
+    .argument('<DIR>', 'the folder of an evaluation or an experiment')
     .option('--json', 'print {verified, decision, reasons}')
     .addHelpText('after', examples('intentbench simplify verify evaluation'))
     .action((folder, { json }) => {
@@ -76,9 +76,9 @@ export const defineVerify: DefineCommand = (command) => {
 export const defineSummarize: DefineCommand = (command) => {
   command
     .description('Pair and describe attempts that were made elsewhere. Exit 0 says only that the report was made')
-    .argument('<manifest>', 'the planned corpora, tasks, arms and repetitions')
-    .argument('<trials...>', 'trial records: JSON, JSON Lines, or folders of them')
-    .option('--out <dir>', 'keep the report in this new folder')
+    .argument('<MANIFEST>', 'the planned corpora, tasks, arms and repetitions')
+    .argument('<TRIALS...>', 'trial records: JSON, JSON Lines, or folders of them')
+    .option('--out <DIR>', 'keep the report in this new folder')
     .option('--json', 'print the report')
     .addHelpText('after', examples('intentbench simplify summarize experiment.yaml trials.jsonl --out summary'))
     .action(async (manifest, trials, { out, json }) => {
