@@ -78,8 +78,33 @@ test('one behaviour that both directions found is one finding, and a possible bu
   ).toEqual([1, 1, 0, 0])
 })
 
-test('a comparison that sees several readings but lists no difference is not taken for coherence', async () => {
-  await expect(audit(script({ readings: [1, 2, 2] }, {}))).rejects.toThrow(/must share one reading/)
+test.each([
+  [['other-1', 'other-1', 'other-1'], 'A-ONLY-DRIFT'],
+  [['same', 'other-1', 'other-2'], 'INCONSISTENT-BLIND'],
+])('runs that do %j, with no difference listed, are %s and never coherent', async (main, classification) => {
+  expect((await audit(script({ main }, {}))).classification).toBe(classification)
+})
+
+test('a difference that says "none" is none, and one listed for each run is one finding', async () => {
+  const differences = [1, 2, 3].map((run) => ({ ...difference, runs: [run] }))
+  const result = await audit(script({ differences: [{ ...difference, summary: 'None.' }] }, { differences }))
+  expect(result).toMatchObject({ classification: 'B-ONLY-DRIFT', findings: [{ support: { B: { runs: 3, of: 3 } } }] })
+})
+
+test('every list and text that an endpoint is asked to enforce has a bound, but a long sentence is accepted', async () => {
+  const differences = [{ ...difference, summary: 'long '.repeat(100) }]
+  const schemas = new Map<string, unknown>()
+  const replies = script({ differences }, { differences })
+  const record: MockScript = (request) => (schemas.set(request.purpose, request.responseSchema), replies(request))
+  expect((await audit(record, subject, { execute: true })).findings).toHaveLength(2)
+  expect([...schemas.keys()]).toEqual(expect.arrayContaining(['compare-A', 'pair', 'adapt']))
+  const open: unknown[] = []
+  JSON.stringify([...schemas.values()], (key, part) => {
+    const text = part?.type === 'string' && !part.enum && !part.maxLength && key !== 'propertyNames'
+    if (text || (part?.type === 'array' && !part.maxItems)) open.push(part)
+    return part
+  })
+  expect(open).toEqual([])
 })
 
 test('a B run that repeats the requirement makes the result suspect', async () => {

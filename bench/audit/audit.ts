@@ -151,7 +151,7 @@ function refuseTooMuch(subject: Subject, limit: number): void {
 
 function findingsOf(direction: Direction, { result, differences }: SettledDirection, listing: Listing): Finding[] {
   return differences.map((difference) =>
-    findingFrom(difference, { [direction]: { runs: new Set(difference.runs).size, of: result.runs.length } }, listing),
+    findingFrom(difference, { [direction]: { runs: difference.runs.length, of: result.runs.length } }, listing),
   )
 }
 

@@ -1,7 +1,7 @@
 import type { Action, Classification } from './result.js'
 
-/** A run agrees with the real artefact, or drifts from it under one reading; runs with one reading drift alike. */
-export type Vote = 'agrees' | `drifts:${number}`
+/** A run agrees with the real artefact, or drifts from it with some main behaviour; runs with the same one drift alike. */
+export type Vote = 'agrees' | `drifts:${string}`
 export type Verdict = 'agrees' | 'drifts' | 'inconsistent'
 
 /** A split direction is run again at this size, where all but one must agree. */

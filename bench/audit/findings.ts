@@ -1,5 +1,5 @@
-import { NOT_COVERED, type Difference } from './blind/comparison.js'
 import type { Listing } from './blind/listing.js'
+import { NOT_COVERED, type Difference } from './replies.js'
 import { severities, type Counterexample, type Finding, type Outcome } from './result.js'
 
 export function findingFrom(difference: Difference, support: Finding['support'], listing: Listing): Finding {

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import type { MockScript } from '../model/index.js'
 import { questionOf } from './ask.js'
+import { NOT_COVERED, SAME_BEHAVIOUR } from './replies.js'
 import { kinds, severities } from './result.js'
 
 const differenceSchema = z.strictObject({
@@ -11,7 +12,7 @@ const differenceSchema = z.strictObject({
   at: z.string(),
   /** Default: every run. */
   runs: z.array(z.int()).optional(),
-  coveredBy: z.string().default('none'),
+  coveredBy: z.string().default(NOT_COVERED),
   proposal: z.string().default(''),
 })
 type Difference = z.infer<typeof differenceSchema>
@@ -19,8 +20,8 @@ type Difference = z.infer<typeof differenceSchema>
 const directionSchema = z.strictObject({
   /** What the blind runs reply, in turn. */
   replies: z.array(z.string()).min(1),
-  /** The comparison's reading of each run; default one for all. */
-  readings: z.array(z.int()).optional(),
+  /** The comparison's word for each run's main behaviour; default `same`. */
+  main: z.array(z.string()).default([]),
   common: z.string().default('MOCK: the runs do the same.'),
   differences: z.array(differenceSchema).default([]),
 })
@@ -30,7 +31,7 @@ export const repliesSchema = z.strictObject({
   A: directionSchema,
   B: directionSchema,
   pairs: z.array(z.strictObject({ a: z.int(), b: z.int() })).default([]),
-  /** One adapter for each of A's replies. Without this, the mock says that the code cannot be called. */
+  /** One adapter for each of A's replies. Without this, the mock writes none. */
   adapt: z
     .strictObject({ target: z.string(), parameters: z.array(z.unknown()), adapters: z.array(z.string()) })
     .optional(),
@@ -51,11 +52,11 @@ export function mockScript(replies: Replies): MockScript {
     if (step === 'pair') return JSON.stringify({ pairs: replies.pairs })
     if (step === 'adapt') return JSON.stringify(adaptation(replies, runs, prompt))
     if (step === 'triage') return JSON.stringify({ differences: triage(replies, prompt) })
-    const { readings = [], common, differences } = replies[step === 'compare-A' ? 'A' : 'B']
+    const { main, common, differences } = replies[step === 'compare-A' ? 'A' : 'B']
     return JSON.stringify({
       runs: runs.map((number) => ({
         summary: `MOCK run ${number}.`,
-        reading: Math.min(readings[number - 1] ?? 1, runs.length),
+        main: main[number - 1] ?? SAME_BEHAVIOUR,
       })),
       common,
       differences: differences
@@ -90,8 +91,8 @@ function triage({ A }: Replies, prompt: string): unknown[] {
 function adaptation({ adapt }: Replies, runs: number[], prompt: string): Record<string, unknown> {
   if (adapt) {
     const adapters = runs.map((run) => inTurn(adapt.adapters, run - 1))
-    return { target: adapt.target, obstacle: '', parameters: JSON.stringify(adapt.parameters), adapters }
+    return { target: adapt.target, obstacle: 'none', parameters: adapt.parameters, adapters }
   }
   const target = /one of: ([^,\n]+?)(?:, |\.$)/m.exec(prompt)?.[1]
-  return { target, obstacle: 'the mock has none for this code', parameters: '[]', adapters: [] }
+  return { target, obstacle: 'none', parameters: [], adapters: runs.map(() => '') }
 }

@@ -1,7 +1,7 @@
 import { codeBlock } from '../text/markdown.js'
 
 /** Every text that the audit sends. Raise the version with any change of wording. */
-export const PROMPTS_VERSION = 1
+export const PROMPTS_VERSION = 2
 
 export function implementPrompt(requirement: string, codebase: string): string {
   return `Codebase: ${codebase}
@@ -9,7 +9,7 @@ export function implementPrompt(requirement: string, codebase: string): string {
 Requirement:
 ${requirement}
 
-Write the plainest implementation of this requirement, as one self-contained function with no libraries. Do what it says and add nothing. Reply with one code block.`
+Write the plainest implementation of this requirement, as one self-contained function with no libraries. Do what it says and add nothing. Reply with one code block and nothing else: no comments, examples or tests.`
 }
 
 export function reconstructPrompt(regions: readonly string[]): string {
@@ -17,7 +17,7 @@ export function reconstructPrompt(regions: readonly string[]): string {
 
 ${regions.map((code) => codeBlock(code)).join('\n\n')}
 
-Write the EARS requirements that the code above implements, taken together, one to a line, the main one first. Some names carry no meaning, so go by what the code does.`
+Write the EARS requirements that the code above implements, taken together, one to a line, the main one first, and no more than ten. Some names carry no meaning, so go by what the code does. Reply with those lines and nothing else.`
 }
 
 export interface Evidence {
@@ -29,17 +29,27 @@ export interface Evidence {
 
 const SEVERITIES = `severity is possible-bug when a reader of the requirement would be surprised by the code, latent-refactor-hazard when callers may depend on something that the requirement does not state, and pure-documentation otherwise.`
 
+const SUMMARY_RULE = `- summary is one short sentence that says what the real code does there.`
+
 const DIFFERENCE_RULES = `- kind is contradiction (the code does something other than what is stated), unimplemented (something stated is missing from the code), sub-decision (the code settles a case that the requirement leaves open), halo (retries, paging, guards or error handling around the stated behaviour) or arbitrary-choice (any outcome would serve, such as the order of ties).
 - ${SEVERITIES}
 - firstLine and lastLine are the numbered lines of the real code.
 - coveredBy names the sibling requirement that already states the behaviour, else "none".
 - proposal is one EARS sentence that states what the real code does there.`
 
-const LEAVE_OUT = `Leave out names, style, types, logging, algorithms that give the same results, invalid inputs that the types rule out, and whatever follows from the requirement as it stands. No difference is a common and good answer.`
+const LEAVE_OUT = `Leave out names, style, types, logging, algorithms that give the same results, invalid inputs that the types rule out, and whatever follows from the requirement as it stands. An empty list is a common and good answer.`
 
 const TASKS = {
-  A: `Each run below implemented the requirement without seeing the real code. List each behaviour that a caller could observe in which a run differs from the real code, whatever its signature.`,
-  B: `Each run below wrote requirements for the real code without seeing the real requirement, and with names hidden. List each behaviour that a run states, that the real code has, and that the real requirement does not state; and each thing that the real requirement states, and a run omits or contradicts because the code does.`,
+  A: {
+    runs: `Each run above implemented the requirement without seeing the real code.`,
+    same: `the run does the real code's main job, even if its signature or its edge cases differ`,
+    list: `each behaviour that a caller could observe in which a run differs from the real code`,
+  },
+  B: {
+    runs: `Each run above wrote requirements for the real code without seeing the real requirement. Names were hidden, so go by behaviour and not by wording.`,
+    same: `some line of the run states the real requirement's main behaviour, even if other lines add to it`,
+    list: `each behaviour of the real code that a run states and the real requirement does not, and each thing that the real requirement states and a run omits or contradicts because the code does`,
+  },
 }
 
 function evidenceText({ requirement, listing, siblings }: Evidence): string {
@@ -52,13 +62,16 @@ function runsText(replies: readonly string[]): string {
 }
 
 export function comparePrompt(direction: 'A' | 'B', evidence: Evidence, replies: readonly string[]): string {
+  const { runs, same, list } = TASKS[direction]
   return `${evidenceText(evidence)}
 
 ${runsText(replies)}
 
-${TASKS[direction]}
-In "runs", give each run in order a one-sentence summary and a reading: runs whose main behaviour is the same share a number, even if they differ at the edges. In "common", say in one sentence what all runs share.
-In "differences", list each difference once, with the runs that show it:
+${runs}
+In "runs", give each run in order a summary of one short sentence, and "main". That is "same" if ${same}. Otherwise it is "other-1", or "other-2" for a run whose main behaviour is unlike that one too, and so on.
+In "common", say in one short sentence what all runs share.
+In "differences", list ${list}. List each once, with the runs that show it, and those that no sibling covers first:
+${SUMMARY_RULE}
 ${DIFFERENCE_RULES}
 ${LEAVE_OUT}`
 }
@@ -71,7 +84,7 @@ List a:\n${list(a)}
 
 List b:\n${list(b)}
 
-Give the pairs that are about the same behaviour.`
+Give the pairs that are about the same behaviour. A finding is in one pair at most, and there may be none.`
 }
 
 export interface AdapterBrief extends Omit<Evidence, 'siblings'> {
@@ -88,9 +101,9 @@ ${runsText(reconstructions)}
 
 The runs implemented the requirement without seeing the real signature. Set up a differential test.
 - target is the real function that carries the requirement, one of: ${targets.join(', ')}.
-- obstacle is empty if the target can be called with JSON arguments and judged by what it returns. Otherwise it says why not.
-- parameters is the text of a JSON array with one JSON Schema for each positional parameter of the target. Use only type, enum, minimum, maximum, minLength, maxLength, minItems, maxItems, items, properties, required, anyOf and examples. Allow every input that a caller may pass, with empty, null and missing values where the types allow them, and nothing else.
-- adapters has one ${language} expression for each run, in order, such as ${example}. It takes the target's arguments, calls that run's code, and returns the result in the target's shape. It only converts shapes: it must not add, fix or filter behaviour. Leave it empty for a run that cannot be adapted.`
+- obstacle is "none" if the target can be called with JSON arguments and judged by what it returns.
+- parameters has one JSON Schema for each positional parameter of the target, such as [{"type": "string"}, {"type": "integer", "minimum": 0}] for two. Allow every input that a caller may pass, with empty, null and missing values where the types allow them, and nothing else. Give examples only where a string must have a format.
+- adapters has one ${language} expression for each run, in order, such as ${example}. It takes the target's arguments, calls that run's code, and returns the result in the target's shape. It only converts shapes: it must not add, fix or filter behaviour. It is "" for a run that cannot be adapted.`
 }
 
 export function triagePrompt(evidence: Evidence, cases: readonly string[]): string {
@@ -107,7 +120,8 @@ ${DIFFERENCE_RULES}`
 export function reviewPrompt(evidence: Evidence): string {
   return `${evidenceText(evidence)}
 
-Review the real code against the requirement. In "differences", list each behaviour in which the two have drifted apart:
+Review the real code against the requirement. In "differences", list each behaviour in which the two have drifted apart, those that no sibling covers first:
+${SUMMARY_RULE}
 ${DIFFERENCE_RULES}
 ${LEAVE_OUT}`
 }

@@ -63,7 +63,7 @@ test('the schema goes in the prompt, and closed and all required to the endpoint
     strict: true,
     schema: {
       type: 'object',
-      properties: { ok: { type: 'boolean' }, note: { anyOf: [{ type: 'string' }, { type: 'null' }] } },
+      properties: { ok: { type: 'boolean' }, note: { anyOf: [{ type: 'string', maxLength: 9 }, { type: 'null' }] } },
       required: ['ok', 'note'],
       additionalProperties: false,
     },

@@ -4,7 +4,7 @@ import { isRecord } from './json-text.js'
 type Schema = Record<string, unknown>
 
 /** Keywords that pass through. Strict endpoints refuse many others; the prompt and zod still hold those. */
-const KEPT = ['type', 'description', 'enum', '$ref', 'minItems', 'maxItems']
+const KEPT = ['type', 'description', 'enum', '$ref', 'minItems', 'maxItems', 'maxLength']
 
 class NotExpressible extends Error {}
 

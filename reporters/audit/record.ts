@@ -106,7 +106,7 @@ function field(name: string, items: string[]): string {
 
 function describeRuns({ runs }: DirectionResult): string[] {
   return runs.map(({ summary, vote, reply }, index) => {
-    const stance = vote.replace(/:(\d+)/, ', reading $1')
+    const stance = vote.replace(':same', ' at the edges').replace(':other-', ', reading ')
     return `Run ${index + 1} (${stance}): ${escapeMarkdown(summary)}\n\n${codeBlock(reply, 'text')}`
   })
 }

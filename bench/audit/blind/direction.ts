@@ -1,9 +1,10 @@
 import { allAnswered, type Asker } from '../ask.js'
 import { needsRerun, RERUN_SIZE, verdictOf, type Vote } from '../classify.js'
 import { comparePrompt, type Evidence } from '../prompts.js'
+import { comparisonSchema, type Comparison } from '../replies.js'
 import type { Direction, DirectionResult } from '../result.js'
 import type { Sibling } from '../subject.js'
-import { comparisonSchema, votesOf, type Comparison } from './comparison.js'
+import { tidied, votesOf } from './comparison.js'
 
 export interface DirectionPlan {
   direction: Direction
@@ -44,9 +45,10 @@ async function runRound(ask: Asker, plan: DirectionPlan, earlier: string[], size
   const replies = await allAnswered(
     Array.from({ length: size }, async (_, run) => earlier[run] ?? (await ask.text({ step: direction, run, prompt }))),
   )
-  const comparison = await ask.json(
+  const judged = await ask.json(
     { step: `compare-${direction}`, prompt: comparePrompt(direction, evidence, replies) },
     comparisonSchema(size, evidence.siblings),
   )
+  const comparison = tidied(judged)
   return { replies, comparison, votes: votesOf(comparison, evidence.siblings) }
 }

@@ -1,18 +1,16 @@
-import { z } from 'zod'
 import type { Asker } from '../ask.js'
 import { mergeFindings } from '../findings.js'
 import { pairPrompt } from '../prompts.js'
+import { pairingSchema } from '../replies.js'
 import type { Finding } from '../result.js'
-import { numberUpTo } from './comparison.js'
 
 /** One list from the findings of both directions, where a behaviour that both surfaced stands once. */
 export async function pairFindings(ask: Asker, a: Finding[], b: Finding[]): Promise<Finding[]> {
   if (a.length === 0 || b.length === 0) return [...a, ...b]
   const summaries = (findings: Finding[]): string[] => findings.map(({ summary }) => summary)
-  const pair = z.object({ a: numberUpTo(a.length), b: numberUpTo(b.length) })
   const { pairs } = await ask.json(
     { step: 'pair', prompt: pairPrompt(summaries(a), summaries(b)) },
-    z.object({ pairs: z.array(pair).max(a.length * b.length) }),
+    pairingSchema(a.length, b.length),
   )
   const unpaired = new Set([...a, ...b])
   const both = pairs.flatMap((numbers) => {

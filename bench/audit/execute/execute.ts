@@ -1,4 +1,3 @@
-import { z } from 'zod'
 import { messageOf } from '../../input/errors.js'
 import { InvalidOutput } from '../../model/index.js'
 import { isolationFor, makeScratch, removeTree, type SandboxMode } from '../../workspace/index.js'
@@ -6,6 +5,7 @@ import type { Asker } from '../ask.js'
 import { adaptPrompt } from '../prompts.js'
 import type { Execution } from '../result.js'
 import type { Subject } from '../subject.js'
+import { adaptationSchema, OBSTACLES, type Shape } from './adaptation.js'
 import { evaluatorFor } from './evaluate.js'
 import { argumentsFor, landmarksIn } from './inputs.js'
 import { NotExecutable, search } from './search.js'
@@ -27,7 +27,7 @@ interface Options {
 
 interface Setup {
   target: Target
-  parameters: string
+  parameters: Shape[]
   reconstructions: { source: string; adapter: string }[]
 }
 
@@ -63,17 +63,12 @@ async function setUp({ subject, listing, replies }: Material, ask: Asker): Promi
       step: 'adapt',
       prompt: adaptPrompt({ requirement: subject.text, listing, language, targets: labels, reconstructions }),
     },
-    z.object({
-      target: z.enum(labels),
-      obstacle: z.string(),
-      parameters: z.string(),
-      adapters: z.array(z.string()).max(replies.length),
-    }),
+    adaptationSchema(labels, replies.length),
   )
   const target = targets.findLast((candidate) => labelOf(candidate) === answer.target)
-  if (!target || !/^(?:|none|null|n\/a)$/i.test(answer.obstacle.trim())) {
-    throw new NotExecutable(`no adapters were written: ${answer.obstacle}`)
-  }
+  const obstacle = OBSTACLES[answer.obstacle]
+  if (!target || obstacle !== null) throw new NotExecutable(obstacle ?? 'the model named no function to call')
+  if (answer.adapters.every((adapter) => adapter.trim() === '')) throw new NotExecutable('no adapters were written')
   const adapted = reconstructions.map((source, run) => ({ source, adapter: answer.adapters[run] ?? '' }))
   return { target, parameters: answer.parameters, reconstructions: adapted }
 }
@@ -110,7 +105,7 @@ async function contest(
   }
 }
 
-function inputsFor(parameters: string, text: string): ReturnType<typeof argumentsFor> {
+function inputsFor(parameters: Shape[], text: string): ReturnType<typeof argumentsFor> {
   try {
     return argumentsFor(parameters, landmarksIn(text))
   } catch (cause) {

@@ -1,33 +1,5 @@
 import * as fc from 'fast-check'
-import { z } from 'zod'
-
-const typeSchema = z.enum(['string', 'integer', 'number', 'boolean', 'null', 'array', 'object'])
-const sizeSchema = z.int().min(0).optional()
-
-/** The part of JSON Schema that describes a parameter. */
-const shapeSchema = z.object({
-  type: z.union([typeSchema, z.array(typeSchema).min(1)]).optional(),
-  nullable: z.boolean().optional(),
-  enum: z.array(z.unknown()).min(1).optional(),
-  examples: z.array(z.unknown()).optional(),
-  minimum: z.number().optional(),
-  maximum: z.number().optional(),
-  minLength: sizeSchema,
-  maxLength: sizeSchema,
-  minItems: sizeSchema,
-  maxItems: sizeSchema,
-  required: z.array(z.string()).optional(),
-  get items() {
-    return shapeSchema.optional()
-  },
-  get properties() {
-    return z.record(z.string(), shapeSchema).optional()
-  },
-  get anyOf() {
-    return z.array(shapeSchema).min(1).optional()
-  },
-})
-type Shape = z.infer<typeof shapeSchema>
+import type { Shape, ValueType } from './adaptation.js'
 
 /** The constants of the code and the requirement, where behaviour tends to change. */
 export interface Landmarks {
@@ -53,11 +25,9 @@ export function landmarksIn(text: string): Landmarks {
   }
 }
 
-/** Argument lists for the parameters that `description` gives. Throws when it cannot be read or satisfied. */
-export function argumentsFor(description: string, landmarks: Landmarks): fc.Arbitrary<unknown[]> {
-  const shapes = z.array(shapeSchema).max(20).safeParse(JSON.parse(description))
-  if (!shapes.success) throw new Error('it is not a list of JSON Schemas')
-  return fc.tuple(...shapes.data.map((shape) => valuesOf(shape, landmarks, 0)))
+/** Argument lists for parameters of these shapes. Throws when no value can have one of them. */
+export function argumentsFor(shapes: readonly Shape[], landmarks: Landmarks): fc.Arbitrary<unknown[]> {
+  return fc.tuple(...shapes.map((shape) => valuesOf(shape, landmarks, 0)))
 }
 
 function valuesOf(shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitrary<unknown> {
@@ -71,12 +41,7 @@ function valuesOf(shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitra
   return shape.nullable || types.includes('null') ? fc.option(values, { freq: 4 }) : values
 }
 
-function valuesOfType(
-  type: z.infer<typeof typeSchema>,
-  shape: Shape,
-  landmarks: Landmarks,
-  depth: number,
-): fc.Arbitrary<unknown> {
+function valuesOfType(type: ValueType, shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitrary<unknown> {
   const inner = (part: Shape): fc.Arbitrary<unknown> => valuesOf(part, landmarks, depth + 1)
   if (type === 'boolean') return fc.boolean()
   if (type === 'string') return stringsFor(shape, landmarks)

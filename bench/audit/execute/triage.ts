@@ -1,8 +1,8 @@
 import type { Asker } from '../ask.js'
-import { triageSchema } from '../blind/comparison.js'
 import type { Listing } from '../blind/listing.js'
 import { describeCounterexample, findingFrom } from '../findings.js'
 import { triagePrompt } from '../prompts.js'
+import { triageSchema } from '../replies.js'
 import type { Execution, Finding } from '../result.js'
 import type { Subject } from '../subject.js'
 

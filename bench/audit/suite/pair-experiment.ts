@@ -1,11 +1,11 @@
 import type { Experiment, Score, Trial } from '../../experiment/index.js'
 import { askerFor } from '../ask.js'
 import { unaudited } from '../audit.js'
-import { reviewSchema } from '../blind/comparison.js'
 import { listingOf } from '../blind/listing.js'
 import { findingFrom, isOpen } from '../findings.js'
 import { mockScript } from '../mock.js'
 import { PROMPTS_VERSION, reviewPrompt } from '../prompts.js'
+import { reviewSchema, stated } from '../replies.js'
 import type { Finding } from '../result.js'
 import { detailOf } from './detail.js'
 import { loadPairTasks, type PairTask } from './pairs.js'
@@ -42,7 +42,7 @@ async function review({ subject }: PairTask, trial: Trial): Promise<Audited> {
   )
   const prompt = reviewPrompt({ requirement: text, siblings, listing: listing.text })
   const { differences } = await askerFor(trial.chat).json({ step: 'review', prompt }, reviewSchema(siblings))
-  const findings = differences.map((difference) => findingFrom(difference, { B: { runs: 1, of: 1 } }, listing))
+  const findings = stated(differences).map((difference) => findingFrom(difference, { B: { runs: 1, of: 1 } }, listing))
   return { subject, audit: { ...unaudited(subject, 'classified', null), findings } }
 }
 
