@@ -37,9 +37,16 @@ test('a broken, then fixed conversation shows exactly one reminder, the write an
 })
 
 test('a reminder that a repair earns rides on the next request', async () => {
-  const { prompts, done } = scripted('No.', edit('a', 'A', '<<<< SEARCH'), edit('b', 'B'))
+  const { conversation, prompts, done } = scripted('No.', edit('a', 'A', '<<<< SEARCH'), edit('b', 'B'))
   await done
   expect(prompts[2]).toMatch(/^Reminder:[^]*second$/)
+  expect(conversation.remindersSent).toBe(1)
+})
+
+test('a reminder that the last reply earns is not counted, since it is never sent', async () => {
+  const { conversation, done } = scripted(edit('a', 'A', '<<<< SEARCH'), edit('b', 'B', '<<<< SEARCH'))
+  await done
+  expect(conversation.remindersSent).toBe(0)
 })
 
 test('the fourth repair is a typed failure with the raw block, and is not written', async () => {

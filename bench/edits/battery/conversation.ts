@@ -11,6 +11,8 @@ export class EditConversation {
   files: Record<string, string>
   /** Counts from 0. */
   turn = 0
+  /** Those that reached the model: one that the last reply earns is never sent. */
+  remindersSent = 0
   readonly loop: RepairLoop
   private readonly task: EditTask
   private readonly messages: ChatMessage[]
@@ -43,6 +45,7 @@ export class EditConversation {
       let prompt = [feedback, requestPrompt(this.files, request)].filter(Boolean).join('\n\n')
       for (let accepted = false; !accepted; prompt = feedback) {
         this.messages.push({ role: 'user', content: prompt })
+        this.remindersSent = this.loop.reminders
         const { text, message, finishReason } = await chat({ messages: [...this.messages], seed })
         const { tool_calls: _calls, ...said } = message
         this.messages.push({ ...said, content: text || '(no reply)' })

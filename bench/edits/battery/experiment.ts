@@ -134,7 +134,7 @@ export class EditTrial {
   }
 
   private record(ending: Ending): void {
-    const { loop, replies } = this.conversation
+    const { loop, replies, remindersSent } = this.conversation
     const errorClass = classifyTrial(replies, ending)
     const slip = loop.attempts.find(({ result }) => result.outcome !== 'strict')
     const detail: EditsDetail = {
@@ -144,7 +144,7 @@ export class EditTrial {
       exampleVersion: EXAMPLE_VERSION,
       pool: this.battery.pool,
       replies,
-      reminders: loop.reminders,
+      reminders: remindersSent,
       errorClass,
       rawBlock: (slip?.result.outcome === 'refused' ? slip.result.rawBlock : slip?.raw)?.slice(0, RAW_BLOCK_KEPT),
     }
