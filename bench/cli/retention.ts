@@ -38,10 +38,10 @@ export const define: DefineCommand = (command) => {
       const { gates: _gates, arms: _arms, out: _out, ...config } = await loadConfig(flags.config)
       const file = packagePath('dist', 'suites', 'retention.probes.js')
       const request = requestFrom([file], { out: 'results.retention', ...flags, base, tuned }, config, [])
-      const { gates, mockChosen, out } = request.settings
+      const { gates, mockChosen, shard, out } = request.settings
       await finishAtOnce(
         await executeRun({ ...request, command: undefined }, (report) =>
-          conclude(report, { json: flags.json, gates, mockChosen, folder: out }),
+          conclude(report, { json: flags.json, gates, mockChosen, shard, folder: out }),
         ),
       )
     })
