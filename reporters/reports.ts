@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import type { Results } from '../bench/experiment/analysis/results.js'
 import { summarize } from '../bench/experiment/analysis/summary.js'
-import { compareRecords, type TrialRecord } from '../bench/experiment/record.js'
+import { compareRecords } from '../bench/experiment/record.js'
 import type { AttachmentFinder } from '../bench/experiment/store/attachments.js'
 import { runFiles } from '../bench/experiment/store/files.js'
 import { writeWhole } from '../bench/experiment/store/folder.js'
@@ -9,6 +9,7 @@ import type { RunData } from '../bench/experiment/store/journal.js'
 import { rawResultsText } from '../bench/experiment/store/raw.js'
 import { knownMetrics, withTokenTotals } from './foreign-records.js'
 import { renderHtml } from './html/render.js'
+import { instrumentsOf } from './instruments.js'
 import { renderMarkdown } from './markdown.js'
 
 export interface Report extends RunData {
@@ -22,10 +23,7 @@ export async function buildReport(data: RunData, arms?: readonly string[]): Prom
   const records = data.records
     .filter(({ suite, arm }) => results.suites[suite]?.armOrder.includes(arm))
     .toSorted(compareRecords)
-  const sections = [
-    holds(records, 'edits') ? (await import('./diff-repair.js')).diffRepairSection(records) : '',
-    holds(records, 'audit') ? (await import('./audit/section.js')).auditSection(records) : '',
-  ]
+  const sections = await Promise.all(instrumentsOf(records).flatMap(({ markdown }) => markdown?.(records) ?? []))
   return { plans: data.plans, records, results, markdown: renderMarkdown(results, records, sections) }
 }
 
@@ -38,11 +36,8 @@ export async function writeReport(folder: string, report: Report, find: Attachme
   writeWhole(join(folder, 'results.json'), `${JSON.stringify(report.results, null, 2)}\n`)
   writeWhole(join(folder, 'results.md'), report.markdown)
   writeWhole(join(folder, 'report.html'), await renderHtml(report, find))
-  const more = holds(report.records, 'edits') ? (await import('./diff-repair.js')).diffRepairFiles(report.records) : {}
-  for (const [name, text] of Object.entries(more)) writeWhole(join(folder, name), text)
-}
-
-/** An instrument's renderer is loaded only for a run that has its records. */
-function holds(records: readonly TrialRecord[], instrument: string): boolean {
-  return records.some(({ suite }) => suite.startsWith(instrument))
+  for (const { files } of instrumentsOf(report.records)) {
+    for (const [name, text] of Object.entries((await files?.(report.records)) ?? {}))
+      writeWhole(join(folder, name), text)
+  }
 }

@@ -6,8 +6,8 @@ import type { RunData } from '../../bench/experiment/store/journal.js'
 import { packagePath } from '../../bench/input/package.js'
 import { escapeMarkup } from '../../bench/text/markup.js'
 import { groupBy } from '../../bench/text/order.js'
+import { instrumentsOf } from '../instruments.js'
 import { cautions, mockLabel, suiteNotes, suitesInOrder, verdictSentences } from '../sentences.js'
-import { sectionFor } from './sections/index.js'
 import { styles } from './styles.js'
 import { suiteView } from './suite.js'
 import type { SuiteView } from './view.js'
@@ -25,7 +25,7 @@ export async function renderHtml(
   const views: SuiteView[] = []
   for (const [name, suite] of suites) {
     const own = bySuite.get(name) ?? []
-    const section = await sectionFor(own)
+    const section = (await instrumentsOf(own)[0]?.html())?.section
     views.push(
       suiteView({
         name,

@@ -1,3 +1,4 @@
+import { metricLabels } from '../../bench/simplify/metrics/metric.js'
 import { plain, UNAVAILABLE } from '../../bench/experiment/analysis/figures.js'
 import type { CheckResult } from '../../bench/simplify/checks/behaviour.js'
 import type { Decision } from '../../bench/simplify/decision/finding.js'
@@ -13,16 +14,9 @@ const HEADLINES: Record<Decision, string> = {
   accepted: "The candidate passes the baseline's checks and every rule.",
 }
 
-const LABELS: Record<string, string> = {
-  physical_lines: 'Physical lines',
-  source_bytes: 'Source bytes',
-  compressed_source_bytes: 'Gzip bytes',
-  'complexity.count': 'Functions',
-  'complexity.total': 'Complexity, total',
-  'complexity.max': 'Complexity, max',
-  'complexity.p95': 'Complexity, p95',
-  'duplication.tokens': 'Duplicated tokens',
-}
+/** The rest are in the JSON report. */
+const SHOWN =
+  /^(?:physical_lines|(?:compressed_)?source_bytes|complexity\.(?:count|total|max|p95)|duplication\.tokens)$/
 
 const HOTSPOTS_SHOWN = 5
 
@@ -34,7 +28,7 @@ export function renderEvaluation(report: Report): string {
       (report.decision === 'accepted' && report.notes.length > 0 ? ' Read the notes below.' : ''),
     bullets(report.reasons),
     checksTable(report.checks),
-    deltasTable(Object.entries(report.deltas).filter(([key, delta]) => key in LABELS || delta.claimed_by)),
+    deltasTable(Object.entries(report.deltas).filter(([key, delta]) => SHOWN.test(key) || delta.claimed_by)),
     bullets(report.notes),
     ...report.checks.map(failureLog),
   )
@@ -87,7 +81,7 @@ function checksTable(checks: readonly CheckResult[]): string | false {
 
 function deltasTable(deltas: [string, Delta][]): string | false {
   const rows = deltas.map(([key, delta]) => [
-    LABELS[key] ?? `${key} (${delta.unit}, claimed by ${delta.claimed_by})`,
+    metricLabels[key] ?? `${key} (${delta.unit}, claimed by ${delta.claimed_by})`,
     exact(delta.before),
     exact(delta.after),
     changeOf(delta),

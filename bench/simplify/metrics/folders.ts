@@ -5,7 +5,7 @@ import { filesOf, type Pair, type Snapshot } from '../source/snapshot.js'
 import { analyzer, type Analyze } from './analysis.js'
 import { compareMetrics } from './deltas.js'
 import { measure, type Measurement } from './measure.js'
-import { metricKeys } from './metric.js'
+import { metricKeys, metricLabels } from './metric.js'
 
 export async function measurePair(
   trees: Pair<Snapshot>,
@@ -28,8 +28,10 @@ export function obstacleOf(trees: Pair<Snapshot>, moves: readonly Move[]): strin
 
 const flatName = (key: string): string => `${key.replace(/[._](\w)/g, (_, next: string) => next.toUpperCase())}Delta`
 
-/** The names that `measureFolders` gives, such as `physicalLinesDelta` and `complexityMaxDelta`. */
-export const deltaNames: readonly string[] = metricKeys.map(flatName)
+/** A label for each name that `measureFolders` gives, such as `physicalLinesDelta` and `complexityMaxDelta`. */
+export const deltaLabels: Record<string, string> = Object.fromEntries(
+  metricKeys.map((key) => [flatName(key), `change in ${metricLabels[key].toLowerCase()}`]),
+)
 
 /**
  * Candidate minus baseline for every structural metric of two folders' product files; null where one is unavailable.

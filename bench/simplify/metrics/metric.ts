@@ -52,6 +52,22 @@ export interface Producer {
 /** A number, or the reason why there is none. */
 export type Reading = number | { unavailable: string }
 
+/** For reports. An imported metric has none. */
+export const metricLabels: Partial<Record<string, string>> & Record<MetricKey, string> = {
+  physical_lines: 'Physical lines',
+  source_bytes: 'Source bytes',
+  compressed_source_bytes: 'Gzip bytes',
+  'complexity.count': 'Functions',
+  'complexity.total': 'Complexity, total',
+  'complexity.min': 'Complexity, min',
+  'complexity.max': 'Complexity, max',
+  'complexity.median': 'Complexity, median',
+  'complexity.p95': 'Complexity, p95',
+  'duplication.clones': 'Clones',
+  'duplication.tokens': 'Duplicated tokens',
+  'duplication.ratio': 'Duplicated share',
+}
+
 const DEFINITIONS: Record<MetricKey, [unit: string, definition: string]> = {
   physical_lines: ['lines', 'Lines of the product files, with blank lines, comments and an unterminated last line'],
   source_bytes: ['bytes', 'Bytes of the product files'],

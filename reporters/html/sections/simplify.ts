@@ -1,4 +1,5 @@
 import { plain, signed, UNAVAILABLE } from '../../../bench/experiment/analysis/figures.js'
+import { metricLabels } from '../../../bench/simplify/metrics/metric.js'
 import { simplifyDetailSchema } from '../../../bench/simplify/report.js'
 import { textBlock, withDetail, type Section } from './section.js'
 
@@ -21,7 +22,7 @@ export const section: Section = {
         kind: 'table',
         tasks: true,
         title: 'Candidate minus baseline',
-        header: ['Task', 'Decision', ...names.map(spaced)],
+        header: ['Task', 'Decision', ...names.map(labelOf)],
         rows,
       },
     ]
@@ -30,7 +31,7 @@ export const section: Section = {
     const detail = simplifyDetailSchema.safeParse(record.detail).data
     if (!detail) return undefined
     const rows = Object.entries(detail.deltas).map(([name, { before, after, delta, percent, reason }]) => [
-      spaced(name),
+      labelOf(name),
       plain(before),
       plain(after),
       reason ? `${UNAVAILABLE}: ${reason}` : signed(delta),
@@ -43,6 +44,6 @@ export const section: Section = {
   },
 }
 
-function spaced(name: string): string {
-  return name.replace(/[._]/g, ' ')
+function labelOf(name: string): string {
+  return metricLabels[name] ?? name.replace(/[._]/g, ' ')
 }
