@@ -1,13 +1,27 @@
 import type { createLogUpdate } from 'log-update'
-import { dollars, plain } from '../bench/experiment/analysis/figures.js'
-import type { Spending } from '../bench/experiment/definition.js'
+import { dollars, plain, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
 import type { TrialMeta } from '../bench/experiment/trial-test.js'
-import { addSpending } from '../bench/experiment/trial/meter.js'
 
 const terminal = process.stderr.isTTY ? await import('log-update') : undefined
 
 const TERMINAL_INTERVAL_MS = 100
 const LOG_INTERVAL_MS = 10_000
+
+/** A sum that stays a true lower bound when some of its parts are unknown. */
+class RunningTotal {
+  #known: number | undefined
+  #hasGap = false
+
+  add(part: number | null): void {
+    if (part === null) this.#hasGap = true
+    else this.#known = (this.#known ?? 0) + part
+  }
+
+  describe(format: (total: number) => string): string {
+    if (this.#known === undefined || (this.#hasGap && this.#known === 0)) return UNAVAILABLE
+    return `${this.#hasGap ? 'at least ' : ''}${format(this.#known)}`
+  }
+}
 
 /** Done, errored, tokens, cost and time left, on standard error: one live line in a terminal, an occasional one in a log. */
 export class Progress {
@@ -18,7 +32,8 @@ export class Progress {
   #total = 0
   #done = 0
   #errored = 0
-  #spent: Spending | undefined
+  readonly #tokens = new RunningTotal()
+  readonly #cost = new RunningTotal()
 
   /** `inPlace` is false when something else is drawing on the terminal too. */
   constructor({ mock, inPlace }: { mock: boolean; inPlace: boolean }) {
@@ -34,7 +49,10 @@ export class Progress {
   add({ status, tokens, costUsd = null }: TrialMeta): void {
     this.#done++
     if (status === 'errored') this.#errored++
-    if (tokens !== undefined) this.#spent = addSpending(this.#spent ?? { tokens: 0, costUsd: 0 }, { tokens, costUsd })
+    if (tokens !== undefined) {
+      this.#tokens.add(tokens)
+      this.#cost.add(costUsd)
+    }
     const now = performance.now()
     if (now - this.#shownAt < (this.#live ? TERMINAL_INTERVAL_MS : LOG_INTERVAL_MS) || this.#done === this.#total)
       return
@@ -49,12 +67,11 @@ export class Progress {
   }
 
   #line(time = this.#timeLeft()): string {
-    const { tokens = null, costUsd = null } = this.#spent ?? {}
     return [
       `${this.#mock ? 'MOCK: ' : ''}${plain(this.#done)}/${plain(this.#total)} done`,
       `${plain(this.#errored)} errored`,
-      `tokens ${plain(tokens)}${this.#mock && tokens !== null ? ' (estimated)' : ''}`,
-      `cost ${dollars(costUsd)}`,
+      `tokens ${this.#tokens.describe((tokens) => `${plain(tokens)}${this.#mock ? ' (estimated)' : ''}`)}`,
+      `cost ${this.#cost.describe(dollars)}`,
       time,
     ].join(' · ')
   }
