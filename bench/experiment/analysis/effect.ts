@@ -64,8 +64,8 @@ export function measureEffect(pairs: readonly TaskPair[], rule: Rule): Effect {
   if (test.sd === null) return effect
   const { sd, low, high, p } = test
   const detectable = detectableEffect({ sd, tasks: pairs.length, step })
-  // A handful of tasks say too little about their spread, so the one assumed at five repeats stands in.
-  const spread = pairs.length < FEWEST_TASKS ? plannedSd(5) : sd
+  // A handful of tasks, or tasks that all differ alike, say too little about the spread of a real effect.
+  const spread = pairs.length < FEWEST_TASKS || sd < TIE ? plannedSd(5) : sd
   const needed = SMALLER_EFFECTS.filter((smaller) => rule.scale === 'rate' && smaller < detectable)
   return {
     ...effect,

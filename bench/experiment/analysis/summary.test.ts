@@ -118,6 +118,12 @@ test('Holm takes a verdict away when more candidates are tried', () => {
   })
 })
 
+test('arms that tie on every task do not make a small effect look cheap to find', () => {
+  const { tasksNeeded } = passedOf([...armOf('A', times(9, 'F')), ...armOf('B', times(9, 'F'))])
+  expect(tasksNeeded).toEqual(passedOf([...armOf('A', times(2, 'F')), ...armOf('B', ['F', 'P'])]).tasksNeeded)
+  expect(tasksNeeded[1]).toEqual({ effect: 0.1, tasks: expect.toSatisfy((tasks) => tasks >= 50) })
+})
+
 test('an effect that follows the fixture is fragile', () => {
   const records = [...armOf('A', times(12, 'F')), ...armOf('B', [...times(8, 'P'), ...times(4, 'F')])]
   const grouped = (groupOf) => [
