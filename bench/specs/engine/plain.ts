@@ -1,5 +1,6 @@
 import { Outline, type Block } from './block.js'
 import { indentOf, withoutPageBreaks, type Line } from './pages.js'
+import { withoutRest } from './rest.js'
 
 const BULLET = /^ *(?:[-*+•◦]|o(?= {2}| [A-Z])|\(?(?:\d{1,3}|[a-zA-Z]|[ivx]{2,4})\)|(?:\d{1,3}|[a-zA-Z])\.) +(?=\S)/
 const NUMBERED_TITLE = /^(?:(?:Appendix|Annex) [A-Z]\b|[A-Z](?:\.\d+)+|\d+(?:\.\d+)*)[.:]? +\S/
@@ -10,12 +11,12 @@ const CODE_LINE =
 const CODE_OPENS = /^ *(?:<CODE BEGINS>|```|~~~)/
 const CODE_CLOSES = /^ *(?:<CODE ENDS>|(?:```+|~~~+)$)/
 
-/** Reads RFC-style and other plain text. */
+/** Reads RFC-style text, reStructuredText and other plain text. */
 export function plainBlocks(source: string): Block[] {
   const outline = new Outline()
   const blocks: Block[] = []
   let bulletIndents: number[] = []
-  for (const paragraph of paragraphsOf(withoutPageBreaks(source))) {
+  for (const paragraph of paragraphsOf(withoutRest(withoutPageBreaks(source)))) {
     const titleLines = titleLength(paragraph)
     if (titleLines > 0) {
       const title = paragraph.slice(0, titleLines).filter(({ text }) => !UNDERLINE.test(text))

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest'
 import { checklistSchema } from '../checklist.js'
+import { scanProse } from '../evaluator/scan-prose.js'
 import { buildChecklist } from './build.js'
 
 const build = (text: string, name = 'spec.md') => buildChecklist({ name, text })
@@ -213,4 +214,56 @@ describe('RFC text', () => {
       { text: 'Note: Peers SHOULD be patient.', line: 19 },
     ])
   })
+})
+
+describe('requirements typed without capitals or full stops', () => {
+  const LINES = [
+    'the system shall log each error',
+    'when a user signs in, the system shall record the time',
+    'if the disk is full then the system shall not write',
+    'while it is offline the app shall queue edits',
+    'admins must confirm a deletion',
+  ]
+
+  test.for(['spec.md', 'spec.txt'])('stand a line each in %s, for the evaluator too', (name) => {
+    expect(texts(LINES.join('\n'), name)).toEqual(LINES)
+    expect(scanProse(LINES.join('\n'), name === 'spec.md').map(({ text }) => text)).toEqual(LINES)
+  })
+
+  test('may wrap after their condition', () => {
+    const text = 'when it rains\nthe roof shall close\nwhen it stops\nthe roof shall open'
+    const found = ['when it rains the roof shall close', 'when it stops the roof shall open']
+    expect([texts(text), scanProse(text, true).map((clause) => clause.text)]).toEqual([found, found])
+  })
+
+  test.for([
+    'the system shall retry\nif it must wait',
+    'the system shall lock the account\nwhen the third try fails',
+    'the system shall stop\nand the pump shall close',
+    'A peer MUST send it, in which case\nthe other peer MUST answer.',
+  ])('but %j is one', (text) => {
+    expect(texts(text)).toEqual([text.replace('\n', ' ')])
+  })
+})
+
+test('reStructuredText keeps its notes and headings, and loses its code and comments', () => {
+  const text = [
+    '=====\nTitle\n=====',
+    'Limits\n~~~~~~',
+    'A client MUST send this::',
+    '    The literal MUST be skipped.',
+    '.. code-block:: text\n   :caption: It MUST be skipped.',
+    '   The sample MUST be skipped.\n\n   Its second part MUST be skipped.',
+    '.. A comment MUST be skipped,\n   and its second line MUST be too.',
+    '.. note::\n\n   A server MUST answer.',
+    'Errors\n~~~~~~',
+    'A proxy MUST NOT retry.',
+  ].join('\n\n')
+  const found = ['A client MUST send this:', 'A server MUST answer.', 'A proxy MUST NOT retry.']
+  expect(build(text, 'spec.rst').requirements.map(({ section, line }) => [section, line])).toEqual([
+    ['Limits', 8],
+    ['Limits', 24],
+    ['Errors', 29],
+  ])
+  expect([texts(text, 'spec.rst'), scanProse(text, false).map((clause) => clause.text)]).toEqual([found, found])
 })

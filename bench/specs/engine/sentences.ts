@@ -16,6 +16,11 @@ const OPENER =
   /^(?:The|When|While|If|Where|An?|Each|Every|All|WHEN|WHILE|IF|WHERE|THE|\[?[A-Z]+(?:[-_][A-Z]+)*[-_]\d+\]?:?|(?:R|FR|NFR|AC|REQ)\d+[.:]) /
 const SUBJECT_AND_MODAL =
   /^[A-Z][a-z]+ (?:(?!and|or|but|that|which|it|they)[\w-]+ ){0,2}(?:must|shall|should|MUST|SHALL|SHOULD|MAY) /
+const CONDITION = /(?:when|while|if|where) [^.]{3,200}?(?:,|\sthen|(?=\sthe ))\s+/
+const SUBJECT =
+  /(?!(?:of|to|in|on|for|by|with|as) )(?:(?!(?:and|or|but|so|that|which|it|they|when|while|if|where|unless|because) )[\w'-]+ ){1,5}/
+/** A whole EARS clause, which is all that marks a new requirement where nobody types capitals or full stops. */
+const BARE_CLAUSE = new RegExp(`^(?:${CONDITION.source})?${SUBJECT.source}(?:shall|must|should)\\b`, 'i')
 const OUTLINE_NUMBER = /^\d+(?:\.\d+)+\.? (?=\S)/
 const NUMBER_ALONE = /^(?:\d+(?:\.\d+)+|[A-Z]+-?\d+)\.$/
 const QUOTATION = /(?<![^\s(])(?:"[^\s"][^"]{0,200}"|“[^“”]{1,200}”)(?!\w)/g
@@ -38,6 +43,7 @@ function maskQuotedStops(text: string): string {
 /** Splits a block into sentences. A line that states a requirement ends one even without a full stop. */
 export function splitSentences(text: string, lines: readonly number[]): Sentence[] {
   const masked = maskQuotedStops(maskCode(text))
+  const isLoose = !/[.!?:;,]["'”’)\]]*$/.test(text) || text.split('\n').every((line) => /\bshall\b/i.test(line))
   const sentences: Sentence[] = []
   let start = 0
   let row = 0
@@ -56,8 +62,12 @@ export function splitSentences(text: string, lines: readonly number[]): Sentence
     hasModal ||= MODAL.test(masked.slice(scanned, end))
     scanned = end
     const before = masked.slice(Math.max(start, end - 24), end).trim()
-    const after = masked.slice(end, end + 80).trimStart()
-    if (mark === '\n' ? hasModal && opensRequirement(before, after) : endsSentence(before, after)) endAt(end)
+    const after = masked.slice(end, end + 300).trimStart()
+    if (mark !== '\n') {
+      if (endsSentence(before, after)) endAt(end)
+    } else if (hasModal && opensRequirement(before, after, isLoose || /^\s*[a-z]/.test(text.slice(start, start + 9)))) {
+      endAt(end)
+    }
   }
   endAt(text.length)
   return sentences
@@ -70,9 +80,11 @@ function endsSentence(before: string, after: string): boolean {
   return !WEAK_END.test(before) || !(/^[a-z(]/.test(after) || KEYWORD_NEXT.test(after))
 }
 
-function opensRequirement(before: string, after: string): boolean {
+/** Only in `loose` writing can a line in lower case open one; elsewhere it goes on with a wrapped sentence. */
+function opensRequirement(before: string, after: string, loose: boolean): boolean {
+  if (DANGLING.test(before)) return false
   const opening = after.replace(OUTLINE_NUMBER, '')
-  return !DANGLING.test(before) && (OPENER.test(opening) || SUBJECT_AND_MODAL.test(opening))
+  return OPENER.test(opening) || SUBJECT_AND_MODAL.test(opening) || (loose && BARE_CLAUSE.test(opening))
 }
 
 /** Joins wrapped lines. A word that was broken at its hyphen or slash gets no space. */

@@ -12,6 +12,9 @@ export interface Paragraph {
 const LONGEST_HEADING = 200
 const HIDDEN =
   /^ *(?:[-*] +|> *)?(`{3,}|~{3,})[^`\n]*$[^]*?(?:^[ >]*\1[`~]* *$|(?![^]))|<!--[^]*?(?:-->|(?![^]))|<CODE BEGINS>[^]*?(?:<CODE ENDS>|(?![^]))|<(?<=(?:^ {0,20}|>)<)(pre|script|style|head)\b[^]*?(?:<\/\2>|(?![^]))|~~[^~\n]+~~/gm
+const REST_CODE =
+  /^( *)(?:\.\. (?:(?:code|code-block|sourcecode|parsed-literal|doctest|math|raw)::|(?![\w:-]+::|\[)).*|((?![ .]).*:):(?=\n\n))((?:\n+\1 .*)+|$)/gm
+const REST_UNDERLINE = /(?<=^\w.{0,99}[^:\n]\n)(?:~{4,}|`{4,})$/gm
 const FRONT_MATTER = /^([-+]{3})\n(?:#.*\n)*\S+ ?[:=][^]*?\n\1$/my
 const HTML_BOUNDARY = /<\/?(?:p|li|[oud]l|d[dt]|t[dhr]|table|h\d|div|details|summary)(?: [^<>]*)?>/i
 const PAGE_FURNITURE = /\[Page \w+\]$|^\f|^(?:RFC \d+|Internet-Draft) {2,}/
@@ -23,7 +26,12 @@ const CODE_OR_DRAWING = /^(?:\/\/|\/\*|\+[-=]|\}|[ |:-]{9,}$)|\{$| \/\/ /
 /** A rough cut of a prose spec, made apart from the engine's so that the two do not share a fault. */
 export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
   const blank = (hidden: string): string => hidden.replace(/[^\n]+/g, '')
-  const shown = source.replace(FRONT_MATTER, blank).replace(HIDDEN, blank)
+  const prose = markdown
+    ? source
+    : source
+        .replace(REST_UNDERLINE, '')
+        .replace(REST_CODE, (_, indent, leadIn = '', code) => indent + leadIn + blank(code))
+  const shown = prose.replace(FRONT_MATTER, blank).replace(HIDDEN, blank)
   const lines = (isHtmlPage(source) ? shown.replace(/^[ \t]+/gm, '') : shown).split('\n')
   const paragraphs: Paragraph[] = []
   let open: Paragraph | undefined

@@ -17,6 +17,8 @@ const BREAK =
 const QUOTED_MESSAGE = /(?<=\s)["“]\w[^"“”]{1,200}["”]/g
 const NEW_LINE_OPENS =
   /(?<![,:])\n(?=(?:\d[\d.]+ )?(?:The|When|While|If|Where|WHEN|WHILE|IF|WHERE|[A-Z][A-Z-]+-\d+:?) )/
+const LOWER_LINE_OPENS =
+  /(?<![,:]|\b(?:and|or|that|then)|^(?:when|while|if|where) (?:(?!shall|must).){1,200})\n(?=(?:when|while|if|where) |(?:(?!and |or )[\w'-]+ ){1,5}(?:shall|must) )/im
 
 /** Sentences that surely are requirements, and, marked as arguable, those that might be. */
 export function scanProse(source: string, markdown: boolean): Clause[] {
@@ -66,7 +68,7 @@ function sentencesOf({ text, line }: Paragraph): { text: string; line: number }[
   let at = line
   return held
     .split(BREAK)
-    .flatMap((part) => (part.split(/\b(?:shall|must)\b/i).length > 2 ? part.split(NEW_LINE_OPENS) : [part]))
+    .flatMap(statementsOf)
     .map((part) => {
       const start = held.indexOf(part, offset)
       at += held.slice(offset, start).split('\n').length - 1
@@ -74,6 +76,15 @@ function sentencesOf({ text, line }: Paragraph): { text: string; line: number }[
       return { text: part.replace(LABEL, '').replace(/\s+/g, ' ').trim(), line: at }
     })
     .filter((sentence) => /\p{L}/u.test(sentence.text))
+}
+
+/** Requirements that stand a line each, with no full stop between them. */
+function statementsOf(sentence: string): string[] {
+  const isSeveral = (text: string): boolean => text.split(/\b(?:shall|must)\b/i).length > 2
+  if (!isSeveral(sentence)) return [sentence]
+  return sentence
+    .split(NEW_LINE_OPENS)
+    .flatMap((part) => (isSeveral(part) && /^[a-z]|\w$/.test(part) ? part.split(LOWER_LINE_OPENS) : [part]))
 }
 
 function isLabelled({ text }: Paragraph): boolean {

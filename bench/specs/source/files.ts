@@ -6,7 +6,7 @@ import { compareText } from '../../text/order.js'
 import type { Spec } from './spec.js'
 
 const MAX_BYTES = 8 * MEBIBYTE
-const SPEC_FILE = /\.(?:md|mdx|markdown|txt|ears|json|ya?ml)$/i
+const SPEC_FILE = /\.(?:md|mdx|markdown|rst|txt|ears|json|ya?ml)$/i
 const NOT_A_SPEC = /\.requirements\.json$|^(?:readme|licen[cs]e|changelog|package|tsconfig)\b/i
 
 export function readSpec(path: string): Spec {
@@ -22,7 +22,7 @@ export function findSpecs(paths: readonly string[], skipped: readonly string[] =
     if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path]
     const found = specsUnder(path, new Set(skipped.map((folder) => resolve(folder))))
     if (found.length > 0) return found
-    throw new InputError(`${path}: this folder holds no spec. Add a .md, .txt, .json or .yaml file.`)
+    throw new InputError(`${path}: this folder holds no spec. Add a .md, .rst, .txt, .json or .yaml file.`)
   })
   return [...new Map(files.map((file) => [resolve(file), file])).values()]
 }

@@ -21,7 +21,7 @@ export function formatOf({ name, text }: Spec): SpecFormat {
   const extension = extname(name).toLowerCase()
   if (extension === '.json') return 'json'
   if (/^\.ya?ml$/.test(extension) && (opensLikeYaml(text) || text.startsWith('```'))) return 'yaml'
-  if (RFC_LAYOUT.test(text)) return 'text'
+  if (extension === '.rst' || RFC_LAYOUT.test(text)) return 'text'
   if (/^\.(?:md|mdx|markdown)$/.test(extension) || isHtmlPage(text)) return 'markdown'
   if (/^\{\s*"/.test(text.trimStart())) return 'json'
   if (opensLikeYaml(text) && DSL_KEY.test(text)) return 'yaml'
