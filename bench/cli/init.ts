@@ -1,8 +1,8 @@
 import { constants, copyFileSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { storing } from '../experiment/store/lines.js'
 import { codeOf } from '../input/errors.js'
 import { packagePath } from '../input/package.js'
+import { storing } from '../input/write.js'
 import { examples, print, printJson, type DefineCommand } from './command.js'
 
 const NEXT_STEPS = `Next:

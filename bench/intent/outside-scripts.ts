@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
+import { kindOf } from '../input/paths.js'
 import { MEBIBYTE } from '../input/text.js'
 import { isInside } from '../workspace/index.js'
 import { commandsIn, scriptsOf } from './shell-line.js'
-import { kindOf } from './task/load.js'
 
 const CODE = /\.(?:[cm]?[jt]s|py|rb|pl|(?:ba)?sh)$/
 const NAME = /[\w./-]{1,200}/g

@@ -1,9 +1,10 @@
 import { basename } from 'node:path'
 import { packageVersion } from '../input/package.js'
+import { jsonText } from '../input/write.js'
 import { sha256 } from '../text/hash.js'
 import type { OfferedChecklist } from './checklist.js'
 import { evaluate, figuresOf, type Evaluation } from './evaluator/evaluate.js'
-import { jsonText, writeFiles, type Files } from './files.js'
+import { writeFiles, type Files } from './files.js'
 import type { Spec } from './source/spec.js'
 import { referenceFor } from './subject.js'
 

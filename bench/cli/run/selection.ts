@@ -1,8 +1,8 @@
-import { statSync } from 'node:fs'
 import { resolve } from 'node:path'
 import type { Config } from '../../config.js'
 import { InputError } from '../../input/errors.js'
 import { packagePath } from '../../input/package.js'
+import { kindOf } from '../../input/paths.js'
 
 export const bundledSuites = ['intent', 'edits', 'audit', 'specs', 'simplify'] as const
 
@@ -43,7 +43,7 @@ export function selectSuites(typed: Selection, flags: Record<string, unknown>, c
 }
 
 export function suiteFiles({ files, suites }: Selection): string[] {
-  const missing = files.find((file) => !statSync(file, { throwIfNoEntry: false })?.isFile())
+  const missing = files.find((file) => kindOf(file) !== 'file')
   if (missing !== undefined) {
     const cure = bundledSuites.some((name) => name === missing)
       ? `For the bundled suite, use --suite ${missing}.`

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { jsonText, writeWhole } from '../../input/write.js'
 import { runPlan } from '../../simplify/evaluate.js'
 import { readClaims } from '../../simplify/imported.js'
 import { freeze } from '../../simplify/plan/freeze.js'
@@ -7,7 +8,7 @@ import { readPlan } from '../../simplify/plan/plan.js'
 import { loadProfile } from '../../simplify/profile.js'
 import { realFolder } from '../../simplify/source/capture.js'
 import { locate } from '../../simplify/source/locate.js'
-import { ArtifactFolder, jsonText, writeDurably } from '../../simplify/store/store.js'
+import { ArtifactFolder } from '../../simplify/store/store.js'
 import { verifyFolder } from '../../simplify/store/verify.js'
 import { readManifest, readTrials } from '../../simplify/trials/formats.js'
 import { examples, exitCodes, finish, print, printJson, repeatable, type DefineCommand } from '../command.js'
@@ -25,7 +26,7 @@ export const definePlan: DefineCommand = (command) => {
     .addHelpText('after', examples('intentbench simplify plan --profile profile.yaml --baseline old --candidate new'))
     .action(async (options) => {
       const { plan } = await freeze(loadProfile(options.profile), await locate(options), [realPlace(options.out)])
-      writeDurably(options.out, jsonText(plan))
+      writeWhole(options.out, jsonText(plan))
       if (options.json) printJson(plan)
       else print(`Plan ${plan.plan_hash} is in ${options.out}.`)
     })

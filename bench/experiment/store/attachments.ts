@@ -1,9 +1,9 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
+import { storing } from '../../input/write.js'
 import { fileNameFor } from '../../text/words.js'
 import { compareRecords, type Cell, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'
-import { storing } from './lines.js'
 
 /** Writes a trial's files, and returns their paths inside the run's folder. */
 export function writeAttachments(

@@ -1,16 +1,15 @@
 import { randomBytes } from 'node:crypto'
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../input/errors.js'
+import { storing } from '../../input/write.js'
 import { count } from '../../text/words.js'
 import { isMeasured } from '../record.js'
 import { blocksWithout, countTrials } from '../schedule.js'
 import { renderedFiles, runFiles } from './files.js'
 import { Journal, readJournal, type RunData } from './journal.js'
-import { mendLastLine, storing } from './lines.js'
+import { mendLastLine } from './lines.js'
 import { holdsRun, readRun } from './read-runs.js'
-
-const WRITE_BYTES = 1 << 18
 
 /** Sorts by time, and is safe as a file name and as a queue's job id. */
 export function newRunId(): string {
@@ -63,35 +62,4 @@ export function reopen(folder: string, progress: RunData): void {
   for (const name of [runFiles.journal, runFiles.replies])
     if (existsSync(join(folder, name))) mendLastLine(join(folder, name))
   for (const name of [runFiles.raw, ...renderedFiles]) rmSync(join(folder, name), { force: true })
-}
-
-/** Writes a whole file or leaves the old one, never half of it. */
-export function writeWhole(path: string, content: string | Iterable<string>): void {
-  const draft = `${path}.part`
-  try {
-    storing(path, () => {
-      writePieces(draft, typeof content === 'string' ? [content] : content)
-      renameSync(draft, path)
-    })
-  } catch (error) {
-    if (existsSync(draft)) rmSync(draft)
-    throw error
-  }
-}
-
-function writePieces(path: string, pieces: Iterable<string>): void {
-  mkdirSync(join(path, '..'), { recursive: true })
-  const descriptor = openSync(path, 'w')
-  try {
-    let pending = ''
-    for (const piece of pieces) {
-      pending += piece
-      if (pending.length < WRITE_BYTES) continue
-      writeFileSync(descriptor, pending)
-      pending = ''
-    }
-    writeFileSync(descriptor, pending)
-  } finally {
-    closeSync(descriptor)
-  }
 }

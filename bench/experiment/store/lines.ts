@@ -1,21 +1,9 @@
 import { closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { messageOf, StorageError } from '../../input/errors.js'
+import { storing } from '../../input/write.js'
 
 const CHUNK_BYTES = 1 << 20
 const NEWLINE = 0x0a
-
-/** Runs a write, and turns its failure into an error that names the file. */
-export function storing<Value>(path: string, write: () => Value): Value {
-  try {
-    return write()
-  } catch (cause) {
-    if (cause instanceof StorageError) throw cause
-    throw new StorageError(`${path}: cannot write: ${messageOf(cause)}. Free some space, or choose another --out.`, {
-      cause,
-    })
-  }
-}
 
 /** An append-only file of JSON lines. A line is in the file when `append` returns, so a kill cannot lose it. */
 export class LineWriter {

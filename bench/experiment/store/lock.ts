@@ -2,8 +2,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, wri
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { codeOf, InputError } from '../../input/errors.js'
+import { storing } from '../../input/write.js'
 import { fingerprint } from '../../text/hash.js'
-import { storing } from './lines.js'
 
 const HEARTBEAT_MS = 5000
 const STALE_MS = 30_000

@@ -1,10 +1,13 @@
-import { existsSync, statSync } from 'node:fs'
-import { dirname, join, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { basename, dirname, join, resolve } from 'node:path'
 import { InputError } from '../../input/errors.js'
-import { runFiles } from './files.js'
+import { kindOf } from '../../input/paths.js'
+import { renderedFiles, runFiles } from './files.js'
 import { readJournal } from './journal.js'
 import { mergeSources, type Merged, type Source } from './merge.js'
 import { readRawResults } from './raw.js'
+
+const BESIDE_RAW = new Set<string>([...renderedFiles, runFiles.journal, runFiles.replies])
 
 export interface StoredRun extends Source {
   /** Where its attachments lie. */
@@ -17,8 +20,13 @@ export function holdsRun(folder: string): boolean {
 
 /** Reads a run folder or a results file. A run that is under way, or was killed, has only its journal. */
 export function readRun(path: string): StoredRun {
-  const found = statSync(path, { throwIfNoEntry: false })
-  if (found && !found.isDirectory()) return { path, folder: resolve(dirname(path)), ...readRawResults(path) }
+  const found = kindOf(path)
+  if (found === 'file' && BESIDE_RAW.has(basename(path)) && holdsRun(dirname(path))) {
+    throw new InputError(
+      `${path}: this is only a part of a run. Name its folder, ${dirname(path)}, or its ${runFiles.raw}.`,
+    )
+  }
+  if (found === 'file') return { path, folder: resolve(dirname(path)), ...readRawResults(path) }
   if (!holdsRun(path)) {
     const problem = found ? `this folder holds no ${runFiles.raw} and no ${runFiles.journal}` : 'it does not exist'
     throw new InputError(

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
+import { kindOf } from '../../input/paths.js'
 import { fingerprint, sha256 } from '../../text/hash.js'
 import { digestOf, ignoreMatcher, scanTree } from '../../workspace/index.js'
 import { ignoredFor, sourceOf, type FixtureSettings } from './fixture.js'
 import type { IntentTask } from './format.js'
-import { kindOf } from './load.js'
 import { helpersOf, solutionsOf } from './private-paths.js'
 
 /** Returns what identifies a task on any machine: its words, and the bytes of its fixture, helpers and solutions. */

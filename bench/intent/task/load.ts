@@ -1,8 +1,9 @@
-import { readdirSync, realpathSync, statSync } from 'node:fs'
+import { readdirSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { lineOf, parseYaml } from '../../input/data.js'
 import { InputError } from '../../input/errors.js'
 import { packagePath } from '../../input/package.js'
+import { kindOf } from '../../input/paths.js'
 import { MEBIBYTE, readText } from '../../input/text.js'
 import { compareText } from '../../text/order.js'
 import { taskFileSchema, type IntentTask, type Origin } from './format.js'
@@ -114,12 +115,4 @@ export function benchPath(bench: string, path: string, base = bench): string {
     base,
     path.replace(/^\{BENCH\}/, () => bench),
   )
-}
-
-export function kindOf(path: string): 'file' | 'folder' | undefined {
-  try {
-    return statSync(path).isDirectory() ? 'folder' : 'file'
-  } catch {
-    return undefined
-  }
 }

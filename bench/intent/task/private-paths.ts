@@ -1,10 +1,11 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import picomatch from 'picomatch'
+import { kindOf } from '../../input/paths.js'
 import { MEBIBYTE } from '../../input/text.js'
 import { isInside } from '../../workspace/index.js'
 import type { IntentTask } from './format.js'
-import { benchPath, kindOf } from './load.js'
+import { benchPath } from './load.js'
 import { benchPathsIn } from './placeholders.js'
 
 export function solutionsOf({ bench, oracle }: IntentTask): string[] {

@@ -1,10 +1,11 @@
 import { accessSync, constants } from 'node:fs'
 import { delimiter, resolve } from 'node:path'
 import { InputError } from '../../input/errors.js'
+import { kindOf } from '../../input/paths.js'
 import { compareText } from '../../text/order.js'
 import type { IntentSettings } from '../options.js'
 import type { IntentTask } from './format.js'
-import { kindOf, loadTasks } from './load.js'
+import { loadTasks } from './load.js'
 
 const PILOT_SIZE = 4
 

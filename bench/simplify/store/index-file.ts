@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { jsonText } from '../../input/write.js'
 import { sha256 } from '../../text/hash.js'
 import { compareText } from '../../text/order.js'
 import { versionSchema } from '../profile.js'
@@ -25,5 +26,5 @@ export function entryFor(path: string, content: Buffer): Entry {
 /** There is one text for a set of files, so the index can be checked to the byte as well. */
 export function indexText(entries: readonly Entry[]): string {
   const artifacts = entries.toSorted((a, b) => compareText(a.path, b.path))
-  return `${JSON.stringify({ schema_version: 1, artifacts }, null, 2)}\n`
+  return jsonText({ schema_version: 1, artifacts })
 }

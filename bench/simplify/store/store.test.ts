@@ -38,9 +38,9 @@ test('a folder verifies only once it is finalized, and not with any byte altered
 
 test.each(FILES.slice(2))('a run that stops while writing %s does not verify', (name) => {
   const { folder, store } = started()
-  writeFiles(folder, { [`${name}.partial/in-the-way`]: '' })
+  writeFiles(folder, { [`${name}.part/in-the-way`]: '' })
   expect(() => store.finalize({}, 'summary')).toThrow(StorageError)
-  rmSync(join(folder, `${name}.partial`), { recursive: true })
+  rmSync(join(folder, `${name}.part`), { recursive: true })
   expect(verifyFolder(folder).state).toBe('incomplete')
 })
 

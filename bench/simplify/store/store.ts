@@ -1,15 +1,7 @@
-import {
-  closeSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  realpathSync,
-  renameSync,
-  writeFileSync,
-} from 'node:fs'
-import { dirname, join } from 'node:path'
-import { codeOf, InputError, messageOf, StorageError } from '../../input/errors.js'
+import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { codeOf, InputError } from '../../input/errors.js'
+import { jsonText, storing, writeWhole } from '../../input/write.js'
 import { entryFor, INDEX, indexText, MANIFEST, type Entry, type Manifest } from './index-file.js'
 
 /** Takes a run's raw output. */
@@ -21,10 +13,6 @@ export interface Store {
 }
 
 export const DISCARD: Store = { paths: [], write: () => {}, writeJson: () => {} }
-
-export function jsonText(value: unknown): string {
-  return `${JSON.stringify(value, null, 2)}\n`
-}
 
 /** Refuses a folder that holds anything. */
 export function requireUnused(folder: string): void {
@@ -46,23 +34,14 @@ export class ArtifactFolder implements Store {
   constructor(folder: string, kind: Manifest['kind']) {
     requireUnused(folder)
     this.#kind = kind
-    try {
-      mkdirSync(folder, { recursive: true })
-    } catch (cause) {
-      throw cannotStore(folder, cause)
-    }
+    storing(folder, () => mkdirSync(folder, { recursive: true }))
     this.#folder = realpathSync(folder)
     this.paths = [this.#folder]
-    try {
-      // Of two runs that found the folder empty, only one can create this file.
-      writeFileSync(join(folder, MANIFEST), jsonText(this.#manifest('running')), { flag: 'wx' })
-    } catch (cause) {
-      throw codeOf(cause) === 'EEXIST' ? used(folder) : cannotStore(folder, cause)
-    }
+    if (!storing(folder, () => this.#claim())) throw used(folder)
   }
 
   write(path: string, content: string | Uint8Array): void {
-    writeDurably(join(this.#folder, path), content, this.#folder)
+    writeWhole(join(this.#folder, path), content, { durable: true })
     this.#entries.set(path, entryFor(path, Buffer.from(content)))
   }
 
@@ -74,7 +53,18 @@ export class ArtifactFolder implements Store {
     this.writeJson('report.json', report)
     this.write('summary.md', summary)
     this.writeJson(MANIFEST, this.#manifest('finalized'))
-    writeDurably(join(this.#folder, INDEX), indexText([...this.#entries.values()]), this.#folder)
+    writeWhole(join(this.#folder, INDEX), indexText([...this.#entries.values()]), { durable: true })
+  }
+
+  /** Of two runs that found the folder empty, only one can create this file. */
+  #claim(): boolean {
+    try {
+      writeFileSync(join(this.#folder, MANIFEST), jsonText(this.#manifest('running')), { flag: 'wx' })
+      return true
+    } catch (error) {
+      if (codeOf(error) === 'EEXIST') return false
+      throw error
+    }
   }
 
   #manifest(state: Manifest['state']): Manifest {
@@ -82,30 +72,6 @@ export class ArtifactFolder implements Store {
   }
 }
 
-/** The file is whole or absent, and on the disk before anything that is written after it. */
-export function writeDurably(path: string, content: string | Uint8Array, place = path): void {
-  const temporary = `${path}.partial`
-  try {
-    mkdirSync(dirname(path), { recursive: true })
-    const file = openSync(temporary, 'w')
-    try {
-      writeFileSync(file, content)
-      fsyncSync(file)
-    } finally {
-      closeSync(file)
-    }
-    renameSync(temporary, path)
-  } catch (cause) {
-    throw cannotStore(place, cause)
-  }
-}
-
 function used(folder: string): InputError {
   return new InputError(`${folder}: this folder is already used, and evidence is never overwritten. Name a new one.`)
-}
-
-function cannotStore(place: string, cause: unknown): StorageError {
-  return new StorageError(`Cannot write to ${place}: ${messageOf(cause)}. What was already written is still there.`, {
-    cause,
-  })
 }

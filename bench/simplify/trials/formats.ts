@@ -1,7 +1,8 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { readJson, readJsonLines, readYaml } from '../../input/data.js'
+import { kindOf } from '../../input/paths.js'
 import { versionSchema } from '../profile.js'
 
 /** What can set two attempts apart. A pair may differ only in those that the manifest calls interventions. */
@@ -99,7 +100,7 @@ export function readManifest(path: string): ExperimentManifest {
 
 /** Reads JSON (one record or a list), JSON Lines, or a folder of such files. */
 export function readTrials(path: string): Trial[] {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) {
+  if (kindOf(path) === 'folder') {
     const names = readdirSync(path).filter((file) => /\.jsonl?$/i.test(file))
     return names.toSorted().flatMap((file) => readTrials(join(path, file)))
   }

@@ -1,6 +1,7 @@
+import { jsonText } from '../../input/write.js'
 import type { ChatModel } from '../../model/index.js'
 import { secretRedactor } from '../../text/secrets.js'
-import { jsonText, writeFiles } from '../files.js'
+import { writeFiles } from '../files.js'
 import { PROMPT_VERSION } from './prompt-texts.js'
 import type { Prompt } from './prompts.js'
 import { suggest, type Suggestion } from './suggest.js'

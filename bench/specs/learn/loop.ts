@@ -1,6 +1,7 @@
 import { join } from 'node:path'
+import { jsonText } from '../../input/write.js'
 import type { ChatModel } from '../../model/index.js'
-import { jsonText, writeFiles, type Files } from '../files.js'
+import { writeFiles, type Files } from '../files.js'
 import type { Engine } from '../runner.js'
 import { readSpec } from '../source/files.js'
 import { assessAll, type Assessment, type Subject } from '../subject.js'

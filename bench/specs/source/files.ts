@@ -1,6 +1,7 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { InputError } from '../../input/errors.js'
+import { kindOf } from '../../input/paths.js'
 import { MEBIBYTE, readText } from '../../input/text.js'
 import { compareText } from '../../text/order.js'
 import type { Spec } from './spec.js'
@@ -19,7 +20,7 @@ export function readSpec(path: string): Spec {
 /** The given files, and the specs anywhere under the given folders but for the `skipped` ones. */
 export function findSpecs(paths: readonly string[], skipped: readonly string[] = []): string[] {
   const files = paths.flatMap((path) => {
-    if (!statSync(path, { throwIfNoEntry: false })?.isDirectory()) return [path]
+    if (kindOf(path) !== 'folder') return [path]
     const found = specsUnder(path, new Set(skipped.map((folder) => resolve(folder))))
     if (found.length > 0) return found
     throw new InputError(`${path}: this folder holds no spec. Add a .md, .rst, .txt, .json or .yaml file.`)
