@@ -1,13 +1,13 @@
 import { Option } from '@commander-js/extra-typings'
 import { InputError } from '../input/errors.js'
+import { kindOf } from '../input/paths.js'
 import { EXERCISE_LANGUAGES } from '../intent/import/exercise-languages.js'
 import type { Imported, ImportedTask, SkippedEntry } from '../intent/import/imported.js'
 import { importPolyglot, type PolyglotOptions } from '../intent/import/polyglot.js'
 import { importSweBench } from '../intent/import/swe-bench.js'
 import { describePower } from '../intent/mine/power.js'
-import { kindOf } from '../intent/task/load.js'
 import { warnIfUnconfined } from '../intent/unconfined.js'
-import { count, shellQuote } from '../text/words.js'
+import { count } from '../text/words.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
   commaList,
@@ -22,6 +22,7 @@ import {
   wholeNumber,
   type DefineCommand,
 } from './command.js'
+import { flagsToUse, type Gathered } from './next-step.js'
 
 const LANGUAGES = Object.keys(EXERCISE_LANGUAGES)
 
@@ -54,7 +55,7 @@ export const define: DefineCommand = (command) => {
         onEntry: (outcome) => tell(describe(outcome)),
       })
       if (options.json) printJson({ schemaVersion: 1, ...imported })
-      else print(summarize(imported, options.out))
+      else print(summarize(imported, options))
       finish(imported.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete)
     })
 }
@@ -79,8 +80,8 @@ function describe(outcome: ImportedTask | SkippedEntry): string {
   return [`${outcome.existing ? 'there   ' : 'imported'} ${outcome.id}`, ...outcome.notes].join('\n         ')
 }
 
-function summarize({ tasks, skipped }: Imported, out: string): string {
-  const tally = `Imported ${count(tasks.length, 'task')} into ${out}/tasks, and skipped ${skipped.length}.`
+function summarize({ tasks, skipped }: Imported, options: Gathered): string {
+  const tally = `Imported ${count(tasks.length, 'task')} into ${options.out}/tasks, and skipped ${skipped.length}.`
   if (tasks.length === 0) return tally
-  return `${tally}\n${describePower(tasks.length)}\nNext, see which are valid here: intentbench validate --tasks ${shellQuote(out)}`
+  return `${tally}\n${describePower(tasks.length)}\nNext, see which are valid here: intentbench validate ${flagsToUse(options)}`
 }

@@ -1,11 +1,12 @@
 import { Option } from '@commander-js/extra-typings'
+import { FAILS_AFTER, PASSES_BEFORE } from '../intent/mine/evidence.js'
 import type { HeadRun } from '../intent/mine/head.js'
 import { mineTasks, type DroppedCommit, type KeptCommit, type Mined } from '../intent/mine/mine.js'
 import { describePower, powerOf } from '../intent/mine/power.js'
 import { warnIfUnconfined } from '../intent/unconfined.js'
 import { connectModel } from '../model/index.js'
 import { groupBy } from '../text/order.js'
-import { count, listSome, shellQuote } from '../text/words.js'
+import { count, listSome } from '../text/words.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
   examples,
@@ -19,6 +20,7 @@ import {
   wholeNumber,
   type DefineCommand,
 } from './command.js'
+import { flagsToUse, type Gathered } from './next-step.js'
 
 const STOPS: Record<Mined['stoppedBy'], string> = {
   limit: 'Raise --limit for more; the tasks that are there are kept.',
@@ -27,6 +29,12 @@ const STOPS: Record<Mined['stoppedBy'], string> = {
     'This clone is shallow. For older commits, run `git fetch --unshallow` in it (in CI, `fetch-depth: 0`).',
   'first-commit': 'That is the whole history.',
 }
+
+/** What to try when most commits that were run are dropped for this reason. */
+const CURES = new Map([
+  [FAILS_AFTER, 'Old commits may need their own dependencies (--install), or a --test that leaves out linters.'],
+  [PASSES_BEFORE, 'Check that --test runs the tests that those commits change, and fails when one fails.'],
+])
 
 export const define: DefineCommand = (command) => {
   command
@@ -64,18 +72,20 @@ export const define: DefineCommand = (command) => {
         onCommit: (outcome) => tell(describeCommit(outcome)),
       })
       if (options.json) printJson({ schemaVersion: 1, ...mined, power: powerOf(mined.tasks.length) })
-      else print(summarize(mined, options.out))
+      else print(summarize(mined, options))
       finish(mined.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete)
     })
 }
 
-function describeHead({ line, passing, failing, seconds }: HeadRun, given: string): string {
+function describeHead({ line, passing, failing, seconds, ownCopies }: HeadRun, given: string): string {
   const lines = [
     `${passing === null ? 'The command passes' : `${count(passing, 'test')} passed`} in ${seconds.toFixed(1)} s.`,
     line !== given && `To know which tests pass, it runs as \`${line}\`.`,
     failing.length > 0 && `warning: ${count(failing.length, 'test')} failed already: ${listSome(failing, 3)}.`,
     passing === null &&
       'warning: the checks will be exit-code-only, which is weak. Make the command write a JUnit report to {junit}.',
+    ownCopies.length > 0 &&
+      `warning: an agent can read another version of this project, and so perhaps the answers, in ${listSome(ownCopies)}. If you can, install it as a link or as editable.`,
   ]
   return lines.filter(Boolean).join('\n')
 }
@@ -90,17 +100,18 @@ function describeCommit(outcome: KeptCommit | DroppedCommit): string {
   return [`KEPT    ${commit}: ${outcome.existing ? 'already there' : fixed}`, ...outcome.notes].join('\n        ')
 }
 
-function summarize({ tasks, dropped, stoppedBy }: Mined, out: string): string {
+function summarize({ tasks, dropped, stoppedBy }: Mined, options: Gathered): string {
   const reasons = [...groupBy(dropped, ({ reason }) => reason)].toSorted(([, a], [, b]) => b.length - a.length)
   const thin = tasks.filter((task) => task.thin).map(({ id }) => id)
   const lines = [
-    `Kept ${count(tasks.length, 'task')} of ${count(tasks.length + dropped.length, 'commit')}${tasks.length > 0 ? `, in ${out}/tasks` : ''}. ${STOPS[stoppedBy]}`,
+    `Kept ${count(tasks.length, 'task')} of ${count(tasks.length + dropped.length, 'commit')}${tasks.length > 0 ? `, in ${options.out}/tasks` : ''}. ${STOPS[stoppedBy]}`,
     ...reasons.map(([reason, commits]) => `${String(commits.length).padStart(6)} dropped: ${reason}`),
+    ...reasons.map(([reason, commits]) => commits.length > 2 * tasks.length + 2 && CURES.get(reason)),
     thin.length > 0 &&
       `${count(thin.length, 'request')} may be too thin to be fair; read and mend them: ${listSome(thin)}.`,
     describePower(tasks.length),
     tasks.length > 0 &&
-      `Next: intentbench run --tasks ${shellQuote(out)} --agent old=COMMAND --agent new=COMMAND --repeats 5`,
+      `Next: intentbench run ${flagsToUse(options)} --agent old=COMMAND --agent new=COMMAND --repeats 5`,
   ]
   return lines.filter(Boolean).join('\n')
 }

@@ -4,7 +4,7 @@ import { checkFrom, whyRejected } from './evidence.js'
 
 /** `a B c?` is a report in which a passed, b failed and c was skipped. A number is an exit code with no report. */
 function runOf(outcome: string | number): TestRun {
-  const base = { timedOut: false, durationMs: 1 }
+  const base = { timedOut: false, durationMs: 1, output: '' }
   if (typeof outcome === 'number') return { ...base, exitCode: outcome, report: { state: 'exit-code-only' } } as TestRun
   if (outcome === '') return { ...base, exitCode: 1, report: { state: 'unusable', problem: '' } } as TestRun
   const cases = outcome.split(' ').map((word) => ({
@@ -46,5 +46,20 @@ test.each([
 
 test('the check lists the fixed tests first, keeps repeats, and leaves out what never passed', () => {
   const runs = runsOf(['a a B K s?', 'a a B K s?'], ['a a b K s?', 'a a b K s?'])
-  expect(checkFrom('line', runs)).toEqual({ run: 'line', other_tests_may_fail: true, tests: ['b', 'a', 'a'] })
+  expect(checkFrom('line', runs, [])).toEqual({ run: 'line', other_tests_may_fail: true, tests: ['b', 'a', 'a'] })
+})
+
+test("a list that must be cut keeps the commit's own tests", () => {
+  const ids = [...Array.from({ length: 3000 }, (_, n) => `${'tests.old'.repeat(10)} > ${n}`), 'tests.test_new > adds']
+  const cases = ids.map((id) => ({ id, status: 'passed' }))
+  const after = [{ ...runOf('a'), report: { state: 'read', cases } } as TestRun]
+  const { tests } = checkFrom('line', { before: [runOf('F')], after }, ['tests/test_new.py'])
+  expect([tests.length < ids.length, tests[0]]).toEqual([true, 'tests.test_new > adds'])
+})
+
+test('a run that fails with no report is quoted', () => {
+  const run = { ...runOf(1), output: "> mocha\n\nError: Cannot find module 'should'\n    at x" }
+  expect(whyRejected({ before: [], after: [run] }, new Set())?.detail).toBe(
+    "the command exited 1: Error: Cannot find module 'should'",
+  )
 })

@@ -1,8 +1,9 @@
+import { parse } from 'node:path'
 import { listSome } from '../../text/words.js'
 import { describeEnd, passingIds, type TestRun } from '../../workspace/index.js'
 import { DEFAULT_CHECK_SECONDS } from '../measure/checks.js'
 import type { DraftCheck } from './draft.js'
-import { casesOf } from './probe.js'
+import { casesOf, complaintOf } from './probe.js'
 
 /** The runs of a commit's tests so far, on its parent and on itself. */
 export interface Runs {
@@ -11,7 +12,7 @@ export interface Runs {
 }
 
 export const FAILS_AFTER = 'its tests fail after the change'
-const PASSES_BEFORE = 'its tests pass before the change'
+export const PASSES_BEFORE = 'its tests pass before the change'
 const FLAKY = 'its tests are flaky'
 
 export interface Rejection {
@@ -66,11 +67,11 @@ function passesItsReport(run: TestRun): boolean {
 }
 
 function exitFailure(run: TestRun): string | undefined {
-  return succeeded(run) ? undefined : `the command ${describeEnd(run)}`
+  return succeeded(run) ? undefined : `the command ${describeEnd(run)}${complaintOf(run)}`
 }
 
 function reportedFailure(run: TestRun, tolerated: ReadonlySet<string>): string | undefined {
-  if (casesOf(run).length === 0) return `the command ${describeEnd(run)} and reported no test`
+  if (casesOf(run).length === 0) return `the command ${describeEnd(run)} and reported no test${complaintOf(run)}`
   const broken = failingIds(run).filter((id) => !tolerated.has(id))
   return broken.length > 0 ? listSome(broken, 2) : undefined
 }
@@ -93,10 +94,12 @@ export function fixedIds(runs: Runs): string[] {
 }
 
 /** The check that these runs support: the fixed tests first, then those that must keep passing. */
-export function checkFrom(run: string, runs: Runs): DraftCheck {
+export function checkFrom(run: string, runs: Runs, testFiles: readonly string[]): DraftCheck {
   const timeout = timeoutFor(runs.after)
   if (!hasReport(runs)) return { run, timeout }
-  const fixed = fixedIds(runs)
+  // Where one file that cannot load stops the runner, every test counts as fixed. The commit's own must not be cut.
+  const isOwn = (id: string): number => Number(testFiles.some((path) => id.includes(parse(path).name)))
+  const fixed = fixedIds(runs).toSorted((a, b) => isOwn(b) - isOwn(a))
   const isFixed = new Set(fixed)
   let room = MOST_LISTED_CHARACTERS
   const tests = [...fixed, ...steadyIds(runs).filter((id) => !isFixed.has(id))].filter((id) => (room -= id.length) > 0)

@@ -7,7 +7,8 @@ import { NOT_FOUND } from '../measure/checks.js'
 import type { Draft } from './draft.js'
 import { failingIds } from './evidence.js'
 import type { Repository } from './history.js'
-import { casesOf, outputTail, probe, type ProbeSettings } from './probe.js'
+import { ownCopiesIn } from './own-copies.js'
+import { casesOf, inCopyOf, outputTail, probe, type ProbeSettings } from './probe.js'
 import { withReporter } from './reporter-flags.js'
 import { withTestFiles } from './test-line.js'
 
@@ -27,6 +28,8 @@ export interface HeadRun {
   passing: number | null
   failing: string[]
   seconds: number
+  /** Installed packages that are another version of this project, which an agent can read. */
+  ownCopies: string[]
 }
 
 /** Throws an `InputError` unless the command works in a fresh copy of HEAD. */
@@ -41,15 +44,22 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
     oracle: { allow_any_change: true, network: settings.network },
   }
   const reporting = withReporter(settings.test, await packageScripts(repository, repository.head))
+  const summarize = async (line: string, run: TestRun): Promise<HeadRun> => ({
+    line,
+    passing: run.report.state === 'read' ? passingIds(casesOf(run)).length : null,
+    failing: failingIds(run),
+    seconds: run.durationMs / 1000,
+    ownCopies: await inCopyOf(draft, settings, (workbench) => ownCopiesIn(workbench, settings.signal)),
+  })
   try {
     const guessed =
       reporting === undefined ? undefined : await probe(draft, 'before', withTestFiles(reporting, []), settings)
-    if (reporting && guessed && passingIds(casesOf(guessed)).length > 0) return summarize(reporting, guessed)
+    if (reporting && guessed && passingIds(casesOf(guessed)).length > 0) return await summarize(reporting, guessed)
     // Only a run that the added flags may have broken is worth repeating without them.
     const isFinal = guessed && (guessed.timedOut || guessed.exitCode === NOT_FOUND)
     const run = isFinal ? guessed : await probe(draft, 'before', withTestFiles(settings.test, []), settings)
     const works = run.report.state === 'exit-code-only' ? run.exitCode === 0 : passingIds(casesOf(run)).length > 0
-    if (works) return summarize(settings.test, run)
+    if (works) return await summarize(settings.test, run)
     throw new InputError(explain(repository, run, settings))
   } catch (error) {
     throw error instanceof Fault
@@ -65,11 +75,6 @@ export async function packageScripts(repository: Repository, commit: string): Pr
     .blob(`${commit}:./package.json`)
     .then((bytes) => parseJson(decodeText(bytes), manifest, 'package.json').scripts)
     .catch(() => ({}))
-}
-
-function summarize(line: string, run: TestRun): HeadRun {
-  const passing = run.report.state === 'read' ? passingIds(casesOf(run)).length : null
-  return { line, passing, failing: failingIds(run), seconds: run.durationMs / 1000 }
 }
 
 function explain({ root }: Repository, run: TestRun, { test, install, network }: TestSettings): string {

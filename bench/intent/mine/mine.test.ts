@@ -1,11 +1,11 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs'
+import { appendFileSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { mockModel } from '../../model/index.js'
 import { runCli } from '../../testing/cli.js'
 import { testRig } from '../../testing/intent-bench.js'
 import { scratchRepository } from '../../testing/repository.js'
-import { scratchFolder } from '../../testing/scratch.js'
+import { scratchFolder, writeFiles } from '../../testing/scratch.js'
 import { loadTasks } from '../task/load.js'
 import { validateTask } from '../validate.js'
 import { mineTasks, type MineOptions } from './mine.js'
@@ -115,6 +115,30 @@ test('runs the tests no more often than it must', async () => {
   expect(readFileSync(log, 'utf8')).toBe('......,')
 })
 
+test('once old commits fail, each costs one run', async () => {
+  const { repo, mine } = project()
+  for (const name of ['a', 'b']) repo.commit(name, { [`${name}.js`]: '', [`test/${name}.sh`]: 'test -f tool' })
+  repo.commit('Add the tool', { tool: '' })
+  const log = join(scratchFolder(), 'runs')
+  await mine({ test: `printf . >> ${log}; sh run.sh` })
+  // One at HEAD, two for the newer commit and one for the older.
+  expect(readFileSync(log, 'utf8')).toBe('....')
+})
+
+test('names the installed versions of the project itself, but no link to its own code', async () => {
+  const { repo, mine } = project()
+  repo.commit('Name it', {
+    'package.json': '{"name": "@me/sum"}',
+    'src/sum/__init__.py': '',
+    '.gitignore': '.venv\nnode_modules',
+  })
+  const installed = ['.venv/lib/python3/site-packages/sum', 'node_modules/tool/node_modules/@me/sum']
+  const others = { '.venv/pyvenv.cfg': '', 'node_modules/@me/other/index.js': '' }
+  writeFiles(repo.root, { ...others, ...Object.fromEntries(installed.map((folder) => [`${folder}/code`, ''])) })
+  symlinkSync('../..', join(repo.root, 'node_modules/@me/sum'))
+  expect((await mine({ maxCommits: 1 })).head.ownCopies).toEqual(installed)
+})
+
 test('a second run leaves an edited task as it is', async () => {
   const { out, mine, addTwo } = project()
   addTwo()
@@ -168,9 +192,10 @@ test('the command installs once, and says what a shallow clone needs and what th
   repo.git('clone', '--quiet', '--depth=3', `file://${repo.root}`, join(cwd, 'clone'))
   const install = `mkdir node_modules; printf . >> ${cwd}/installs`
   const { exitCode, stdout } = await runCli(
-    ['mine', '--repo', 'clone', '--test', 'sh run.sh {junit}', '--install', install],
+    ['mine', '--repo', 'clone', '--test', 'sh run.sh {junit}', '--install', install, '--agent-mount', 'clone/test'],
     { cwd },
   )
   expect(stdout).toMatch(/^Kept 2 tasks of 3 commits.*git fetch --unshallow[^]*a verdict needs at least 6/)
+  expect(stdout).toContain('run --tasks benchmark --agent-mount clone/test ')
   expect([exitCode, readFileSync(join(cwd, 'installs'), 'utf8')]).toEqual([0, '.'])
 })

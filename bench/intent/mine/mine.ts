@@ -6,7 +6,7 @@ import { loadTask } from '../task/load.js'
 import { draftCommit, taskIdOf, type CommitDraft } from './commit-draft.js'
 import { whyNoCandidate } from './commit-files.js'
 import { isWritten, taskPath, writeTask, type Draft } from './draft.js'
-import type { Rejection } from './evidence.js'
+import { FAILS_AFTER, PASSES_BEFORE, type Rejection } from './evidence.js'
 import { packageScripts, tryAtHead, type HeadRun, type TestSettings } from './head.js'
 import { Repository, type Commit } from './history.js'
 import { scriptCalledBy, withReporter } from './reporter-flags.js'
@@ -65,14 +65,17 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   const commits = await repository.commits(options.maxCommits + 1)
   const tasks: KeptCommit[] = []
   const dropped: DroppedCommit[] = []
+  let likelyBroken = false
   for (const commit of commits.slice(0, options.maxCommits)) {
     const subject = commit.message.trim().split('\n', 1).join('')
-    const outcome = {
+    const outcome: KeptCommit | DroppedCommit = {
       commit: commit.id,
       subject,
-      ...(await mineCommit(repository, commit, { ...options, timeout, head, runner })),
+      ...(await mineCommit(repository, commit, { ...options, timeout, head, runner, likelyBroken })),
     }
     options.onCommit?.(outcome)
+    if (!('reason' in outcome) || outcome.reason === PASSES_BEFORE) likelyBroken = false
+    else likelyBroken ||= outcome.reason === FAILS_AFTER
     if ('reason' in outcome) dropped.push(outcome)
     else if (tasks.push(outcome) === options.limit) return { head, tasks, dropped, stoppedBy: 'limit' }
   }
@@ -83,7 +86,7 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
 async function mineCommit(
   repository: Repository,
   commit: Commit,
-  options: MineOptions & { head: HeadRun; runner: string[] },
+  options: MineOptions & { head: HeadRun; runner: string[]; likelyBroken: boolean },
 ): Promise<Omit<KeptCommit, keyof Seen> | Rejection> {
   const [parent, otherParent] = commit.parents
   if (parent === undefined)
@@ -98,7 +101,7 @@ async function mineCommit(
   }
   const drafted = await draftCommit(repository, { commit, parent, files, runner: options.runner })
   const installAt = options.install === undefined ? [undefined] : await installsToTry(repository, commit.id)
-  const lines = (await changedScript(repository, parent, commit.id, options.test)) ?? [options.head.line, options.test]
+  const lines = await linesToTry(repository, parent, commit.id, options)
   const finding = await tryCommit(drafted, { ...options, lines, installAt })
   if ('reason' in finding) return finding
   const { draft, problem } = await worded({ ...drafted, draft: finding.draft }, options)
@@ -107,20 +110,20 @@ async function mineCommit(
   return { id, existing: false, fixedTests: finding.fixed, thin: draft.thin_request ?? false, notes }
 }
 
-/** A commit may add its test to the package script. The fixture has the old script, so the check spells out the new. */
-async function changedScript(
+/** The test command with the flags for a report, which depend on the package scripts of that day, and then without. */
+async function linesToTry(
   repository: Repository,
   parent: string,
   commit: string,
-  test: string,
-): Promise<string[] | undefined> {
-  const name = scriptCalledBy(test)
-  if (name === undefined) return undefined
+  { test, head }: { test: string; head: HeadRun },
+): Promise<string[]> {
   const [before, after] = await Promise.all([packageScripts(repository, parent), packageScripts(repository, commit)])
-  const script = after[name]
-  if (script === undefined || script === before[name]) return undefined
-  const line = [after[`pre${name}`], script].filter(Boolean).join(' && ')
-  return [withReporter(line, {}) ?? line, line]
+  const name = scriptCalledBy(test) ?? ''
+  // A commit may add its test to the package script. The fixture has the old script, so the check spells out the new.
+  const isChanged = after[name] !== undefined && after[name] !== before[name]
+  const line = isChanged ? [after[`pre${name}`], after[name]].filter(Boolean).join(' && ') : test
+  const reporting = isChanged || head.line !== test ? withReporter(line, before) : undefined
+  return [reporting ?? line, line]
 }
 
 /** HEAD's dependencies serve every commit that they can. One that they fail gets its own, if its manifests differ. */

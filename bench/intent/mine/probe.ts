@@ -14,30 +14,38 @@ export interface ProbeSettings extends Pick<IntentOptions, 'sandbox' | 'agentMou
 }
 
 const OUTPUT_BYTES = 16 * 1024
+const COMPLAINT = /error(?:\[\w+\])?:|: not found|not find|n't find|cannot find|^\W{0,9}(?:FAIL|not ok)/i
 
 /** Runs a draft's hidden tests just as a trial's checks would run them, without or with its reference. */
-export async function probe(
+export function probe(draft: Draft, side: 'before' | 'after', line: string, settings: ProbeSettings): Promise<TestRun> {
+  const { signal } = settings
+  return inCopyOf(draft, settings, async (workbench) => {
+    const { bench, oracle } = workbench.task
+    if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
+    await checkWork(workbench, inspectWork(workbench), signal)
+    return workbench.copy.runTests(fillPlaceholders(line, bench), {
+      ...workbench.checkAccess(line),
+      network: oracle.network,
+      timeoutMs: 1000 * settings.timeout,
+      maxOutputBytes: OUTPUT_BYTES,
+      signal,
+    })
+  })
+}
+
+/** Lends a fresh copy of a draft's fixture, as the task that it would be with no checks. */
+export async function inCopyOf<Result>(
   draft: Draft,
-  side: 'before' | 'after',
-  line: string,
-  settings: ProbeSettings,
-): Promise<TestRun> {
-  const { signal, sandbox, agentMount } = settings
+  { signal, sandbox, agentMount }: ProbeSettings,
+  use: (workbench: Workbench) => Promise<Result>,
+): Promise<Result> {
   const bench = makeScratch('draft')
   let workbench: Workbench | undefined
   try {
     const task = loadTask(writeTask(bench, draft, [{ run: 'true' }]))
     const unchecked = { ...task, oracle: { ...task.oracle, checks: [] } }
     workbench = await Workbench.open(unchecked, intentOptionsSchema.parse({ sandbox, agentMount }), signal)
-    if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
-    await checkWork(workbench, inspectWork(workbench), signal)
-    return await workbench.copy.runTests(fillPlaceholders(line, bench), {
-      ...workbench.checkAccess(line),
-      network: task.oracle.network,
-      timeoutMs: 1000 * settings.timeout,
-      maxOutputBytes: OUTPUT_BYTES,
-      signal,
-    })
+    return await use(workbench)
   } finally {
     workbench?.close()
     removeTree(bench)
@@ -47,6 +55,17 @@ export async function probe(
 /** The cases of a run that finished and left a report. */
 export function casesOf({ report, timedOut }: Pick<TestRun, 'report' | 'timedOut'>): TestCase[] {
   return report.state === 'read' && !timedOut ? report.cases.filter(({ id }) => id !== '') : []
+}
+
+/** The line of a run's output that most likely says what went wrong, to follow a message. */
+export function complaintOf({ output }: TestRun): string {
+  const line = output.split('\n').find((text) => COMPLAINT.test(text.slice(0, 300)))
+  return line === undefined
+    ? ''
+    : `: ${line
+        .replace(/[\s\p{Cc}]+/gu, ' ')
+        .trim()
+        .slice(0, 150)}`
 }
 
 /** The end of a run's output, indented to stand under a message. */

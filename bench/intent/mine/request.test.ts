@@ -3,6 +3,7 @@ import { belongsToChecks } from './commit-files.js'
 import { withReporter } from './reporter-flags.js'
 import { whyThin } from './request.js'
 import { newSignatures } from './signatures.js'
+import { isRunnableTest } from './test-line.js'
 
 test('gives the new and changed signatures that the tests name, and no value or body', async () => {
   const before = 'def same(a): pass\ndef wider(a): pass\nclass Cart:\n  def __init__(self): pass\n'
@@ -32,6 +33,11 @@ test.each([
   )
 })
 
+test('a runner is given tests, and not their data', () => {
+  const paths = ['tests/test_a.py', 'tests/data/test_page.html', 'tests/test_logo.png', 'src/a.spec.tsx']
+  expect(paths.filter(isRunnableTest)).toEqual(['tests/test_a.py', 'src/a.spec.tsx'])
+})
+
 test('data that the tests name comes with the checks', () => {
   const paths = ['data/top.json', 'data/other.json', 'package.json', 'vitest.config.ts', 'src/top.js']
   const testText = 'read("../data/top.json", "../package.json", "top.js")'
@@ -42,9 +48,14 @@ test.each([
   ['python3 -m pytest -q', 'python3 -m pytest -q --junitxml={junit}'],
   ['npm run build && npx vitest run', 'npm run build && npx vitest run --reporter=junit --outputFile.junit={junit}'],
   ['node --test test/', 'node --test --test-reporter=junit --test-reporter-destination={junit} test/'],
-  ['npm test', 'npm test -- --reporter xunit --reporter-option output={junit}'],
+  ['npm test', 'npm test -- --reporter xunit --reporter-options output={junit}'],
+  ['npm run all', 'npm run all -- -- --reporter xunit --reporter-options output={junit}'],
+  ['yarn all', 'yarn all -- --reporter xunit --reporter-options output={junit}'],
+  ['npm test -- {tests}', 'npm test -- {tests} --reporter xunit --reporter-options output={junit}'],
+  ['tsc && npx jest', 'tsc && JEST_JUNIT_OUTPUT_FILE={junit} npx jest --reporters=jest-junit'],
+  ['npm run loop', undefined],
   ['npm run unit', "NODE_OPTIONS='--test-reporter=junit --test-reporter-destination={junit}' npm run unit"],
-  ['mocha --reporter spec', 'mocha --reporter spec --reporter xunit --reporter-option output={junit}'],
+  ['mocha --reporter spec', 'mocha --reporter spec --reporter xunit --reporter-options output={junit}'],
   [
     'node --test --test-reporter=dot',
     'node --test --test-reporter=junit --test-reporter-destination={junit} --test-reporter-destination=stdout --test-reporter=dot',
@@ -53,7 +64,8 @@ test.each([
   ['pytest | tee log', undefined],
   ['make test', undefined],
 ])('asks `%s` for a report', (line, reporting) => {
-  expect(withReporter(line, { test: 'eslint . && mocha', unit: 'node --test' })).toBe(reporting)
+  const scripts = { test: 'eslint . && mocha', unit: 'node --test', all: 'tsc && npm test', loop: 'npm run loop' }
+  expect(withReporter(line, scripts)).toBe(reporting)
 })
 
 test('names the new file of code that moved, when the tests import it', async () => {

@@ -2,10 +2,11 @@ import { shellQuote } from '../../text/words.js'
 
 const RUNNABLE =
   /(?:^|\/)(?:tests?(?:[-_][^/]*)?|[^/]+[._-](?:test|spec))\.\w+$|(?:^|\/)(?:tests?|spec|__tests__)\/[^/]+\.[cm]?[jt]sx?$/
+const CODE = /\.(?:[cm]?[jt]sx?|coffee|py|rb|go|rs|php|pl|lua|exs|dart|java|kt|cs|swift|c|cc|cpp|sh|bats)$/
 
 /** A file that a runner can be given, unlike a snapshot, a helper or data. */
 export function isRunnableTest(path: string): boolean {
-  return RUNNABLE.test(path) && !/\.(?:json|ya?ml|txt|md|snap|csv|xml|toml)$/.test(path)
+  return RUNNABLE.test(path) && CODE.test(path)
 }
 
 /** Puts the test files in the place of `{tests}`. */

@@ -16,6 +16,8 @@ export interface CommitSettings extends TestSettings {
   lines: string[]
   /** Commits whose dependencies to try, in order; undefined stands for the fixture's own. */
   installAt: (string | undefined)[]
+  /** The last commit's tests failed after its change. Older ones mostly do too, which one run can show. */
+  likelyBroken: boolean
 }
 
 type Side = keyof Runs
@@ -30,7 +32,7 @@ export async function tryCommit({ draft, retired }: CommitDraft, settings: Commi
   const testFiles = [...draft.hidden.keys()].filter(isRunnableTest)
   const oracle = { ...draft.oracle, network: settings.network }
   let finding: Finding = { reason: FAILS_AFTER }
-  let order = FIRST_TRY
+  let order = settings.likelyBroken ? RETRY : FIRST_TRY
   for (const commit of settings.installAt) {
     const installed = { ...draft, install: settings.install, install_at: commit, oracle }
     for (const line of new Set(settings.lines)) {
@@ -62,7 +64,7 @@ async function runUntilDecided(
     if (!(error instanceof Fault)) throw error
     return { reason: 'it could not be set up', detail: error.message.split('\n', 1)[0] }
   }
-  const check = checkFrom(line, runs)
+  const check = checkFrom(line, runs, [...draft.hidden.keys()].filter(isRunnableTest))
   return { draft, check, fixed: check.tests ? fixedIds(runs).length : null }
 }
 
