@@ -6,7 +6,8 @@ import { InputError } from '../input/errors.js'
 import type { IntentTask } from '../intent/task/format.js'
 import { bundledBench, readTaskFolder, type BadTaskFile } from '../intent/task/load.js'
 import { withTags } from '../intent/task/select.js'
-import { validateTask, type ValidateOptions, type Validation } from '../intent/validate.js'
+import type { MeasureOptions } from '../intent/measure/change.js'
+import { validateTask, type Validation } from '../intent/validate.js'
 import { warnIfUnconfined } from '../intent/unconfined.js'
 import { count, listSome } from '../text/words.js'
 import { sandboxModes } from '../workspace/index.js'
@@ -64,7 +65,7 @@ export const define: DefineCommand = (command) => {
 
 async function* validateInOrder(
   tasks: IntentTask[],
-  options: ValidateOptions,
+  options: MeasureOptions,
   concurrency: number,
 ): AsyncGenerator<Validation> {
   const limit = pLimit(concurrency)

@@ -22,6 +22,8 @@ export interface ReadyArm {
   /** Goes before the directive, for agents whose system prompt is not ours to set. */
   preface: string | undefined
   instructions: { name: string; text: string } | undefined
+  /** Instruction files that it must not find in a fixture. */
+  withheld: string[]
   /** The model that its records name. */
   model: string | undefined
   /** Whether it calls a model through the harness. */
@@ -52,6 +54,7 @@ export async function readyArm(name: string, arm: IntentArm, settings: AgentSett
     agent,
     preface: agent.kind === 'built-in' ? undefined : prompt,
     instructions,
+    withheld: [],
     model: agent.ownModel ?? arm.model,
     callsModel: agent.kind !== 'external' || (layer !== undefined && layer !== mapAndAnswer),
     isScripted: agent.kind === 'built-in' && layerName !== undefined,
@@ -68,4 +71,12 @@ export async function readyArm(name: string, arm: IntentArm, settings: AgentSett
       layer === intentLayer ? [intentPrompt, recompilePrompt] : layer,
     ]),
   }
+}
+
+/** A fixture often holds the very file that is on trial. Left there, it would make the arm without it no control. */
+export function asControlFor(others: readonly ReadyArm[], arm: ReadyArm): ReadyArm {
+  const onTrial = others.flatMap(({ instructions }) => instructions?.name ?? [])
+  if (arm.instructions || onTrial.length === 0) return arm
+  const withheld = [...new Set([...onTrial, arm.agent.instructionFile ?? []].flat())]
+  return { ...arm, withheld, settings: { ...arm.settings, instructions: 'none' } }
 }

@@ -47,7 +47,13 @@ export class Attempt {
     this.#turns = this.#isMetered ? 0 : null
     this.#exchange = { asking: arm.layer ? 'silent' : 'cannot', questions: [], answers: [] }
     if (arm.agent.settings?.['editTool'] !== undefined) trial.measure({ editRepairs: 0 })
-    if (arm.instructions) workbench.lay(arm.instructions.name, arm.instructions.text)
+  }
+
+  async layInstructions(): Promise<void> {
+    const { instructions, withheld } = this.#arm
+    const workbench = this.#workbench
+    if (instructions) await workbench.lay(instructions.name, instructions.text)
+    for (const name of withheld) if (workbench.template.files.includes(name)) await workbench.lay(name, '')
   }
 
   /** The arm: its layer, if it has one, and then its agent. */

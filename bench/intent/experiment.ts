@@ -5,7 +5,7 @@ import { InputError } from '../input/errors.js'
 import { defaultModelName } from '../model/index.js'
 import { isolationFor } from '../workspace/index.js'
 import type { AgentSettings } from './agent/choose.js'
-import { armFromSpec, readyArm, type IntentArm, type ReadyArm } from './arm.js'
+import { armFromSpec, asControlFor, readyArm, type IntentArm, type ReadyArm } from './arm.js'
 import { Attempt, type Panel } from './attempt.js'
 import { editMetrics, intentMetrics } from './measure/metrics.js'
 import { structureMetrics } from './measure/structure.js'
@@ -71,6 +71,7 @@ export async function intentExperiment(
       const attempt = new Attempt(armOf(trial), await Workbench.open(task, place, trial.signal), trial, panel)
       trial.defer(() => attempt.close())
       attempts.set(trial, attempt)
+      await attempt.layInstructions()
     },
     score: (attempt) => attempt.score(),
     scoreTimeout: NO_SCORE_LIMIT,
@@ -118,6 +119,7 @@ async function armsFrom(
   const all = new Map([...Object.entries(design.arms), ...specs.map((spec) => [spec.name, armFromSpec(spec)] as const)])
   const arms = new Map<string, ReadyArm>()
   for (const [name, arm] of all) arms.set(name, await readyArm(name, arm, settings))
+  for (const [name, arm] of arms) arms.set(name, asControlFor([...arms.values()], arm))
   return { arms, defaultArms: names.length > 0 ? names : (design.defaultArms ?? [...arms.keys()]) }
 }
 

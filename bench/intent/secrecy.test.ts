@@ -89,6 +89,14 @@ describe.skipIf(noSandbox)('in the sandbox', () => {
     expect(seen).not.toContain('SECRET')
   })
 
+  test('so does the history of a clone, when the fixture is a folder within it', async () => {
+    const { repo, commit } = repositoryWithLaterFix()
+    const tasks = sumBench({ fixture: { repo: join(repo, 'src'), commit } })
+    const { seen } = await look(tasks, `cd ${shellQuote(repo)}; cat README.md .git/logs/HEAD`, { agentMount: [repo] })
+    expect(seen).toContain('Adds numbers')
+    expect(seen).not.toContain('SECRET')
+  })
+
   test('code that a check runs cannot read the answers', async () => {
     const tasks = sumBench({ oracle: { checks: [`grep -rh SECRET {BENCH}; false`] } })
     const rig = await testRig({ tasks, arms: { idle: { agent: 'nothing' } } })

@@ -34,6 +34,11 @@ test('a reference that passes only once is flaky', async () => {
   expect((await validate({ oracle: { checks } })).problems).toEqual([expect.stringContaining('flaky')])
 })
 
+test('a runner that is missing is no miss, whatever makes way for it', async () => {
+  const { problems } = await validate({ oracle: { checks: ['rm -f old.js; cd src && no-such-runner'] } })
+  expect(problems).toEqual([expect.stringContaining('a check needs no-such-runner')])
+})
+
 test('a task that cannot run here is neither valid nor invalid', async () => {
   expect(await validate({ requires: ['no-such-program'] })).toMatchObject({ valid: null, problems: [] })
 })

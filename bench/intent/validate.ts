@@ -1,10 +1,8 @@
 import { Fault } from '../input/errors.js'
-import { checkWork, inspectWork, whyMissed } from './measure/measure.js'
-import { intentOptionsSchema, type IntentOptions } from './options.js'
+import { measureAfter, type MeasureOptions } from './measure/change.js'
 import { applySolution, type SolutionKind } from './solution.js'
 import type { IntentTask } from './task/format.js'
 import { whySkipped } from './task/select.js'
-import { Workbench } from './workbench.js'
 
 export interface Validation {
   id: string
@@ -15,10 +13,8 @@ export interface Validation {
   notes: string[]
 }
 
-export type ValidateOptions = Pick<IntentOptions, 'sandbox' | 'agentMount' | 'ignore'> & { signal?: AbortSignal }
-
 /** A task is valid when doing nothing fails, its reference passes twice, and its misreading fails. */
-export async function validateTask(task: IntentTask, options: ValidateOptions = {}): Promise<Validation> {
+export async function validateTask(task: IntentTask, options: MeasureOptions = {}): Promise<Validation> {
   const skipped = whySkipped(task)
   if (skipped !== undefined) return { id: task.id, valid: null, problems: [], notes: [skipped] }
   const problems: string[] = []
@@ -31,8 +27,10 @@ export async function validateTask(task: IntentTask, options: ValidateOptions = 
   return { id: task.id, valid: problems.length === 0, problems, notes: notesOn(task) }
 }
 
-async function* problemsOf(task: IntentTask, options: ValidateOptions): AsyncGenerator<string> {
-  const missOf = (solution?: SolutionKind): Promise<string | undefined> => tryOut(task, solution, options)
+async function* problemsOf(task: IntentTask, options: MeasureOptions): AsyncGenerator<string> {
+  const missOf = async (solution?: SolutionKind): Promise<string | undefined> =>
+    (await measureAfter(task, (workbench) => solution && applySolution(workbench, solution, options.signal), options))
+      .reason
   if ((await missOf()) === undefined) yield 'Doing nothing passes. Add a check that fails until the request is met.'
   if (task.oracle.reference !== undefined) {
     const first = await missOf('reference')
@@ -42,22 +40,6 @@ async function* problemsOf(task: IntentTask, options: ValidateOptions): AsyncGen
   }
   if (task.oracle.misreading !== undefined && (await missOf('misreading')) === undefined) {
     yield 'The misreading passes. Add a check that tells it from the reference.'
-  }
-}
-
-/** Measures a fresh copy exactly as a trial would, and says why it misses. */
-async function tryOut(
-  task: IntentTask,
-  solution: SolutionKind | undefined,
-  options: ValidateOptions,
-): Promise<string | undefined> {
-  const workbench = await Workbench.open(task, intentOptionsSchema.parse(options), options.signal)
-  try {
-    if (solution) await applySolution(workbench, solution, options.signal)
-    const work = inspectWork(workbench)
-    return whyMissed(work, await checkWork(workbench, work, options.signal))
-  } finally {
-    workbench.close()
   }
 }
 

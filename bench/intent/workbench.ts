@@ -1,6 +1,6 @@
-import { appendFileSync, lstatSync, readFileSync } from 'node:fs'
+import { appendFileSync, existsSync, lstatSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { join, resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import {
   pickEnvironment,
   type Command,
@@ -22,6 +22,13 @@ type Access = Pick<RunOptions, 'readOnly' | 'hidden'>
 /** No shell has expanded a `~` that comes from a config file. */
 export function mountPath(given: string): string {
   return resolve(given.replace(/^~(?=\/|$)/, () => homedir()))
+}
+
+/** A fixture may be a folder within a clone, whose later history then lies above it. */
+function cloneAround(repo: string): string[] {
+  for (let folder = repo; folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, '.git'))) return [repo, join(folder, '.git')]
+  return [repo]
 }
 
 /** One fresh copy of a task's fixture, and who may see what from it. */
@@ -56,7 +63,7 @@ export class Workbench {
     const { origin } = this.task
     const secrets = [
       ...privatePathsOf(this.task),
-      ...('repo' in origin ? [origin.repo] : []),
+      ...('repo' in origin ? cloneAround(origin.repo) : []),
       ...this.#projectSecrets(),
     ]
     return {
@@ -86,7 +93,7 @@ export class Workbench {
   checkAccess(line: string): Access {
     const { bench, origin, file } = this.task
     const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
-    const history = [join(bench, '.git'), ...('repo' in origin ? [origin.repo] : [])]
+    const history = [join(bench, '.git'), ...('repo' in origin ? cloneAround(origin.repo) : [])]
     const secrets = [file, ...solutionsOf(this.task), ...history, ...this.#projectSecrets()]
     return {
       readOnly: [...this.#mounts, ...helpers, ...outsideScripts(line, secrets)],
@@ -95,10 +102,13 @@ export class Workbench {
   }
 
   /** Lays a file in the copy that is the arm's, not a change of the agent's. */
-  lay(path: string, content: string): void {
+  async lay(path: string, content: string): Promise<void> {
     this.copy.write(path, content)
     appendFileSync(join(this.copy.root, '.git/info/exclude'), `/${path}\n`)
     this.#laid.set(path, content)
+    // Otherwise `git diff` would show the fixture's own version, and `git stash` would bring it back.
+    if (this.template.files.includes(path))
+      await this.copy.run(['git', 'update-index', '--skip-worktree', '--', path], { timeoutMs: 120_000 })
   }
 
   /** Takes back what was laid, unless the agent edited it. */

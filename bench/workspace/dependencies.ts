@@ -32,7 +32,7 @@ export interface Loan {
 }
 
 // Tools write here as they run. Vite fails outright if it cannot.
-const TOOL_CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']
+export const TOOL_CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']
 
 /** One installed folder, such as node_modules. It is never written to, and no trial can reach it to write. */
 export class DependencyFolder {

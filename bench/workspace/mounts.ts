@@ -1,7 +1,8 @@
 import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
-import { join, relative, resolve } from 'node:path'
+import { basename, join, relative, resolve } from 'node:path'
 import { packagePath } from '../input/package.js'
 import { attempt } from './attempt.js'
+import { TOOL_CACHES } from './dependencies.js'
 import { isInside } from './paths.js'
 import { SYSTEM_FOLDERS, toolchainPaths } from './toolchain.js'
 
@@ -68,6 +69,10 @@ export function mountArguments(cwd: string, home: string, mounts: Mounts): strin
       packagePath('fixtures'),
       binds.filter(({ path }) => path !== packagePath('fixtures')),
     ),
+    // npx puts the project's node_modules on PATH, and tools leave compiled copies of its latest code there.
+    ...binds
+      .filter(({ path, at }) => path === at && basename(path) === 'node_modules')
+      .flatMap((packages) => TOOL_CACHES.flatMap((name) => masks(join(packages.path, name), [packages]))),
     ...asked.map(bindStep),
     ...(mounts.hidden ?? []).flatMap((path) => masks(path, binds)),
   ]

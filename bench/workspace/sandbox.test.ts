@@ -47,10 +47,11 @@ describe.runIf((await whyNoSandbox()) === undefined)('in the sandbox', () => {
     expect(stdout).toBe('141')
   })
 
-  test('a script in node_modules comes with the packages around it', async () => {
+  test('a script in node_modules comes with the packages around it, but not their caches', async () => {
     const packages = join(
       scratchFolder({
-        'node_modules/tool/run': 'cat ${0%/*}/../dep/x',
+        'node_modules/tool/run': 'cat ${0%/*}/../dep/x ${0%/*}/../.cache/x',
+        'node_modules/.cache/x': 'later code',
         'node_modules/dep/x': 'found',
         'node_modules/.bin/other': '',
       }),
@@ -58,7 +59,7 @@ describe.runIf((await whyNoSandbox()) === undefined)('in the sandbox', () => {
     )
     const script = join(packages, '.bin/tool')
     symlinkSync('../tool/run', script)
-    expect((await run(['sh', script], { readOnly: [script] })).output).toBe('found')
+    expect((await run(['sh', script], { readOnly: [script] })).stdout).toBe('found')
   })
 
   test("without the network there is a loopback, but not the host's", async () => {

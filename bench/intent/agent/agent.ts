@@ -13,6 +13,8 @@ export interface AgentContext {
   chat: Chat
   /** Runs a shell line in the copy, confined as the built-in agent's commands are. */
   run: (command: string) => Promise<{ exitCode: number | null; output: string }>
+  /** Has the built-in agent work in the copy. If its last run meets the turn limit, the trial fails. */
+  builtIn: (directive: string) => Promise<void>
   signal: AbortSignal
 }
 

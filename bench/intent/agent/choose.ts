@@ -51,7 +51,13 @@ export async function chooseAgent(
     return { kind: 'external', label: command, run: commandAgent(command), spendsOutside: true }
   if (agent === undefined) return builtIn(choice, instructions, settings)
   if (typeof agent === 'function') {
-    return { kind: 'function', label: 'own', run: ownAgent(agent, settings.commandTimeout), identity: agent }
+    const { run, identity } = await builtIn({}, instructions, settings)
+    return {
+      kind: 'function',
+      label: 'own',
+      run: ownAgent(agent, run, settings.commandTimeout),
+      identity: [agent, identity],
+    }
   }
   const control = controlAgents.get(agent)
   if (control) return { kind: 'external', label: agent, run: control }

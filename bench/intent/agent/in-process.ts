@@ -1,5 +1,5 @@
 import { applySolution } from '../solution.js'
-import type { Agent, AgentRunner } from './agent.js'
+import type { Agent, AgentEnd, AgentRunner } from './agent.js'
 import { COMMAND_OUTPUT_BYTES } from './tools.js'
 
 /** The ceiling and the floor of a task set. Neither needs a model. */
@@ -21,8 +21,10 @@ export const controlAgents: ReadonlyMap<string, AgentRunner> = new Map<string, A
   ],
 ])
 
-export function ownAgent(agent: Agent, commandSeconds: number): AgentRunner {
-  return async ({ directive, chat, signal, workbench, trajectory }) => {
+export function ownAgent(agent: Agent, builtIn: AgentRunner, commandSeconds: number): AgentRunner {
+  return async (assignment) => {
+    const { directive, chat, signal, workbench, trajectory } = assignment
+    let end: AgentEnd = {}
     trajectory.add('agent', { source: 'user', message: directive })
     const limits = { timeoutMs: 1000 * commandSeconds, maxOutputBytes: COMMAND_OUTPUT_BYTES, signal }
     await agent({
@@ -31,7 +33,10 @@ export function ownAgent(agent: Agent, commandSeconds: number): AgentRunner {
       signal,
       folder: workbench.copy.root,
       run: (line) => workbench.runAsAgent(line, limits),
+      builtIn: async (told) => {
+        end = await builtIn({ ...assignment, directive: told })
+      },
     })
-    return {}
+    return end
   }
 }
