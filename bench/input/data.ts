@@ -1,20 +1,18 @@
-import { createRequire } from 'node:module'
-import type * as Yaml from 'yaml'
 import type { z } from 'zod'
+import { check } from './check.js'
 import { InputError, messageOf } from './errors.js'
-import { readText, type ReadOptions } from './text.js'
+import { readText, refuseFence, type ReadOptions } from './text.js'
+import { lineFinder, YamlText, type IsText } from './yaml.js'
 
-const ISSUES_SHOWN = 8
-
-// Loaded on first use: a run that reads only valid JSON should not pay for the YAML parser at start-up.
-const loadYaml: (name: 'yaml') => typeof Yaml = createRequire(import.meta.url)
+/** Finding a field's line means parsing again, slowly; in a larger text the field's path is place enough. */
+const LONGEST_WITH_LINES = 500_000
 
 export function readYaml<Schema extends z.ZodType>(
   path: string,
   schema: Schema,
-  options: ReadOptions,
+  options: ReadOptions & { isText?: IsText },
 ): z.output<Schema> {
-  return parseYaml(readText(path, options), schema, path)
+  return parseYaml(readText(path, options), schema, path, options.isText)
 }
 
 export function readJson<Schema extends z.ZodType>(
@@ -37,21 +35,16 @@ export function readJsonLines<Schema extends z.ZodType>(
 }
 
 /** Parses YAML (or JSON). Errors name `source`, the line and the field. */
-export function parseYaml<Schema extends z.ZodType>(text: string, schema: Schema, source: string): z.output<Schema> {
-  const { LineCounter, parseDocument } = loadYaml('yaml')
-  const lineCounter = new LineCounter()
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false })
-  const [error] = document.errors
-  if (error) {
-    throw new InputError(`${source}:${lineCounter.linePos(error.pos[0]).line}: invalid YAML: ${error.message}`)
-  }
-  let value: unknown
-  try {
-    value = document.toJS()
-  } catch (cause) {
-    throw new InputError(`${source}: invalid YAML: ${messageOf(cause)}`, { cause })
-  }
-  return check(value, schema, (path) => `${source}:${lineOf(text, path)}`)
+export function parseYaml<Schema extends z.ZodType>(
+  text: string,
+  schema: Schema,
+  source: string,
+  isText?: IsText,
+): z.output<Schema> {
+  const value = new YamlText(text, source, isText).value()
+  if (value === null && !schema.safeParse(value).success) throw empty(`${source}:1`)
+  const lineOf = lineFinder(text)
+  return check(value, schema, (path) => `${source}:${lineOf(path)}`)
 }
 
 /** Parses JSON that starts on `firstLine` of `source`. Errors name the line and the field. */
@@ -65,14 +58,15 @@ export function parseJson<Schema extends z.ZodType>(
   try {
     value = JSON.parse(text)
   } catch (cause) {
-    const offset = /position (\d+)/.exec(messageOf(cause))?.[1]
-    const known = offset !== undefined || !text.trim().includes('\n')
-    const place = known ? `${source}:${firstLine + text.slice(0, Number(offset ?? 0)).split('\n').length - 1}` : source
-    throw new InputError(`${place}: invalid JSON: ${messageOf(cause)}. Fix the syntax there.`, { cause })
+    if (text.trim() === '') throw empty(`${source}:${firstLine}`)
+    refuseFence(text, source, firstLine)
+    const offset = faultOffset(text, messageOf(cause))
+    const line = firstLine + text.slice(0, offset).split('\n').length - 1
+    throw new InputError(`${source}:${line}: invalid JSON: ${explain(text, offset, messageOf(cause))}`, { cause })
   }
-  // Finding a line means parsing again, slowly; in a large file the field's path is place enough.
+  const lineOf = lineFinder(text)
   return check(value, schema, (path) =>
-    text.length > 500_000 ? source : `${source}:${firstLine + lineOf(text, path) - 1}`,
+    text.length > LONGEST_WITH_LINES ? source : `${source}:${firstLine + lineOf(path) - 1}`,
   )
 }
 
@@ -81,38 +75,25 @@ export function parseValue<Schema extends z.ZodType>(value: unknown, schema: Sch
   return check(value, schema, () => source)
 }
 
-function check<Schema extends z.ZodType>(
-  value: unknown,
-  schema: Schema,
-  placeOf: (path: PropertyKey[]) => string,
-): z.output<Schema> {
-  const result = schema.safeParse(value, {
-    error: (issue) => (issue.input === undefined ? 'missing. Add it.' : undefined),
-  })
-  if (result.success) return result.data
-  const { issues } = result.error
-  const lines = issues.slice(0, ISSUES_SHOWN).map((issue) => {
-    const path = issue.code === 'unrecognized_keys' ? [...issue.path, ...issue.keys.slice(0, 1)] : issue.path
-    const cure = issue.code === 'unrecognized_keys' ? '. Remove it or fix its spelling.' : ''
-    return `${placeOf(path)}: ${path.map(String).join('.') || 'top level'}: ${issue.message}${cure}`
-  })
-  if (issues.length > ISSUES_SHOWN) lines.push(`…and ${issues.length - ISSUES_SHOWN} more.`)
-  throw new InputError(lines.join('\n'))
+function empty(place: string): InputError {
+  return new InputError(`${place}: this file is empty. Fill it in, or remove it.`)
 }
 
-/** The line of a field in YAML or JSON text, or of its nearest ancestor when the field is missing. */
-export function lineOf(text: string, path: readonly PropertyKey[]): number {
-  const { isMap, isNode, isScalar, isSeq, parseDocument } = loadYaml('yaml')
-  let node: unknown = parseDocument(text).contents
-  let offset = isNode(node) ? (node.range?.[0] ?? 0) : 0
-  for (const step of path) {
-    const pair = isMap(node)
-      ? node.items.find(({ key }) => isScalar(key) && String(key.value) === String(step))
-      : undefined
-    node = isSeq(node) && typeof step === 'number' ? node.items[step] : pair?.value
-    const marker = pair?.key ?? node
-    if (!isNode(marker)) break
-    offset = marker.range?.[0] ?? offset
-  }
-  return text.slice(0, offset).split('\n').length
+/** V8 gives a position, or quotes ten characters on each side of the fault, or says that the text ended. */
+function faultOffset(text: string, message: string): number {
+  const position = /in JSON at position (\d+)|after JSON at position (\d+)/.exec(message)
+  if (position) return Number(position[1] ?? position[2])
+  const [, token = '', cut, excerpt] = /^Unexpected token '(.+?)', (\.{3})?"(.*)"(?:\.{3})? is not/s.exec(message) ?? []
+  if (excerpt === undefined) return text.trimEnd().length
+  return cut ? text.indexOf(excerpt) + 10 : text.indexOf(token)
+}
+
+function explain(text: string, offset: number, message: string): string {
+  const next = text.slice(offset, offset + 20)
+  if (next.trim() === '') return 'it ends too soon. Check that the whole of it was written.'
+  if (/^(?:NaN|Infinity)/.test(next)) return 'it has no NaN or Infinity. Write null.'
+  if (/^\/[/*]/.test(next)) return 'it has no comments. Remove this one.'
+  if (/^[}\]]/.test(next) && text.slice(0, offset).trimEnd().endsWith(','))
+    return 'remove the comma before this bracket.'
+  return `${message.replace(/\s+/g, ' ')}. Fix the syntax there.`
 }

@@ -1,9 +1,11 @@
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { scratchFolder } from '../testing/scratch.js'
 import { parseJson, parseYaml, readJsonLines } from './data.js'
 import { readText } from './text.js'
+import { writeWhole } from './write.js'
 
 const fileOf = (content) => join(scratchFolder({ file: content }), 'file')
 const schema = z.strictObject({ id: z.string(), steps: z.array(z.object({ run: z.string() })).optional() })
@@ -30,7 +32,13 @@ test.each([
   ['id: a\nsteps:\n  - run: x\n  - run: 3\n', 't.yaml:4: steps.1.run: '],
   ['id: a\nsteps:\n  - other: x\n', 't.yaml:3: steps.0.run: missing'],
   ['id: a\n\nstpes: []\n', 't.yaml:3: stpes: '],
-  ['id: a\nid: b\n', 't.yaml:2: invalid YAML'],
+  ['id: a\nid: b\n', 't.yaml:2: invalid YAML: id is given twice'],
+  ['id: 1.5\n', 't.yaml:1: id: expected string, not 1.5. Put it in quotes.'],
+  ['id: a\nsteps:\n', 't.yaml:2: steps: expected array, but it is empty'],
+  ['id: fix: it\n', 'Put text that holds a colon in quotes'],
+  ['id:\u00a0a\nsteps: []\n', 't.yaml:1: invalid YAML: this line holds a no-break space'],
+  ['```yaml\nid: a\n```\n', 't.yaml:1: this is wrapped in a Markdown code fence'],
+  ['# later\n', 't.yaml:1: this file is empty'],
 ])('a YAML error names its line and field: %j', (text, message) => {
   expect(() => parseYaml(text, schema, 't.yaml')).toThrow(message)
 })
@@ -38,4 +46,22 @@ test.each([
 test('a JSON error names its line, in JSON lines too', () => {
   expect(() => parseJson('{\n"id": "a",\n}', schema, 't.json')).toThrow('t.json:3: invalid JSON')
   expect(() => readJsonLines(fileOf('{"id":"a"}\n\n{"id":1}\n'), schema, { what: 'list' })).toThrow(/file:3: id: /)
+})
+
+test.each([
+  ['{"id": "a long name",\n"x": NaN, "and": "some more"}', 't.json:2: invalid JSON: it has no NaN or Infinity'],
+  ['{"id": "a long name",\n\n"x": -Infinity}', 't.json:3: invalid JSON: it has no NaN or Infinity'],
+  ['\n// saved today\n{"id": "a long name"}', 't.json:2: invalid JSON: it has no comments'],
+  ['{"id": "a long name",\n"steps": [{},\n]}', 't.json:3: invalid JSON: remove the comma'],
+  ['{"id": "a",\n"steps": [\n', 't.json:2: invalid JSON: it ends too soon'],
+  ['', 't.json:1: this file is empty'],
+])('broken JSON gets its line and cure: %j', (text, message) => {
+  expect(() => parseJson(text, schema, 't.json')).toThrow(message)
+})
+
+test('a failed write names its cure, and leaves no draft', () => {
+  const folder = scratchFolder({ file: '', 'inner/kept': '' })
+  expect(() => writeWhole(join(folder, 'file', 'a'), '')).toThrow('a file lies where a folder is needed')
+  expect(() => writeWhole(join(folder, 'inner'), '')).toThrow('it is a folder')
+  expect(readdirSync(folder)).toEqual(['file', 'inner'])
 })

@@ -30,8 +30,9 @@ export function readText(path: string, options: ReadOptions): string {
 
 export function readBytes(path: string, { what, maxBytes = 16 * MEBIBYTE }: ReadOptions): Buffer {
   try {
-    const { size } = statSync(path)
-    if (size <= maxBytes) return readFileSync(path)
+    // A pipe has no size until it is read.
+    const bytes = statSync(path).size <= maxBytes ? readFileSync(path) : undefined
+    if (bytes && bytes.length <= maxBytes) return bytes
   } catch (error) {
     throw new InputError(`${path}: cannot read this ${what}: ${whyUnreadable(error)}`, { cause: error })
   }
@@ -40,8 +41,14 @@ export function readBytes(path: string, { what, maxBytes = 16 * MEBIBYTE }: Read
   )
 }
 
+/** Data that was copied from a chat or a manual often brings its fence along. */
+export function refuseFence(text: string, source: string, line = 1): void {
+  if (!/^\s*```/.test(text)) return
+  throw new InputError(`${source}:${line}: this is wrapped in a Markdown code fence. Remove the \`\`\` lines.`)
+}
+
 function whyUnreadable(error: unknown): string {
-  if (codeOf(error) === 'ENOENT') return 'it does not exist. Check the path.'
+  if (codeOf(error) === 'ENOENT' || codeOf(error) === 'ENOTDIR') return 'it does not exist. Check the path.'
   if (codeOf(error) === 'EISDIR') return 'it is a folder. Name a file.'
-  return messageOf(error)
+  return codeOf(error) === 'EACCES' ? 'permission is denied. Check its mode and owner.' : messageOf(error)
 }

@@ -1,5 +1,7 @@
+import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { profileSchema } from './profile.js'
+import { scratchFolder } from '../testing/scratch.js'
+import { loadProfile, profileSchema } from './profile.js'
 
 const check = { id: 'unit', argv: ['run', '{junit}'] }
 
@@ -26,4 +28,13 @@ test.each([
   [{ thresholds: { source_bytes: 0 } }, 'expected object'],
 ])('%j is refused', (profile, message) => {
   expect(() => profileSchema.parse(profile)).toThrow(message)
+})
+
+test('an unquoted version keeps its digits', () => {
+  const text =
+    "tools: {python3: 3.10}\nchecks: [{id: 01, argv: [uv, -p, 3.10, '{junit}'], env: {V: 1.0}, timeout: 2.0}]"
+  expect(loadProfile(join(scratchFolder({ 'p.yaml': text }), 'p.yaml'))).toMatchObject({
+    tools: { python3: { version: '3.10' } },
+    checks: [{ id: '01', argv: ['uv', '-p', '3.10', '{junit}'], environment: { V: '1.0' }, timeout_seconds: 2 }],
+  })
 })

@@ -18,6 +18,9 @@ const insideTree = z
 // YAML reads an unquoted `1` or `true` as something other than text.
 const word = z.union([z.string(), z.number(), z.boolean()]).transform(String)
 
+/** Under these, `3.10` is not the number 3.1. */
+const TEXT_KEYS = new Set(['id', 'argv', 'environment', 'env', 'expected_ids', 'tools'])
+
 const SHORT_KEYS = new Map([
   ['env', 'environment'],
   ['timeout', 'timeout_seconds'],
@@ -136,7 +139,11 @@ export type Profile = z.infer<typeof profileSchema>
 
 /** Reads YAML or JSON. Resources are found from the profile's own folder. */
 export function loadProfile(path: string): Profile {
-  const profile = readYaml(path, profileSchema, { what: 'profile' })
+  const profile = readYaml(path, profileSchema, {
+    what: 'profile',
+    maxBytes: 4 * MEBIBYTE,
+    isText: (keys) => keys.some((key) => TEXT_KEYS.has(key)),
+  })
   const resources = profile.evaluator_resources.map((resource) => resolve(dirname(path), resource))
   return { ...profile, evaluator_resources: resources }
 }

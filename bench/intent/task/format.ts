@@ -82,7 +82,7 @@ const oracleSchema = z
   })
   .transform((oracle) => ({ ...oracle, must_change: oracle.must_change ?? [] }))
 
-const commitHash = text.regex(/^[0-9a-f]{7,64}$/i, 'expected a commit hash, in quotes; a branch or tag could move.')
+const commitHash = text.regex(/^[0-9a-f]{7,64}$/i, 'expected a commit hash; a branch or tag could move.')
 
 const commitSchema = z.strictObject({
   repo: text.describe('A local clone: absolute, or relative to {BENCH}.'),
@@ -96,7 +96,7 @@ export const taskFileSchema = z.strictObject({
   id: words,
   description: z.string().optional().describe('A note for people. No model sees it.'),
   fixture: z
-    .union([text, commitSchema], { error: missingOr('a name, a path or {repo, commit} with the hash in quotes') })
+    .union([text, commitSchema], { error: missingOr('a name, a path or {repo, commit} with a commit hash') })
     .describe('A name under {BENCH}/fixtures or its sibling `fixtures`, a path, or a commit of a local clone.'),
   install: text.optional().describe('A shell line that installs dependencies, once per fixture and dependency set.'),
   install_at: commitHash.optional().describe("Install this commit's dependencies, so that tasks can share them."),

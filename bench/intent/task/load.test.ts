@@ -27,7 +27,7 @@ function project(tasks) {
 }
 
 test('says that an empty task file is empty', () => {
-  expect(() => loadTasks(join(project({ 't1.yaml': '\n' }), 'benchmark'))).toThrow('t1.yaml:1: this task file is empty')
+  expect(() => loadTasks(join(project({ 't1.yaml': '\n' }), 'benchmark'))).toThrow('t1.yaml:1: this file is empty')
 })
 
 test('reads the original layout, given the tasks folder or its parent', () => {
@@ -50,6 +50,13 @@ test('reads a file as editors save it, and a fixture by path', () => {
   ])
 })
 
+test('digits in text stay as they were typed', () => {
+  const text = `${ORIGINAL.replace('t1', '007').replace('"node --test test/*.test.ts"', '{run: x, timeout: 1.50}')}  question_answer: 3.10 # of Python`
+  expect(loadTasks(join(project({ 't1.yaml': text }), 'benchmark'))).toMatchObject([
+    { id: '007', oracle: { question_answer: '3.10', checks: [{ timeout: 1.5 }] } },
+  ])
+})
+
 test.each([
   ['must_change', 'must_chnage', /t1.yaml:6: oracle.must_chnage: Unrecognized key/],
   ['  must_change: ["src/a.ts"]\n', '', /t1.yaml:4: oracle.must_change: missing/],
@@ -58,6 +65,7 @@ test.each([
   ['messy_request: "fix it"\n', '', /t1.yaml:1: messy_request: missing/],
   ['"fix it"', '" "', /t1.yaml:3: messy_request: it is blank/],
   ['"fix it"', 'a: b: c', /t1.yaml:3: invalid YAML/],
+  ['"fix it"', 'fix bug #12 in the cart', /t1.yaml:3: messy_request: YAML drops all from the #/],
   ['fixture: app', 'fixture: gone', /t1.yaml:2: fixture: there is no folder/],
   ['fixture: app', 'fixture: {repo: ., commit: main}', /t1.yaml:2: fixture.*hash/],
   ['\n    - "node --test test/*.test.ts"', ' []', /t1.yaml:7: oracle.checks: a task needs a check/],

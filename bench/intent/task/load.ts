@@ -1,10 +1,11 @@
 import { readdirSync, realpathSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
-import { lineOf, parseYaml } from '../../input/data.js'
+import { parseYaml } from '../../input/data.js'
 import { InputError } from '../../input/errors.js'
 import { packagePath } from '../../input/package.js'
 import { kindOf } from '../../input/paths.js'
 import { MEBIBYTE, readText } from '../../input/text.js'
+import { lineFinder } from '../../input/yaml.js'
 import { compareText } from '../../text/order.js'
 import { taskFileSchema, type IntentTask, type Origin } from './format.js'
 import { benchPathsIn } from './placeholders.js'
@@ -12,6 +13,9 @@ import { benchPathsIn } from './placeholders.js'
 const TASK_FILE = /^[^.].*\.ya?ml$/i
 /** A path that plainly names a helper, with no glob or variable in it. */
 const SCRIPT = /^[\w./-]+\.(?:[cm]?[jt]s|py|sh|patch|diff)$/
+const NUMBER_KEYS = new Set(['timeout', 'schema_version'])
+/** Unquoted words that mention an issue or a colour, as in `fix bug #12 in the cart`. */
+const CUT_AT_HASH = /^(?:(messy_request)| +question_answer): +[^\s"'|>#][^\n]*? #\w/m
 
 export const bundledBench: string = realpathSync(packagePath('fixtures', 'intent'))
 
@@ -46,7 +50,8 @@ export function readTaskFolder(folder: string): { tasks: IntentTask[]; bad: BadT
 
 function taskFilesIn(given: string): string[] {
   if (kindOf(given) !== 'folder') {
-    throw new InputError(`${given}: there is no such folder. Name the folder that holds the task files, or its parent.`)
+    const problem = kindOf(given) === 'file' ? 'this is a file' : 'there is no such folder'
+    throw new InputError(`${given}: ${problem}. Name the folder that holds the task files, or its parent.`)
   }
   for (const folder of [resolve(given, 'tasks'), resolve(given)].filter((path) => kindOf(path) === 'folder')) {
     const names = readdirSync(folder).filter((name) => TASK_FILE.test(name))
@@ -62,12 +67,16 @@ type Refuse = (field: string, message: string) => never
 /** Loads one task file. `{BENCH}` is the parent of the folder that it lies in. */
 export function loadTask(file: string, earlier: ReadonlyMap<string, IntentTask> = new Map()): IntentTask {
   const text = readText(file, { what: 'task file', maxBytes: 4 * MEBIBYTE })
-  if (text.trim() === '')
-    throw new InputError(`${file}:1: this task file is empty. Write the task, or remove the file.`)
-  const written = parseYaml(text, taskFileSchema, file)
+  const written = parseYaml(text, taskFileSchema, file, (keys) => !NUMBER_KEYS.has(keys.at(-1) ?? ''))
   const refuse: Refuse = (field, message) => {
-    const path = field.split('.').map((step) => (/^\d+$/.test(step) ? Number(step) : step))
-    throw new InputError(`${file}:${lineOf(text, path)}: ${field}: ${message}`)
+    throw new InputError(`${file}:${lineFinder(text)(field.split('.'))}: ${field}: ${message}`)
+  }
+  const cutShort = CUT_AT_HASH.exec(text)
+  if (cutShort) {
+    refuse(
+      cutShort[1] ?? 'oracle.question_answer',
+      'YAML drops all from the # on, as a comment. Put the text in quotes, or a space after the #.',
+    )
   }
   const twin = earlier.get(written.id)
   if (twin) refuse('id', `"${written.id}" is also the id in ${twin.file}. Give each task its own.`)

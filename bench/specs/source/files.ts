@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
+import { stripVTControlCharacters } from 'node:util'
 import { InputError } from '../../input/errors.js'
 import { kindOf } from '../../input/paths.js'
 import { MEBIBYTE, readText } from '../../input/text.js'
@@ -13,8 +14,8 @@ const NOT_A_SPEC = /\.requirements\.json$|^(?:readme|licen[cs]e|changelog|packag
 export function readSpec(path: string): Spec {
   const text = readText(path, { what: 'spec', maxBytes: MAX_BYTES })
   if (text.includes('\0')) throw new InputError(`${path}: this spec is not text. Give Markdown, text, JSON or YAML.`)
-  // Word processors and web pages leave no-break spaces where spaces were typed.
-  return { name: path, text: text.replaceAll('\u00a0', ' '), path }
+  // Word processors and web pages leave no-break spaces where spaces were typed, and terminals colour codes.
+  return { name: path, text: stripVTControlCharacters(text).replaceAll('\u00a0', ' '), path }
 }
 
 /** The given files, and the specs anywhere under the given folders but for the `skipped` ones. */

@@ -3,7 +3,8 @@ import type * as Jsonc from 'jsonc-parser'
 import type * as Yaml from 'yaml'
 import { z } from 'zod'
 import { parseJson } from '../../input/data.js'
-import { InputError, messageOf } from '../../input/errors.js'
+import { InputError } from '../../input/errors.js'
+import { YamlText } from '../../input/yaml.js'
 import type { Spec } from './spec.js'
 
 /** A value of a JSON or YAML spec, with its place. */
@@ -24,9 +25,6 @@ const MAX_DEPTH = 64
 const load: ((name: 'yaml') => typeof Yaml) & ((name: 'jsonc-parser') => typeof Jsonc) = createRequire(import.meta.url)
 
 export function parseTree(spec: Spec, format: 'json' | 'yaml'): TreeNode {
-  if (spec.text.trimStart().startsWith('```')) {
-    throw new InputError(`${spec.name}:1: this spec is wrapped in a Markdown code fence. Remove the \`\`\` lines.`)
-  }
   const lines = new Lines(spec.name)
   const value = format === 'json' ? readJsonPlaces(spec, lines) : readYamlPlaces(spec, lines)
   if (value === null || typeof value !== 'object') {
@@ -104,30 +102,18 @@ function readJsonPlaces({ name, text }: Spec, lines: Lines): unknown {
 }
 
 function readYamlPlaces({ name, text }: Spec, lines: Lines): unknown {
-  const { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } = load('yaml')
-  const lineCounter = new LineCounter()
-  // The library's own check for repeated keys is quadratic.
-  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, uniqueKeys: false })
-  const [error] = document.errors
-  if (error) {
-    const reason =
-      error.code === 'MULTIPLE_DOCS' ? 'a second document starts here. Give it a file of its own.' : error.message
-    throw new InputError(`${name}:${lineCounter.linePos(error.pos[0]).line}: invalid YAML: ${reason}`)
-  }
+  const { isMap, isNode, isScalar, isSeq } = load('yaml')
+  const yaml = new YamlText(text, name)
   const visit = (node: unknown, path: (string | number)[]): void => {
     if (!isNode(node)) return
     const folded = isScalar(node) && (node.type === 'BLOCK_FOLDED' || node.type === 'BLOCK_LITERAL')
-    lines.add(path, lineCounter.linePos(node.range?.[0] ?? 0).line + (folded ? 1 : 0))
+    lines.add(path, yaml.lineAt(node.range?.[0] ?? 0) + (folded ? 1 : 0))
     if (isSeq(node)) node.items.forEach((item, index) => visit(item, [...path, index]))
     if (!isMap(node)) return
     for (const { key, value } of node.items) {
       if (isScalar(key) && typeof key.value !== 'symbol') visit(value, [...path, String(key.value)])
     }
   }
-  visit(document.contents, [])
-  try {
-    return document.toJS() ?? {}
-  } catch (cause) {
-    throw new InputError(`${name}: invalid YAML: ${messageOf(cause)}`, { cause })
-  }
+  visit(yaml.contents, [])
+  return yaml.value() ?? {}
 }
