@@ -42,3 +42,11 @@ test.each([
 test('a reply past the limit is refused unread', () => {
   expect(applyReply(sr('b\n', 'x'.repeat(MAX_REPLY_BYTES)), { 'f.py': ABC })).toMatchObject({ reason: 'too-large' })
 })
+
+test("a new file's path that may carry a diff's prefix is refused, unless it starts with ./", () => {
+  const adding = (path: string) =>
+    applyReply(`*** Begin Patch\n*** Add File: ${path}\n+x\n*** End Patch\n`, { 'src/f': '' })
+  expect(adding('b/src/g')).toMatchObject({ reason: 'no-path' })
+  expect(adding('./b/src/g')).toMatchObject({ changes: [{ path: 'b/src/g' }] })
+  expect(adding('b/lib/g')).toMatchObject({ outcome: 'strict' })
+})

@@ -37,9 +37,13 @@ function lookUp(tree: Tree, path: string): Entry {
   return tidy(path) === '' || path.endsWith('/') ? { kind: 'folder' } : tree(tidy(path))
 }
 
-/** A diff's `a/` or `b/` comes off only when there is no such folder. */
+/** A diff's `a/` or `b/` is a prefix only when there is no such folder. */
+function hasDiffPrefix(tree: Tree, path: string): boolean {
+  return /^[ab]\/[^/]/.test(path) && tree(path.charAt(0)).kind === 'absent'
+}
+
 function spellings(tree: Tree, path: string): string[] {
-  const prefixed = /^[ab]\/[^/]/.test(path) && tree(path.charAt(0)).kind === 'absent'
+  const prefixed = hasDiffPrefix(tree, path)
   return [path, ...(prefixed ? [path.slice(2)] : []), ...(path.includes('\\') ? [path.replaceAll('\\', '/')] : [])]
 }
 
@@ -77,6 +81,12 @@ export function findPlace(tree: Tree, name: PathName, repairs: Rung[]): Extract<
   if (entry.kind === 'folder') throw new Refusal('file-exists', `${shown(path)} is a folder. Give the path of a file.`)
   // More likely a Windows path than a name with a backslash.
   if (path.includes('\\') && entry.kind === 'absent') throw barred(path, 'has a backslash in it')
+  if (hasDiffPrefix(tree, path) && lookUp(tree, path.split('/', 2)[1] ?? '').kind === 'folder') {
+    throw new Refusal(
+      'no-path',
+      `${shown(path)} may mean ${shown(path.slice(2))}. Drop the prefix, or put "./" before it to make that folder.`,
+    )
+  }
   if (tidy(path) !== name.literal) repairs.push('path')
   return entry
 }

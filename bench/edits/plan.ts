@@ -208,7 +208,8 @@ function refuseForeignEncoding({ path, text }: FileEntry, hunks: readonly Hunk[]
 }
 
 function refuseFenceAsEnd(path: string, text: string, fence: string): void {
-  if (!/\.(?:md|mdx|markdown)$/i.test(path) && !text.includes(fence)) return
+  const usualInFile = fence.length === 3 && /\.(?:md|mdx|markdown)$/i.test(path)
+  if (!usualInFile && !text.includes(fence)) return
   throw new Refusal(
     'cut-off',
     'A block has no ">>>>>>> REPLACE" line, and in this file a fence may be content. Send the whole block again.',

@@ -21,12 +21,13 @@ export function underAnchors(
   lead: number,
 ): number[] {
   const scopes = findScopes(document, anchors)
-  document.spend(scopes.length * matches.length)
-  const inside = matches.filter((at) =>
-    scopes.some(
-      ({ anchor, last, indented }) => at + lead >= anchor && (indented ? at + Math.max(0, lead - 1) : at) <= last,
-    ),
-  )
+  if (scopes.length === 0) {
+    throw new Refusal(
+      'no-location',
+      `The file has no line "${anchors.join('", then "')}" where "@@" puts it. Copy a line of the file after "@@", or leave "@@" bare.`,
+    )
+  }
+  const inside = insideScopes(document, scopes, matches, lead)
   if (inside.length > 0) return inside
   const after = matches.filter((at) =>
     scopes.some((scope) => at > scope.anchor && !liesElsewhere(document, scope, at + lead)),
@@ -35,6 +36,30 @@ export function underAnchors(
   throw new Refusal(
     'no-location',
     `The old text is not under "@@ ${anchors.at(-1)}". Name a line above the change, in the same function or section.`,
+  )
+}
+
+/** Only the matches that the anchors surely point at, which may be none. */
+export function insideAnchors(
+  document: Document,
+  anchors: readonly string[],
+  matches: readonly number[],
+  lead: number,
+): number[] {
+  return insideScopes(document, findScopes(document, anchors), matches, lead)
+}
+
+function insideScopes(
+  document: Document,
+  scopes: readonly Scope[],
+  matches: readonly number[],
+  lead: number,
+): number[] {
+  document.spend(scopes.length * matches.length)
+  return matches.filter((at) =>
+    scopes.some(
+      ({ anchor, last, indented }) => at + lead >= anchor && (indented ? at + Math.max(0, lead - 1) : at) <= last,
+    ),
   )
 }
 
@@ -51,12 +76,7 @@ function findScopes(document: Document, anchors: readonly string[]): Scope[] {
     const within = lines.filter((at) =>
       outer.some((scope) => at > scope.anchor && (at <= scope.last || !scope.indented)),
     )
-    if (within.length === 0) {
-      throw new Refusal(
-        'no-location',
-        `The file has no line "${anchor}" where "@@" puts it. Copy a line of the file after "@@", or leave "@@" bare.`,
-      )
-    }
+    if (within.length === 0) return []
     scopes = within.map((at) => scopeOf(document, at))
   }
   return scopes

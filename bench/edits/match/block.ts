@@ -1,5 +1,6 @@
 import { diffLines } from '../diff/lines.js'
 import { Refusal, type Rung } from '../outcome.js'
+import { DIVIDER } from '../parse/search-replace.js'
 import { hunkLine, isBlank, type Block, type Hunk, type HunkLine } from '../parse/section.js'
 import type { Document } from './document.js'
 
@@ -29,10 +30,23 @@ export function divide(block: Block, document: Document | undefined): Sides {
   const explained =
     rivals.length <= quoted.length &&
     rivals.every((title, index) => title === quoted[index] || (isTitle(title) && isTitle(quoted[index] ?? '')))
-  if (likely && explained) return { search: body.slice(0, at), replace: body.slice(at + 1) }
+  if (!likely || !explained) {
+    throw new Refusal(
+      'rival-dividers',
+      `A block has more than one "${DIVIDER}" line, so its new text is unclear. Give each block one old text and one new text.`,
+    )
+  }
+  if (document) refuseQuotedDivider(body, at, document)
+  return { search: body.slice(0, at), replace: body.slice(at + 1) }
+}
+
+/** A block that lost its divider may still quote an underline or a conflict. An exact divider needs one more line to show that. */
+function refuseQuotedDivider(body: readonly string[], at: number, document: Document): void {
+  const end = at + (body[at] === DIVIDER ? 2 : 1)
+  if (at === 0 || end > body.length || document.find(body.slice(0, end)).length === 0) return
   throw new Refusal(
     'rival-dividers',
-    'A block has more than one "=======" line, so its new text is unclear. Give each block one old text and one new text.',
+    `The row of equals signs in a block is also in the file there, so it may be old text. Quote that row, then put "${DIVIDER}" after all of the old text.`,
   )
 }
 

@@ -1,4 +1,5 @@
 import { Refusal } from '../outcome.js'
+import { withoutTrailingSpace } from '../parse/section.js'
 import { LineIndex } from './line-index.js'
 
 export const BOM = '\uFEFF'
@@ -86,5 +87,5 @@ export class Document {
 
 /** Only spaces and tabs are indent: any other white space before the text is content. */
 function core(line: string): string {
-  return line.replace(/^\uFEFF?[ \t]*/, '').trimEnd()
+  return withoutTrailingSpace(line.replace(/^\uFEFF?[ \t]*/, ''))
 }

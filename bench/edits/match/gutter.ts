@@ -1,8 +1,11 @@
 import { Refusal } from '../outcome.js'
-import { indentOf, isBlank, newSide, oldSide, type Hunk } from '../parse/section.js'
+import { indentOf, isBlank, newSide, oldSide, withoutTrailingSpace, type Hunk } from '../parse/section.js'
 import type { Document } from './document.js'
 
 const GUTTER = /^ {0,9}(\d{1,9})( {0,3}[|│:→]|\t)/
+
+/** A line without its gutter; undefined when it has none. */
+type Strip = (text: string) => string | undefined
 
 /** Takes off the line numbers that a file viewer added, when every old line has one and the file agrees with them all. */
 export function withoutGutter(document: Document, hunk: Hunk): { hunk: Hunk; at: number } | undefined {
@@ -12,12 +15,13 @@ export function withoutGutter(document: Document, hunk: Hunk): { hunk: Hunk; at:
   const at = Number(first) - 1
   if (at < 0 || at + old.length > document.length) return undefined
   for (const pad of [' ', '']) {
-    const strip = (text: string): string | undefined => stripGutter(text, separator.slice(-1), pad)
-    const agrees = old.every(
-      ({ text }, offset) =>
-        numberOf(text) === at + offset + 1 && strip(text)?.trimEnd() === document.text(at + offset).trimEnd(),
-    )
+    const strip: Strip = (text) => stripGutter(text, separator.slice(-1), pad)
+    const agrees = old.every(({ text }, offset) => {
+      const [sent, real] = [strip(text), withoutTrailingSpace(document.text(at + offset))]
+      return numberOf(text) === at + offset + 1 && sent !== undefined && withoutTrailingSpace(sent) === real
+    })
     if (!agrees) continue
+    refuseNumbersOfContent(hunk, at, strip)
     refuseUnclearIndent(hunk, strip)
     return {
       at,
@@ -41,8 +45,21 @@ function stripGutter(text: string, separator: string, pad: string): string | und
   return rest.startsWith(pad) ? rest.slice(pad.length) : rest
 }
 
+/**
+ * A new line may only look numbered: a table's row, where the old lines start with such numbers too, or `404: 'gone'`,
+ * whose number does not fit the place. After a bar, a number may be the line's place once other edits are made.
+ */
+function refuseNumbersOfContent(hunk: Hunk, at: number, strip: Strip): void {
+  const numberedTwice = (text: string): boolean => strip(strip(text) ?? '') !== undefined
+  const ownNumbers = oldSide(hunk).some(({ text }) => numberedTwice(text))
+  const misfit = (text: string): boolean =>
+    /^ *\d+ *[:\t]/.test(text) && (numberOf(text) <= at || numberOf(text) > at + hunk.lines.length)
+  const numbered = hunk.lines.filter(({ sign, text }) => sign === '+' && strip(text) !== undefined)
+  if (numbered.some(({ text }) => misfit(text) || (ownNumbers && !numberedTwice(text)))) throw gutterRefusal()
+}
+
 /** A line with no gutter may still have been pushed right to line up with the lines that have one. */
-function refuseUnclearIndent(hunk: Hunk, strip: (text: string) => string | undefined): void {
+function refuseUnclearIndent(hunk: Hunk, strip: Strip): void {
   const texts = newSide(hunk)
     .map(({ text }) => text)
     .filter((text) => !isBlank(text))
@@ -55,7 +72,7 @@ function refuseUnclearIndent(hunk: Hunk, strip: (text: string) => string | undef
 
 /** The old text is as in the file, but the new text is a numbered listing of the very same place. */
 export function refuseGutterInNewText(hunk: Hunk, at: number): void {
-  const barred = (text: string): boolean => /^ {0,9}\d{1,9} {0,3}[|│→]/.test(text)
+  const barred = (text: string): boolean => /^ {0,9}\d{1,9} {0,3}[|│→]|^ {1,9}\d{1,9}\t/.test(text)
   const [old, added] = [oldSide(hunk), newSide(hunk)]
   if (old.length === 0 || added.length === 0 || old.some(({ text }) => barred(text))) return
   if (added.every(({ text }, offset) => barred(text) && numberOf(text) === at + offset + 1)) throw gutterRefusal()

@@ -1,5 +1,5 @@
 import { Refusal, type Rung } from '../outcome.js'
-import { indentOf, isBlank, oldSide, type Hunk, type HunkLine } from '../parse/section.js'
+import { indentOf, isBlank, newSide, oldSide, type Hunk, type HunkLine } from '../parse/section.js'
 import type { Document } from './document.js'
 import type { Placement } from './locate.js'
 
@@ -36,6 +36,7 @@ export function fitIndent(document: Document, hunk: Hunk, at: number): { lines: 
   const otherStyle = unit !== undefined && sent.some((indent) => indent.startsWith('\t') !== (unit === '\t'))
   const mapping = otherStyle ? acrossStyles(pairs, sent, unit) : uniformShift(pairs, sent, unit)
   refuseAbsoluteIndent(hunk, pairs)
+  refuseFlattened(hunk)
   const lines = hunk.lines.map((line) => {
     if (line.sign !== '+') return line
     if (isBlank(line.text)) return { ...line, text: '' }
@@ -159,8 +160,25 @@ function refuseAbsoluteIndent(hunk: Hunk, pairs: readonly Pair[]): void {
   if (index < 0 || !(above === undefined ? indent === real : real !== '' && indent.startsWith(real))) return
   if (above === undefined) throw unclear()
   const step = indent.length - indentOf(above).length
-  const nested = OPENS_BODY.test(above.trimEnd().slice(-8)) && (sentIndents.size > 1 || step <= real.length)
+  const nested = OPENS_BODY.test(endOfCode(above)) && (sentIndents.size > 1 || step <= real.length)
   if (step > 0 && !nested) throw unclear()
+}
+
+/** With no indent anywhere, the line under a new `if x:` shows that all of it was lost, and not one shift of it. */
+function refuseFlattened(hunk: Hunk): void {
+  if (hunk.lines.some(({ text }) => !isBlank(text) && indentOf(text) !== '')) return
+  const lines = newSide(hunk).filter(({ text }) => !isBlank(text))
+  const flat = lines.slice(1).some((line, index) => {
+    const above = lines[index]
+    const fresh = line.sign === '+' || above?.sign === '+'
+    return fresh && /^[^#/].*[:{]$/.test(above?.text ?? '') && !/^(?:\}|case |default:)/.test(line.text)
+  })
+  if (flat) throw unclear()
+}
+
+function endOfCode(line: string): string {
+  const comment = line.search(/ (?:#|\/\/) /)
+  return (comment < 0 ? line : line.slice(0, comment)).trimEnd().slice(-8)
 }
 
 /** When some hunks prove the reply's indent wrong, one whose old text cannot show that must not be taken at its word. */

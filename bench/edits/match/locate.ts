@@ -1,7 +1,7 @@
 import { Refusal, type Rung } from '../outcome.js'
 import { oldSide, type Hunk, type HunkLine } from '../parse/section.js'
 import { listSome } from '../../text/words.js'
-import { underAnchors } from './anchors.js'
+import { insideAnchors, underAnchors } from './anchors.js'
 import { BOM, type Document } from './document.js'
 import { withoutGutter } from './gutter.js'
 
@@ -20,15 +20,14 @@ export function locate(document: Document, hunk: Hunk): Placement {
   if (old.length === 0) return locateInsertion(document, hunk)
   const stated = hunk.range && hunk.range.oldStart - 1
   const texts = old.map(({ text }) => text)
-  const placement = { hunk, repairs: [], byNumber: false }
   if (stated !== undefined && !hunk.atEnd && isExact(document, old, stated))
-    return { ...placement, at: stated, byNumber: true }
+    return placeByNumber(document, hunk, stated)
   const matches = document.find(texts)
   if (matches.length === 0) return locateRepaired(document, hunk)
   const candidates = narrow(document, hunk, matches)
   const exact = candidates.filter((at) => isExact(document, old, at))
   if (stated !== undefined && candidates.includes(stated) && exact.length === 0)
-    return { ...placement, at: stated, byNumber: true }
+    return placeByNumber(document, hunk, stated)
   // An exact copy elsewhere, against a near copy at the stated line: both are readings.
   const best =
     exact.length === 0 || (stated !== undefined && candidates.includes(stated))
@@ -36,7 +35,21 @@ export function locate(document: Document, hunk: Hunk): Placement {
       : withSameEndings(document, hunk, exact)
   const [at] = best
   if (at === undefined || best.length > 1) throw ambiguous(best, stated)
-  return { ...placement, at }
+  return { hunk, at, repairs: [], byNumber: false }
+}
+
+/** A line number chooses among copies, unless the header also names a function that holds another of them. */
+function placeByNumber(document: Document, hunk: Hunk, at: number): Placement {
+  const named = [...(hunk.anchors ?? []), hunk.range?.heading ?? []].flat()
+  const copies = named.length > 0 ? document.find(oldSide(hunk).map(({ text }) => text)) : []
+  const pointedAt = copies.length > 1 ? insideAnchors(document, named, copies, leadOf(hunk)) : []
+  if (pointedAt.length > 0 && !pointedAt.includes(at)) throw ambiguous(copies, at)
+  return { hunk, at, repairs: [], byNumber: true }
+}
+
+function leadOf({ lines }: Hunk): number {
+  const firstChange = lines.findIndex(({ sign }) => sign !== ' ')
+  return Math.max(0, firstChange)
 }
 
 export function isExact(document: Document, old: readonly HunkLine[], at: number): boolean {
@@ -63,16 +76,7 @@ function narrow(document: Document, hunk: Hunk, matches: number[]): number[] {
       'The hunk says that its old text ends the file, but more lines follow. Drop the end-of-file marker, or quote the last lines.',
     )
   }
-  if (!hunk.anchors?.length) return placed
-  return underAnchors(
-    document,
-    hunk.anchors,
-    placed,
-    Math.max(
-      0,
-      hunk.lines.findIndex(({ sign }) => sign !== ' '),
-    ),
-  )
+  return hunk.anchors?.length ? underAnchors(document, hunk.anchors, placed, leadOf(hunk)) : placed
 }
 
 function locateRepaired(document: Document, hunk: Hunk): Placement {

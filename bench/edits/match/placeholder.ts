@@ -1,78 +1,80 @@
 import { Refusal } from '../outcome.js'
-import { isBlank, type HunkLine } from '../parse/section.js'
+import { isBlank, newSide, type HunkLine } from '../parse/section.js'
+import { wordingOf, type Wording } from './placeholder-wording.js'
 
-const LONGEST_PLACEHOLDER = 200
-const COMMENT_START = /^(?:\{?\/\*+|\/\/+|#+|<!--|--|;+|%+|'|"""|\(\*|\*|REM )/
-const COMMENT_END = /(?:\*\/\}?|-->|\*\)|""")$/
-const DOTS = /\.{3}(?![\w$[({])|…/
-const ONLY_DOTS = /^[[(<]?(?:\.{3,}|…|\. \. \.)[\])>]?[,;]?$/
-const STANDS_IN =
-  /\b(?:rest|remaining|remainder|existing|unchanged|unmodified|same|previous|original|other|omitted|truncated|snip|etc|more|as before|as is|so on)\b/i
-const PHRASES = [
-  /^(?:the )?(?:rest|remainder) of\b/i,
-  /^(?:all |the )?(?:existing|remaining|previous|original|other|unchanged|old|your) (?:\w+ ){0,2}(?:code|logic|implementation|content|lines|methods|functions|imports|fields|items|entries|cases|tests|body|config|routes|rules|styles)(?: (?:goes |go )?here| above| below| follows?| continues)?$/i,
-  /^(?:[\w()]+ ){0,5}(?:unchanged|unmodified|omitted|(?:the )?same as (?:before|above)|(?:remains?|stays?) the same|as before|as is)(?: here| below| above| for brevity)?$/i,
-  /^(?:keep|leave) (?:the )?(?:existing|rest|remaining|original)\b|\bfor brevity$|^no changes?(?: (?:here|below|above|needed))?$|^snip$/i,
-]
+const MARKDOWN = /\.(?:md|mdx|markdown)$/i
+const PROSE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i
+const PYTHON_HEADER = /^\s*(?:async def|def|class) (\w+).*:(?: \.{3})?$/
 
-/** `sure` can be nothing else. `likely` and `dots` are placeholders only where real lines go missing. */
-type Likeness = 'sure' | 'likely' | 'dots'
-
-function likeness(line: string): Likeness | undefined {
-  const text = line.trim()
-  if (text.length > LONGEST_PLACEHOLDER) return undefined
-  if (ONLY_DOTS.test(text)) return 'dots'
-  const comment = COMMENT_START.test(text)
-  if (!comment && !/^(?:[[(<]|\.{3} |…)/.test(text) && !/^[\w ]+(?:\.{3}|…)$/.test(text)) return inlineLikeness(text)
-  const inner = text.replace(COMMENT_START, '').replace(COMMENT_END, '').trim()
-  if (ONLY_DOTS.test(inner)) return 'likely'
-  const dotted = DOTS.test(inner) || (comment && inner.startsWith('...'))
-  const words = inner.replace(/\.{3}|…/g, ' ').replace(/^(?:TODO:?|[\s[(<-])+|[\s\])>.-]+$/g, '')
-  const phrase = PHRASES.some((pattern) => pattern.test(words))
-  if (dotted && phrase && comment) return 'sure'
-  if (!comment && /[,'"=]/.test(words)) return inlineLikeness(text)
-  return (phrase && (comment || dotted || words.includes(' '))) ||
-    (dotted && (STANDS_IN.test(words) || /^(?:\.{3}|…)/.test(inner)))
-    ? 'likely'
-    : undefined
-}
-
-/** `function total() { ... }`, or code that ends in such a comment. */
-function inlineLikeness(text: string): Likeness | undefined {
-  if (/\{ ?(?:\.{3}|…) ?\}[,;)]*$/.test(text)) return 'likely'
-  if (/: \.{3}$/.test(text)) return 'dots'
-  const comment = /(?:\/\*.*\*\/|<!--.*-->| (?:\/\/|#) .*)/.exec(text)?.[0]
-  return comment !== undefined &&
-    comment.trim() !== text &&
-    (DOTS.test(comment) || /^(?:pass|\.{3}) /.test(text)) &&
-    likeness(comment)
-    ? 'likely'
-    : undefined
-}
-
-function isRealCode(text: string): boolean {
-  return !isBlank(text) && !/^\s*(?:pass$|raise NotImplementedError)/.test(text) && likeness(text) === undefined
+/** What a hunk takes away. The less a line reads like a placeholder, the more must be missing for it to be one. */
+interface Loss {
+  /** A real line is not there as it was. */
+  any: boolean
+  /** One has no successor that starts with the same word. */
+  unmatched: boolean
+  /** Fewer lines come than go. */
+  net: boolean
 }
 
 /** Refuses "... rest unchanged ..." in the new text, which would take the place of the lines that it stands for. */
 export function refusePlaceholder(lines: readonly HunkLine[], path: string): void {
-  const suspects = lines.filter(({ sign, text }) => sign === '+' && likeness(text))
-  if (suspects.length === 0) return
-  const trimmed = (sign: string): string[] => lines.filter((line) => line.sign === sign).map(({ text }) => text.trim())
-  const [removed, added] = [new Set(trimmed('-')), new Set(trimmed('+'))]
-  const prose = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i.test(path)
-  const lost = [...removed].filter(
-    (text) => !added.has(text) && isRealCode(text) && (prose || !/^(?:\/\/|# |\/?\* |-- )/.test(text)),
-  )
-  const placeholder = suspects.find(({ text }) => {
-    if (removed.has(text.trim())) return false
-    const kind = likeness(text)
-    if (kind === 'sure' && !prose) return true
-    return lost.length > 0 && !(kind === 'dots' && path.endsWith('.pyi'))
+  const [markdown, prose] = [MARKDOWN.test(path), PROSE.test(path)]
+  const wording = (line: string): Wording | undefined => wordingOf(line, markdown)
+  if (!lines.some(({ sign, text }) => sign === '+' && wording(text))) return
+  const isReal = (text: string): boolean =>
+    !/^\s*(?:pass$|raise NotImplementedError)/.test(text) &&
+    (prose || !/^\s*(?:\/\/|# |\/?\* |-- )/.test(text)) &&
+    (wording(text) ?? 'inline') === 'inline'
+  const filled = lines.filter(({ text }) => !isBlank(text))
+  const [removed, added] = [textsOf(filled, '-'), textsOf(filled, '+')]
+  const loss = lossOf(without(removed, added).filter(isReal), without(added, removed))
+  const [quoted, defined] = [new Set(removed), new Set(removed.map(definedName))]
+  const fresh = newSide({ lines: filled })
+  const placeholder = fresh.find(({ sign, text }, index) => {
+    const kind = sign === '+' && !quoted.has(text.trim()) && wording(text)
+    if (!kind) return false
+    if (kind === 'sure') return loss.any || !prose
+    const [above, below] = [fresh[index - 1], fresh[index + 1]]
+    const stub = definedName(text) ?? (above?.sign === '+' && text.trim() === '...' && definedName(above.text))
+    if (kind === 'dots' && path.endsWith('.pyi')) return loss.net
+    if (kind === 'dots') return stub && !defined.has(stub) ? loss.unmatched : loss.any
+    if (kind === 'inline') return loss.net
+    // A real comment comes before the code that it explains.
+    const explains = below?.sign === '+' && isReal(below.text)
+    return kind === 'phrase' ? (explains ? loss.unmatched : loss.any) : !explains && loss.unmatched
   })
   if (!placeholder) return
   throw new Refusal(
     'placeholder',
     `The line ${JSON.stringify(placeholder.text.trim())} stands in for real code. Write out every line that must stay, or edit only the lines that change.`,
   )
+}
+
+function textsOf(lines: readonly HunkLine[], sign: HunkLine['sign']): string[] {
+  return lines.filter((line) => line.sign === sign).map(({ text }) => text.trim())
+}
+
+function definedName(text: string): string | undefined {
+  return PYTHON_HEADER.exec(text.slice(0, 400))?.[1]
+}
+
+function lossOf(gone: readonly string[], come: readonly string[]): Loss {
+  const firstWords = (texts: readonly string[]): string[] =>
+    texts.map((text) => /[\p{L}\p{N}_]+/u.exec(text)?.[0] ?? '')
+  return {
+    any: gone.length > 0,
+    unmatched: without(firstWords(gone), firstWords(come)).length > 0,
+    net: gone.length > come.length,
+  }
+}
+
+/** Each of `others` cancels one equal text. */
+function without(texts: readonly string[], others: readonly string[]): string[] {
+  const left = new Map<string, number>()
+  for (const text of others) left.set(text, (left.get(text) ?? 0) + 1)
+  return texts.filter((text) => {
+    const count = left.get(text) ?? 0
+    left.set(text, count - 1)
+    return count <= 0
+  })
 }

@@ -102,7 +102,7 @@ function withEndings(document: Document, hunk: Hunk, at: number, repairs: Set<Ru
   const ended = old.filter((_, offset) => document.isTerminated(at + offset))
   const agrees = ended.every(({ cr }, offset) => cr === document.cr(at + offset))
   if (!agrees) repairs.add('line-endings')
-  const witnessed = ended.length > 0 || hunk.unterminated !== undefined
+  const witnessed = ended.length > 0 || (hunk.unterminated !== undefined && document.length <= 1)
   const literal = hunk.format === 'udiff' && agrees && witnessed && !hunk.converted && isExact(document, old, at)
   const uniform = old.length > 0 && old.every((_, offset) => document.cr(at + offset) === document.cr(at))
   const usual = uniform ? document.cr(at) : document.mostlyCr()

@@ -1,5 +1,5 @@
 import { blaming, Refusal, type Rung } from '../outcome.js'
-import { isBare, parseAnchor, parseRanges, readAddedText, readHunkLines, requireChange } from './hunk-body.js'
+import { isBare, parseAnchor, parseRanges, rangeOf, readAddedText, readHunkLines, requireChange } from './hunk-body.js'
 import { cutOff, type Passage, type Reading } from './passage.js'
 import { statedName } from './path-name.js'
 import { isBlank, type Hunk, type Operation, type Section } from './section.js'
@@ -49,7 +49,8 @@ export function readEnvelope(passage: Passage): Reading {
     (line, index) => passage.closesAt(index) || !!parseDirective(line)?.keyword.endsWith('Patch'),
   )
   const closed = parseDirective(passage.line(end))?.keyword === 'End Patch'
-  if (!closed && !passage.closesAt(end)) throw cutOff(`a patch has no "${END}" line`)
+  if (!closed && (!passage.closesAt(end) || passage.line(end - 1).includes(END)))
+    throw cutOff(`a patch has no "${END}" line`)
   const sections: Section[] = []
   let at = passage.find(first, (line) => !isBlank(line))
   if (!namesFile(passage.line(at))) {
@@ -145,7 +146,7 @@ function readHunk(headings: readonly string[], body: readonly string[], repairs:
     raw: [...headings, ...body].join('\n'),
     anchors: headings.flatMap((line) => parseAnchor(line) ?? []),
     atEnd,
-    ...(ranges && { range: { oldStart: ranges.oldStart, newStart: ranges.newStart, counted: false } }),
+    ...(ranges && { range: rangeOf(ranges, false) }),
     ...readHunkLines(atEnd ? body.slice(0, last) : body, false, repairs),
   }
 }

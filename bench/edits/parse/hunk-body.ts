@@ -6,10 +6,11 @@ export interface HunkHeader {
   oldCount: number
   newStart: number
   newCount: number
+  heading: string | undefined
 }
 
 export function parseRanges(line: string): HunkHeader | undefined {
-  const [, oldStart, oldCount = '1', newStart, newCount = '1'] =
+  const [ranges = '', oldStart, oldCount = '1', newStart, newCount = '1'] =
     /^@@ ?-(\d{1,15})(?:, ?(\d{1,15}))? \+(\d{1,15})(?:, ?(\d{1,15}))?(?: ?@@| *\r?$)/.exec(line) ?? []
   if (oldStart === undefined) return undefined
   return {
@@ -17,7 +18,12 @@ export function parseRanges(line: string): HunkHeader | undefined {
     oldCount: Number(oldCount),
     newStart: Number(newStart),
     newCount: Number(newCount),
+    heading: line.slice(ranges.length).trim() || undefined,
   }
+}
+
+export function rangeOf({ oldStart, newStart, heading }: HunkHeader, counted: boolean): NonNullable<Hunk['range']> {
+  return { oldStart, newStart, counted, heading }
 }
 
 /** The line of the file that `@@ def total():` names. Ranges, and dots or letters in their place, name none. */

@@ -13,10 +13,21 @@ const WRAPPERS = [
   /^'(.+)'$/,
   /^<!--(.+)-->$/,
   /^\/\*(.+)\*\/$/,
+  /^<(?:path|file)>(.+)<\/(?:path|file)>$/,
+  /^[=-]{3,9} (.+?)(?: [=-]{3,9})?$/,
+  /^\p{Extended_Pictographic}\uFE0F? (.+)$/u,
+  /^(.+) \((?:new|new file|created|modified|updated|edited)\)$/i,
+  // These can be part of a name too, so they come off only around an extension.
+  /^\[(.*\w\.\w+)\](?:\([^()]*\))?$/,
+  /^<(.*\w\.\w+)>$/,
+  /^__(.*\w\.\w+)__$/,
+  /^_(.*\w\.\w+)_$/,
 ]
-const PROSE_START =
-  /^(?:[A-Z]|(?:add|also|and|create|edit|file|finally|here|in|make|new|next|now|save|the|then|write) )/
+const PROSE =
+  /^(?:[A-Z]|(?:add|also|and|create|edit|file|finally|here|in|make|new|next|now|save|the|then|write) )| (?:as|called|in|into|is|named|to) \S+$/
 const MENTION = /[\w)\]]\.[A-Za-z]|\w\/\w|[A-Z][a-z]+file\b|\b[A-Z]{4,}\b|\bfiles?\b/
+const HINTS_AT_FILE = /(?:^|[\s`])\.[a-z]|\b(?:modules?|scripts?|tests?|config|template|stylesheet)\b/i
+const LINKING_WORD = /^(?:also|and|finally|next|second|then|third|\d*)\W*$/i
 
 /** The line, then what is left as each layer of decoration comes off. */
 function peel(line: string): string[] {
@@ -41,7 +52,7 @@ export function statedName(written: string): PathName {
 function readsAsPath(path: string, line: string): boolean {
   if (/[.,!?;]$|[`*<>|:"]/.test(path)) return false
   if (line.includes(`\`${path}\``)) return true
-  if (/\s/.test(path)) return /\.\w+$/.test(path) && !PROSE_START.test(path) && path.split(' ').length <= 4
+  if (/\s/.test(path)) return /\.\w+$/.test(path) && !PROSE.test(path) && path.split(' ').length <= 4
   return /[./]|^[A-Z][a-z]+file$|^[A-Z_-]{4,}$/.test(path) || (path === line && /^[a-z][\w-]*$/.test(path))
 }
 
@@ -60,7 +71,8 @@ function nameOnFence({ info, heredoc }: Fence): string | undefined {
 
 /** "In `src/a.py`, change the limit:", when the sentence names nothing else that could be a file. */
 function nameInSentence(line: string): string | undefined {
-  const [before = '', path = '', after = '', ...more] = line.split('`')
+  const quoted = line.includes('`') ? line : line.trimEnd().replace(/ (\S{1,200}):$/, ' `$1`')
+  const [before = '', path = '', after = '', ...more] = quoted.split('`')
   const rest = `${before} ${after}`.replace(/\bfile\b/, '')
   return more.length === 0 && MENTION.test(path) && !MENTION.test(rest) && !/[.!?] \w/.test(rest) ? path : undefined
 }
@@ -71,13 +83,26 @@ function nameInSentence(line: string): string | undefined {
  */
 export function blockName(lead: readonly string[], fence: Fence | undefined, previous: PathName | undefined): PathName {
   const last = lead.at(-1)
-  const own = last === undefined ? { readings: [] } : nameOnLine(last)
+  const own = last === undefined ? { readings: [] } : ownName(last, lead.at(-2))
   const onFence = fence && nameOnFence(fence)
   if (own.fresh !== undefined) return onFence === undefined || onFence === own.fresh ? own : { readings: [] }
   if (onFence !== undefined) return { readings: [onFence], fresh: onFence }
   const mentions = lead.filter((line) => MENTION.test(line))
-  const others = mentions.length === 0 ? (previous?.readings ?? []) : nameInProse(mentions, last ?? '')
+  const inherited = lead.some(mayNameFile) ? [] : (previous?.readings ?? [])
+  const others = mentions.length === 0 ? inherited : nameInProse(mentions, last ?? '')
   return { ...own, readings: [...own.readings, ...others].slice(0, MOST_READINGS) }
+}
+
+/** A bare word under a path is a remark or a language, and no name for a new file. */
+function ownName(line: string, above: string | undefined): PathName {
+  const { fresh, ...name } = nameOnLine(line)
+  const remark = /^[a-z][\w-]*$/.test(fresh ?? '') && nameOnLine(above ?? '').fresh !== undefined
+  return fresh === undefined || remark ? name : { ...name, fresh }
+}
+
+function mayNameFile(line: string): boolean {
+  const bare = nameOnLine(line).readings.at(-1) ?? ''
+  return HINTS_AT_FILE.test(line) || (!bare.includes(' ') && !LINKING_WORD.test(bare))
 }
 
 /** A heading with the path and then a remark, or one sentence that holds the path. */

@@ -1,4 +1,4 @@
-import { ABC, ap, bare, block, F, sr, testCases, ud } from '../../testing/edit-cases.js'
+import { ABC, ap, bare, block, F, sr, testCases, ud, type Case } from '../../testing/edit-cases.js'
 
 testCases({
   markers: [
@@ -69,6 +69,51 @@ testCases({
       'f.py\n<<<<<<< SEARCH\nInstall\n=======\nold\n======\nnew\n>>>>>>> REPLACE\n',
       'rival-dividers',
     ],
+    [
+      'an underline and no divider',
+      'Use\n===\nold\n',
+      'f.py\n<<<<<<< SEARCH\nUse\n===\nnew\n>>>>>>> REPLACE\n',
+      'rival-dividers',
+    ],
+    [
+      'a conflict and no divider',
+      '<<<<<<< A\na\n=======\nb\n>>>>>>> B\n',
+      sr('<<<<<<< A\na\n', 'b\n>>>>>>> B\n'),
+      'rival-dividers',
+    ],
+    [
+      'a title above an underline as long as the divider',
+      'Install\n=======\n',
+      sr('Install\n', 'Install!\n'),
+      '',
+      'Install!\n=======\n',
+    ],
+    ['the fence before the closer', ABC, `f.py\n${F}\n${block('b\n', `B\n${F}\n`)}`, 'malformed'],
+    ['new text after the closer', ABC, `f.py\n${F}\n${block('b\n', '')}B\n${F}\n`, 'malformed'],
+    [
+      'new text in a fence of its own',
+      ABC,
+      `f.py\n${F}\n<<<<<<< SEARCH\nb\n=======\n${F}\n${F}\nB\n${F}\n`,
+      'malformed',
+    ],
+    ['a fence glued to the code', ABC, `${F}diff\n${bare('@@ -2 +2 @@\n-b\n+B')}${F}\n`, 'cut-off'],
+    ['a last line with a sign', ABC, `${F}\n${ap('-b\n+B\n+')}${F}\n`, 'cut-off'],
+    ['a comment that looks like an opener', ABC, sr('b\n', '--- Search\n'), '', 'a\n--- Search\nc\n'],
+    [
+      'a fence on the line of a list item',
+      ABC,
+      `1. ${ud('@@ -2 +2 @@\n-b\n+B\n').replaceAll('\n', '\n   ')}`,
+      'fences',
+      'a\nB\nc\n',
+    ],
+    [
+      'a here-document in a pipe',
+      ABC,
+      `cat <<EOF | git apply\n${bare('@@ -2 +2 @@\n-b\n+B\n')}EOF\n`,
+      'fences',
+      'a\nB\nc\n',
+    ],
+    ['a here-document in another folder', ABC, `cd sub\napply_patch <<EOF\n${ap('-b\n+B\n')}EOF\n`, 'malformed'],
     ['blank padding on both sides', ABC, sr('\nb\n\n', '\nB\n\n'), 'markers', 'a\nB\nc\n'],
     ['a patch with no first line', ABC, ap('-b\n+B\n').replace('*** Begin Patch\n', ''), 'markers', 'a\nB\nc\n'],
     [
@@ -94,6 +139,18 @@ testCases({
     ['a leading dot', ABC, sr('b\n', 'B\n', './f.py'), 'path', 'a\nB\nc\n'],
     ['taken from the block before', ABC, sr('a\n', 'A\n') + sr('c\n', 'C\n', 'And then:'), 'path', 'A\nb\nC\n'],
     ['not taken over another name', ABC, sr('a\n', 'A\n') + sr('c\n', 'C\n', 'Now g.py needs it too:'), 'no-path'],
+    ...['[f.py](f.py)', '__f.py__', '=== f.py ===', '📄 f.py', 'f.py (modified)', 'Change this in f.py:'].map(
+      (path): Case => [path, ABC, sr('b\n', 'B\n', path), 'path', 'a\nB\nc\n'],
+    ),
+    ['not taken over a bare name', ABC, sr('a\n', 'A\n') + sr('c\n', 'C\n', '**run**'), 'no-path'],
+    [
+      'not taken over talk of another file',
+      ABC,
+      sr('a\n', 'A\n') + sr('c\n', 'C\n', 'The same in the tests:'),
+      'no-path',
+    ],
+    ['a small sentence for a new file', ABC, sr('', 'x\n', 'put this in g.py'), 'no-path'],
+    ['a word between a new path and its block', ABC, `g.py\n${F}\npython\n${block('', 'x\n')}${F}\n`, 'no-path'],
     ['none', ABC, `${F}\n${block('b\n', 'B\n')}${F}\n`, 'no-path'],
     ['a sentence for a new file', ABC, sr('', 'x\n', 'Create the file g.py'), 'no-path'],
     ['absolute', ABC, sr('b\n', 'B\n', '/f.py'), 'unsafe-path'],
@@ -112,6 +169,9 @@ testCases({
     ['a closing tag alone', ABC, `${sr('a\n', 'A\n')}No.\n</think>\n${sr('c\n', 'C\n')}`, '', 'a\nb\nC\n'],
     ['never closed', ABC, `<think>\n${sr('a\n', 'A\n')}`, 'think-only'],
     ['an answer on the closing line', ABC, `<think>\nhm</think>${sr('c\n', 'C\n')}`, '', 'a\nb\nC\n'],
+    ['opened in mid-line and never closed', ABC, `Well <think>try\n${sr('a\n', 'A\n')}`, 'think-only'],
+    ['with an attribute', ABC, `<think type="plan">\n${sr('a\n', 'A\n')}`, 'think-only'],
+    ['closed right after a code span', ABC, `<think>\nuse \`x\`</think>\n${sr('c\n', 'C\n')}`, '', 'a\nb\nC\n'],
     ['opened in mid-line', ABC, `Well <think>try\n${sr('a\n', 'A\n')}</think>\nNo.\n`, 'think-only'],
     [
       'mentioned in prose',
@@ -132,6 +192,25 @@ testCases({
     ['in the opener of a second block', ABC, `${sr('a\n', 'A\n')}f.py\n${F}\n<<<<<<< SEA`, 'malformed'],
     ['after the fence of a second block', ABC, `${sr('a\n', 'A\n')}f.py\n${F}py\n`, 'cut-off'],
     ['after the path of a second block', ABC, `${sr('a\n', 'A\n')}\ng.py\n`, 'cut-off'],
+    ...['**g.py**', 'Now the caller:', '<<', '*** Begin Pa', 'diff --g'].map((tail): Case => [
+      `after "${tail}"`,
+      ABC,
+      `${sr('a\n', 'A\n')}\n${tail}`,
+      'cut-off',
+    ]),
+    ['not by a command in a fence', ABC, `${sr('a\n', 'A\n')}Run:\n${F}\n./t.sh\n${F}\n`, '', 'A\nb\nc\n'],
+    [
+      'before the lines of a new file',
+      ABC,
+      'diff --git a/g b/g\nnew file mode 100644\nindex 0000000..1234567\n',
+      'cut-off',
+    ],
+    [
+      'before the hunks of a rename',
+      ABC,
+      'diff --git a/f.py b/g\nsimilarity index 60%\nrename from f.py\nrename to g\n',
+      'cut-off',
+    ],
     ['in the last counted line', ABC, `${F}diff\n${bare('@@ -2 +2 @@\n-b\n+B(1,')}`, 'cut-off'],
     ['between lines, with no fence', ABC, bare('@@ -1,3 +1,3 @@\n a\n-b\n'), 'cut-off'],
     [

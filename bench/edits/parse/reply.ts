@@ -5,7 +5,7 @@ import { cutOff, Passage, type Reading, type ReplyLines } from './passage.js'
 import { blockName } from './path-name.js'
 import { opensBlock, readBlock } from './search-replace.js'
 import { indentOf, isBlank, type PathName, type Section } from './section.js'
-import { isStray } from './stray.js'
+import { announcesEdit, isStray } from './stray.js'
 import { lastThinkTag, type ThinkTag } from './think.js'
 import { readFileDiff } from './udiff.js'
 import { isNamePair, startsGitHeader } from './udiff-header.js'
@@ -53,13 +53,13 @@ class Scanner implements ReplyLines {
       throw this.drafted
         ? thinkOnly()
         : new Refusal('no-edit', 'The reply holds no edit. Send the change in the edit format.')
-    const dangling =
-      last.kind === 'block' &&
-      /^\S{1,200}\.[a-z]{1,5}$/.test(this.lead.at(-1)?.trim() ?? '') &&
-      !this.lead.at(-1)?.includes('://')
-    if (dangling) throw cutOff('it ends with a path that has no block')
-    if (this.fences.length > 0) {
+    const closing = this.lines.findLast((line) => !isBlank(line)) ?? ''
+    if (closing === this.lead.at(-1) && announcesEdit(closing, last))
+      throw cutOff('it ends where another edit is about to start')
+    const [open] = this.fences
+    if (open) {
       if (!this.fenceHoldsEdit || this.lead.length > 0) throw cutOff('its last fence never closes')
+      if (last.raw.trimEnd().endsWith(open.mark)) throw cutOff('its last fence is not on a line of its own')
       last.repairs.push('fences')
     }
     return sections
@@ -71,7 +71,8 @@ class Scanner implements ReplyLines {
       () => this.readFormat(index),
     )
     if (!reading) return undefined
-    if (this.fences.some(({ heredoc, info }) => heredoc && /\bcd /.test(info))) {
+    const commands = this.fences.flatMap(({ heredoc, info }) => (heredoc ? [this.lead.at(-1) ?? '', info] : []))
+    if (commands.some((command) => /\bcd /.test(command))) {
       throw new Refusal(
         'malformed',
         'The patch is wrapped in a command that changes folder. Send it alone, with paths from the root.',

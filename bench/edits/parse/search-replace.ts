@@ -1,14 +1,16 @@
 import { Refusal, type Rung } from '../outcome.js'
 import { openFence } from './fence.js'
 import { cutOff, type Passage, type Reading } from './passage.js'
-import { indentOf, type Block, type PathName } from './section.js'
+import { indentOf, isBlank, type Block, type PathName } from './section.js'
 
 export const OPENER = '<<<<<<< SEARCH'
 export const DIVIDER = '======='
 export const CLOSER = '>>>>>>> REPLACE'
 
+/** Three dashes also start a diff header and a comment, so they count only before capitals. */
 export function opensBlock(line: string): boolean {
-  return /^(?:<{3,}|-{3,}) {0,3}(?:SEARCH|ORIGINAL):? ?>?$/i.test(line.trim())
+  const text = line.trim()
+  return /^(?:<{3,}|-{3,}) {0,3}(?:SEARCH|ORIGINAL):? ?>?$/i.test(text) && !/^--- ?\w+[a-z]/.test(text)
 }
 
 export function closesBlock(line: string): boolean {
@@ -25,6 +27,7 @@ export function readBlock(passage: Passage, name: PathName): Reading {
   const { end, closed, dividers } = findExtent(passage)
   const body = passage.body(start + 1, end)
   const next = closed ? end + 1 : end
+  if (closed) refuseMisplacedCloser(passage, end)
   const repairs: Rung[] = passage.repairs()
   const block: Block = {
     kind: 'block',
@@ -47,6 +50,16 @@ export function readBlock(passage: Passage, name: PathName): Reading {
   if (opener !== OPENER || passage.line(end) !== CLOSER || divider !== DIVIDER || others.length > 0)
     repairs.push('markers')
   return { sections: [{ ...block, format: 'search-replace', name, raw: passage.raw(start, next), repairs }], next }
+}
+
+/** A closing marker belongs right before the fence or the next block. Elsewhere it adds a fence to the new text, or drops its end. */
+function refuseMisplacedCloser(passage: Passage, closer: number): void {
+  if (!passage.fence || passage.closesAt(closer + 1)) return
+  const fences = passage.body(passage.start, closer).filter((line) => openFence(line) !== undefined)
+  const late = passage.closesAt(closer - 1) && fences.length % 2 === 1
+  const following = passage.find(closer + 1, (line, index) => opensBlock(line) || passage.closesAt(index))
+  const early = !isBlank(passage.line(closer + 1)) && passage.closesAt(following)
+  if (late || early) throw unclearEnd()
 }
 
 interface Extent {
@@ -92,10 +105,11 @@ function endAtFence(passage: Passage, fence: number, dividers: number[]): Extent
   const closed = /^>{5,}$/.test(passage.line(fence - 1).trim())
   const end = closed ? fence - 1 : fence
   const doubtful = (line: string): boolean =>
-    /<{3}|>{3}|REPLACE|^\W*(?:replace|end)\W*$|^[-+]{5}/.test(line.slice(-200)) || openFence(line) !== undefined
-  if (passage.body((dividers[0] ?? end) + 1, end).some(doubtful)) {
-    throw new Refusal('malformed', `It is unclear where a block ends. End it with a line that is exactly "${CLOSER}".`)
-  }
+    /^\s*[<>]{3}|<{4}|>{4}|REPLACE|^\W*(?:replace|end)\W*$|^[-+]{5}/.test(line.slice(-200)) ||
+    openFence(line) !== undefined
+  const replacement = passage.body((dividers[0] ?? end) + 1, end)
+  // A fence right after the divider may as well open the new text.
+  if (replacement.some(doubtful) || (!closed && replacement.every(isBlank))) throw unclearEnd()
   return { end, closed, dividers }
 }
 
@@ -105,6 +119,13 @@ function rankDividers(places: readonly number[], body: readonly string[], opener
   const spellings = [DIVIDER, indentOf(opener) + DIVIDER, indentOf(opener) + '='.repeat(width)]
   const dividers = places.map((at) => ({ at, likely: spellings.includes(body[at]?.trimEnd() ?? '') }))
   return dividers.some(({ likely }) => likely) ? dividers : places.map((at) => ({ at, likely: true }))
+}
+
+function unclearEnd(): Refusal {
+  return new Refusal(
+    'malformed',
+    `It is unclear where a block ends. Right after its new text, put a line that is exactly "${CLOSER}".`,
+  )
 }
 
 function noDivider(): Refusal {

@@ -11,8 +11,8 @@ export interface Hunk {
   format: EditFormat
   lines: HunkLine[]
   raw: string
-  /** The header's line numbers, and whether the body bears out its counts. */
-  range?: { oldStart: number; newStart: number; counted: boolean }
+  /** The header's line numbers, whether the body bears out its counts, and the line that it names after them. */
+  range?: { oldStart: number; newStart: number; counted: boolean; heading: string | undefined }
   /** Lines that the hunk lies under, outermost first. */
   anchors?: string[]
   /** The old text ends the file. */
@@ -75,7 +75,14 @@ export function newSide({ lines }: Pick<Hunk, 'lines'>): HunkLine[] {
 }
 
 export function isBlank(line: string): boolean {
-  return line.trim() === ''
+  return /^[ \t\r]*$/.test(line)
+}
+
+/** Unlike `trimEnd`, it leaves form feeds, no-break spaces and their like, which are content. */
+export function withoutTrailingSpace(line: string): string {
+  let end = line.length
+  while (end > 0 && ' \t\r'.includes(line.charAt(end - 1))) end--
+  return line.slice(0, end)
 }
 
 export function indentOf(line: string): string {

@@ -12,6 +12,8 @@ export interface Extent {
 }
 
 const BULLET = /^[-+] \S|^-{2,} ?\r?$/
+/** The end of a mail, or of a tag around the diff. */
+const SIGN_OFF = /^(?:--|<\/(?:diff|patch|edit|answer|code)>)\s*$/
 
 export function startsFile(passage: Passage, index: number): boolean {
   const [line, second] = [passage.line(index), passage.line(index + 1)]
@@ -24,7 +26,7 @@ export function findExtent(passage: Passage, from: number, header: HunkHeader | 
   const byCounts = header && endByCounts(passage, from, header, git)
   const limit = passage.find(byCounts ?? from, (_, index) => isBoundary(passage, index))
   const ranOut = limit === passage.length
-  const end = passage.fence && !ranOut ? limit : endBeforeProse(passage, byCounts ?? from, limit)
+  const end = passage.fence && !ranOut ? limit : endBeforeProse(passage, byCounts ?? from, limit, byCounts)
   const counted = byCounts !== undefined && passage.body(byCounts, end).every(isBare)
   const extent = { end: counted ? byCounts : end, counted }
   if (ranOut)
@@ -38,8 +40,7 @@ function isBoundary(passage: Passage, index: number): boolean {
   if (line.startsWith('@@') || passage.closesAt(index) || startsFile(passage, index)) return true
   if (/^(?:diff -\w|Index: )/.test(line) && !isBlank(passage.line(index + 1))) return true
   return (
-    !passage.fence &&
-    (/^<\/?think|^<{3}|^\*{3} /.test(line) || (!line.startsWith(' ') && openFence(line) !== undefined))
+    !passage.fence && (/^<\/?think|^<{3}|^\*{3} /.test(line) || (!/^[- ]/.test(line) && openFence(line) !== undefined))
   )
 }
 
@@ -48,7 +49,8 @@ function endByCounts(passage: Passage, from: number, header: HunkHeader, git: bo
   let index = from
   for (; oldCount > 0 || newCount > 0; index++) {
     const line = passage.line(index)
-    const nextFile = startsGitHeader(line) || (!git && isPlainlyNamePair(line, passage.line(index + 1)))
+    const named = !git && isPlainlyNamePair(line, passage.line(index + 1)) && !/^[-+ ]/.test(passage.line(index + 2))
+    const nextFile = startsGitHeader(line) || named
     if (index === passage.length || nextFile || line.startsWith('@@') || passage.closesAt(index)) return undefined
     if (isNoNewlineMarker(line)) continue
     if (!line.startsWith('+')) oldCount--
@@ -58,13 +60,21 @@ function endByCounts(passage: Passage, from: number, header: HunkHeader, git: bo
   return isNoNewlineMarker(passage.line(index)) ? index + 1 : index
 }
 
-/** With no fence to end it, a hunk runs to its last change and the signed lines right after that. */
-function endBeforeProse(passage: Passage, from: number, limit: number): number {
+/**
+ * With no fence to end it, a hunk runs to its last change and the signed lines right after that. Unless the counts end
+ * it, a line that touches it or is indented may be its own, and is kept for the file to confirm.
+ */
+function endBeforeProse(passage: Passage, from: number, limit: number, byCounts: number | undefined): number {
   let end = from
+  let proseSeen = false
   for (let index = from; index < limit; index++) {
     const line = passage.line(index)
+    if (isBare(line)) continue
     const change = /^[-+]/.test(line) && !BULLET.test(line)
-    if (change || (index === end && /^[-+ \\]/.test(line) && line.trimEnd() !== '--')) end = index + 1
+    const signed = index === end && /^[-+ \\]/.test(line)
+    const doubtful: boolean = end !== byCounts && !proseSeen && (index === end || /^ +\S/.test(line))
+    proseSeen = !change && !((signed || doubtful) && !SIGN_OFF.test(line))
+    if (!proseSeen) end = index + 1
   }
   return end
 }

@@ -6,6 +6,7 @@ import type { PathName } from './section.js'
 
 const EXTENDED =
   /^(index|similarity index|dissimilarity index|(?:new|deleted) file mode|(?:old|new) mode|(?:rename|copy) (?:from|to)|Binary files|GIT binary)\b ?(.*)/
+const EMPTY_BLOB = 'e69de29'
 const NO_FILE = /^(?:[ab]\/)?\/?dev\/null$/
 
 export interface FileHeader {
@@ -15,6 +16,8 @@ export interface FileHeader {
   executable: boolean
   /** It began with `diff --git`, so the next file's header will too. */
   git: boolean
+  /** Git writes such a header only above hunks. */
+  needsHunks: boolean
   next: number
 }
 
@@ -53,7 +56,12 @@ export function readFileHeader(passage: Passage, start: number): FileHeader {
   const [from, to] = paired
     ? [nameOn(passage.line(pairAt)), nameOn(passage.line(pairAt + 1))]
     : gitNames(passage.line(start))
-  const common = { git, executable: fields.get('new file mode') === '100755', next: paired ? pairAt + 2 : pairAt }
+  const common = {
+    git,
+    executable: fields.get('new file mode') === '100755',
+    needsHunks: paired || changesContent(fields),
+    next: paired ? pairAt + 2 : pairAt,
+  }
   if (NO_FILE.test(from) || fields.has('new file mode'))
     return { ...common, action: 'create', name: soleName(to, 'b/') }
   if (NO_FILE.test(to) || fields.has('deleted file mode'))
@@ -63,6 +71,12 @@ export function readFileHeader(passage: Passage, start: number): FileHeader {
   const agree = !paired || ([source, `a/${source}`].includes(from) && [target, `b/${target}`].includes(to))
   if (source === undefined || target === undefined || !agree) throw twoNames()
   return { ...common, action: 'update', name: exactName(source), moveTo: exactName(target) }
+}
+
+function changesContent(fields: ReadonlyMap<string, string>): boolean {
+  return (
+    (fields.get('similarity index') ?? '100%') !== '100%' || !(fields.get('index') ?? EMPTY_BLOB).includes(EMPTY_BLOB)
+  )
 }
 
 function refuseUnsupported(fields: ReadonlyMap<string, string>): void {

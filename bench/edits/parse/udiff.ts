@@ -1,5 +1,13 @@
 import { Refusal, type Rung } from '../outcome.js'
-import { parseAnchor, parseRanges, readAddedText, readHunkLines, requireChange, type HunkHeader } from './hunk-body.js'
+import {
+  parseAnchor,
+  parseRanges,
+  rangeOf,
+  readAddedText,
+  readHunkLines,
+  requireChange,
+  type HunkHeader,
+} from './hunk-body.js'
 import { cutOff, type Passage, type Reading } from './passage.js'
 import { isBlank, type Hunk, type Operation } from './section.js'
 import { findExtent, startsFile } from './udiff-extent.js'
@@ -20,7 +28,11 @@ export function readFileDiff(passage: Passage): Reading {
   const header = readFileHeader(passage, passage.start)
   const written = cutIntoHunks(passage, header)
   const next = written.at(-1)?.end ?? header.next
-  if (written.length === 0 && next === passage.length && (passage.fence || !passage.reply.terminated)) {
+  if (
+    written.length === 0 &&
+    next === passage.length &&
+    (passage.fence || !passage.reply.terminated || header.needsHunks)
+  ) {
     throw cutOff('it ends in the header of a diff')
   }
   const repairs = passage.repairs()
@@ -70,7 +82,7 @@ function readHunk(passage: Passage, { heading, ranges, counted, body, raw, end }
   const hunk: Hunk = { format: 'udiff', raw, converted: passage.converted, ...readHunkLines(body, counted, repairs) }
   if (hunk.lines.length === 0)
     throw new Refusal('malformed', 'A hunk has no lines. Complete it or drop its "@@" line.', raw)
-  if (ranges) hunk.range = { oldStart: ranges.oldStart, newStart: ranges.newStart, counted }
+  if (ranges) hunk.range = rangeOf(ranges, counted)
   if (anchor !== undefined) hunk.anchors = [anchor]
   if (!counted && passage.fence && passage.closesAt(end)) hunk.endedBy = passage.fence.mark
   return hunk
