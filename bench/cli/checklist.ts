@@ -11,15 +11,15 @@ import { examples, positiveNumber, print, printJson, tell, type DefineCommand } 
 
 export const define: DefineCommand = (command) => {
   command
-    .argument('<SPEC>', 'Markdown, RFC-style text, EARS or Kiro requirements, or the DSL in JSON or YAML')
-    .option('--json', 'print {requirements, items} as JSON')
+    .argument('<SPEC>', 'Markdown, reST, RFC-style text, EARS or Kiro requirements, or the DSL in JSON or YAML')
+    .option('--json', 'print {requirements, items}')
     .option(
       '--out <DIR>',
       'also evaluate it, and write the checklist, quality, coverage, sufficiency and manifest files',
     )
     .option('--engine <COMMAND>', "your own engine: it gets the spec's path last, and prints checklist JSON")
     .option('--timeout <SECONDS>', 'for the engine (default: 60)', positiveNumber)
-    .option('--against <LIST>', 'print recall and precision against a JSON list of {text}, in place of the checklist')
+    .option('--against <FILE>', 'print recall and precision against a JSON list of {text}, in place of the checklist')
     .addHelpText(
       'after',
       examples('intentbench checklist docs/spec.md', 'intentbench checklist rfc9002.txt --json --out checklist'),

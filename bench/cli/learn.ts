@@ -42,11 +42,11 @@ export const define: DefineCommand = (command) => {
     .addOption(
       new Option('--sandbox <MODE>', 'whether --try runs in bubblewrap').choices(sandboxModes).default('auto' as const),
     )
-    .option('--model <MODEL>', 'for --ai-mode (default: OPENAI_MODEL)')
-    .option('--max-tokens <N>', 'for each suggestion', wholeNumber(1))
-    .option('--mock', 'ask no model')
+    .option('--model <MODEL>', 'for --ai-mode (default: OPENAI_MODEL, else gpt-4o)')
+    .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))
+    .option('--mock', 'with --ai-mode: scripted suggestions, to try the plumbing')
     .addOption(new Option('--check', 'write nothing; exit 1 if the generated tests are stale').conflicts('aiMode'))
-    .option('--json', 'print the result as JSON')
+    .option('--json', 'print {converged, stopped, iterations}')
     .addHelpText(
       'after',
       examples(

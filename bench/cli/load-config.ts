@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { configSchema, type Config } from '../config.js'
@@ -5,6 +6,7 @@ import { requireOrderableNames } from '../experiment/names.js'
 import { parseValue } from '../input/data.js'
 import { InputError, messageOf } from '../input/errors.js'
 import { packageEntries } from '../input/package.js'
+import { readBytes } from '../input/text.js'
 
 const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `intentbench.config.${extension}`)
 
@@ -12,10 +14,16 @@ const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `intentbench
 export async function loadConfig(named: string | undefined): Promise<Config> {
   const path = named ?? DEFAULT_NAMES.find((name) => existsSync(name))
   if (path === undefined) return {}
-  if (!existsSync(path)) throw new InputError(`${path}: this config file does not exist. Check the path.`)
+  requireUtf8(path)
   const config = parseValue(await printingToStderr(() => importDefault(path)), configSchema, path)
   if (!Array.isArray(config.arms)) requireOrderableNames(config.arms, path, { ordered: false })
   return withPathsFrom(dirname(path), config)
+}
+
+/** The module loader knows no other encoding, and would garble it without a word. */
+function requireUtf8(path: string): void {
+  if (isUtf8(readBytes(path, { what: 'config file' }))) return
+  throw new InputError(`${path}: this config file is not valid UTF-8. Save it as UTF-8.`)
 }
 
 /** What a config file logs is no result. */
@@ -33,7 +41,10 @@ async function importDefault(path: string): Promise<unknown> {
     alias: packageEntries(),
   })
   const exported = await jiti.import<{ default?: unknown }>(resolve(path)).catch((cause: unknown) => {
-    throw new InputError(`${path}: this config file failed to load: ${messageOf(cause)}`, { cause })
+    throw new InputError(
+      `${path}: this config file failed to load: ${messageOf(cause).replace(/\nRequire stack:[^]*/, '')}`,
+      { cause },
+    )
   })
   if (exported.default !== undefined) return exported.default
   throw new InputError(`${path}: this config file has no default export. Write: export default defineConfig({ … })`)

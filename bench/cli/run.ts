@@ -1,6 +1,6 @@
 import type { Command, Option } from '@commander-js/extra-typings'
 import { secretRedactor } from '../text/secrets.js'
-import { examples, finishAtOnce, type DefineCommand } from './command.js'
+import { examples, finishAtOnce, tell, type DefineCommand } from './command.js'
 import { conclude } from './conclude.js'
 import { flags as editsFlags } from './flags/edits.js'
 import { flags as intentFlags } from './flags/intent.js'
@@ -10,6 +10,7 @@ import { loadConfig } from './load-config.js'
 import { executeRun } from './run/execute.js'
 import { conductFlags, experimentFlags } from './run/flags.js'
 import { requestFrom } from './run/request.js'
+import { unreadFlags } from './run/selection.js'
 
 const suiteFlags = { 'The intent suite:': intentFlags, 'The edits suite:': editsFlags, 'The specs suite:': specsFlags }
 
@@ -40,6 +41,7 @@ export const define: DefineCommand = (command) => {
         await loadConfig(output.config),
         [...typed, ...named].map(secretRedactor()),
       )
+      for (const line of unreadFlags(request.selection, flags)) tell(`warning: ${line}`)
       const { gates, mockChosen, shard, out } = request.settings
       await finishAtOnce(
         await executeRun(request, (report) => conclude(report, { ...output, gates, mockChosen, shard, folder: out })),

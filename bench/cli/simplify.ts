@@ -18,7 +18,7 @@ const STRICTNESS = ['off', 'report', 'require'] as const
 export const define: DefineCommand = (command) => {
   command
     .enablePositionalOptions()
-    .usage("--baseline REF --test 'COMMAND' [options] | <command>")
+    .usage("--baseline REF --test 'COMMAND' [options]\n       intentbench simplify <command> [options]")
     .option('--repo <DIR>', 'a git checkout, or one package in it (default: the current folder)')
     .option('--baseline <REF>', 'the commit before the change; without --repo, two folders will do')
     .option('--candidate <REF>', 'the commit after it (default: the working tree)')
@@ -49,7 +49,7 @@ export const define: DefineCommand = (command) => {
         'whether edited tests pass, with none skipped or lost (default: require)',
       ).choices(STRICTNESS),
     )
-    .addOption(new Option('--sandbox <MODE>', 'run the tests in bubblewrap (default: off)').choices(sandboxModes))
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap (default: off)').choices(sandboxModes))
     .option('--profile <FILE>', 'scope, thresholds and further checks')
     .option('--out <DIR>', 'keep the artifacts in this new folder')
     .option('--json', 'print {decision, reasons, deltas, …}')

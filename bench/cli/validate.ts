@@ -29,12 +29,12 @@ import { loadConfig } from './load-config.js'
 export const define: DefineCommand = (command) => {
   command
     .option('--tasks <DIR>', "a folder of task files, or its parent (default: the config's, else every bundled task)")
-    .option('--task <ID>', 'only these tasks; repeatable', commaList)
+    .option('--task <ID>', 'only this task; repeatable', commaList)
     .option('--tag <TAG>', 'only the tasks with one of these tags; repeatable', commaList)
     .addOption(new Option('--sandbox <MODE>', 'whether checks run in bubblewrap (default: auto)').choices(sandboxModes))
     .option('--agent-mount <PATH>', 'a path that checks can read in the sandbox; repeatable', repeatable)
     .option('--ignore <PATTERN>', 'leave this out of change sets; repeatable', repeatable)
-    .option('--concurrency <N>', 'tasks at a time', wholeNumber(1), Math.min(4, availableParallelism()))
+    .option('--concurrency <N>', 'tasks at once', wholeNumber(1), Math.min(4, availableParallelism()))
     .option('--config <FILE>', 'the config file (default: intentbench.config.ts, .mts, .js or .mjs)')
     .option('--json', 'print {tasks: [{id, valid, problems, notes}]}')
     .addHelpText(
@@ -86,7 +86,8 @@ function unloadable({ file, problem }: BadTaskFile): Validation {
 function choose(tasks: IntentTask[], { task: ids, tag }: { task?: string[]; tag?: string[] }): IntentTask[] {
   const known = tasks.map(({ id }) => id)
   const unknown = ids?.find((id) => !known.includes(id))
-  if (unknown !== undefined) throw new InputError(`No task has the id "${unknown}". There are ${listSome(known, 10)}.`)
+  if (unknown !== undefined)
+    throw new InputError(`--task: there is no task with the id ${unknown}. Choose from ${listSome(known, 10)}.`)
   return (tag ? withTags(tasks, tag) : tasks).filter(({ id }) => ids?.includes(id) ?? true)
 }
 

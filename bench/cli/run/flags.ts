@@ -41,7 +41,7 @@ export function experimentFlags(): Option[] {
     ...group('What runs:', [
       new Option('--suite <NAME>', `a bundled suite: ${bundledSuites.join(', ')}; repeatable`).argParser(commaList),
       new Option('--task <ID>', 'only this task; repeatable').argParser(repeatable),
-      new Option('--full', 'every bundled task, not only the standard set'),
+      new Option('--full', 'every bundled task, not only the standard set').conflicts('pilot'),
       new Option('--arms <A,B>', 'the arms to run; the first is the baseline').argParser(commaList),
       new Option('--repeats <N>', 'trials of each arm on each task (default: 1)').argParser(wholeNumber(1)),
       new Option('--only-repeat <N>', 'only this repeat, counted from 0, to reproduce a trial').argParser(
@@ -61,7 +61,7 @@ export function experimentFlags(): Option[] {
         'mock',
         'queue',
       ]),
-      new Option('--temperature <T>', 'sent only when given').argParser(temperature),
+      new Option('--temperature <T>', "for every call (default: the endpoint's)").argParser(temperature),
       new Option('--max-tokens <N>', 'the most tokens in one reply').argParser(wholeNumber(1)),
     ]),
   ]

@@ -71,9 +71,8 @@ export function planRun(
 function requireSelection(plans: readonly Plan[], armNames: string[], { settings }: RunRequest): void {
   const unknown = settings.taskIds?.find((wanted) => !plans.some(({ tasks }) => tasks.some(({ id }) => id === wanted)))
   if (unknown !== undefined) {
-    throw new InputError(
-      `--task: the selected suites have no task with the id ${unknown}. Check its spelling; \`intentbench validate\` lists intent tasks.`,
-    )
+    const cure = unknown.includes(',') ? 'Give --task once for each id' : 'Give the whole id, as a report shows it'
+    throw new InputError(`--task: the selected suites have no task with the id ${unknown}. ${cure}.`)
   }
   if (plans.length === 0) throw new InputError('The selection holds no task, so there is nothing to run. Widen it.')
   if (new Set(settings.arms).size < (settings.arms?.length ?? 0))

@@ -2,6 +2,7 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Config } from '../../config.js'
 import { settingsSchema, type Settings } from '../../experiment/settings.js'
+import { parseValue } from '../../input/data.js'
 import { mockForced } from '../../model/backend.js'
 import { gatesFrom } from '../gate-flags.js'
 import { selectSuites, type Selection } from './selection.js'
@@ -42,15 +43,19 @@ export function requestFrom(
   const { suite, task, deadline, resume, fresh, dryRun, json, queue, ...typed } = flagsSchema.parse(flags)
   const given: Record<string, unknown> = { ...configuredValues(config, typed), ...typed }
   const mockChosen = given['mock'] === true && given['replay'] === undefined
-  const settings = settingsSchema.parse({
-    ...given,
-    mock: mockChosen || (mockForced() && given['replay'] === undefined),
-    mockChosen,
-    taskIds: task,
-    stopAt: deadline,
-    gates: gatesFrom(flags, config.gates),
-    options: Object.fromEntries(Object.entries(given).filter(([key]) => !(key in settingsSchema.shape))),
-  })
+  const settings = parseValue(
+    {
+      ...given,
+      mock: mockChosen || (mockForced() && given['replay'] === undefined),
+      mockChosen,
+      taskIds: task,
+      stopAt: deadline,
+      gates: gatesFrom(flags, config.gates),
+      options: Object.fromEntries(Object.entries(given).filter(([key]) => !(key in settingsSchema.shape))),
+    },
+    settingsSchema,
+    'the command line',
+  )
   // The mock and a replay spend nothing, and the mock has no price.
   const free = settings.mock || settings.replay !== undefined
   const selection = selectSuites({ files, suites: suite }, flags, config)

@@ -12,12 +12,15 @@ export interface Selection {
   suites: string[]
 }
 
-/** Flags that mean nothing outside one suite, and so choose it when nothing else is chosen. */
-const IMPLIED_BY: Record<string, string[]> = {
-  intent: ['pilot', 'full', 'task', 'tasks', 'tag', 'agent', 'arm'],
+/** Flags that mean nothing outside one suite. */
+const OWN_FLAGS = {
+  intent: ['pilot', 'tasks', 'tag', 'arm'],
   edits: ['models', 'pool', 'draw'],
   specs: ['engine', 'spec', 'learning'],
 }
+
+/** These choose a suite when nothing else is chosen. `--agent` is stored as `arm`. */
+const IMPLIED_BY = { ...OWN_FLAGS, intent: [...OWN_FLAGS.intent, 'full', 'task'] }
 
 function impliedSuites(options: Record<string, unknown>): string[] {
   return Object.entries(IMPLIED_BY).flatMap(([suite, keys]) => (keys.some((key) => options[key]) ? [suite] : []))
@@ -44,16 +47,31 @@ export function selectSuites(typed: Selection, flags: Record<string, unknown>, c
 
 export function suiteFiles({ files, suites }: Selection): string[] {
   const missing = files.find((file) => kindOf(file) !== 'file')
-  if (missing !== undefined) {
-    const cure = bundledSuites.some((name) => name === missing)
-      ? `For the bundled suite, use --suite ${missing}.`
-      : 'Check the path.'
-    throw new InputError(`${missing}: there is no such suite file. ${cure}`)
-  }
+  if (missing !== undefined) throw new InputError(`${missing}: ${whyNoSuite(missing)}`)
   return [
     ...new Set([
       ...suites.map((name) => packagePath('dist', 'suites', `${name}.suite.js`)),
       ...files.map((file) => resolve(file)),
     ]),
   ]
+}
+
+function whyNoSuite(path: string): string {
+  if (bundledSuites.some((name) => name === path))
+    return `there is no such suite file. For the bundled suite, use --suite ${path}.`
+  return kindOf(path) === 'folder'
+    ? `this is a folder. Name the suite files in it, or for coding tasks use --tasks ${path}.`
+    : 'there is no such suite file. Check the path.'
+}
+
+/** Flags that only a bundled suite reads, when it is not among those chosen. A suite file may read any. */
+export function unreadFlags({ files, suites }: Selection, flags: Record<string, unknown>): string[] {
+  return Object.entries(files.length > 0 ? {} : OWN_FLAGS).flatMap(([suite, keys]) =>
+    keys
+      .filter((key) => flags[key] && !suites.includes(suite))
+      .map(
+        (key) =>
+          `${key === 'arm' ? '--arm or --agent' : `--${key}`} does nothing here: it belongs to the ${suite} suite, which is not selected.`,
+      ),
+  )
 }
