@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
+import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { verifyFolder } from '../simplify/store/verify.js'
@@ -51,5 +52,15 @@ test('a run that is killed leaves a folder that does not verify', async () => {
   expect(verifyFolder(join(cwd, 'run'))).toEqual({
     state: 'incomplete',
     problems: [expect.stringContaining('did not finish')],
+  })
+})
+
+test('a tree that cannot be captured still leaves artifacts that verify', async () => {
+  const cwd = scratchFolder(TREES)
+  symlinkSync('a.py', join(cwd, 'new/b.py'))
+  expect((await runCli(['simplify', ...PAIR, '--test', REPORT, '--out', 'run'], { cwd })).exitCode).toBe(2)
+  expect(verifyFolder(join(cwd, 'run'))).toMatchObject({
+    plan: null,
+    report: { decision: 'invalid', reasons: [expect.stringContaining('b.py')] },
   })
 })

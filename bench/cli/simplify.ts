@@ -11,7 +11,7 @@ import { requireUnused } from '../simplify/store/store.js'
 import { sandboxModes } from '../workspace/index.js'
 import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from './command.js'
 import { definePlan, defineRun, defineSummarize, defineVerify } from './simplify/steps.js'
-import { evaluateAndShow, show } from './simplify/show.js'
+import { evaluateAndShow } from './simplify/show.js'
 
 const STRICTNESS = ['off', 'report', 'require'] as const
 
@@ -65,13 +65,12 @@ export const define: DefineCommand = (command) => {
       const profile = oneStepProfile(options, options.profile === undefined ? undefined : loadProfile(options.profile))
       if (options.out !== undefined) requireUnused(options.out)
       const sources = await locate({ ...options, baseline })
-      try {
-        const frozen = await freeze(profile, sources)
-        await evaluateAndShow(frozen.plan, options, (given) => evaluate(frozen, given))
-      } catch (error) {
-        if (!(error instanceof CaptureError)) throw error
-        show(invalidReport([error.message]), options)
-      }
+      const frozen = await freeze(profile, sources).catch((error: unknown) => {
+        if (error instanceof CaptureError) return error
+        throw error
+      })
+      if (frozen instanceof CaptureError) await evaluateAndShow(null, options, () => invalidReport([frozen.message]))
+      else await evaluateAndShow(frozen.plan, options, (given) => evaluate(frozen, given))
     })
   definePlan(command.command('plan'))
   defineRun(command.command('run'))

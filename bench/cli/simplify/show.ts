@@ -14,21 +14,17 @@ const EXIT_CODES: Record<Decision, ExitCode> = {
   accepted: exitCodes.done,
 }
 
-export function show(report: Report, { json }: { json?: boolean }): void {
-  if (json) printJson(report)
-  else print(renderEvaluation(report))
-  finish(EXIT_CODES[report.decision])
-}
-
-/** With `out`, the decision is shown only once all that it rests on is stored. */
+/** With `out`, the decision is shown only once all that it rests on is stored. A tree that cannot be captured has no plan. */
 export async function evaluateAndShow(
-  plan: Plan,
+  plan: Plan | null,
   options: { out?: string; json?: boolean },
-  evaluation: (options: EvaluateOptions) => Promise<Report>,
+  evaluation: (options: EvaluateOptions) => Report | Promise<Report>,
 ): Promise<void> {
   const store = options.out === undefined ? undefined : new ArtifactFolder(options.out, 'evaluation')
-  store?.writeJson('plan.json', plan)
+  if (plan) store?.writeJson('plan.json', plan)
   const report = await evaluation({ store, announce: tell })
   store?.finalize(report, renderEvaluationInFull(report))
-  show(report, options)
+  if (options.json) printJson(report)
+  else print(renderEvaluation(report))
+  finish(EXIT_CODES[report.decision])
 }

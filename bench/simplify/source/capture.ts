@@ -1,7 +1,8 @@
-import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync, type Stats } from 'node:fs'
+import { lstatSync, readFileSync, readlinkSync, realpathSync, type Stats } from 'node:fs'
 import { dirname, isAbsolute, join, normalize } from 'node:path'
 import { z } from 'zod'
 import { codeOf, InputError, messageOf } from '../../input/errors.js'
+import { kindOf } from '../../input/paths.js'
 import { MEBIBYTE } from '../../input/text.js'
 import { sha256 } from '../../text/hash.js'
 import { groupBy } from '../../text/order.js'
@@ -41,7 +42,7 @@ export class CaptureError extends InputError {
 type Listed = Pick<SourceFile, 'path' | 'class'> & { stats: Stats }
 
 export function realFolder(path: string): string {
-  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return realpathSync(path)
+  if (kindOf(path) === 'folder') return realpathSync(path)
   throw new InputError(`${path}: this folder does not exist. Check the path.`)
 }
 

@@ -1,6 +1,7 @@
-import { realpathSync, statSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { relative } from 'node:path'
 import { InputError } from '../../input/errors.js'
+import { kindOf } from '../../input/paths.js'
 import { git, resolveCommit } from '../../workspace/index.js'
 import { realFolder, type Source } from './capture.js'
 import type { Pair } from './snapshot.js'
@@ -18,7 +19,7 @@ export interface Sources extends Pair<Source> {
 
 /** Two folders, unless a repository is named or either side is no folder: then git refs, and the working tree. */
 export async function locate({ repo, baseline, candidate }: Locations): Promise<Sources> {
-  if (repo === undefined && candidate !== undefined && (isFolder(baseline) || isFolder(candidate))) {
+  if (repo === undefined && candidate !== undefined && [baseline, candidate].map(kindOf).includes('folder')) {
     const folder = (path: string): Source => ({ kind: 'folder', root: realFolder(path) })
     return { baseline: folder(baseline), candidate: folder(candidate), within: '' }
   }
@@ -34,10 +35,6 @@ export async function locate({ repo, baseline, candidate }: Locations): Promise<
     candidate: candidate === undefined ? { kind: 'working-tree', root } : await commit(candidate),
     within: relative(root, folder),
   }
-}
-
-function isFolder(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false
 }
 
 async function repositoryAround(folder: string): Promise<string> {

@@ -9,13 +9,13 @@ import { changesBetween } from '../source/snapshot.js'
 import { entryFor, INDEX, indexSchema, indexText, MANIFEST, manifestSchema, type Entry } from './index-file.js'
 
 const REQUIRED = {
-  evaluation: ['plan.json', 'report.json', 'summary.md'],
+  evaluation: ['report.json', 'summary.md'],
   experiment: ['evaluations.json', 'report.json', 'summary.md'],
 }
 const ARTIFACT = { what: 'artifact', maxBytes: 256 * MEBIBYTE }
 
 export type Verification =
-  | { state: 'evaluation'; plan: Plan; report: Report }
+  | { state: 'evaluation'; plan: Plan | null; report: Report }
   | { state: 'experiment' }
   | { state: 'incomplete'; problems: string[] }
 
@@ -66,8 +66,10 @@ function readVerified(folder: string): Verification {
   const absent = REQUIRED[kind].filter((name) => !existsSync(join(folder, name)))
   if (absent.length > 0) return incomplete(absent.map((name) => `${name} is missing.`))
   if (kind === 'experiment') return { state: kind }
-  const plan = readPlan(join(folder, 'plan.json'))
   const report = readJson(join(folder, 'report.json'), reportSchema, ARTIFACT)
+  // A tree that could not be captured has no identity, so there was no plan.
+  if (report.plan_hash === null && report.decision === 'invalid') return { state: kind, plan: null, report }
+  const plan = readPlan(join(folder, 'plan.json'))
   // A run of an edited plan keeps that plan, as the evidence for its `invalid`.
   const isSound = hashOf(plan) === plan.plan_hash || report.decision === 'invalid'
   if (isSound && report.plan_hash === plan.plan_hash) return { state: kind, plan, report }

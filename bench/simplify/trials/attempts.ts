@@ -82,6 +82,7 @@ function attemptOf(cell: Cell, trial: Trial | undefined, manifest: ExperimentMan
   if (verified.state === 'incomplete') return without(`its evaluation does not verify: ${verified.problems[0]}`)
   if (verified.state === 'experiment') return without('its evaluation is the folder of an experiment')
   const { plan, report } = verified
+  if (!plan) return without('a tree could not be captured', 'invalid')
   if (trial.source_hash !== undefined && trial.source_hash !== plan.baseline.source_hash) {
     return without("it started from another tree than its evaluation's baseline", 'invalid')
   }
