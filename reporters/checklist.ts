@@ -1,3 +1,4 @@
+import { percent } from '../bench/experiment/analysis/figures.js'
 import {
   checklistSchema,
   type Checklist,
@@ -28,21 +29,16 @@ export function renderFigures({
   reference,
 }: Evaluation): string {
   const against = count(requirements.length, `${reference} requirement`)
-  return `Against ${against}: ${percent(complete_pct)} complete, quality ${percent(quality_ratio)}, grade ${grade}, score ${score}.`
+  return `Against ${against}: ${percent(complete_pct, 1)} complete, quality ${percent(quality_ratio, 1)}, grade ${grade}, score ${score}.`
 }
 
 export function renderAgreement({ listed, found, recall, precision, missed, unlisted }: Agreement): string {
   return [
-    `Recall ${percent(recall)} (${listed - missed.length} of ${listed} listed).`,
-    `Precision ${percent(precision)} (${found - unlisted.length} of ${found} found), if the list is exhaustive.`,
+    `Recall ${percent(recall, 1)} (${listed - missed.length} of ${listed} listed).`,
+    `Precision ${percent(precision, 1)} (${found - unlisted.length} of ${found} found), if the list is exhaustive.`,
     ...missed.map((text) => `- Missed: ${prose(text)}`),
     ...unlisted.map((text) => `- Not listed: ${prose(text)}`),
   ].join('\n')
-}
-
-/** Rounds down, so that nothing short of all reads as 100%. */
-export function percent(share: number | null): string {
-  return share === null ? 'unavailable' : `${Math.floor(share * 1000 + 1e-6) / 10}%`
 }
 
 function sectionLines({ items, requirements }: Checklist): string[] {

@@ -1,9 +1,9 @@
 import { join } from 'node:path'
+import { percent } from '../bench/experiment/analysis/figures.js'
 import type { GapReport } from '../bench/specs/index.js'
 import type { BaselineDiff } from '../bench/specs/learn/baseline.js'
 import type { Iteration, Learning } from '../bench/specs/learn/loop.js'
 import { count, listSome, shellQuote } from '../bench/text/words.js'
-import { percent } from './checklist.js'
 
 const ENDINGS: Record<Learning['stopped'], string> = {
   converged: 'Converged.',
@@ -24,7 +24,7 @@ export function renderLearning({ iterations, stopped }: Learning): string {
 function headline({ entry, report }: Iteration): string {
   const { iteration_id, corpus_score, mean_complete_pct, specs_met, specs_total } = entry
   const met = `${specs_met} of ${count(specs_total, report.criteria ? 'feature' : 'spec')} met`
-  return `${iteration_id}: score ${corpus_score}, ${percent(mean_complete_pct)} complete, ${met}, ${count(report.gaps.length, 'gap')}`
+  return `${iteration_id}: score ${corpus_score}, ${percent(mean_complete_pct, 1)} complete, ${met}, ${count(report.gaps.length, 'gap')}`
 }
 
 function gapLines({ counts, specs, criteria = [] }: GapReport): string[] {
