@@ -30,7 +30,7 @@ const STOPS: Record<Mined['stoppedBy'], string> = {
   'first-commit': 'That is the whole history.',
 }
 
-/** What to try when most commits that were run are dropped for this reason. */
+/** What to try when this reason drops far more commits than are kept. */
 const CURES = new Map([
   [FAILS_AFTER, 'Old commits may need their own dependencies (--install), or a --test that leaves out linters.'],
   [PASSES_BEFORE, 'Check that --test runs the tests that those commits change, and fails when one fails.'],
@@ -106,7 +106,7 @@ function summarize({ tasks, dropped, stoppedBy }: Mined, options: Gathered): str
   const lines = [
     `Kept ${count(tasks.length, 'task')} of ${count(tasks.length + dropped.length, 'commit')}${tasks.length > 0 ? `, in ${options.out}/tasks` : ''}. ${STOPS[stoppedBy]}`,
     ...reasons.map(([reason, commits]) => `${String(commits.length).padStart(6)} dropped: ${reason}`),
-    ...reasons.map(([reason, commits]) => commits.length > 2 * tasks.length + 2 && CURES.get(reason)),
+    ...reasons.map(([reason, commits]) => commits.length > 2 * tasks.length && CURES.get(reason)),
     thin.length > 0 &&
       `${count(thin.length, 'request')} may be too thin to be fair; read and mend them: ${listSome(thin)}.`,
     describePower(tasks.length),

@@ -15,7 +15,7 @@ import { basename, dirname, join } from 'node:path'
 import { MEBIBYTE } from '../input/text.js'
 import { attempt } from './attempt.js'
 import { copyFolder } from './clone.js'
-import { DEPENDENCY_FOLDERS } from './ignored.js'
+import { DEPENDENCY_FOLDERS, TOOL_CACHES } from './ignored.js'
 import type { Mounts } from './mounts.js'
 import { isInside } from './paths.js'
 import type { Isolation } from './sandbox.js'
@@ -30,9 +30,6 @@ export interface Loan {
   /** Takes them out of the copy. */
   giveBack: () => void
 }
-
-// Tools write here as they run. Vite fails outright if it cannot.
-export const TOOL_CACHES = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']
 
 /** One installed folder, such as node_modules. It is never written to, and no trial can reach it to write. */
 export class DependencyFolder {

@@ -3,6 +3,9 @@ import picomatch from 'picomatch'
 /** Folders that hold installed dependencies. */
 export const DEPENDENCY_FOLDERS: readonly string[] = ['node_modules', '.venv', 'venv']
 
+/** Where tools write in node_modules as they run. Vite fails outright if it cannot. */
+export const TOOL_CACHES: readonly string[] = ['.cache', '.vite', '.vite-temp', '.vitest', '.tmp']
+
 /** What change sets leave out by default. As in .gitignore, a name matches at any depth and `/` ends a folder. */
 export const DEFAULT_IGNORED: readonly string[] = [
   DEPENDENCY_FOLDERS.map((name) => `${name}/`),

@@ -2,7 +2,7 @@ import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { basename, join, relative, resolve } from 'node:path'
 import { packagePath } from '../input/package.js'
 import { attempt } from './attempt.js'
-import { TOOL_CACHES } from './dependencies.js'
+import { TOOL_CACHES } from './ignored.js'
 import { isInside } from './paths.js'
 import { SYSTEM_FOLDERS, toolchainPaths } from './toolchain.js'
 
