@@ -77,7 +77,9 @@ test('file tools stay inside the copy, links included', async () => {
       call('write_file', { path: 'dangling', content: 'x' }),
     ],
   ])
-  expect(results.slice(1)).toEqual(Array(5).fill(expect.stringMatching(/^Error: .* leads outside/)))
+  expect(results.slice(1)).toEqual(
+    Array(5).fill(expect.stringMatching(/^Error: .* leads outside .* list_files shows them/)),
+  )
   expect(existsSync(join(outside, 'new.txt'))).toBe(false)
 })
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { codeOf, messageOf } from '../../input/errors.js'
+import { codeOf } from '../../input/errors.js'
 import type { ToolCall, ToolSpec } from '../../model/index.js'
 import { PathEscape } from '../../workspace/index.js'
 import type { Assignment } from './agent.js'
@@ -31,9 +31,12 @@ export function defineTool<Input>(
   }
 }
 
+/** A model that guesses at paths otherwise goes on guessing until its turns run out. */
+const WHERE_TO_LOOK = "Paths are relative to the repository's root, and list_files shows them."
+
 /** What a path that the model chose can cause. Anything else, such as a full disk, is not the model's to hear. */
 const PATH_PROBLEMS: Record<string, string> = {
-  ENOENT: 'there is no such file or folder',
+  ENOENT: `there is no such file or folder. ${WHERE_TO_LOOK}`,
   EISDIR: 'that is a folder',
   ENOTDIR: 'a part of that path is a file',
   EEXIST: 'a part of that path is a file',
@@ -50,8 +53,8 @@ export async function callTool(tools: readonly Tool[], call: ToolCall, assignmen
   try {
     return await tool.call(call.arguments, assignment)
   } catch (error) {
-    const problem =
-      error instanceof ToolError || error instanceof PathEscape ? messageOf(error) : PATH_PROBLEMS[codeOf(error) ?? '']
+    if (error instanceof PathEscape) return `Error: that path leads outside the repository. ${WHERE_TO_LOOK}`
+    const problem = error instanceof ToolError ? error.message : PATH_PROBLEMS[codeOf(error) ?? '']
     if (problem === undefined) throw error
     return `Error: ${problem}`
   }
