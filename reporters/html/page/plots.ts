@@ -132,7 +132,7 @@ function curve({ points, x, y }: Of<'line'>): PlotOptions {
     marginTop: 36,
     marginBottom: 44,
     x: { label: x, interval: 1, tickFormat: 'd', inset: 30, labelAnchor: 'center', labelArrow: false },
-    y: { domain: [0, 1], label: y, ticks: 5, grid: true, labelArrow: false },
+    y: { domain: [0, 1], label: y, ticks: 5, grid: true, labelArrow: false, insetBottom: 24 },
     color: { range: SERIES },
     marks: [
       line(points, { x: 'x', y: 'y', stroke: 'series' }),
