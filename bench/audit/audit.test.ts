@@ -8,8 +8,10 @@ import { scratchFolder } from '../testing/scratch.js'
 import { questionOf } from './ask.js'
 import { auditSubject } from './audit.js'
 import { auditAll, type BatchOptions } from './batch.js'
+import { codebaseLine } from './codebase.js'
 import { failing } from './gate.js'
 import { BLANK_REPLIES, mockScript, repliesSchema } from './mock.js'
+import { hasLiveRecord, recordMark, saveRecord } from './records.js'
 
 const subject = subjectWith('a.js', 'function f(list) {\n  return list.slice(0, 5)\n}')
 const difference = { summary: 'Order is kept.', kind: 'sub-decision', severity: 'possible-bug', at: 'slice' }
@@ -176,4 +178,14 @@ test('a spent quota stops the calls for the requirements that wait', async () =>
   const { audits } = await batch('.', broke, { cacheKey: null }, Array(12).fill(subject))
   expect(audits.map(({ reason }) => reason)).toEqual(Array(12).fill('No credit.'))
   expect(calls).toBeLessThanOrEqual(18)
+})
+
+test("a pair's live record is known as one, so that no mock replaces it", () => {
+  const root = scratchFolder()
+  expect(saveRecord(root, subject, recordMark(false))).toBe('.intentbench/audit/pairs/X-001.md')
+  expect(hasLiveRecord(root, subject)).toBe(true)
+})
+
+test('across languages, A writes in the one that can be run', () => {
+  expect(codebaseLine(['api.go', 'web.ts'], '')).toBe('a project written in TypeScript.')
 })

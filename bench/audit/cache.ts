@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { jsonPrompt } from '../model/prompts.js'
 import { canonicalJson, sha256 } from '../text/hash.js'
 import type { Asker, Question } from './ask.js'
 import { readState, saveState } from './store.js'
@@ -16,7 +17,8 @@ export function cachedAsker(asker: Asker, root: string, model: unknown, onHit: (
     ask: () => Promise<Answer>,
   ): Promise<Answer> {
     const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
-    const name = `cache/${sha256(canonicalJson({ version: CACHE_VERSION, model, question, shape }))}.json`
+    const key = { version: CACHE_VERSION, model, question, shape, jsonPrompt: jsonPrompt.version }
+    const name = `cache/${sha256(canonicalJson(key))}.json`
     const stored = z.object({ version: z.literal(CACHE_VERSION), answer: schema }).safeParse(readState(root, name))
     if (stored.success) {
       onHit()

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs'
 import { extname, join } from 'node:path'
 import { readText } from '../input/text.js'
 import { languageOf, type Language } from '../syntax/index.js'
+import { runtimeOf } from './execute/targets.js'
 
 const LANGUAGE_NAMES: Record<Language, string> = {
   typescript: 'TypeScript',
@@ -25,7 +26,8 @@ export function projectDescription(root: string): string {
 
 /** The one line about the codebase that the A direction gets. It names the language, and nothing in the code. */
 export function codebaseLine(files: readonly string[], description: string): string {
-  const language = files.map(languageOf).find(Boolean)
+  // Across languages, A writes in the one that will be run.
+  const language = [...files.filter(runtimeOf), ...files].map(languageOf).find(Boolean)
   const written = language
     ? `in ${LANGUAGE_NAMES[language]}`
     : `in the language of ${extname(files[0] ?? '') || 'script'} files`

@@ -5,7 +5,7 @@ import { resolveInside } from '../workspace/index.js'
 import { testFilesOf, type GeneratedTest } from './execute/generated-test.js'
 import { ARROWS } from './inventory/overlay.js'
 import type { Audit } from './result.js'
-import { saveFile, saveStateFile } from './store.js'
+import { saveFile, STATE } from './store.js'
 import type { Subject } from './subject.js'
 
 const RECORDS = `${ARROWS}/_experiments/bidirectional-differential`
@@ -15,8 +15,9 @@ export function recordMark(mock: boolean): string {
   return `<!-- intentbench audit record, version 1, ${mock ? 'mock' : 'live'} -->`
 }
 
-function recordPath({ id, segment }: Subject): string {
-  return `${RECORDS}/${fileNameFor(segment)}/${fileNameFor(id)}.md`
+/** A pair belongs to no overlay, so its record stays out of one. */
+function recordPath({ id, segment, spec }: Subject): string {
+  return spec === null ? `${STATE}/pairs/${id}.md` : `${RECORDS}/${fileNameFor(segment)}/${fileNameFor(id)}.md`
 }
 
 /** Whether a real model's record stands where this requirement's would go. A mock must not replace it. */
@@ -25,9 +26,8 @@ export function hasLiveRecord(root: string, subject: Subject): boolean {
   return existsSync(path) && readFileSync(path, 'utf8').includes(recordMark(false))
 }
 
-/** Replaces the requirement's record, and returns its path. A pair belongs to no overlay, so it stays out of one. */
+/** Replaces the requirement's record, and returns its path. */
 export function saveRecord(root: string, subject: Subject, markdown: string): string {
-  if (subject.spec === null) return saveStateFile(root, `pairs/${subject.id}.md`, markdown)
   saveFile(root, recordPath(subject), markdown)
   return recordPath(subject)
 }

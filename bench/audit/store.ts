@@ -1,35 +1,21 @@
-import { randomUUID } from 'node:crypto'
-import { existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
-import { messageOf, StorageError } from '../input/errors.js'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { storing, writeWhole } from '../input/write.js'
 import { secretRedactor } from '../text/secrets.js'
 import { resolveInside } from '../workspace/index.js'
 
 /** What the audit remembers between runs. The folder keeps itself out of git. */
-const STATE = '.intentbench/audit'
+export const STATE = '.intentbench/audit'
+const IGNORE = `${STATE}/.gitignore`
 
 /** Replaces a file of the project whole, or not at all. A link that leads out of the project is not followed. */
 export function saveFile(root: string, file: string, content: string): void {
-  try {
-    const path = resolveInside(root, file)
-    const draft = `${path}.${randomUUID()}.tmp`
-    mkdirSync(dirname(path), { recursive: true })
-    writeFileSync(draft, secretRedactor()(content))
-    renameSync(draft, path)
-  } catch (cause) {
-    throw new StorageError(`${join(root, file)}: cannot write this file: ${messageOf(cause)}`, { cause })
-  }
-}
-
-/** Returns the file's path in the project. */
-export function saveStateFile(root: string, name: string, content: string): string {
-  if (!existsSync(join(root, STATE, '.gitignore'))) saveFile(root, `${STATE}/.gitignore`, '*\n')
-  saveFile(root, `${STATE}/${name}`, content)
-  return `${STATE}/${name}`
+  if (file.startsWith(`${STATE}/`) && file !== IGNORE && !existsSync(join(root, IGNORE))) saveFile(root, IGNORE, '*\n')
+  storing(join(root, file), () => writeWhole(resolveInside(root, file), secretRedactor()(content)))
 }
 
 export function saveState(root: string, name: string, value: unknown): void {
-  saveStateFile(root, name, JSON.stringify(value))
+  saveFile(root, `${STATE}/${name}`, JSON.stringify(value))
 }
 
 /** Undefined when the entry is absent or damaged; either way it can be made again. */

@@ -31,7 +31,7 @@ const drifting: StubOptions['reply'] = ({ messages }) => {
     runs,
   }
   return JSON.stringify({
-    runs: runs.map(() => ({ summary: '', reading: 1 })),
+    runs: runs.map(() => ({ summary: '', main: 'same' })),
     common: '',
     differences: [difference],
     pairs: [{ a: 1, b: 1 }],
@@ -113,7 +113,7 @@ test('a provider failure exits 3, with no class and no record', async () => {
 
 test('one pair needs no overlay, and runs through a one-shot command', async () => {
   const cwd = scratchFolder({ 'a.py': 'x = 1\n' })
-  const reply = JSON.stringify({ runs: [{ summary: '', reading: 1 }], common: '', differences: [] })
+  const reply = JSON.stringify({ runs: [{ summary: '', main: 'same' }], common: '', differences: [] })
   const args = [
     'audit',
     '--requirement',

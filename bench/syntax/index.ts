@@ -1,3 +1,4 @@
+export { leavesAt } from './ancestry.js'
 export type { DefinitionKind } from './definition-types.js'
 export { definitionNodesIn, definitionsIn, functionsIn, type Definition } from './definitions.js'
 export { languageOf, type Language } from './language.js'

@@ -21,3 +21,9 @@ export function fileNameFor(name: string): string {
   if (/^\w[\w.-]{0,79}$/.test(name)) return name
   return `${name.replace(/[^\w-]+/g, '_').slice(0, 60)}-${sha256(name).slice(0, 8)}`
 }
+
+/** Text from a project or a model, as one line that cannot drive the terminal. */
+export function oneLine(text: string, longest = Infinity): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
+  return line.length > longest ? `${line.slice(0, longest - 1)}…` : line
+}

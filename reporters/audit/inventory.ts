@@ -1,7 +1,7 @@
 import type { Inventory } from '../../bench/audit/inventory/inventory.js'
-import { describeRequirement, oneLine } from '../../bench/audit/scope/dialogue.js'
+import { describeRequirement } from '../../bench/audit/scope/dialogue.js'
 import { groupBy } from '../../bench/text/order.js'
-import { count } from '../../bench/text/words.js'
+import { count, oneLine } from '../../bench/text/words.js'
 import { describePlace } from './words.js'
 
 /** For the terminal: each segment's requirements with their code, then the orphans. */

@@ -1,4 +1,5 @@
 import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../../bench/audit/index.js'
+import { percent } from '../../bench/experiment/analysis/figures.js'
 import { isMeasured, type TrialRecord } from '../../bench/experiment/record.js'
 import { mean, wilson } from '../../bench/stats/index.js'
 import { markdownTable } from '../../bench/text/markdown.js'
@@ -68,7 +69,6 @@ function describeRate(records: readonly TrialRecord[], metric: string): string {
     return values.length > 0 ? [mean(values)] : []
   })
   if (rates.length === 0) return 'unavailable'
-  const percent = (share: number): string => `${Math.round(100 * share)}%`
   const { low, high } = wilson(mean(rates) * rates.length, rates.length)
   return `${percent(mean(rates))} of ${rates.length} (${percent(low)} to ${percent(high)})`
 }

@@ -1,8 +1,7 @@
 import type { Bill } from '../../bench/audit/batch.js'
 import { classes, isOpen, worstFirst, type Audit } from '../../bench/audit/index.js'
-import { oneLine } from '../../bench/audit/scope/dialogue.js'
 import { groupBy } from '../../bench/text/order.js'
-import { count } from '../../bench/text/words.js'
+import { count, oneLine } from '../../bench/text/words.js'
 import { classLabel, describeExecution, describePlace, describeSupport } from './words.js'
 
 /** An audit, and the files that were written for it. */

@@ -1,6 +1,6 @@
-import { statSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { transform } from 'sucrase'
+import { kindOf } from '../../input/paths.js'
 import { readText } from '../../input/text.js'
 import { isInside } from '../../workspace/index.js'
 
@@ -55,7 +55,5 @@ function locate(name: string, from: string, root: string): string | undefined {
   return bases
     .flatMap((base) => [base, base.replace(/\.[cm]?jsx?$/, '')])
     .flatMap((base) => ENDINGS.map((ending) => base + ending))
-    .find(
-      (path) => (isInside(root, path) || !isInside(root, from)) && statSync(path, { throwIfNoEntry: false })?.isFile(),
-    )
+    .find((path) => (isInside(root, path) || !isInside(root, from)) && kindOf(path) === 'file')
 }

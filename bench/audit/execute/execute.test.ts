@@ -1,7 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { packagePath } from '../../input/package.js'
 import { auditOptions, scriptedAsker, subjectWith } from '../../testing/audit-project.js'
 import { scratchFolder, writeFiles } from '../../testing/scratch.js'
@@ -149,6 +149,17 @@ test.each([
     { status: 'not-executed', reason: expect.stringMatching(reason) },
     false,
   ])
+})
+
+test.runIf(hasPython)('executed code gets no key from the environment or from a .env file', async () => {
+  vi.stubEnv('OPENAI_API_KEY', 'sk-dummy')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const read = (way: string) =>
+    contest({ 'a.py': `import os\ndef f(x):\n    return ${way}`, '.env': 'KEY=sk-dummy' }, ['g = lambda x: "unset"'])
+  expect((await read('os.environ.get("OPENAI_API_KEY", "unset")')).execution).toMatchObject({ counterexamples: [] })
+  expect((await read('open(os.path.dirname(__file__) + "/.env").read()')).execution).toMatchObject({
+    reason: expect.stringContaining('.env file'),
+  })
 })
 
 test('a reconstruction that never ends is dropped, and the others still decide', async () => {

@@ -66,6 +66,8 @@ def stop(why):
 def guard(event, args):
     if event.startswith(EFFECTS) or (event == "open" and args[2] & WRITING):
         stop("it has side effects (" + event + ")")
+    if event == "open" and os.path.basename(str(args[0])).startswith(".env"):
+        stop("it reads a .env file, which may hold keys")
 
 
 def within(milliseconds, work):

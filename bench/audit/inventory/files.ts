@@ -1,6 +1,7 @@
-import { lstatSync, readFileSync, statSync } from 'node:fs'
+import { lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
 import { InputError } from '../../input/errors.js'
+import { kindOf } from '../../input/paths.js'
 import { decodeText, MEBIBYTE } from '../../input/text.js'
 import { compareText } from '../../text/order.js'
 import { git } from '../../workspace/index.js'
@@ -12,7 +13,7 @@ const USUALLY_IGNORED = ['node_modules', '.git', '.venv', 'venv', 'dist', 'targe
 
 /** Throws unless `root` is a folder. */
 export function requireProject(root: string): void {
-  if (statSync(root, { throwIfNoEntry: false })?.isDirectory()) return
+  if (kindOf(root) === 'folder') return
   throw new InputError(`${root}: there is no such folder. Give the project's root with --project.`)
 }
 
@@ -34,7 +35,7 @@ async function walk(root: string): Promise<string[]> {
 /** The text of a source file that mentions `@spec`. Links, binary files and the rest give null. */
 export function readTagged(root: string, file: string, warn: (message: string) => void): string | null {
   const path = join(root, file)
-  const stats = lstatSync(path, { throwIfNoEntry: false })
+  const stats = entryAt(path)
   if (!stats?.isFile()) return null
   if (stats.size > LARGEST_SOURCE) {
     if (/\.(?:[cm]?[jt]sx?|py|go|rs|java|c|cc|cpp|h)$/.test(file))
@@ -46,6 +47,15 @@ export function readTagged(root: string, file: string, warn: (message: string) =
   if (!wide && !bytes.includes('@spec')) return null
   const source = decodeSource(bytes)
   return source.includes('\0') ? null : source
+}
+
+/** Git still lists what was deleted, even where a file has taken its folder's place. */
+function entryAt(path: string): Stats | undefined {
+  try {
+    return lstatSync(path)
+  } catch {
+    return undefined
+  }
 }
 
 /** Old sources hold Latin-1 in their comments, which is no reason to lose their tags. */

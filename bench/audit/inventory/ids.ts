@@ -1,5 +1,5 @@
-/** A requirement's ID: `AUTH-UI-001`, `AUTH-002b`, `NAV-3.1`. */
-export const ID = String.raw`[A-Z][A-Z0-9_]{0,30}(?:-[A-Z0-9_]{1,30}){1,8}(?:\.\d{1,4}){0,3}(?:-?[a-z](?![a-z]))?(?![A-Za-z0-9_])`
+/** A requirement's ID: `AUTH-UI-001`, `AUTH-002b`, `NAV-3.1`, `2FA-001`. */
+export const ID = String.raw`\d?[A-Z][A-Z0-9_]{0,30}(?:-(?:[A-Z0-9_]{1,30}|v\d{1,2})){1,8}(?:\.\d{1,4}){0,3}(?:-?[a-z](?![a-z])|(?<=\d)\.[a-z](?![a-z]))?(?![A-Za-z0-9_])`
 
 const NUMBER = String.raw`\d{1,6}[a-z]?(?![\w-])`
 const WHOLE_ID = new RegExp(String.raw`[\`*[]{0,2}(${ID})(-\*)?[\`*\]]{0,2}`, 'y')
@@ -31,7 +31,7 @@ export function citationsIn(list: string): Citation[] {
       const next = end ?? take(NEXT_NUMBER)?.slice(1).find(Boolean)
       more = next !== undefined
       if (next === undefined) continue
-      const whole = /^\d/.test(next) ? `${NUMBERED.exec(last)?.[1] ?? ''}${next}` : next
+      const whole = !next.includes('-') ? `${NUMBERED.exec(last)?.[1] ?? ''}${next}` : next
       citations.push(end === undefined ? { id: whole } : { from: last, to: whole })
       last = whole
     }

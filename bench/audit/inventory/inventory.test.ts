@@ -12,6 +12,7 @@ const segmentsOf = async (files: Record<string, string>) =>
 
 test.each([
   ['arrows:\n  login:\n    detail: sub/one.md\n    blockedby: []', 'See [the specs](../../specs/auth.md).'],
+  ['arrows:\n  - login:\n      detail: sub/one.md', 'docs/specs/auth.md'],
   ['Arrows:\n  - name: login\n    arrow_doc: docs/arrows/sub/one.md\n    specs: docs/specs/auth.md', 'Nothing.'],
   [
     'segments:\n  - id: login\n    name: Log In\n    status: WOBBLY\n    arrow: docs/arrows/sub/one.md',
@@ -42,6 +43,8 @@ test('a listing beats a mention, and a prefix breaks a tie', async () => {
 })
 
 test.each([
+  [{ docs: '' }, /index.yaml: this file does not exist/],
+  [{ 'docs/arrows/index.yaml': 'arrows:\n  a: index.yaml/a.md' }, /no segment has its arrow file/],
   [{}, /index.yaml: this file does not exist.*arrow-maintenance/],
   [{ 'docs/arrows/index.yaml': '' }, /lists no segment.*arrow-maintenance/],
   [{ 'docs/arrows/index.yaml': 'arrows:\n  a:\n    detail: a.md' }, /no segment has its arrow file/],
@@ -90,4 +93,12 @@ test('settings come from unfenced YAML behind a link, and words from their own f
   ).toEqual({ ambient: true, runs: 3, words: [] })
   const bad = scratchFolder({ 'CLAUDE.md': '## LID Experimental\nbidirectional-differential:\n  default-runs: 0' })
   expect(() => readSettings(bad)).toThrow(/CLAUDE.md:3: bidirectional-differential.default-runs/)
+})
+
+test.each([
+  'bidirectional-differential:\nambient: false # off\ndefault-runs: 5\nOther: prose: here',
+  'Bidirectional-Differential:\n  - Ambient: No\n  - default_runs:5',
+])('settings are not lost when written as %j', (block) => {
+  const root = scratchFolder({ 'CLAUDE.md': `## LID Experimental\n\n${block}` })
+  expect(readSettings(root)).toMatchObject({ ambient: false, runs: 5 })
 })

@@ -1,5 +1,6 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
+import { kindOf } from '../../input/paths.js'
 import { readText } from '../../input/text.js'
 import { compareText } from '../../text/order.js'
 import { listFiles, readTagged, requireProject } from './files.js'
@@ -40,8 +41,8 @@ export async function readInventory(root: string): Promise<Inventory> {
   const warnings: string[] = []
   const warn = (message: string): void => void warnings.push(message)
   const named = segments.flatMap(specPathsOf).filter((file) => !file.startsWith('..'))
-  const specFiles = [...new Set([...usualSpecFiles(root), ...named])].filter((file) =>
-    statSync(join(root, file), { throwIfNoEntry: false })?.isFile(),
+  const specFiles = [...new Set([...usualSpecFiles(root), ...named])].filter(
+    (file) => kindOf(join(root, file)) === 'file',
   )
   const definitions = readDefinitions(root, specFiles, warn)
   if (definitions.size === 0) warn('No requirement was found in docs/specs/*.md or docs/intent/**/*-specs.md.')
@@ -59,7 +60,7 @@ export async function readInventory(root: string): Promise<Inventory> {
 /** Read from the disk, not from git: some projects keep their specs out of the repository. */
 function usualSpecFiles(root: string): string[] {
   return ['docs/specs', 'docs/intent']
-    .filter((folder) => statSync(join(root, folder), { throwIfNoEntry: false })?.isDirectory())
+    .filter((folder) => kindOf(join(root, folder)) === 'folder')
     .flatMap((folder) =>
       readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => `${folder}/${file}`),
     )

@@ -1,4 +1,4 @@
-const CODE_FILE = String.raw`[\w/.@[\]-]{1,200}\.(?:[cm]?[jt]sx?|py|go|rs|java|kts?|swift|rb|php|cs|[ch](?:pp)?|cc|sql|sh|ps1|vue|svelte)`
+const CODE_FILE = String.raw`[\w/.@[\]-]{1,200}\.(?:[cm]?[jt]sx?|py|go|rs|java|kts?|swift|rb|php|cs|[ch](?:pp)?|cc|sql|sh|ps1|vue|svelte|astro|dart|exs?|scala|lua|zig|tf|hs|ino)`
 const CITED_LINES = String.raw`(?:${CODE_FILE}(?::|#L)\d[\d,–L -]{0,30}(?<=\d))`
 const CITATION = new RegExp(String.raw`(?<![\w/.@[\]-])(?:${CITED_LINES}|(?![A-Z]\w+\.js\b)${CODE_FILE}\b)`)
 const LOOSE_LINES = new RegExp(String.raw` (?:(?:at|in|see) )?\`?${CITED_LINES}\`?`, 'g')
@@ -20,7 +20,7 @@ export function isNote(text: string): boolean {
 
 /** The requirement alone. Notes and citations tell how it was built, which a blind run must not learn. */
 export function withoutNotes(text: string): string {
-  const plain = withoutAsides(text.replace(/<!--.{0,2000}?-->/g, ''))
+  const plain = withoutAsides(text.replace(/<!--.{0,2000}?-->/g, '').replace(/(?<=\.)<br ?\/?>/g, ' '))
   const ends = [...plain.matchAll(SENTENCE_END)].map((match) => match.index + match[0].length)
   const noteStart = ends.find((end) => opensNote(plain.slice(end + 1)))
   const statement = withoutTrailingCitation(plain.slice(0, noteStart)).replace(LOOSE_LINES, '').trim()
@@ -36,11 +36,13 @@ function isOnlyCitation(text: string): boolean {
 }
 
 function withoutTrailingCitation(text: string): string {
-  const dash = [...text.matchAll(/ (?:[—–→]|--?|->) /g)].find(({ index }) => {
-    const rest = text.slice(index + 3).trim()
+  const cut = [...text.matchAll(/ (?:[—–→]|--?|->) |; | \[(?=[^\]]{1,300}\]\.?$)/g)].find(({ 0: mark, index }) => {
+    const rest = text.slice(index + mark.length).trim()
+    // A semicolon or a bracket may as well go on with the requirement, so it takes a cited file too.
+    if (/[;[]/.test(mark)) return LABELLED.test(rest) && CITATION.test(rest)
     return LABELLED.test(rest) || isOnlyCitation(rest)
   })
-  return text.slice(0, dash?.index)
+  return text.slice(0, cut?.index)
 }
 
 /** Drops the parentheses that are set in italics, that cite code, or that open like a note. */

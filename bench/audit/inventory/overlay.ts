@@ -1,8 +1,9 @@
-import { existsSync, statSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { z } from 'zod'
 import { readYaml } from '../../input/data.js'
 import { InputError } from '../../input/errors.js'
+import { kindOf } from '../../input/paths.js'
 import { readText } from '../../input/text.js'
 
 export const ARROWS = 'docs/arrows'
@@ -62,11 +63,18 @@ function namedEntries(entries: z.infer<typeof entriesSchema>, index: string): [s
     ])
   }
   return entries.map((item, position) => {
-    const entry = typeof item === 'string' ? { id: item } : plainKeys(item)
+    const entry = typeof item === 'string' ? { id: item } : plainKeys(unwrapped(item))
     const name = entry['id'] ?? entry['name'] ?? entry['segment']
     if (typeof name === 'string' || typeof name === 'number') return [String(name), entry]
     throw new InputError(`${index}: segment ${position + 1} of the list has no name. Give it a \`name\` or an \`id\`.`)
   })
+}
+
+/** `- login: {…}` in a list is the entry of `login`. */
+function unwrapped(item: Entry): Entry {
+  const [only, ...more] = Object.entries(item)
+  const inner = entrySchema.safeParse(only?.[1]).data
+  return inner && more.length === 0 ? { ...inner, id: only?.[0] } : item
 }
 
 function readSegment(root: string, name: string, entry: Entry): Segment {
@@ -75,7 +83,7 @@ function readSegment(root: string, name: string, entry: Entry): Segment {
   const usual = [`${name}.md`, `${text('parent')}/${name}.md`, `${name}/${name}.md`]
   const file = [...named, ...usual]
     .flatMap((path) => [posix.join(ARROWS, path), posix.normalize(path)])
-    .find((path) => !path.startsWith('..') && statSync(join(root, path), { throwIfNoEntry: false })?.isFile())
+    .find((path) => !path.startsWith('..') && kindOf(join(root, path)) === 'file')
   const document = file === undefined ? '' : `${readText(join(root, file), { what: 'arrow document' })}\n`
   const opening = document.split(/\n\s*\n/).find((paragraph) => /^\s*\p{L}/u.test(paragraph)) ?? ''
   const { children } = entry

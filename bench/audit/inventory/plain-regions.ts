@@ -1,12 +1,13 @@
 import { wholeFile, type Region } from './regions.js'
 
-const OPENER = /\/\/|\/\*|<!--|\{\{\/\*|\{#|<#|\(\*|\{-|"""|(?:^|\s)(?:#|--|;|%|REM\b)|^\s*(?:\*|'|::)/
-const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*|<!--|\{#|<#|#(?![[a-z]|\w+\s*\{)|--(?!\w)|;|%|REM\b|\(\*|\{-)/
-const BLOCK_COMMENT = /\/\*|\*\/|<!--|-->|<#|#>|"""|^=begin|^=end/gm
+const OPENER = /\/\/|\/\*|<!--|\{\{\/\*|\{#|<%?#|\{\{!|@\*|\(\*|\{-|"""|(?:^|\s)(?:#|--|;|%|REM\b)|^\s*(?:\*|'|::)/
+const COMMENT_LINE = /^\s*(?:\/\/|\/\*|\*|<!--|\{#|<%?#|\{\{!|@\*|#(?![[a-z]|\w+\s*\{)|--(?!\w)|;|%|REM\b|\(\*|\{-)/
+const BLOCK_COMMENT = /\/\*|\*\/|<!--|-->|<#|#>|"""|--\[\[|^\]\]|^=begin|^=end/gm
 const PREAMBLE =
   /^(?:import|package|using|require|use|namespace|library|from|#import|set -|param\b|<\?php|<!doctype)\b/i
 const DECORATION = /^\s*(?:@\w|\[\w.*\]\s*$|#\[)/
-const CLOSER = /^\s*(?:[})\]]|\{(?![{%#])|<\/|(?:end|fi|done|esac|else|elif|elsif|rescue|ensure|then|do)\b|\$\$)/i
+const CLOSER =
+  /^\s*(?:[})\]]|\{(?![{%#])|<\/|[{<]%-? *(?:end\w*|else|elif|elsif)\b|(?:end|fi|done|esac|else|elif|elsif|rescue|ensure|then|do)\b|\$\$)/i
 const DEFINITION = /\b(?:func|fun|function|def|sub|fn|it|test|describe)\b/i
 const SHELL = /\.(?:sh|bash|zsh|ps1|ya?ml)$/
 const HEADER_ROWS = 4
@@ -40,10 +41,19 @@ export function plainRegionAt({ file, source, lines }: PlainFile, offset: number
     (blockEnd !== null && isAllComment(source, offset))
   if (next === null || PREAMBLE.test(lines[next] ?? '') || (opensFile && apart))
     return { ...wholeFile(source), test: false }
+  if (/\.sql$/i.test(file)) return sqlStatementFrom(lines, next)
   const opened = previous === null ? '' : (lines[previous] ?? '')
   const opensFunction =
     DEFINITION.test(opened) && indentOf(opened) < indentOf(line) && !DEFINITION.test(lines[next] ?? '')
   return blockFrom(lines, opensFunction && previous !== null ? previous : next)
+}
+
+/** Clauses of SQL stand at the margin, so a statement there runs to its semicolon. */
+function sqlStatementFrom(lines: string[], first: number): Region {
+  const block = blockFrom(lines, first)
+  if (indentOf(lines[first] ?? '') > 0) return block
+  const end = lines.findIndex((line, row) => row >= block.endLine - 1 && /;\s*(?:--.*)?$/.test(line))
+  return { ...block, endLine: Math.max(block.endLine, end + 1) }
 }
 
 function isQuoted(code: string): boolean {
@@ -54,7 +64,7 @@ function isQuoted(code: string): boolean {
 function endOfBlockComment(source: string, offset: number): number | null {
   const marks = [...source.slice(Math.max(0, offset - 5000), offset).matchAll(BLOCK_COMMENT)]
   const last = marks.at(-1)
-  const closers: Record<string, string> = { '/*': '*/', '<!--': '-->', '<#': '#>', '=begin': '=end' }
+  const closers: Record<string, string> = { '/*': '*/', '<!--': '-->', '<#': '#>', '--[[': ']]', '=begin': '=end' }
   const inDocString = marks.filter(([mark]) => mark === '"""').length % 2 === 1
   const closer = inDocString ? '"""' : closers[last?.[0] ?? '']
   const end = closer === undefined ? -1 : source.indexOf(closer, offset)

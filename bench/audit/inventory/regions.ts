@@ -13,12 +13,13 @@ export interface Region extends Lines {
 const FUNCTION =
   /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|func_literal|(?:method|constructor)_(?:definition|declaration))$/
 const DEFINITION = /function|method|class|decorated|export|_item$|interface|type_(?:alias_)?declaration/
-const BODY = /^(?:block|statement_block|compound_statement|constructor_body|statement_list)$/
+const BODY =
+  /^(?:block|statement_block|compound_statement|constructor_body|statement_list|switch_(?:case|default|block_statement_group)|case_statement)$/
 const CONTAINER =
-  /block$|body$|_list$|^(?:compound_statement|object|array|dictionary|list|arguments|object_type|(?:formal_)?parameters|switch_case|switch_default|\w+_case|case_statement|preproc_if\w*|jsx_element)$/
+  /block$|body$|_list$|^(?:compound_statement|object|array|dictionary|list|arguments|object_type|(?:formal_)?parameters|switch_case|switch_default|\w+_case|case_statement|switch_block_statement_group|preproc_(?:if|el)\w*|jsx_element|(?:const|type)_declaration|interface_type|literal_value)$/
 const PREAMBLE =
   /^(?:import_\w+|future_import_statement|use_declaration|extern_crate_declaration|package_\w+|preproc_(?:include|call)|using_declaration|inner_attribute_item)$/
-const CLAUSE = /^(?:else|elif|except|finally|catch)_clause$/
+const CLAUSE = /^(?:(?:else|elif|except|finally|catch)_clause|\w+_case|jsx_attribute)$/
 const DECORATION = /^(?:attribute_item|decorator)$/
 
 /** The code that the tag at `offset` covers; null when the tag is not in a comment or a docstring. */
@@ -53,7 +54,7 @@ function nearestAt(root: SyntaxNode, offset: number, test: (node: SyntaxNode) =>
   return null
 }
 
-function isBareString(node: SyntaxNode): boolean {
+export function isBareString(node: SyntaxNode): boolean {
   return node.type === 'expression_statement' && node.namedChildCount === 1 && node.firstNamedChild?.type === 'string'
 }
 
@@ -71,8 +72,9 @@ function coveredBy(comment: SyntaxNode, tree: SyntaxTree): SyntaxNode[] {
   if (before.trim() !== '' && !inJsx) return [statementAt(lineStart + before.search(/\S/), root)]
   const anchor = (inJsx && comment.parent) || comment
   const parent = anchor.parent ?? root
+  if (parent.type === 'token_tree') return macroItemAfter(comment, source) ?? [statementAt(comment.startIndex, root)]
   const next = codeAfter(anchor, tree)
-  if (!next || (/^\/[/*]!/.test(comment.text) && tree.language === 'rust')) return [enclosing(parent)]
+  if (!next || speaksUpwards(comment, next, tree)) return [enclosing(parent)]
   if (isHeader(comment, next, tree)) return [root]
   if (isBareString(next) && tree.language === 'python') return [documentedBy(next)]
   // Between a decorator and its function, or inside a signature.
@@ -81,6 +83,22 @@ function coveredBy(comment: SyntaxNode, tree: SyntaxTree): SyntaxNode[] {
   if (owner && !DEFINITION.test(next.type)) return [withWrappers(owner)]
   const statements = statementsFrom(next, tree)
   return [...statements, ...implementationsOf(statements.at(-1) ?? next)]
+}
+
+/** A Rust inner doc comment, or a Python comment that is indented as the last line of a block. */
+function speaksUpwards(comment: SyntaxNode, next: SyntaxNode, { language }: SyntaxTree): boolean {
+  if (language === 'rust') return /^\/[/*]!/.test(comment.text)
+  return language === 'python' && comment.startPosition.column > next.startPosition.column && !CLAUSE.test(next.type)
+}
+
+/** Inside a Rust macro there are only tokens, so an item runs to its first braces or semicolon. */
+function macroItemAfter(comment: SyntaxNode, source: string): SyntaxNode[] | null {
+  const tokens: SyntaxNode[] = []
+  for (let token = comment.nextSibling; token; token = token.nextSibling) {
+    if (!isComment(token)) tokens.push(token)
+    if ('{;'.includes(source.charAt(token.startIndex))) return tokens
+  }
+  return null
 }
 
 /** A Rust type's behaviour is in the `impl` blocks that follow it, as a class's is in its body. */
@@ -138,7 +156,7 @@ function isPreamble({ type, startIndex, endIndex }: SyntaxNode, source: string):
   const opening = source.slice(startIndex, Math.min(endIndex, startIndex + 200))
   return (
     PREAMBLE.test(type) ||
-    /^(?:#!|#ifndef \w+_H(?:PP)?_*\n|['"]use \w+['"]|(?:const|var) [^=(]*= require\()/.test(opening)
+    /^(?:#!|#ifndef \w+_H(?:PP)?_*\n|['"]use \w+['"]|export \* |(?:const|var) [^=(]*= require\()/.test(opening)
   )
 }
 

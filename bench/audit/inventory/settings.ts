@@ -16,6 +16,7 @@ export interface AuditSettings {
 }
 
 const KEY = 'bidirectional-differential'
+const SETTING = /^\s*(?:- )?(ambient|default[-_]runs) ?: */i
 const settingsSchema = z
   .object({
     [KEY]: z
@@ -61,11 +62,14 @@ function settingsBlock(markdown: string): string | null {
     const found = lines.findIndex((line, index) => index > from && test(line))
     return found < 0 ? lines.length : found
   }
-  const start = after(heading, (line) => line.trim().startsWith(`${KEY}:`))
+  const start = after(heading, (line) => line.trim().toLowerCase().startsWith(`${KEY}:`))
   if (start >= after(heading, (line) => /^#{2,6} /.test(line) && !line.includes(KEY))) return null
   const indent = lines[start]?.search(/\S/) ?? 0
-  const end = after(start, (line) => /^\s*[^#\s]/.test(line) && line.search(/\S/) <= indent)
-  return lines.map((line, index) => (index >= start && index < end ? line : '')).join('\n')
+  const end = after(start, (line) => /^\s*[^#\s]/.test(line) && line.search(/\S/) <= indent && !SETTING.test(line))
+  // A Markdown formatter takes the indentation off unfenced lines, so a known setting counts without it.
+  const plain = (line: string): string =>
+    line.replace(SETTING, (_, name: string) => `${' '.repeat(indent + 2)}${name.replace('_', '-')}: `).toLowerCase()
+  return lines.map((line, index) => (index >= start && index < end ? plain(line) : '')).join('\n')
 }
 
 function readWords(root: string): string[] {

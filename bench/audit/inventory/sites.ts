@@ -4,7 +4,7 @@ import { plainRegionAt } from './plain-regions.js'
 import type { Region } from './regions.js'
 import { proseLines } from './spec-file.js'
 import { tagsIn, type Tag } from './tags.js'
-import { isTestPath } from './test-code.js'
+import { isAllTests } from './test-code.js'
 import { regionsAt } from './window.js'
 
 export interface Site extends Region {
@@ -24,7 +24,7 @@ export async function sitesIn(file: string, source: string): Promise<TaggedSite[
   if (tags.length === 0) return []
   const rows = rowsOf(source, tags)
   const regions = await regionsOf(file, source, tags, rows)
-  const inTestFile = isTestPath(file)
+  const inTestFile = isAllTests(file, source)
   return tags.flatMap(({ citations }, index) => {
     const region = regions[index]
     if (!region) return []

@@ -19,6 +19,12 @@ test.each([
   [`- [x] **AUTH-001** ${SHALL}`, 'AUTH-001', 'done'],
   [`- **AUTH-001** \`[x]\`: ${SHALL}`, 'AUTH-001', 'done'],
   [`- [x] **A11Y-FOCUS-RING**: ${SHALL}`, 'A11Y-FOCUS-RING', 'done'],
+  [`- ✅ **AUTH-001**: ${SHALL}`, 'AUTH-001', 'done'],
+  [`- 🚧 **2FA-001.a**: ${SHALL}`, '2FA-001.a', 'other'],
+  [`- \\[x\\] <a id="a"></a>**AUTH-001**: ${SHALL}`, 'AUTH-001', 'done'],
+  [`- [x] **R4** (AUTH-001): ${SHALL}`, 'AUTH-001', 'done'],
+  [`- [x] **OLD-007** → **AUTH-001**: ${SHALL}`, 'AUTH-001', 'done'],
+  [`- [x] \`happy-path\` **AUTH-001**: ${SHALL}`, 'AUTH-001', 'done'],
   [`**AUTH-001**: ${SHALL}`, 'AUTH-001', 'other'],
   [`### AUTH-001\n\n${SHALL}\n\n## Next`, 'AUTH-001', 'other'],
   [`| AUTH-001 | [x] | ${SHALL} |`, 'AUTH-001', 'done'],
@@ -35,6 +41,8 @@ test.each([
   ' **Note:** uses bcrypt.',
   ' _verified by hand_',
   ' <!-- auth.ts -->',
+  '<br>Note: uses bcrypt.',
+  '; see lib/auth.dart',
   '\n  - Tests: `auth.test.ts`',
   '\n  - `src/auth.ts:12`',
   '\n  *Rationale: people asked.*',
@@ -49,6 +57,7 @@ test.each([
   'The system shall write `config.json` (e.g. for `main.py`) on Node.js.',
   'Percentage = `round(page / total * 100)`.',
   'The system shall write a script (`run.sh`) and report it (per item).',
+  'The system shall store the job; status: `queued` [see it in the list]',
   'Show one of:\n- "None"\n- "Some"',
 ])('leaves %j whole', (text) => {
   expect(read(`- [x] **A-001**: ${text.replaceAll('\n', '\n  ')}`)[0]?.text).toBe(text)
@@ -58,6 +67,10 @@ test('a citation in mid-sentence goes, and the sentence stays', () => {
   expect(read('- [x] A-001: The button (`modal.tsx:24-30`) shall close it.')[0]?.text).toBe(
     'The button shall close it.',
   )
+})
+
+test('a marked table row needs no "shall", and a citation in brackets goes', () => {
+  expect(read('| [x] | A-001 | Names are sorted [impl: src/a.ts] |')).toMatchObject([{ text: 'Names are sorted' }])
 })
 
 test('nested and joint requirements are their own, and a wrapped ID is not', () => {

@@ -24,7 +24,7 @@ interface Item extends SpecLine {
   parts: string[]
 }
 
-const STATUSES: Record<string, Status> = { x: 'done', '': 'gap', d: 'deferred' }
+const STATUSES: Record<string, Status> = { x: 'done', '✅': 'done', '✓': 'done', '✔': 'done', '': 'gap', d: 'deferred' }
 const LONGEST_REQUIREMENT = 20_000
 const SUB_ITEM = /^(?:[-*+]|\d{1,4}[.)]) /
 const BLOCK_START = /^(?:#{1,6} |-{3}|\*{3}|[|>]|\*\*[^*]{1,60}(?:\*\*:|:\*\*))/
@@ -49,12 +49,11 @@ export function definitionsIn(markdown: string, file: string): Definition[] {
 
 /** The lines that look like requirements, but that no definition takes in. */
 export function unreadLines(markdown: string, definitions: readonly Definition[]): number[] {
-  return proseLines(markdown).flatMap((line, index) => {
-    const number = index + 1
-    const looksLikeOne = /^.{0,20}\[.\]/.test(line) && /\bshall\b/i.test(line)
-    return looksLikeOne && !definitions.some(({ spec }) => spec.startLine <= number && number <= spec.endLine)
-      ? [number]
-      : []
+  const lines = proseLines(markdown)
+  for (const { spec } of definitions) lines.fill('', spec.startLine - 1, spec.endLine)
+  return lines.flatMap((line, index) => {
+    const looksLikeOne = /^.{0,20}\[.\\?\]/.test(line) && /\bshall\b/i.test(line)
+    return looksLikeOne ? [index + 1] : []
   })
 }
 

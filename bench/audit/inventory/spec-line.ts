@@ -9,12 +9,16 @@ export interface SpecLine {
 }
 
 const LEAD = /^(?:[-*+] +|\d{1,4}[.)] +|#{1,6} +)?/
-const MARKER = /^[`*]{0,2}\[([^[\]]{0,12})\](?!\()(?:`|\*\*(?= ))? */
+const MARKER = /^(?:[`*]{0,2}\\?\[([^[\]\\]{0,12})\\?\](?!\()(?:`|\*\*(?= ))?|(\p{Extended_Pictographic}|✓)\uFE0F?) */u
+const ORNAMENT = /^(?:<a [^<>]{1,80}>(?:<\/a>)? ?|@spec )/
+const ID_IN_BRACKETS = new RegExp(
+  String.raw`^[*\`]{0,2}[A-Z][\w.]{1,12}[*\`]{0,2} \([*\`]{0,2}(${ID})[*\`]{0,2}\)[*\`]{0,2}`,
+)
 const DRESS = '[*_`~[]{0,4}'
 const FIRST_ID = new RegExp(String.raw`^${DRESS}(${ID})`)
 const MORE_ID = new RegExp(String.raw`^[*\`]{0,3} ?(?:&|and|,) ${DRESS}(${ID})`)
 const ALIAS_FIRST = new RegExp(
-  String.raw`^${DRESS}(?:\([^()]{1,40}\)|\[[^[\]]{1,40}\]|[A-Z][A-Za-z]{0,7}[-.]?\d[\w.]{0,8})[*\`]{0,3} (?:[/·|=→—–-] )?(?=${DRESS}${ID})`,
+  String.raw`^${DRESS}(?:\([^()]{1,40}\)|\[[^[\]]{1,40}\]|[A-Z][A-Za-z]{0,7}[-.]?\d[\w.]{0,8}|(?<=[*\`])[a-z][\w-]{1,40}(?=[*\`]))[*\`]{0,3} (?:[/·|=→—–-] )?(?=${DRESS}${ID})`,
 )
 const CLOSING = /^(?:\]\([^()\s]{0,200}\))?[*_`~\]]{0,4}/
 const ALIAS_LAST = new RegExp(
@@ -26,7 +30,10 @@ const SEPARATOR = /^ ?(?::|[—–]|--?(?= )|\.(?= ))(?:\*\*(?= ))? */
 export function readSpecLine(line: string): SpecLine | null {
   const item = line.startsWith('|') ? rowAsItem(line) : line.replace(LEAD, '')
   const marked = FIRST_ID.test(item) ? null : MARKER.exec(item)
-  const named = item.slice(marked?.[0].length ?? 0).replace(ALIAS_FIRST, (alias) => (isIdFirst(alias) ? alias : ''))
+  const unmarked = item.slice(marked?.[0].length ?? 0).replace(ORNAMENT, '')
+  const named = (marked ? unmarked.replace(ID_IN_BRACKETS, '$1') : unmarked).replace(ALIAS_FIRST, (alias) =>
+    isIdFirst(alias) ? alias : '',
+  )
   const [first, id] = FIRST_ID.exec(named) ?? []
   if (first === undefined || id === undefined) return null
   const ids = [id]
@@ -38,7 +45,7 @@ export function readSpecLine(line: string): SpecLine | null {
   rest = rest.replace(CLOSING, '')
   const lateMarker = marked ? null : /^ `?\[(.)\]`?/.exec(rest)
   rest = rest.slice(lateMarker?.[0].length ?? 0).replace(ALIAS_LAST, '')
-  const marker = marked?.[1] ?? lateMarker?.[1] ?? null
+  const marker = marked?.[1] ?? marked?.[2] ?? lateMarker?.[1] ?? null
   const setOff = SEPARATOR.test(rest) || rest === '' || first.startsWith('**')
   if (marker === null && !(setOff && /\d/.test(id))) return null
   if (!setOff && !/\d/.test(id)) return null
@@ -47,7 +54,7 @@ export function readSpecLine(line: string): SpecLine | null {
 
 /** `AUTH-001 — UTF-8 names…` opens with its ID, though that looks like the alias in `R-1 — AUTH-UI-001`. */
 function isIdFirst(alias: string): boolean {
-  return /[A-Z]{2}-\d{3}/.test(alias) && !/[([/]/.test(alias)
+  return /[A-Z]{2}-\d{3}/.test(alias) && !/[([/→]/.test(alias)
 }
 
 /** A title inside the ID's bold, as in `**A-001: Title** text`, leaves a closing mark behind. */
@@ -59,6 +66,8 @@ function rowAsItem(row: string): string {
   const cells = row.split(/(?<!\\)\|/).map((cell) => cell.trim())
   const id = cells.find((cell) => FIRST_ID.test(cell))
   const marker = cells.find((cell) => /^`?\[.\]`?$/.test(cell)) ?? ''
-  const text = cells.find((cell) => /\b(?:shall|must)\b/i.test(cell))
+  // With a marker, a row needs no "shall"; its text is then the longest cell.
+  const [longest] = marker === '' ? [] : cells.toSorted((a, b) => b.length - a.length)
+  const text = cells.find((cell) => /\b(?:shall|must)\b/i.test(cell)) ?? longest
   return id && text && id !== text ? `${marker} ${id}: ${text}`.trim() : ''
 }

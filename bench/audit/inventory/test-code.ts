@@ -1,17 +1,20 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 
-const TEST_FOLDER = /(?:^|\/)(?:tests?|__tests__|__mocks__|spec|e2e|cypress|testdata|[\w.-]+[-_.]tests?)\//i
+const TEST_FOLDER =
+  /(?:^|\/)(?:tests?|__tests__|__mocks__|(?<!(?:src|lib|pkg|internal|app)\/)spec|e2e|cypress|testdata|[\w.-]+[-_.]tests?)\//i
 const TEST_TARGET = /(?:^|\/)\w*[a-z](?:UI)?Tests?\//
+// `spec` is also a plain word, as in `src/spec/` and `tool_spec.py`.
 const TEST_FILE =
-  /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*(?:[._-](?:tests?|spec|cy)|_unittest)\.\w+|[^/]*\.bats)$/i
+  /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*(?:[._-]tests?|\.spec|\.cy|e2e-spec|_unittest)\.\w+|[^/]*_spec\.(?:rb|lua|cr|sh|js)|[^/]*\.bats)$/i
 const TEST_CLASS = /[a-z0-9](?:Tests?|IT)\.(?:java|kt|scala|cs|swift|php|groovy)$/
 
 export function isTestFile(path: string): boolean {
   return TEST_FILE.test(path) || TEST_CLASS.test(path)
 }
 
-export function isTestPath(path: string): boolean {
-  return isTestFile(path) || TEST_FOLDER.test(path) || TEST_TARGET.test(path)
+export function isAllTests(path: string, source: string): boolean {
+  const rustTests = path.endsWith('.rs') && /^#!\[cfg\(test\)\]/m.test(source)
+  return isTestFile(path) || TEST_FOLDER.test(path) || TEST_TARGET.test(path) || rustTests
 }
 
 const RUST_TEST = /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)/

@@ -15,6 +15,8 @@ const PIECES = {
     `// ${T}\nfunction g() {\n}`,
     `const t = \`\n\n// ${T}\nf()\n\nf()\n\``,
     `/*\n\nf()\n// ${T}\n\nf()\n*/`,
+    `// ${T}\nif (a) {\n}\n\nelse {\n}`,
+    `// ${T}\ntry {\n}\n\n// why\ncatch {\n}`,
     `describe('a', () => {\n\n// ${T}\nf()\n\ng()\n})`,
   ],
   python: [
@@ -24,6 +26,7 @@ const PIECES = {
     `def f():\n    """${T}\n\nmore\n"""\n    pass`,
     `s = """\n\n# ${T}\nx = 1\n\ny\n"""`,
     `if x:  # ${T}\n    a()\n\nelse:\n    b()`,
+    `def f():\n    a()\n    # ${T}`,
     `@d\n\ndef f():\n    # ${T}\n    pass`,
   ],
   rust: [

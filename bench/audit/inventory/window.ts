@@ -3,6 +3,8 @@ import { regionAt, type Region } from './regions.js'
 
 /** At the margin, after a blank line and a line that is no comment, attribute or decorator: a new top-level item. */
 const ITEM_START = /^(?![@#]|\/[/*]| ?\*).+\n\n+(?=[A-Za-z@#/])/gm
+/** An item that may belong to the one before it, or whose first line does not tell. */
+const MAY_CONTINUE = /^(?:[@#/]|(?:impl|unsafe|else|elif|except|finally|catch|while|where|as|in|instanceof)\b)/
 const QUOTES: Partial<Record<Language, string[]>> = { python: ['"""', "'''"], rust: ['"'], java: ['"""'], cpp: [] }
 
 /**
@@ -16,31 +18,43 @@ export function regionsAt(parse: Parse, language: Language, source: string, offs
   )
 }
 
-function regionsInWindow(parse: Parse, language: Language, source: string, offsets: number[]): Region[] | null {
+function regionsInWindow(parse: Parse, language: Language, file: string, offsets: number[]): Region[] | null {
+  // Every window ends in a blank line, which only a region that spans the window takes in.
+  const source = `${file}\n\n`
   const starts = [...source.matchAll(ITEM_START)].map(({ 0: before, index }) => index + before.length)
   const start = starts.findLast((at) => at <= (offsets[0] ?? 0)) ?? 0
-  // One spare item after the last tag's shows that its region really ends.
-  const [spare = source.length, end = source.length] = starts.filter((at) => at > (offsets.at(-1) ?? 0))
-  if (spare === source.length || end - start > source.length * 0.8 || !isAllClosed(source.slice(0, start), language))
-    return null
-  const linesBefore = (offset: number): number => source.slice(0, offset).split('\n').length - 1
-  const shift = linesBefore(start)
-  const lastSure = linesBefore(spare) - shift
+  const [next = source.length, afterNext = source.length] = starts.filter((at) => at > (offsets.at(-1) ?? 0))
+  // In doubt, one spare item after the last tag's shows whether its region really ends.
+  const end = endsItem(source, next, language) ? next : afterNext
+  if (end - start > source.length * 0.8 || !isAllClosed(source.slice(0, start), language)) return null
+  const shift = timesIn(source.slice(0, start), '\n')
+  const blankLine = timesIn(source.slice(start, next), '\n')
   const regions = parse(source.slice(start, end), (tree) =>
     tree.root.hasError ? [] : offsets.map((offset) => regionAt(tree, offset - start)),
   )
   // A region that spans the window is the whole file, or seems so only because the rest is out of sight.
   const sure = regions.flatMap((region) =>
-    region && region.endLine <= lastSure
+    region && region.endLine < blankLine
       ? [{ ...region, startLine: region.startLine + shift, endLine: region.endLine + shift }]
       : [],
   )
   return sure.length === offsets.length ? sure : null
 }
 
+function endsItem(source: string, offset: number, language: Language): boolean {
+  const closed = language === 'python' || /\}\)?;?\n+$/.test(source.slice(Math.max(0, offset - 8), offset))
+  return closed && !MAY_CONTINUE.test(source.slice(offset, offset + 12))
+}
+
+function timesIn(text: string, mark: string): number {
+  let times = 0
+  for (let at = text.indexOf(mark); at >= 0; at = text.indexOf(mark, at + mark.length)) times++
+  return times
+}
+
 /** Whether this text leaves no string, comment or bracket open, by counting alone. */
 function isAllClosed(text: string, language: Language): boolean {
-  const times = (mark: string): number => text.split(mark).length - 1
+  const times = (mark: string): number => timesIn(text, mark)
   return (
     (QUOTES[language] ?? ['`']).every((quote) => times(quote) % 2 === 0) &&
     text.lastIndexOf('/*') <= text.lastIndexOf('*/') &&

@@ -1,8 +1,8 @@
 import { z } from 'zod'
-import { count } from '../../text/words.js'
+import { count, oneLine } from '../../text/words.js'
 import type { Requirement } from '../inventory/inventory.js'
 import { readState, saveState } from '../store.js'
-import { describeRequirement, numbered, oneLine, type Dialogue } from './dialogue.js'
+import { describeRequirement, numbered, type Dialogue } from './dialogue.js'
 import { pick } from './selection.js'
 
 export type AmbientReply = { audit: Requirement[]; skip: string[] } | { problem: string }

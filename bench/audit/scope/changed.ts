@@ -10,6 +10,7 @@ const DIFF = [
   'core.quotePath=false',
   'diff',
   '--unified=0',
+  '--inter-hunk-context=0',
   '--relative',
   '--no-color',
   '--no-ext-diff',
@@ -18,6 +19,8 @@ const DIFF = [
   '--src-prefix=a/',
   '--dst-prefix=b/',
 ]
+
+const CONTINUATION = /^.*\n-(?:[ \t]+(?![ \t]|[-*+] .?\[)|\p{L})/u
 
 /** The requirements whose text, code or tests differ between the working tree and the point where it left `ref`. */
 export async function touchedSince(ref: string, { root, requirements }: Inventory): Promise<Requirement[]> {
@@ -30,9 +33,13 @@ export async function touchedSince(ref: string, { root, requirements }: Inventor
   const resolve = citationResolver(requirements.map(({ id }) => id))
   const untagged = new Set(tagsIn(removed).flatMap(({ citations }) => citations.flatMap(resolve)))
   return requirements.filter(({ id, spec, sites }) => {
-    const code = sites.map((site) => ({ ...site, startLine: Math.min(site.startLine, site.tagLine) }))
-    // Lines cut from the end of a region leave nothing inside it, so for code the gap after it counts too.
-    const own = [spec, ...code.map((site) => ({ ...site, endLine: site.endLine + 0.5 }))]
+    // Lines cut from either end of a region leave nothing inside it, so the gaps count too, except above a tag.
+    const code = sites.map(({ file, startLine, endLine, tagLine }) => ({
+      file,
+      startLine: Math.min(startLine - 0.5, tagLine),
+      endLine: endLine + 0.5,
+    }))
+    const own = [spec, ...code]
     return untagged.has(id) || own.some((place) => places.some((change) => overlaps(place, change)))
   })
 }
@@ -44,6 +51,9 @@ function readDiff(diff: string): { changes: Place[]; removed: string } {
     const file = /^\+\+\+ "?b\/(.*?)"?\t?$/m.exec(header)?.[1]?.replace(/\\(["\\])/g, '$1') ?? ''
     const changes = hunks.map((hunk) => {
       const [start = 0, length = 1] = /\+(\d+(?:,\d+)?)/.exec(hunk)?.[1]?.split(',').map(Number) ?? []
+      // What is cut from under a list item in Markdown, without opening another, was the end of that item.
+      if (length === 0 && file.endsWith('.md') && CONTINUATION.test(hunk))
+        return { file, startLine: start, endLine: start }
       return length === 0
         ? { file, startLine: start + 0.5, endLine: start + 0.5 }
         : { file, startLine: start, endLine: start + length - 1 }

@@ -1,9 +1,9 @@
 import { groupBy } from '../../text/order.js'
-import { count } from '../../text/words.js'
+import { count, oneLine } from '../../text/words.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
 import { MOST_RUNS } from '../inventory/settings.js'
 import { contentWordsOf, echoTest } from '../strip/vocabulary.js'
-import { describeRequirement, numbered, oneLine, type Dialogue } from './dialogue.js'
+import { describeRequirement, numbered, type Dialogue } from './dialogue.js'
 import { pick } from './selection.js'
 
 export interface Scope {

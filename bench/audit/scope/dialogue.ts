@@ -1,3 +1,4 @@
+import { oneLine } from '../../text/words.js'
 import type { Requirement } from '../inventory/inventory.js'
 
 /** A person at a terminal. */
@@ -8,12 +9,6 @@ export interface Dialogue {
 }
 
 const LONGEST_SNIPPET = 90
-
-/** Text from a project or a model, as one line that cannot drive the terminal. */
-export function oneLine(text: string, longest = Infinity): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
-  return line.length > longest ? `${line.slice(0, longest - 1)}…` : line
-}
 
 export function describeRequirement({ id, marker, text, sites }: Requirement): string {
   const gap = sites.some(({ test }) => !test) ? '' : ' (no code)'

@@ -43,6 +43,7 @@ test('IDs are read in any case, as lists and ranges; an unknown one is an error'
     'AUTH-001 BOX-CAP-001 BOX-CAP-002',
   )
   expect(() => requirementsNamed(['AUTH-009'], inventory)).toThrow(/AUTH-009. There are AUTH-001, AUTH-002/)
+  expect(() => requirementsNamed([''], inventory)).toThrow(/empty/)
 })
 
 test('ambient mode takes all, none, a list, or skip-arrow', async () => {
@@ -82,4 +83,16 @@ test('a change touches the requirements whose code, tag or text it altered, and 
   expect(await touchedBy('docs/specs/inbox.md', 'date', 'sign')).toBe('BOX-CAP-002')
   expect(await touchedBy('src/new.js', '', '// @spec AUTH-002\nf()')).toBe('AUTH-002')
   await expect(touchedSince('nowhere', await readInventory(root))).rejects.toThrow(/no commit "nowhere"/)
+})
+
+test('a line cut from the edge of a requirement or a region touches it', async () => {
+  const { root, commit } = scratchRepository()
+  const project = (clause: string, decorator: string, next: string) => ({
+    ...CAP_PROJECT,
+    'docs/specs/more.md': `- [x] A-001: It shall go\n${clause}- [x] A-002: It shall stop.\n${next}- [x] A-004: It shall be.\n`,
+    'a.py': `x = 1\n${decorator}def f():\n    """@spec A-004"""\n`,
+  })
+  commit('Start', project('  at once.\n', '@guarded\n', '- [x] A-003: It shall wait.\n'))
+  writeFiles(root, project('', '', ''))
+  expect(idsOf(await touchedSince('HEAD', await readInventory(root)))).toBe('A-001 A-004')
 })

@@ -15,6 +15,7 @@ export function requirementsNamed(names: readonly string[], { requirements, orph
       const cited = byId.has(name) ? [] : citationsIn(name.replace(' THROUGH ', '..')).flatMap(resolve)
       return cited.length > 0 ? cited : [name]
     })
+  if (ids.length === 0) throw new InputError('The list of IDs is empty. Name at least one requirement.')
   return [...new Set(ids)].map((id) => {
     const found = byId.get(id)
     if (found) return found

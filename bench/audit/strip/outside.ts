@@ -24,10 +24,10 @@ export function outsideOf(
 ): Outside {
   const imported = new Set(importsIn(tree).flatMap((node) => (isOwn(node, tree, modules) ? [] : boundBy(node))))
   const holders = new Set<string>()
+  const roots = new Map<number, SyntaxNode>()
   const owns = (expression: SyntaxNode | null): boolean => {
-    if (!expression || PASS_THROUGH.test(tree.source.slice(expression.startIndex, expression.startIndex + 40)))
-      return false
-    const root = rootOf(expression)
+    if (!expression || PASS_THROUGH.test(openingOf(expression, tree.source))) return false
+    const root = rootOf(expression, roots)
     return imported.has(root.text) || holders.has(root.text) || isBuiltin(root)
   }
   for (const binding of tree.root.descendantsOfType(BINDINGS)) {
@@ -45,13 +45,27 @@ export function sidesOf(binding: SyntaxNode): { target: SyntaxNode | null; value
   return { target: side('name', 'left', 'pattern'), value: side('value', 'right') }
 }
 
-/** The name that a chain such as `a.b().c` starts from. */
-function rootOf(expression: SyntaxNode): SyntaxNode {
+/** The first few characters, without the cost of a long node's text. */
+export function openingOf({ startIndex, endIndex }: SyntaxNode, source: string): string {
+  return source.slice(startIndex, Math.min(endIndex, startIndex + 40))
+}
+
+/** The name that a chain such as `a.b().c` starts from. `known` saves walking a chain again for each link. */
+function rootOf(expression: SyntaxNode, known: Map<number, SyntaxNode>): SyntaxNode {
+  const links: SyntaxNode[] = []
+  let root = expression
+  for (let link: SyntaxNode | null = expression; link; link = known.has(link.id) ? null : innerOf(link)) {
+    links.push(link)
+    root = known.get(link.id) ?? link
+  }
+  for (const { id } of links) known.set(id, root)
+  return root
+}
+
+function innerOf(expression: SyntaxNode): SyntaxNode | null {
   const wraps = /^(?:await|await_expression|try_expression|parenthesized_expression)$/.test(expression.type)
-  const inner = wraps
-    ? expression.firstNamedChild
-    : INNER_FIELDS.map((field) => expression.childForFieldName(field)).find(Boolean)
-  return inner ? rootOf(inner) : expression
+  if (wraps) return expression.firstNamedChild
+  return INNER_FIELDS.map((field) => expression.childForFieldName(field)).find(Boolean) ?? null
 }
 
 function importsIn({ root, language }: SyntaxTree): SyntaxNode[] {

@@ -14,7 +14,7 @@ export interface Renaming {
 /** One renaming for all the files of a requirement, so that a name means the same in every region. */
 export function planRenaming(files: { source: string; tokens: Tokens }[]): Renaming {
   const { members, everywhere } = namesToKeep(files)
-  const taken = new Set(files.flatMap(({ source }) => source.toLowerCase().match(/\bn\d+\b/g) ?? []))
+  const taken = new Set(files.flatMap(({ source }) => source.toLowerCase().match(/(?<![a-z\d])n\d+\b/g) ?? []))
   const names = new Map<string, string>()
   let counter = 0
   const newName = (name: string): string => {

@@ -1,6 +1,6 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 import { groupBy } from '../../text/order.js'
-import type { Span } from './tokens.js'
+import { overlapTest, type Span } from './tokens.js'
 
 const FUNCTION =
   /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|lambda(?:_expression)?|closure_expression|func_literal|(?:method|constructor)_(?:definition|declaration)|\w+_comprehension|generator_expression)$/
@@ -17,8 +17,8 @@ export function declarationTest(names: SyntaxNode[], tree: SyntaxTree): (name: s
     const scope = scopeDeclaredBy(node, tree)
     return scope ? [{ name: node.text, ...scope }] : []
   })
-  const scopes = groupBy(declared, ({ name }) => name)
-  return (name, offset) => scopes.get(name)?.some(({ start, end }) => start <= offset && offset < end) ?? false
+  const scopes = new Map([...groupBy(declared, ({ name }) => name)].map(([name, spans]) => [name, overlapTest(spans)]))
+  return (name, offset) => scopes.get(name)?.({ start: offset, end: offset + 1 }) ?? false
 }
 
 /** Where the name that this node declares can be seen; null when it declares nothing, or a member of a class. */
@@ -44,6 +44,6 @@ function declarationOf(name: SyntaxNode): SyntaxNode | null {
   const { parent } = node
   if (!parent) return null
   if (PARAMETER_LIST.test(parent.type) || (parent.type === 'typed_parameter' && node.type !== 'type')) return parent
-  const declares = DECLARING_FIELDS.some((field) => parent.childrenForFieldName(field).some(({ id }) => id === node.id))
-  return declares && DECLARING.test(parent.type) ? parent : null
+  const fills = (field: string): boolean => parent.childrenForFieldName(field).some(({ id }) => id === node.id)
+  return DECLARING.test(parent.type) && DECLARING_FIELDS.some(fills) ? parent : null
 }

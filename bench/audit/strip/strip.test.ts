@@ -39,7 +39,7 @@ test.each([
     'const v = <input maxLength={cap}><Entry pending /></input>',
     'const v = <input maxLength={n1}><N2 n3 /></input>',
   ],
-  ['a.js', 'const CAP_UI_001 = "see CAP-UI-001"', 'const N1 = "see REF"'],
+  ['a.js', 'const CAP_UI_001 = "see CAP-UI-001"', 'const N1 = "see REF2"'],
   [
     'a.py',
     'def cap(entries, max):\n    """Caps."""\n    return f"{max}", sorted(entries)\nx = max(cap(entries=1), 2)',
@@ -70,6 +70,8 @@ test.each([
     '#define CAP (max_entries + 1)\nint f(struct q *p) { return p->pending > CAP; }',
     '#define N1 (n3 + 1)\nint f(struct q *p) { return p->n2 > N1; }',
   ],
+  ['a.js', 'const _n1 = 1, _cap = 2', 'const _n1 = 1, _n2 = 2'],
+  ['a.py', 'X = 5\n"""Cap the entries."""', 'X = 5\n""'],
   ['a.sh', '# @spec CAP-UI-001\ncap=3 # the cap\necho "$cap"; continue', 'n1=3\necho "$n1"; continue'],
 ])('%s: %j', async (file, source, expected) => {
   expect((await stripped(file, source)).code).toBe(expected)
@@ -104,6 +106,17 @@ test('a name means the same in every file', async () => {
     modules: new Set(),
   })
   expect(excerpts.map((excerpt) => excerpt.stripped)).toEqual(['n1(n2)', 'n2(n1)'])
+})
+
+test('an ID goes wherever it is one, and code that only looks like one stays', async () => {
+  const source = "f(api.v1, page-1, 0x001, freq1, { 'REQ-1': 1, 'X-001': 2 }['REQ-1'], 'see req 1', checkReq1)"
+  const options = { text: 'Nothing.', ids: ['API-V1', 'PAGE-1', 'X-001', 'REQ-1'], words: [], modules: new Set() }
+  const { excerpts } = await strip([{ file: 'a.js', source, regions: [wholeFile(source)] }], options)
+  expect(excerpts[0].stripped).toBe("f(api.v1, page-1, 0x001, freq1, { 'REF1': 1, 'REF2': 2 }['REF1'], 'see REF3', n1)")
+})
+
+test('a chain deeper than the call stack is stripped', async () => {
+  expect((await stripped('a.js', `a${'.cap'.repeat(8000)}`)).code).toBe(`a${'.n1'.repeat(8000)}`)
 })
 
 test('overlap is the share of content words that one sentence repeats', () => {

@@ -1,9 +1,10 @@
 import { languageOf, withTree } from '../../syntax/index.js'
 import { ID } from '../inventory/ids.js'
 import type { Lines } from '../inventory/regions.js'
+import { idHider, type IdHider } from './id-hider.js'
 import { plainTokens } from './plain-tokens.js'
 import { planRenaming, type Edit, type Renaming } from './renaming.js'
-import type { Span, Tokens } from './tokens.js'
+import { overlapTest, type Span, type Tokens } from './tokens.js'
 import { treeTokens } from './tree-tokens.js'
 import { echoTest } from './vocabulary.js'
 
@@ -50,7 +51,7 @@ export interface Stripped {
 
 interface Rules {
   echoes: (text: string) => boolean
-  idsIn: (text: string) => Span[]
+  idEdits: IdHider['editsIn']
 }
 
 interface ReadFile extends SourceFile {
@@ -80,12 +81,9 @@ export async function strip(files: SourceFile[], options: StripOptions): Promise
 }
 
 function rulesFor({ text, ids, words }: StripOptions): Rules {
-  const spellings = ids.toSorted((a, b) => b.length - a.length).map((id) => id.replace(/[^A-Za-z0-9]+/g, '[-_. ]?'))
-  const anyId = new RegExp(ids.length > 0 ? `(?:${spellings.join('|')})(?!\\d)` : '(?!)', 'gi')
-  const idsIn = (code: string): Span[] =>
-    [...code.matchAll(anyId)].map(({ 0: id, index }) => ({ start: index, end: index + id.length }))
+  const { mentions, editsIn } = idHider(ids)
   const repeats = echoTest([text, ...words])
-  return { idsIn, echoes: (code) => repeats(code) || (/\d/.test(code) && idsIn(code).length > 0) }
+  return { idEdits: editsIn, echoes: (code) => repeats(code) || mentions(code) }
 }
 
 async function tokensOf({ file, source }: SourceFile, { echoes }: Rules, { modules }: StripOptions): Promise<Tokens> {
@@ -105,9 +103,8 @@ function stripFile(
     ...span,
     text: filler + `\n${EMPTIED}`.repeat(textOf(span).split('\n').length - 1),
   })
-  const spans = spansOf(source, regions)
-  const isShown = (span: Span): boolean =>
-    spans.some((region) => overlap(region, span)) && !tokens.tests.some((test) => overlap(test, span))
+  const [inRegion, inTest] = [overlapTest(spansOf(source, regions)), overlapTest(tokens.tests)]
+  const isShown = (span: Span): boolean => inRegion(span) && !inTest(span)
   const tests = tokens.tests.map((test) => blank(test))
   const comments = commentBlocks(tokens.comments, source)
     .filter((block) => block.some((comment) => CITES.test(textOf(comment)) || rules.echoes(textOf(comment))))
@@ -119,16 +116,15 @@ function stripFile(
     // A docstring may be all of its function's body.
     ...comments.map((comment) => blank(comment, comment.docstring ? '""' : ' ')),
     ...uses.flatMap(({ edit }) => edit ?? []),
-    ...rules.idsIn(source).map((span) => ({ ...span, text: 'REF' })),
+    ...rules.idEdits(source, tokens),
   ]
-  const [real, stripped] = [tests, edits].map((changes) => applied(source, changes).split('\n'))
+  const [written, real, stripped] = [[], tests, edits].map((changes) => applied(source, changes).split('\n'))
   const excerpts = regions.map((region) => {
     const cut = (lines: string[] = []): string[] => lines.slice(region.startLine - 1, region.endLine)
-    return { file, ...region, code: cut(real).join('\n'), stripped: tidied(cut(stripped), cut(source.split('\n'))) }
+    return { file, ...region, code: cut(real).join('\n'), stripped: tidied(cut(stripped), cut(written)) }
   })
-  const strings = tokens.strings.filter(
-    (span) => isShown(span) && !tokens.comments.some((comment) => overlap(comment, span)),
-  )
+  const inComment = overlapTest(tokens.comments)
+  const strings = tokens.strings.filter((span) => isShown(span) && !inComment(span))
   const leaks = (kind: Leak['kind'], texts: string[]): Leak[] =>
     texts.filter(rules.echoes).map((text) => ({ kind, text: text.trim(), file }))
   const kept = uses.filter(({ use, edit }) => !edit || edit.text.startsWith(`${use.name}:`)).map(({ use }) => use.name)
@@ -137,10 +133,6 @@ function stripFile(
     commentsRemoved: comments.length,
     leaks: [...leaks('string', strings.map(textOf)), ...leaks('name', kept), ...leaks('path', [file])],
   }
-}
-
-function overlap(a: Span, b: Span): boolean {
-  return a.start < b.end && b.start < a.end
 }
 
 function spansOf(source: string, regions: Lines[]): Span[] {

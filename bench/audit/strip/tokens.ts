@@ -5,6 +5,22 @@ export interface Span {
   end: number
 }
 
+/** Returns a test of whether a span overlaps any of these. */
+export function overlapTest(spans: readonly Span[]): (span: Span) => boolean {
+  const sorted = spans.toSorted((a, b) => a.start - b.start)
+  let furthest = 0
+  const reach = sorted.map(({ end }) => (furthest = Math.max(furthest, end)))
+  return ({ start, end }) => {
+    let [low, high] = [0, sorted.length]
+    while (low < high) {
+      const middle = (low + high) >> 1
+      if ((sorted[middle]?.start ?? end) < end) low = middle + 1
+      else high = middle
+    }
+    return (reach[low - 1] ?? 0) > start
+  }
+}
+
 /** One use of a name that echoes the requirement. */
 export interface Use extends Span {
   name: string

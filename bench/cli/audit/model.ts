@@ -14,6 +14,7 @@ import {
   type Usage,
 } from '../../model/index.js'
 import { count, listSome } from '../../text/words.js'
+import { pickEnvironment } from '../../workspace/index.js'
 import type { AuditFlags } from './flags.js'
 
 export interface Models {
@@ -53,7 +54,12 @@ export async function connect({
     return {
       name: chat.name,
       mock: false,
-      settings: { command, model },
+      // A variable may well choose the command's model. Only a hash of these is stored.
+      settings: {
+        command,
+        model,
+        env: pickEnvironment([...(commandEnv ?? []), 'ANTHROPIC_MODEL', 'ANTHROPIC_BASE_URL']),
+      },
       price: (usage) => priceOf(model ?? chat.name, usage),
       modelFor: () => chat,
     }
@@ -64,7 +70,7 @@ export async function connect({
   return {
     name: chat.name,
     mock: false,
-    settings: { endpoint, maxTokens, temperature },
+    settings: { endpoint, query: url.search, maxTokens, temperature },
     price: (usage) => priceOf(chat.name, usage, undefined, { url: endpoint, selfHosted: isLoopback(url) }),
     modelFor: () => chat,
   }
