@@ -6,6 +6,7 @@ import { packagePath } from '../input/package.js'
 import { markdownTable } from '../text/markdown.js'
 import { makeScratch, removeTree, runProcess } from '../workspace/index.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
 const SIZES = [1250, 2500, 5000, 10_000]
 const TARGET = { files: 5000, seconds: 3, megabytes: 300 }
@@ -68,7 +69,7 @@ async function measure(files: number): Promise<{ files: number; seconds: number;
     '--json',
   ]
   const outputs: { stdout: string; stderr: string }[] = []
-  const bench = new Bench({ iterations: 3, time: 0, warmup: false, throws: true })
+  const bench = new Bench({ iterations: sized(3), time: 0, warmup: false, throws: true })
   bench.add(
     'list',
     async () => void outputs.push(await runProcess(command, { cwd, timeoutMs: 300_000, maxOutputBytes: 2 ** 26 })),
@@ -95,7 +96,7 @@ async function measure(files: number): Promise<{ files: number; seconds: number;
 
 export const run: Benchmark = async () => {
   const rows = []
-  for (const size of SIZES) rows.push(await measure(size))
+  for (const size of SIZES) rows.push(await measure(sized(size)))
   const table = rows.map(({ files, seconds, cpu, megabytes }, index, all) => {
     const before = all[index - 1]
     const added = before ? ((1000 * (cpu - before.cpu)) / (files - before.files)).toFixed(2) : ''

@@ -16,6 +16,7 @@ import { shuffled } from '../stats/index.js'
 import { markdownTable } from '../text/markdown.js'
 import { makeScratch, removeTree } from '../workspace/index.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
 const SLOWEST_PEER_MS = 60_000
 
@@ -100,10 +101,10 @@ async function row(name: string, change: Change, peerIterations: number): Promis
 
 export const run: Benchmark = async () => {
   const rows = [
-    await row('100 edits, 100,000 lines', edited(100_000), 9),
-    await row('1,000 edits, 1,000,000 lines', edited(1_000_000), 3),
-    await row('10,000 shuffled lines', reordered(10_000), 1),
-    await row('100,000 shuffled lines', reordered(100_000), 0),
+    await row('100 edits, 100,000 lines', edited(sized(100_000)), 9),
+    await row('1,000 edits, 1,000,000 lines', edited(sized(1_000_000)), 3),
+    await row('10,000 shuffled lines', reordered(sized(10_000)), 1),
+    await row('100,000 shuffled lines', reordered(sized(100_000)), 0),
   ]
   const tooLong = 'x'.repeat(MAX_REPLY_BYTES + 1)
   const header = [

@@ -11,15 +11,17 @@ import { seededRandom } from '../stats/index.js'
 import { startStub, type Stub, type StubOptions } from '../testing/stub-server.js'
 import { makeScratch, removeTree } from '../workspace/index.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
-const KILLS = 50
-const TRIALS = 2000
+const KILLS = sized(50)
+const TASKS = sized(200)
+const TRIALS = TASKS * 2 * 5
 
 const SUITE = `
 import { experiment } from 'intentbench'
 const ask = async (task, trial) => (await trial.chat({ messages: [{ role: 'user', content: [task.id, trial.arm, trial.repeat].join(' ') }] })).text
 experiment('endurance', {
-  tasks: Array.from({ length: 200 }, (_, n) => ({ id: String(n) })),
+  tasks: Array.from({ length: ${TASKS} }, (_, n) => ({ id: String(n) })),
   repeats: 5,
   arms: { A: ask, B: ask },
   score: (reply, task, trial) => ({ passed: reply.startsWith(task.id) && trial.seed % 10 < (trial.arm === 'A' ? 5 : 7) }),

@@ -8,6 +8,7 @@ import { chromiumFlags, findChromium } from '../testing/chromium.js'
 import { armOf, times } from '../testing/records.js'
 import { makeScratch, removeTree } from '../workspace/index.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
 export const run: Benchmark = async () => {
   const executablePath = findChromium()
@@ -16,12 +17,12 @@ export const run: Benchmark = async () => {
   const diff = join(folder, 'diff.patch')
   writeFileSync(diff, `@@ -1,60 +1,60 @@\n${'-const before = 1\n+const after = 2\n'.repeat(60)}`)
   const more = { metrics: { tokens: 1000 }, attachments: ['runs/diff.patch'] }
-  const records = [...armOf('A', times(1000, 'PFPFP'), more), ...armOf('B', times(1000, 'PPPFP'), more)]
+  const records = [...armOf('A', times(sized(1000), 'PFPFP'), more), ...armOf('B', times(sized(1000), 'PPPFP'), more)]
   await writeReport(folder, await buildReport({ plans: [], records }), () => diff)
   const path = join(folder, 'report.html')
   const browser = await chromium.launch({ executablePath, args: chromiumFlags })
   try {
-    const bench = new Bench({ iterations: 5, time: 0, warmup: false, throws: true }).add('open', async () => {
+    const bench = new Bench({ iterations: sized(5), time: 0, warmup: false, throws: true }).add('open', async () => {
       const page = await browser.newPage()
       await page.goto(pathToFileURL(path).href)
       await page.locator('.grid tbody tr').first().waitFor()

@@ -8,11 +8,12 @@ import { markdownTable } from '../text/markdown.js'
 import type { Benchmark } from './main.js'
 import { CONCURRENCY, contenders, ours, type Contender } from './scale/contenders.js'
 import { measure, type Measurement } from './scale/measure.js'
+import { isQuick, sized } from './size.js'
 
 const SLOW_MODEL_MS = 500
 
 /** A folder outside the project in which `npm install promptfoo vitest-evals vitest` was run. */
-const peers = process.env['INTENTBENCH_PEERS']
+const peers = isQuick ? undefined : process.env['INTENTBENCH_PEERS']
 const modules = peers ? resolve(peers, 'node_modules') : join('no peers', 'node_modules')
 
 export const run: Benchmark = async () => {
@@ -21,7 +22,7 @@ export const run: Benchmark = async () => {
   )
   if (peers && !onlyLoopback) return withoutNetwork()
   const rows = await compare(contenders(modules))
-  const large = await measure(ours, 100_000, modules)
+  const large = await measure(ours, sized(100_000), modules)
   return [
     `One model call and one check for each trial, ${CONCURRENCY} at a time, against a loopback stub. Medians.`,
     markdownTable(['Harness', 'Cold start (1 trial)', '10,000 trials', 'Peak memory'], rows),
@@ -60,7 +61,7 @@ async function compare(all: Contender[]): Promise<string[][]> {
     }
     return samples
   }
-  const [cold, full] = [(await rounds(1, 5)).map(median), (await rounds(10_000, 3)).map(median)]
+  const [cold, full] = [(await rounds(1, sized(5))).map(median), (await rounds(sized(10_000), sized(3))).map(median)]
   return all.map(({ name }, index) => [name, seconds(cold[index]), seconds(full[index]), megabytes(full[index])])
 }
 
@@ -74,7 +75,7 @@ function median(samples: Measurement[]): Measurement | undefined {
 /** The mean number of requests that the stub holds, from the first one's arrival to the last one's answer. */
 async function concurrencyInUse(): Promise<number> {
   let [first, last, busy] = [Infinity, 0, 0]
-  await measure(ours, CONCURRENCY * 30, modules, async () => {
+  await measure(ours, CONCURRENCY * sized(30), modules, async () => {
     const arrived = performance.now()
     await sleep(SLOW_MODEL_MS)
     first = Math.min(first, arrived)

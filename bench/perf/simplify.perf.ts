@@ -9,9 +9,10 @@ import { writeFiles } from '../simplify/source/snapshot.js'
 import { markdownTable } from '../text/markdown.js'
 import { makeScratch, removeTree, runProcess } from '../workspace/index.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
 const SIZES = [20_000, 40_000, 80_000]
-const RUNS = 3
+const RUNS = sized(3)
 const TIMEOUT_MS = 600_000
 
 const { resolve } = createRequire(import.meta.url)
@@ -26,7 +27,7 @@ export const run: Benchmark = async () => {
   const lizard = await printedBy(['lizard', '--version'])
   const rows: string[][] = []
   for (const corpus of [...(await pythonCorpus()), scriptCorpus()]) {
-    for (const size of SIZES) rows.push(await race(corpus, size, lizard !== undefined))
+    for (const size of SIZES) rows.push(await race(corpus, sized(size), lizard !== undefined))
   }
   const header = ['Tree', 'Lines', 'intentbench, ms', 'ms per 1,000 lines', 'lizard + jscpd, ms']
   return `${markdownTable(header, rows)}\n\nMedians of ${RUNS} runs. lizard: ${lizard ?? 'unavailable, not on PATH'}.`

@@ -6,9 +6,10 @@ import type { Spec } from '../specs/source/spec.js'
 import { corpusSpecs } from '../specs/synthesis/corpus.js'
 import { markdownTable } from '../text/markdown.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
-const SPECS = 2000
-const RFC_BYTES = 400_000
+const SPECS = sized(2000)
+const RFC_BYTES = sized(400_000)
 
 /** Paginated RFC text from the corpus, repeated. It holds more requirements per byte than a real RFC does. */
 function rfcOf(bytes: number): Spec {

@@ -8,6 +8,7 @@ import { markdownTable } from '../text/markdown.js'
 import { isolationFor, makeScratch, removeTree } from '../workspace/index.js'
 import { mockReply } from '../intent/mock/replies.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
 const FILES = 10
 const TARGET_MS = 30
@@ -59,7 +60,7 @@ export const run: Benchmark = async () => {
     { tasks, arms },
     { out: join(folder, 'results'), script: tasks[0] && scriptFor(tasks[0]) },
   )
-  const bench = new Bench({ iterations: 100, time: 0, warmupIterations: 10, throws: true })
+  const bench = new Bench({ iterations: sized(100), time: 0, warmupIterations: sized(10), throws: true })
   let repeat = 0
   for (const arm of Object.keys(arms)) {
     bench.add(arm, async () => {

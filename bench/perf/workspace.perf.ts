@@ -4,6 +4,7 @@ import { Bench, type FnOptions } from 'tinybench'
 import { markdownTable } from '../text/markdown.js'
 import { makeScratch, prepareTemplate, removeTree, runProcess, type Copy } from '../workspace/index.js'
 import type { Benchmark } from './main.js'
+import { sized } from './size.js'
 
 const SIZES = [
   { files: 10, iterations: 100 },
@@ -15,7 +16,7 @@ const FILES_IN_A_FOLDER = 25
 export const run: Benchmark = async () => {
   const rows: string[][] = []
   for (const { files, iterations } of SIZES) {
-    const [plain = NaN, copy = NaN, changes = NaN] = await measure(files, iterations)
+    const [plain = NaN, copy = NaN, changes = NaN] = await measure(sized(files), sized(iterations))
     const times = [plain, copy, changes].map((ms) => `${ms.toFixed(1)} ms`)
     rows.push([files.toLocaleString('en-US'), ...times, (copy / plain).toFixed(2)])
   }
