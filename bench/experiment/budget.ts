@@ -1,4 +1,6 @@
 import { priceOf } from '../model/prices.js'
+import { cellKey } from './record.js'
+import { cellsOf, countTrials, type Block } from './schedule.js'
 import type { Settings } from './settings.js'
 import type { Charge } from './trial/conversation.js'
 
@@ -7,7 +9,12 @@ export interface Amount {
   costUsd: number
 }
 
-export type Admission = 'go' | 'wait' | { stop: string }
+/** What the caller of `admit` knows of the run. */
+interface Watch {
+  halted: () => boolean
+  /** Settles when trials that were admitted have ended. */
+  anyEnds: () => Promise<unknown>
+}
 
 type Limits = Pick<Settings, 'budgetUsd' | 'budgetTokens' | 'stopAt' | 'spent' | 'prices'>
 
@@ -24,15 +31,26 @@ export class Budget {
   #learning = true
   #suite: string | undefined
   readonly spent: Amount
+  /** Why no more trials start, while running ones finish. */
+  stopReason: string | undefined
 
   constructor(limits: Limits) {
     this.#limits = limits
     this.spent = { ...limits.spent }
   }
 
-  /** Call it when a trial is admitted. */
-  open(trial: string): void {
-    this.#running.set(trial, { tokens: 0, costUsd: 0 })
+  /** Waits until these blocks fit, and counts their trials as running. False when the run stops first. */
+  async admit(blocks: readonly Block[], { halted, anyEnds }: Watch): Promise<boolean> {
+    while (!halted() && this.stopReason === undefined) {
+      const answer = this.#decide(blocks.at(-1)?.suite ?? '', countTrials(blocks), Date.now())
+      if (answer === 'go') {
+        for (const cell of blocks.flatMap(cellsOf)) this.#running.set(cellKey(cell), { tokens: 0, costUsd: 0 })
+        return true
+      }
+      if (answer === 'wait') await anyEnds()
+      else this.stopReason = answer.stop
+    }
+    return false
   }
 
   charge(trial: string, { tokens, costUsd, model, estimate }: Charge): void {
@@ -65,7 +83,7 @@ export class Budget {
     if (this.#dearest && this.#running.size === 0) this.#learning = false
   }
 
-  admit(suite: string, trials: number, now: number): Admission {
+  #decide(suite: string, trials: number, now: number): 'go' | 'wait' | { stop: string } {
     const { budgetUsd, budgetTokens, stopAt } = this.#limits
     if (stopAt !== undefined && now >= stopAt) return { stop: 'the deadline has passed' }
     if (budgetUsd === undefined && budgetTokens === undefined) return 'go'

@@ -6,6 +6,7 @@ import { Fault } from '../input/errors.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { startStub } from '../testing/stub-server.js'
 import { Budget } from './budget.js'
+import { cellKey } from './record.js'
 import { blocksOf, cellsOf } from './schedule.js'
 import { Session } from './session.js'
 import { settingsSchema } from './settings.js'
@@ -220,12 +221,15 @@ describe('stopping', () => {
     expect((await run(pairs, { budgetTokens: 200, spent: { tokens: 200, costUsd: 0 } })).records).toEqual([])
   })
 
-  test("a cheap suite's trials are no guide to the next suite's", () => {
+  test("a cheap suite's trials are no guide to the next suite's", async () => {
     const budget = new Budget(settingsSchema.parse({ budgetTokens: 1000 }))
-    const start = (suite, trial) => budget.admit(suite, 1, 0) === 'go' && !budget.open(trial)
-    expect(start('cheap', 'a')).toBe(true)
-    budget.close('a', true)
-    expect([start('dear', 'b'), start('dear', 'c')]).toEqual([true, false])
+    const cell = (suite, task) => ({ suite, task, arm: 'A', repeat: 0 })
+    const watch = { halted: () => false, anyEnds: () => Promise.reject(new Error('has to wait')) }
+    const start = (suite, task) => budget.admit([{ ...cell(suite, task), arms: ['A'] }], watch)
+    expect(await start('cheap', 'a')).toBe(true)
+    budget.close(cellKey(cell('cheap', 'a')), true)
+    expect(await start('dear', 'b')).toBe(true)
+    await expect(start('dear', 'c')).rejects.toThrow('has to wait')
   })
 
   test('nothing starts after the deadline', async () => {

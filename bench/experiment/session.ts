@@ -32,8 +32,6 @@ export class Session implements TrialHost {
   #onTrialEnd: (() => void) | undefined
   /** Why running trials were cut short. */
   haltCause: Error | undefined
-  /** Why no more trials start, while running ones finish. */
-  stopReason: string | undefined
 
   /** `blocks` are all that this session will run, when that is known; only their saved replies are loaded. */
   constructor(settings: Settings, blocks?: readonly Block[]) {
@@ -45,6 +43,10 @@ export class Session implements TrialHost {
 
   get halted(): boolean {
     return this.haltCause !== undefined
+  }
+
+  get stopReason(): string | undefined {
+    return this.#budget.stopReason
   }
 
   get spent(): Amount {
@@ -127,17 +129,11 @@ export class Session implements TrialHost {
     return admission
   }
 
-  async #decide(block: Block): Promise<boolean> {
-    while (!this.halted && this.stopReason === undefined) {
-      const answer = this.#budget.admit(block.suite, block.arms.length, Date.now())
-      if (answer === 'go') {
-        for (const cell of cellsOf(block)) this.#budget.open(cellKey(cell))
-        return true
-      }
-      if (answer === 'wait') await new Promise<void>((resolve) => (this.#onTrialEnd = resolve))
-      else this.stopReason = answer.stop
-    }
-    return false
+  #decide(block: Block): Promise<boolean> {
+    return this.#budget.admit([block], {
+      halted: () => this.halted,
+      anyEnds: () => new Promise<void>((resolve) => (this.#onTrialEnd = resolve)),
+    })
   }
 
   #withoutSecrets(record: TrialRecord): TrialRecord {

@@ -100,7 +100,8 @@ class Dealer {
     const anyEnds = (): Promise<unknown> => Promise.race([interrupted, ...this.#outstanding])
     const size = Math.min(LARGEST_SHARD, Math.max(settings.concurrency, Math.ceil(countTrials(blocks) / SHARDS_WANTED)))
     for (const shard of inPieces(this.#work, size)) {
-      if (!(await this.#admit(shard, anyEnds))) break
+      while (this.#outstanding.size >= MOST_OUTSTANDING && !this.#halted) await anyEnds()
+      if (!(await this.#budget.admit(shard, { halted: () => this.#halted, anyEnds }))) break
       const sent: Promise<void> = this.#send(shard)
         .catch((error: unknown) => void (this.#crash ??= error))
         .finally(() => this.#outstanding.delete(sent))
@@ -109,23 +110,7 @@ class Dealer {
     while (this.#outstanding.size > 0 && !this.#halted) await anyEnds()
     this.#intake.close()
     if (this.#crash) throw this.#crash
-    return this.#end
-  }
-
-  async #admit(shard: Blocks, anyEnds: () => Promise<unknown>): Promise<boolean> {
-    while (!this.#halted && this.#end.stopReason === undefined) {
-      const answer =
-        this.#outstanding.size >= MOST_OUTSTANDING
-          ? 'wait'
-          : this.#budget.admit(shard.at(-1)?.suite ?? '', countTrials(shard), Date.now())
-      if (answer === 'go') {
-        for (const cell of shard.flatMap(cellsOf)) this.#budget.open(cellKey(cell))
-        return true
-      }
-      if (answer === 'wait') await anyEnds()
-      else this.#end.stopReason = answer.stop
-    }
-    return false
+    return { ...this.#end, stopReason: this.#budget.stopReason }
   }
 
   async #send(blocks: Blocks): Promise<void> {
@@ -142,7 +127,7 @@ class Dealer {
     for (const trial of blocks.flatMap(cellsOf).map(cellKey)) this.#budget.close(trial, measured.has(trial))
     this.#end.failures.push(...result.failures)
     this.#end.halt ??= result.halt
-    this.#end.stopReason ??= result.stopReason
+    this.#budget.stopReason ??= result.stopReason
   }
 
   /** BullMQ brings back the shard of a worker that died. One that a worker refused is offered again here. */
