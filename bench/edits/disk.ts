@@ -1,6 +1,7 @@
-import { lstatSync, readFileSync, realpathSync, statSync } from 'node:fs'
+import { lstatSync, readFileSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { codeOf, InputError } from '../input/errors.js'
+import { kindOf } from '../input/paths.js'
 import { MEBIBYTE } from '../input/text.js'
 import { PathEscape, resolveInside } from '../workspace/paths.js'
 import { applyReply, type ApplyOptions } from './apply.js'
@@ -25,7 +26,7 @@ export function applyToFolder(
 
 /** A folder as a `Tree`. Each path is read once, so one tree serves one reply. */
 export function folderTree(root: string): Tree {
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
+  if (kindOf(root) !== 'folder') {
     throw new InputError(`${root}: there is no such folder. Name the folder that the reply's paths start from.`)
   }
   const realRoot = realpathSync.native(root)

@@ -1,9 +1,10 @@
-import { readdirSync, statSync } from 'node:fs'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { readYaml } from '../../input/data.js'
 import { InputError } from '../../input/errors.js'
 import { packagePath } from '../../input/package.js'
+import { kindOf } from '../../input/paths.js'
 import { shuffled } from '../../stats/random.js'
 import { fingerprint } from '../../text/hash.js'
 import { compareText } from '../../text/order.js'
@@ -50,11 +51,12 @@ export interface Pool {
 
 /** Reads a YAML or JSON file, or every one in a folder; by default the bundled pool. */
 export function loadPool(path: string = packagePath('fixtures', 'edits', 'pool')): Pool {
-  const files = statSync(path, { throwIfNoEntry: false })?.isDirectory()
-    ? readdirSync(path)
-        .filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name))
-        .map((name) => join(path, name))
-    : [path]
+  const files =
+    kindOf(path) === 'folder'
+      ? readdirSync(path)
+          .filter((name) => /^[^.].*\.(?:ya?ml|json)$/i.test(name))
+          .map((name) => join(path, name))
+      : [path]
   if (files.length === 0)
     throw new InputError(`${path}: this pool holds no .yaml file. See docs/edits.md for the format.`)
   const tasks = files

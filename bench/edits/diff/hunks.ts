@@ -1,3 +1,4 @@
+import { TextLines } from '../text-lines.js'
 import { diffLines, type Span } from './lines.js'
 
 const NO_NEWLINE = '\\ No newline at end of file'
@@ -5,12 +6,12 @@ const NO_NEWLINE = '\\ No newline at end of file'
 export interface WrittenHunk {
   /** `@@ -1,3 +1,4 @@` */
   header: string
-  /** Each with its sign, and without its line feed. */
-  lines: string[]
+  /** Its lines, each with a sign and a line feed. */
+  body: string
 }
 
 export function hunksBetween(before: string, after: string, context = 3): WrittenHunk[] {
-  const [oldLines, newLines] = [linesOf(before), linesOf(after)]
+  const [oldLines, newLines] = [new TextLines(before), new TextLines(after)]
   const groups: Span[][] = []
   for (const span of diffLines(oldLines, newLines)) {
     const group = groups.at(-1)
@@ -20,21 +21,17 @@ export function hunksBetween(before: string, after: string, context = 3): Writte
   return groups.map((group) => writeHunk(group, oldLines, newLines, context))
 }
 
-/** An unterminated last line carries git's marker, so that it differs from the same line with a line feed. */
-function linesOf(text: string): string[] {
-  const lines = text.split('\n')
-  const last = lines.pop()
-  if (last) lines.push(`${last}\n${NO_NEWLINE}`)
-  return lines
-}
-
-function writeHunk(spans: readonly Span[], oldLines: string[], newLines: string[], context: number): WrittenHunk {
+function writeHunk(spans: readonly Span[], oldLines: TextLines, newLines: TextLines, context: number): WrittenHunk {
   const { oldStart = 0, newStart = 0 } = spans[0] ?? {}
   const { oldEnd = 0, newEnd = 0 } = spans.at(-1) ?? {}
   const [lead, trail] = [Math.min(context, oldStart), Math.min(context, oldLines.length - oldEnd)]
-  const lines: string[] = []
-  const write = (sign: string, source: string[], from: number, to: number): void => {
-    for (let index = from; index < to; index++) lines.push(`${sign}${source[index]}`)
+  const parts: string[] = []
+  const write = (sign: string, source: TextLines, from: number, to: number): void => {
+    if (from === to) return
+    const text = source.between(from, to)
+    const terminated = text.endsWith('\n')
+    const signed = (terminated ? text.slice(0, -1) : text).replaceAll('\n', `\n${sign}`)
+    parts.push(sign, signed, terminated ? '\n' : `\n${NO_NEWLINE}\n`)
   }
   let at = oldStart - lead
   for (const span of spans) {
@@ -46,7 +43,7 @@ function writeHunk(spans: readonly Span[], oldLines: string[], newLines: string[
   write(' ', oldLines, at, oldEnd + trail)
   return {
     header: `@@ -${range(oldStart - lead, oldEnd + trail)} +${range(newStart - lead, newEnd + trail)} @@`,
-    lines,
+    body: parts.join(''),
   }
 }
 

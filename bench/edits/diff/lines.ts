@@ -1,3 +1,6 @@
+import { LineIndex } from '../line-index.js'
+import type { TextLines } from '../text-lines.js'
+
 /** `before[oldStart, oldEnd)` gives way to `after[newStart, newEnd)`. */
 export interface Span {
   oldStart: number
@@ -5,8 +8,6 @@ export interface Span {
   newStart: number
   newEnd: number
 }
-
-type Lines = readonly string[]
 
 const STEPS_PER_LINE = 8
 const FREE_STEPS = 400
@@ -16,7 +17,7 @@ const LONG_RUN = 50
  * The spans in which two texts differ, in order. Myers' search finds the fewest changes while that is cheap. Past its
  * budget, lines that occur once on each side cut the work into pieces, so time stays near linear on any input.
  */
-export function diffLines(before: Lines, after: Lines): Span[] {
+export function diffLines(before: TextLines, after: TextLines): Span[] {
   const whole = { oldStart: 0, oldEnd: before.length, newStart: 0, newEnd: after.length }
   return (
     shortestEdit(before, after, whole) ??
@@ -24,7 +25,7 @@ export function diffLines(before: Lines, after: Lines): Span[] {
   )
 }
 
-function shortestEdit(before: Lines, after: Lines, whole: Span): Span[] | undefined {
+function shortestEdit(before: TextLines, after: TextLines, whole: Span): Span[] | undefined {
   const budget = {
     steps: FREE_STEPS + STEPS_PER_LINE * (whole.oldEnd - whole.oldStart + whole.newEnd - whole.newStart),
   }
@@ -41,8 +42,8 @@ function shortestEdit(before: Lines, after: Lines, whole: Span): Span[] | undefi
 
 /** Searches to the end, or past a long run of equal lines: starting afresh there keeps many changes from costing their square. */
 function searchLeg(
-  before: Lines,
-  after: Lines,
+  before: TextLines,
+  after: TextLines,
   span: Span,
   budget: { steps: number },
 ): { spans: Span[]; rest: Span } | undefined {
@@ -58,7 +59,7 @@ function searchLeg(
       const start = changes === 0 ? 0 : stepFrom(previous, removals).x
       const offset = changes - 2 * removals
       let x = start
-      while (x < width && x + offset < height && before[oldStart + x] === after[newStart + x + offset]) x++
+      while (x < width && x + offset < height && before.equals(oldStart + x, after, newStart + x + offset)) x++
       reach.push(x)
       budget.steps -= 1 + x - start
       if (x - start < LONG_RUN && (x !== width || x + offset !== height)) continue
@@ -92,16 +93,14 @@ function traceBack(rounds: readonly number[][], lastRemovals: number, origin: Sp
   return spans.toReversed()
 }
 
-function gapsBetweenUniqueLines(before: Lines, after: Lines): Span[] {
-  const [inBefore, inAfter] = [placesOfUniqueLines(before), placesOfUniqueLines(after)]
-  const pairs: Pair[] = []
-  for (const [line, oldAt] of inBefore) {
-    const newAt = inAfter.get(line) ?? -1
-    if (oldAt >= 0 && newAt >= 0) pairs.push({ oldAt, newAt })
-  }
+function gapsBetweenUniqueLines(before: TextLines, after: TextLines): Span[] {
+  const partners = new LineIndex(before)
+    .solePartnersIn(new LineIndex(after))
+    .map((newAt, oldAt) => (newAt >= 0 && before.equals(oldAt, after, newAt) ? newAt : -1))
   const gaps: Span[] = []
   let [oldStart, newStart] = [0, 0]
-  for (const { oldAt, newAt } of [...longestRisingRun(pairs), { oldAt: before.length, newAt: after.length }]) {
+  for (const oldAt of [...longestRisingRun(partners), before.length]) {
+    const newAt = partners[oldAt] ?? after.length
     if (oldAt > oldStart || newAt > newStart) gaps.push({ oldStart, oldEnd: oldAt, newStart, newEnd: newAt })
     oldStart = oldAt + 1
     newStart = newAt + 1
@@ -109,32 +108,22 @@ function gapsBetweenUniqueLines(before: Lines, after: Lines): Span[] {
   return gaps
 }
 
-/** A line that occurs twice has the place -1. */
-function placesOfUniqueLines(lines: Lines): Map<string, number> {
-  const places = new Map<string, number>()
-  lines.forEach((line, index) => places.set(line, places.has(line) ? -1 : index))
-  return places
-}
-
-interface Pair {
-  oldAt: number
-  newAt: number
-  earlier?: Pair | undefined
-}
-
-/** Patience sorting: the most pairs that keep their order on both sides. */
-function longestRisingRun(pairs: readonly Pair[]): Pair[] {
-  const tops: Pair[] = []
-  for (const pair of pairs) {
+/** Patience sorting: the indices of the most values that rise, leaving out any that is -1. */
+function longestRisingRun(values: Int32Array): number[] {
+  const tops: number[] = []
+  const earlier = new Int32Array(values.length)
+  values.forEach((value, index) => {
+    if (value < 0) return
     let [low, high] = [0, tops.length]
     while (low < high) {
       const middle = (low + high) >> 1
-      if ((tops[middle]?.newAt ?? 0) < pair.newAt) low = middle + 1
+      if ((values[tops[middle] ?? 0] ?? 0) < value) low = middle + 1
       else high = middle
     }
-    tops[low] = { oldAt: pair.oldAt, newAt: pair.newAt, earlier: low > 0 ? tops[low - 1] : undefined }
-  }
-  const run: Pair[] = []
-  for (let pair = tops.at(-1); pair; pair = pair.earlier) run.push(pair)
+    earlier[index] = low > 0 ? (tops[low - 1] ?? -1) : -1
+    tops[low] = index
+  })
+  const run: number[] = []
+  for (let index = tops.at(-1) ?? -1; index >= 0; index = earlier[index] ?? -1) run.push(index)
   return run.toReversed()
 }

@@ -19,7 +19,7 @@ function diffFile(change: FileChange): string {
   const [oldName, newName] = [quotePath(`a/${movedFrom}`), quotePath(`b/${path}`)]
   const header = `diff --git ${oldName} ${newName}\n${extendedHeader(change)}`
   const hunks = hunksBetween(before ?? '', after ?? '')
-    .map((hunk) => `${hunk.header}\n${hunk.lines.join('\n')}\n`)
+    .map((hunk) => `${hunk.header}\n${hunk.body}`)
     .join('')
   if (hunks === '') return header
   if (!isUnicode(hunks) || hunks.includes('\0')) return header + binaryPatch(before, after)

@@ -87,7 +87,7 @@ function linesNamed(document: Document, anchor: string): number[] {
   const whole = document.find([anchor])
   if (whole.length > 0) return whole
   document.spend(document.length)
-  return document.lines.flatMap((line, index) => {
+  return document.texts(0, document.length).flatMap((line, index) => {
     const text = line.trimStart()
     return text.startsWith(anchor) && /^(?: ?[({:<]| extends | implements )/.test(text.slice(anchor.length))
       ? [index]

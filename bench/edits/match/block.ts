@@ -2,6 +2,7 @@ import { diffLines } from '../diff/lines.js'
 import { Refusal, type Rung } from '../outcome.js'
 import { DIVIDER } from '../parse/search-replace.js'
 import { hunkLine, isBlank, type Block, type Hunk, type HunkLine } from '../parse/section.js'
+import { TextLines } from '../text-lines.js'
 import type { Document } from './document.js'
 
 const LONGEST_UNDERLINED_TITLE = 7
@@ -87,7 +88,7 @@ export function withSharedLinesKept(hunk: Hunk): Hunk {
     hunk.lines.filter(({ sign }) => sign === '-'),
     hunk.lines.filter(({ sign }) => sign === '+'),
   ]
-  const texts = (some: HunkLine[]): string[] => some.map(({ text }) => text)
+  const texts = (some: HunkLine[]): TextLines => new TextLines(some.map(({ text }) => `${text}\n`).join(''))
   const end = { oldStart: removed.length, oldEnd: removed.length, newStart: 0, newEnd: 0 }
   let at = 0
   const lines = [...diffLines(texts(removed), texts(added)), end].flatMap((span) => {

@@ -1,6 +1,7 @@
+import { LineIndex } from '../line-index.js'
 import { Refusal } from '../outcome.js'
 import { withoutTrailingSpace } from '../parse/section.js'
-import { LineIndex } from './line-index.js'
+import { TextLines } from '../text-lines.js'
 
 export const BOM = '\uFEFF'
 
@@ -10,8 +11,7 @@ const COMPARISONS_PER_LINE = 50
 /** A file as lines. Only a line feed ends a line; the CR before it and a leading BOM are kept apart from the text. */
 export class Document {
   readonly bom: boolean
-  /** As in the file, with any CR. */
-  readonly lines: readonly string[]
+  readonly lines: TextLines
   readonly terminated: boolean
   private usualCr: boolean | undefined
   private index: LineIndex | undefined
@@ -19,11 +19,9 @@ export class Document {
 
   constructor(text: string) {
     this.bom = text.startsWith(BOM)
-    const lines = (this.bom ? text.slice(1) : text).split('\n')
-    this.terminated = lines.at(-1) === ''
-    if (this.terminated) lines.pop()
-    this.lines = lines
-    this.comparisonsLeft = FREE_COMPARISONS + COMPARISONS_PER_LINE * lines.length
+    this.lines = new TextLines(this.bom ? text.slice(1) : text)
+    this.terminated = this.length === 0 || text.endsWith('\n')
+    this.comparisonsLeft = FREE_COMPARISONS + COMPARISONS_PER_LINE * this.length
   }
 
   get length(): number {
@@ -35,20 +33,27 @@ export class Document {
   }
 
   text(index: number): string {
-    const line = this.lines[index] ?? ''
-    return line.endsWith('\r') && this.isTerminated(index) ? line.slice(0, -1) : line
+    const line = this.lines.at(index)
+    return line.endsWith('\n') ? line.slice(0, line.endsWith('\r\n') ? -2 : -1) : line
+  }
+
+  texts(from: number, to: number): string[] {
+    const [first, end] = [Math.max(0, from), Math.min(to, this.length)]
+    return Array.from({ length: end - first }, (_, offset) => this.text(first + offset))
   }
 
   /** Whether the line ends in CRLF. A line with no ending would take the file's usual one. */
   cr(index: number): boolean {
-    const line = this.lines[index]
-    return line !== undefined && this.isTerminated(index) ? line.endsWith('\r') : this.mostlyCr()
+    const line = this.lines.at(index)
+    return line.endsWith('\n') ? line.endsWith('\r\n') : this.mostlyCr()
   }
 
   mostlyCr(): boolean {
+    if (this.usualCr !== undefined) return this.usualCr
     const ended = this.length - Number(!this.terminated)
-    this.usualCr ??= 2 * this.lines.filter((line, index) => index < ended && line.endsWith('\r')).length > ended
-    return this.usualCr
+    let count = 0
+    for (let index = 0; index < ended; index++) count += Number(this.cr(index))
+    return (this.usualCr = 2 * count > ended)
   }
 
   /** Whether these lines stand at `at`, but for the white space around each. */
@@ -56,7 +61,7 @@ export class Document {
     if (at < 0 || at + texts.length > this.length) return false
     return texts.every((text, offset) => {
       this.spend(1)
-      const line = this.lines[at + offset] ?? ''
+      const line = this.text(at + offset)
       return line === text || core(line) === core(text)
     })
   }

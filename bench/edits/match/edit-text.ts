@@ -87,7 +87,7 @@ function splice(document: Document, rewrites: readonly Rewrite[]): string {
     parts.push(line.text, line.cr ? '\r\n' : '\n')
   }
   const keep = (from: number, to: number): void => {
-    if (to - from > 1) parts.push(document.lines.slice(from, to - 1).join('\n'), '\n')
+    if (to - from > 1) parts.push(document.lines.between(from, to - 1))
     if (to > from) write({ text: document.text(to - 1), cr: document.cr(to - 1) })
   }
   let at = 0

@@ -125,8 +125,8 @@ function seenIn(pairs: readonly Pair[]): Mapping {
 /** One level of indent near `at`: a tab, or some spaces. */
 function fileUnit(document: Document, at: number): string | undefined {
   const nearby = (from: number, to: number): string[] =>
-    document.lines
-      .slice(Math.max(0, from), to)
+    document
+      .texts(from, to)
       .filter((line) => !isBlank(line))
       .map(indentOf)
       .filter((indent) => indent !== '' && indent !== ' ')

@@ -31,10 +31,12 @@ export function rewrite(document: Document, placement: Placement, path: string):
   const old = oldSide(signed)
   const end = at + old.length
   refuseMisreadEdge(document, signed, at)
-  const { lines, rung } = fitIndent(document, signed, at)
+  const exact = isExact(document, old, at)
+  const { lines, rung } = exact ? { lines: signed.lines } : fitIndent(document, signed, at)
   refusePlaceholder(lines, path)
   if (rung) repairs.add(rung)
-  if (old.some(({ text }, offset) => differsAtEnd(text, document.text(at + offset)))) repairs.add('trailing-space')
+  if (!exact && old.some(({ text }, offset) => differsAtEnd(text, document.text(at + offset))))
+    repairs.add('trailing-space')
   const terminated = finalNewline(document, signed, end, repairs)
   const endsWithRemoval = lines.at(-1)?.sign === '-' && lines.findLast(({ sign }) => sign !== '-')?.sign !== '+'
   return {
