@@ -45,6 +45,9 @@ test('an exercise becomes a task with its tests switched on and its answers out 
     },
   ])
   expect(readdirSync(join(out, 'fixtures/javascript-double'))).toEqual(['double.js'])
+  expect((await importPolyglot(join(source, 'double'), { out, timeout: 100 })).tasks).toMatchObject([
+    { existing: true },
+  ])
 })
 
 const INSTANCE = {

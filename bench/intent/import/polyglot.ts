@@ -21,7 +21,8 @@ export function importPolyglot(folder: string, options: PolyglotOptions): Promis
   const configs = globSync(`**/${EXERCISE_CONFIG}`, {
     cwd: folder,
     deep: 6,
-    ignore: ['**/node_modules/**'],
+    dot: true,
+    ignore: ['**/node_modules/**', '**/.git/**'],
     followSymbolicLinks: false,
   })
   const entries = configs.toSorted().flatMap((config) => entryOf(resolve(folder, dirname(dirname(config))), options))

@@ -57,6 +57,12 @@ test("a list that must be cut keeps the commit's own tests", () => {
   expect([tests.length < ids.length, tests[0]]).toEqual([true, 'tests.test_new > adds'])
 })
 
+test('a file that could not load is fixed, though the report left it out', () => {
+  const before = [{ ...runOf('a'), exitCode: 1 }]
+  expect(whyRejected({ before, after: [runOf('a b')] }, new Set())).toBeUndefined()
+  expect(whyRejected({ before, after: [runOf('a')] }, new Set())?.reason).toContain('pass before')
+})
+
 test('a run that fails with no report is quoted', () => {
   const run = { ...runOf(1), output: "> mocha\n\nError: Cannot find module 'should'\n    at x" }
   expect(whyRejected({ before: [], after: [run] }, new Set())?.detail).toBe(

@@ -88,8 +88,12 @@ export function fixedIds(runs: Runs): string[] {
   const passedBefore = new Set(runs.before.flatMap((run) => passingIds(casesOf(run))))
   const failedBefore = new Set(runs.before.flatMap(failingIds))
   const failedAfter = new Set(runs.after.flatMap(failingIds))
+  // jest-junit leaves out a file that cannot load, so that only the exit code shows it.
+  const turnedGreen = !runs.before.some(succeeded) && runs.after.every(succeeded)
   const mended =
-    runs.before.every((run) => casesOf(run).length === 0) || [...failedBefore].some((id) => !failedAfter.has(id))
+    turnedGreen ||
+    runs.before.every((run) => casesOf(run).length === 0) ||
+    [...failedBefore].some((id) => !failedAfter.has(id))
   return mended ? steadyIds(runs).filter((id) => !passedBefore.has(id)) : []
 }
 
