@@ -69,7 +69,10 @@ function settingsBlock(markdown: string): string | null {
   // A Markdown formatter takes the indentation off unfenced lines, so a known setting counts without it.
   const plain = (line: string): string =>
     line.replace(SETTING, (_, name: string) => `${' '.repeat(indent + 2)}${name.replace('_', '-')}: `).toLowerCase()
-  return lines.map((line, index) => (index >= start && index < end ? plain(line) : '')).join('\n')
+  return lines
+    .slice(0, end)
+    .map((line, index) => (index >= start ? plain(line) : ''))
+    .join('\n')
 }
 
 function readWords(root: string): string[] {

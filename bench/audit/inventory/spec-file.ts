@@ -94,11 +94,15 @@ function itemsIn(lines: string[]): Item[] {
       items.push(open)
     } else if (open && continues(open, text, indent, adjoins)) {
       const sameParagraph = adjoins && !SUB_ITEM.test(text) && !(isNote(text) && /^[*_>A-Z]/.test(text))
-      open.parts.push(sameParagraph ? `${open.parts.pop()} ${text}`.trim() : text)
+      open.parts.push(sameParagraph ? joined(open.parts.pop(), text) : text)
       open.endLine = index + 1
     } else open = undefined
   })
   return items
+}
+
+function joined(paragraph: string | undefined, line: string): string {
+  return paragraph ? `${paragraph} ${line}` : line
 }
 
 function continues(item: Item, text: string, indent: number, adjoins: boolean): boolean {

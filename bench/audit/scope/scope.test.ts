@@ -87,12 +87,12 @@ test('a change touches the requirements whose code, tag or text it altered, and 
 
 test('a line cut from the edge of a requirement or a region touches it', async () => {
   const { root, commit } = scratchRepository()
-  const project = (clause: string, decorator: string, next: string) => ({
+  const files = (clause: string, decorator: string, next: string) => ({
     ...CAP_PROJECT,
     'docs/specs/more.md': `- [x] A-001: It shall go\n${clause}- [x] A-002: It shall stop.\n${next}- [x] A-004: It shall be.\n`,
     'a.py': `x = 1\n${decorator}def f():\n    """@spec A-004"""\n`,
   })
-  commit('Start', project('  at once.\n', '@guarded\n', '- [x] A-003: It shall wait.\n'))
-  writeFiles(root, project('', '', ''))
+  commit('Start', files('  at once.\n', '@guarded\n', '- [x] A-003: It shall wait.\n'))
+  writeFiles(root, files('', '', ''))
   expect(idsOf(await touchedSince('HEAD', await readInventory(root)))).toBe('A-001 A-004')
 })

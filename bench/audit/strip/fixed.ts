@@ -1,6 +1,7 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 import { builtinsOf } from './builtins.js'
 import { openingOf, sidesOf, type Outside } from './outside.js'
+import { endOfPath } from './paths.js'
 import type { Use } from './tokens.js'
 
 const RESERVED = /^(?:__\w+__|self|cls|main|require)$/
@@ -59,17 +60,10 @@ function dataKeysTest(tree: SyntaxTree, outside: Outside): (object: SyntaxNode) 
     if (isOutsideCall(call, tree, outside) || /^Object\.(?:keys|entries)\(/.test(opening)) return true
     return opening.startsWith('Object.freeze(') && keysAreData(call)
   }
-  const answers = new Map<number, boolean>()
+  const literalOf = endOfPath(({ parent }) => (parent && LITERAL_PART.test(parent.type) ? parent : null))
   function keysAreData(object: SyntaxNode): boolean {
-    const passed = [object]
-    let node = object
-    while (!answers.has(node.id) && node.parent && LITERAL_PART.test(node.parent.type)) {
-      node = node.parent
-      passed.push(node)
-    }
-    const answer = answers.get(node.id) ?? (node.parent !== null && isReadBy(node.parent))
-    for (const { id } of passed) answers.set(id, answer)
-    return answer
+    const { parent } = literalOf(object)
+    return parent !== null && isReadBy(parent)
   }
   return keysAreData
 }

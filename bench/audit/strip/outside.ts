@@ -1,4 +1,5 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
+import { endOfPath } from './paths.js'
 
 const IMPORTS = ['import_statement', 'import_from_statement', 'use_declaration', 'import_declaration', 'import_spec']
 const OWN_IMPORT = /^from \.|^(?:pub )?use (?:crate|super|self)\b|['"](?:\.|[@~#]\/)/
@@ -24,10 +25,10 @@ export function outsideOf(
 ): Outside {
   const imported = new Set(importsIn(tree).flatMap((node) => (isOwn(node, tree, modules) ? [] : boundBy(node))))
   const holders = new Set<string>()
-  const roots = new Map<number, SyntaxNode>()
+  const rootOf = endOfPath(innerOf)
   const owns = (expression: SyntaxNode | null): boolean => {
     if (!expression || PASS_THROUGH.test(openingOf(expression, tree.source))) return false
-    const root = rootOf(expression, roots)
+    const root = rootOf(expression)
     return imported.has(root.text) || holders.has(root.text) || isBuiltin(root)
   }
   for (const binding of tree.root.descendantsOfType(BINDINGS)) {
@@ -50,18 +51,7 @@ export function openingOf({ startIndex, endIndex }: SyntaxNode, source: string):
   return source.slice(startIndex, Math.min(endIndex, startIndex + 40))
 }
 
-/** The name that a chain such as `a.b().c` starts from. `known` saves walking a chain again for each link. */
-function rootOf(expression: SyntaxNode, known: Map<number, SyntaxNode>): SyntaxNode {
-  const links: SyntaxNode[] = []
-  let root = expression
-  for (let link: SyntaxNode | null = expression; link; link = known.has(link.id) ? null : innerOf(link)) {
-    links.push(link)
-    root = known.get(link.id) ?? link
-  }
-  for (const { id } of links) known.set(id, root)
-  return root
-}
-
+/** One link nearer to the name that a chain such as `a.b().c` starts from. */
 function innerOf(expression: SyntaxNode): SyntaxNode | null {
   const wraps = /^(?:await|await_expression|try_expression|parenthesized_expression)$/.test(expression.type)
   if (wraps) return expression.firstNamedChild

@@ -1,5 +1,6 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 import { groupBy } from '../../text/order.js'
+import { endOfPath } from './paths.js'
 import { overlapTest, type Span } from './tokens.js'
 
 const FUNCTION =
@@ -13,8 +14,9 @@ const DECLARING =
 
 /** Returns a test of whether one of these nodes declares a name that can be seen at an offset. */
 export function declarationTest(names: SyntaxNode[], tree: SyntaxTree): (name: string, offset: number) => boolean {
+  const holderOf = endOfPath((node) => (FUNCTION.test(node.type) || CLASS.test(node.type) ? null : node.parent))
   const declared = names.flatMap((node) => {
-    const scope = scopeDeclaredBy(node, tree)
+    const scope = scopeDeclaredBy(node, tree, holderOf)
     return scope ? [{ name: node.text, ...scope }] : []
   })
   const scopes = new Map([...groupBy(declared, ({ name }) => name)].map(([name, spans]) => [name, overlapTest(spans)]))
@@ -22,14 +24,17 @@ export function declarationTest(names: SyntaxNode[], tree: SyntaxTree): (name: s
 }
 
 /** Where the name that this node declares can be seen; null when it declares nothing, or a member of a class. */
-function scopeDeclaredBy(name: SyntaxNode, { root, language }: SyntaxTree): Span | null {
+function scopeDeclaredBy(
+  name: SyntaxNode,
+  { root, language }: SyntaxTree,
+  holderOf: (node: SyntaxNode) => SyntaxNode,
+): Span | null {
   const declaration = declarationOf(name)
   if (!declaration) return null
   const namesItself =
     declaration.childForFieldName('name')?.id === name.id && declaration.type !== 'function_expression'
-  let scope = namesItself ? declaration.parent : declaration
-  while (scope && !FUNCTION.test(scope.type) && !CLASS.test(scope.type)) scope = scope.parent
-  if (scope) return CLASS.test(scope.type) ? null : { start: scope.startIndex, end: scope.endIndex }
+  const scope = holderOf((namesItself && declaration.parent) || declaration)
+  if (scope.id !== root.id) return CLASS.test(scope.type) ? null : { start: scope.startIndex, end: scope.endIndex }
   // In Java and C++, a bare name outside any function may be a member.
   return language === 'java' || language === 'cpp' ? null : { start: 0, end: root.endIndex }
 }
@@ -44,6 +49,8 @@ function declarationOf(name: SyntaxNode): SyntaxNode | null {
   const { parent } = node
   if (!parent) return null
   if (PARAMETER_LIST.test(parent.type) || (parent.type === 'typed_parameter' && node.type !== 'type')) return parent
+  // Every bare name of a Go `var` or `const` is declared by it, and there may be thousands.
+  if (node.type === 'identifier' && /^(?:var|const)_spec$/.test(parent.type)) return parent
   const fills = (field: string): boolean => parent.childrenForFieldName(field).some(({ id }) => id === node.id)
   return DECLARING.test(parent.type) && DECLARING_FIELDS.some(fills) ? parent : null
 }
