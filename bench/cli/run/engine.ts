@@ -194,6 +194,8 @@ function createOurVitest(concurrency: number, ui: boolean, reporter: Reporter): 
       maxConcurrency: concurrency,
       disableConsoleIntercept: true,
       passWithNoTests: true,
+      // The worker's last act is to remove its copies, which may hold a large node_modules.
+      teardownTimeout: 300_000,
       reporters: [reporter],
       // Our own code is built already, and must be one instance whichever way a suite imports it.
       server: {
