@@ -4,7 +4,7 @@ import { InputError, messageOf } from './errors.js'
 import { readText, refuseFence, type ReadOptions } from './text.js'
 import { lineFinder, YamlText, type IsText } from './yaml.js'
 
-/** Finding a field's line means parsing again, slowly; in a larger text the field's path is place enough. */
+/** Finding a JSON field's line means parsing again, slowly; in a larger text the field's path is place enough. */
 const LONGEST_WITH_LINES = 500_000
 
 export function readYaml<Schema extends z.ZodType>(
@@ -41,9 +41,10 @@ export function parseYaml<Schema extends z.ZodType>(
   source: string,
   isText?: IsText,
 ): z.output<Schema> {
-  const value = new YamlText(text, source, isText).value()
+  const yaml = new YamlText(text, source, isText)
+  const value = yaml.value()
   if (value === null && !schema.safeParse(value).success) throw empty(`${source}:1`)
-  const lineOf = lineFinder(text)
+  const lineOf = lineFinder(text, yaml)
   return check(value, schema, (path) => `${source}:${lineOf(path)}`)
 }
 

@@ -43,7 +43,8 @@ export class YamlText {
     try {
       return this.#document.toJS()
     } catch (cause) {
-      throw new InputError(`${this.#source}: invalid YAML: ${messageOf(cause)}. ${QUOTE_IT}`, { cause })
+      const cure = 'Write the value out; if it is text that opens with *, put it in quotes.'
+      throw new InputError(`${this.#source}: invalid YAML: ${messageOf(cause)}. ${cure}`, { cause })
     }
   }
 
@@ -78,8 +79,8 @@ function explain({ code, message }: Yaml.YAMLError, line: string): string {
 }
 
 /** The line of a field in YAML or JSON text, or of its nearest ancestor when the field is missing. */
-export function lineFinder(text: string): (path: readonly PropertyKey[]) => number {
-  let root: unknown
+export function lineFinder(text: string, parsed?: YamlText): (path: readonly PropertyKey[]) => number {
+  let root = parsed?.contents
   return (path) => {
     const { isMap, isNode, isScalar, isSeq, parseDocument } = load('yaml')
     let node = (root ??= parseDocument(text, { uniqueKeys: false }).contents)

@@ -13,8 +13,8 @@ const LONGEST_HEADING = 200
 const HIDDEN =
   /^ *(?:[-*] +|> *)?(`{3,}|~{3,})[^`\n]*$[^]*?(?:^[ >]*\1[`~]* *$|(?![^]))|<!--[^]*?(?:-->|(?![^]))|<CODE BEGINS>[^]*?(?:<CODE ENDS>|(?![^]))|<(?<=(?:^ {0,20}|>)<)(pre|script|style|head)\b[^]*?(?:<\/\2>|(?![^]))|~~[^~\n]+~~/gm
 const REST_CODE =
-  /^( *)(?:\.\. (?:(?:code|code-block|sourcecode|parsed-literal|doctest|math|raw)::|(?![\w:-]+::|\[)).*|((?![ .]).*:):(?=\n\n))((?:\n+\1 .*)+|$)/gm
-const REST_UNDERLINE = /(?<=^\w.{0,99}[^:\n]\n)(?:~{4,}|`{4,})$/gm
+  /^( *)(?:\.\. (?:(?:code|code-block|sourcecode|parsed-literal|doctest|math|raw)::|(?![\w:-]+::|\[)).*|((?![ .]).*:):(?=\n\n))([^]*?)(?=\n(?!\1 |\n)|(?![^]))/gm
+const REST_UNDERLINE = /^(?=[~`])(?<=^\w.{0,99}[^:\n]\n)(?:~{4,}|`{4,})$/gm
 const FRONT_MATTER = /^([-+]{3})\n(?:#.*\n)*\S+ ?[:=][^]*?\n\1$/my
 const HTML_BOUNDARY = /<\/?(?:p|li|[oud]l|d[dt]|t[dhr]|table|h\d|div|details|summary)(?: [^<>]*)?>/i
 const PAGE_FURNITURE = /\[Page \w+\]$|^\f|^(?:RFC \d+|Internet-Draft) {2,}/
@@ -49,8 +49,8 @@ export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
     }
     const last = paragraphs.at(-1)
     const title = titleOf(line, markdown, !open && lines[index + 1]?.trim() === '')
-    const bullet =
-      open && !markdown && /[a-z,]$/.test(open.text) && open.bullet === undefined ? null : bulletOf(line, markdown)
+    const isWrapped = open && open.bullet === undefined && /[a-z,]$/.test(lines[index - 1]?.trimEnd() ?? '')
+    const bullet = isWrapped && !markdown ? null : bulletOf(line, markdown)
     if (pageTurned && last && /[\w,)\]"-]$/.test(last.text)) open = last
     pageTurned = false
     if (title !== undefined) {

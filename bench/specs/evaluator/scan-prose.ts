@@ -18,7 +18,7 @@ const QUOTED_MESSAGE = /(?<=\s)["“]\w[^"“”]{1,200}["”]/g
 const NEW_LINE_OPENS =
   /(?<![,:])\n(?=(?:\d[\d.]+ )?(?:The|When|While|If|Where|WHEN|WHILE|IF|WHERE|[A-Z][A-Z-]+-\d+:?) )/
 const LOWER_LINE_OPENS =
-  /(?<![,:]|\b(?:and|or|that|then)|^(?:when|while|if|where) (?:(?!shall|must).){1,200})\n(?=(?:when|while|if|where) |(?:(?!and |or )[\w'-]+ ){1,5}(?:shall|must) )/im
+  /\n(?<!(?:[,:]|\b(?:and|or|that|then)|^(?:when|while|if|where) (?:(?!shall|must).){1,200})\n)(?=(?:when|while|if|where) |(?:(?!and |or )[\w'-]+ ){1,5}(?:shall|must) )/im
 
 /** Sentences that surely are requirements, and, marked as arguable, those that might be. */
 export function scanProse(source: string, markdown: boolean): Clause[] {
@@ -61,7 +61,7 @@ export function scanProse(source: string, markdown: boolean): Clause[] {
 }
 
 function sentencesOf({ text, line }: Paragraph): { text: string; line: number }[] {
-  const whole = text.replace(/(?<=^`[^`]+` \([^]{1,300})\.\s+(?=(?:This|It) [A-Z]{3})/, ', ')
+  const whole = text.replace(/\.(?<=^`[^`]+` \([^]{1,300}\.)\s+(?=(?:This|It) [A-Z]{3})/, ', ')
   // A no-break space holds the sentences of a quoted message together.
   const held = whole.replace(QUOTED_MESSAGE, (quote) => (levelOf(quote) ? quote : quote.replaceAll(' ', '\u00a0')))
   let offset = 0
