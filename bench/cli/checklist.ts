@@ -19,7 +19,7 @@ export const define: DefineCommand = (command) => {
     )
     .option('--engine <COMMAND>', "your own engine: it gets the spec's path last, and prints checklist JSON")
     .option('--timeout <SECONDS>', 'for the engine (default: 60)', positiveNumber)
-    .option('--against <FILE>', 'print recall and precision against a JSON list of {text}, in place of the checklist')
+    .option('--against <FILE>', 'print recall and precision against a JSON list of texts, in place of the checklist')
     .addHelpText(
       'after',
       examples('intentbench checklist docs/spec.md', 'intentbench checklist rfc9002.txt --json --out checklist'),

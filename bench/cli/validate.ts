@@ -52,10 +52,12 @@ export const define: DefineCommand = (command) => {
       for (const { problem } of bad) tell(`error: ${problem}`)
       const chosen = choose(tasks, flags)
       await warnIfUnconfined(sandbox)
+      // Beside --json, the same lines are progress.
+      const show = flags.json ? tell : print
       const results = bad.map(unloadable)
       for await (const result of validateInOrder(chosen, { sandbox, agentMount, ignore }, flags.concurrency)) {
         results.push(result)
-        if (!flags.json) print(describe(result))
+        show(describe(result))
       }
       if (flags.json) printJson({ tasks: results })
       else print(summarize(results))

@@ -28,7 +28,13 @@ export async function locate({ repo, baseline, candidate }: Locations): Promise<
   const commit = async (ref: string): Promise<Source> => ({
     kind: 'commit',
     root,
-    commit: await resolveCommit(root, ref),
+    commit: await resolveCommit(root, ref).catch((cause: unknown) => {
+      if (kindOf(ref) !== 'folder') throw cause
+      throw new InputError(
+        `${ref} is a folder, not a commit. To compare folders, give --baseline and --candidate, and no --repo.`,
+        { cause },
+      )
+    }),
   })
   return {
     baseline: await commit(baseline),

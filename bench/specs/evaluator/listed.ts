@@ -1,9 +1,11 @@
 import { z } from 'zod'
 import { rounded } from './grade.js'
 
+const entrySchema = z.object({ text: z.string().min(1), inSpecText: z.boolean().default(true) })
+
 /** Someone's list of a spec's requirements. An entry whose words are not the spec's is left out. */
 export const requirementListSchema = z
-  .array(z.object({ text: z.string().min(1), inSpecText: z.boolean().default(true) }))
+  .array(z.preprocess((entry) => (typeof entry === 'string' ? { text: entry } : entry), entrySchema))
   .transform((entries) => entries.filter(({ inSpecText }) => inSpecText).map(({ text }) => text))
 
 export interface Agreement {
