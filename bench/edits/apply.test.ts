@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest'
 import { ABC, sr } from '../testing/edit-cases.js'
-import { applyReply, canonicalExamples, editFormats, MAX_REPLY_BYTES, withChanges } from './index.js'
-import { EXAMPLE_FILE } from './prompts.js'
+import { applyReply, editFormats, MAX_REPLY_BYTES, parseReply, withChanges } from './index.js'
+import { canonicalExamples, EXAMPLE_FILE } from './prompts.js'
 
 test.each(editFormats)('the canonical example of %s is strict, and refused as any other format', (format) => {
   const files = { [EXAMPLE_FILE.path]: EXAMPLE_FILE.text }
@@ -49,4 +49,10 @@ test("a new file's path that may carry a diff's prefix is refused, unless it sta
   expect(adding('b/src/g')).toMatchObject({ reason: 'no-path' })
   expect(adding('./b/src/g')).toMatchObject({ changes: [{ path: 'b/src/g' }] })
   expect(adding('b/lib/g')).toMatchObject({ outcome: 'strict' })
+})
+
+test('parsing alone lists the edits, or refuses', () => {
+  const reply = editFormats.map((format) => canonicalExamples[format]).join('\n')
+  expect(parseReply(reply)).toMatchObject({ edits: editFormats.map((format) => ({ format, path: EXAMPLE_FILE.path })) })
+  expect(parseReply(reply, { format: 'udiff' })).toMatchObject({ outcome: 'refused', reason: 'wrong-format' })
 })

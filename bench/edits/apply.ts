@@ -28,10 +28,8 @@ export interface ApplyOptions {
  * It is pure: nothing is written, and one bad block refuses them all.
  */
 export function applyReply(reply: string, files: Files | Tree, options: ApplyOptions = {}): EditResult {
-  const parsed = parseReply(reply, options)
-  if (parsed.outcome === 'refused') return parsed
-  return orRefused(reply, (): EditResult => {
-    const { changes, repairs } = planChanges(parsed.sections, typeof files === 'function' ? files : memoryTree(files))
+  return withSections(reply, options, (sections): EditResult => {
+    const { changes, repairs } = planChanges(sections, typeof files === 'function' ? files : memoryTree(files))
     return {
       outcome: repairs.length === 0 ? 'strict' : 'repaired',
       repairs: countRepairs(repairs),
@@ -41,11 +39,30 @@ export function applyReply(reply: string, files: Files | Tree, options: ApplyOpt
   })
 }
 
-/** The first step alone: what the reply asks of each file, before any file is seen. */
+/** One block, or one file's part of a diff or a patch. */
+export interface ParsedEdit {
+  format: EditFormat
+  /** The likeliest reading, if the reply gives any. Only the files can settle it. */
+  path: string | null
+  raw: string
+}
+
+/** The first step alone: the edits that a reply holds, before any file is seen. */
 export function parseReply(
   reply: string,
-  { format }: ApplyOptions = {},
-): { outcome: 'parsed'; sections: Section[] } | Refused {
+  options: ApplyOptions = {},
+): { outcome: 'parsed'; edits: ParsedEdit[] } | Refused {
+  return withSections(reply, options, (sections) => ({
+    outcome: 'parsed' as const,
+    edits: sections.map(({ format, name, raw }) => ({ format, path: name.fresh ?? name.readings.at(-1) ?? null, raw })),
+  }))
+}
+
+function withSections<Result>(
+  reply: string,
+  { format }: ApplyOptions,
+  use: (sections: Section[]) => Result,
+): Result | Refused {
   if (reply.length > MAX_REPLY_BYTES || Buffer.byteLength(reply) > MAX_REPLY_BYTES) return replyTooLarge(reply)
   if (!isUnicode(reply)) return refused('encoding', 'The reply is not valid UTF-8. Send it as UTF-8.', reply)
   return orRefused(reply, () => {
@@ -53,7 +70,7 @@ export function parseReply(
     const other = format && sections.find((section) => section.format !== format)
     if (other)
       throw new Refusal('wrong-format', `The edit is in the ${other.format} format. Send it as ${format}.`, other.raw)
-    return { outcome: 'parsed' as const, sections }
+    return use(sections)
   })
 }
 

@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { runCli } from '../testing/cli.js'
 import { scratchFolder } from '../testing/scratch.js'
-import { applyToFolder, writeChanges } from './index.js'
+import { applyToFolder } from './index.js'
+import { writeChanges } from './write.js'
 
 const patch = (body: string) => `*** Begin Patch\n${body}*** End Patch\n`
 const update = (path: string, added = 'two') => patch(`*** Update File: ${path}\n-one\n+${added}\n`)

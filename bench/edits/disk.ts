@@ -6,6 +6,7 @@ import { MEBIBYTE } from '../input/text.js'
 import { PathEscape, resolveInside } from '../workspace/paths.js'
 import { applyReply, type ApplyOptions } from './apply.js'
 import { fromBytes } from './bytes.js'
+import type { EditTarget } from './loop.js'
 import type { EditResult } from './outcome.js'
 import { entersGit } from './paths.js'
 import type { Entry, Tree } from './tree.js'
@@ -24,8 +25,13 @@ export function applyToFolder(
   return result
 }
 
+/** A folder as the place where a `RepairLoop` reads and writes. */
+export function folderTarget(root: string): EditTarget {
+  return { read: () => folderTree(root), write: (changes) => writeChanges(root, changes) }
+}
+
 /** A folder as a `Tree`. Each path is read once, so one tree serves one reply. */
-export function folderTree(root: string): Tree {
+function folderTree(root: string): Tree {
   if (kindOf(root) !== 'folder') {
     throw new InputError(`${root}: there is no such folder. Name the folder that the reply's paths start from.`)
   }

@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest'
 import { mockModel } from '../model/index.js'
 import { EditConversation } from './battery/conversation.js'
-import { canonicalExamples, FormatFailure } from './index.js'
+import { FormatFailure } from './index.js'
+import { canonicalExamples } from './prompts.js'
 
 const task = { id: 't', files: { 'f.js': 'a\nb\n' }, turns: [{ request: 'first' }, { request: 'second' }] }
 const edit = (old: string, fresh: string, opener = '<<<<<<< SEARCH') =>

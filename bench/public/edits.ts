@@ -1,14 +1,12 @@
 export {
   applyReply,
   applyToFolder,
-  folderTree,
+  folderTarget,
   FormatFailure,
   formatInstructions,
   parseReply,
   RepairLoop,
   synthesizeDiff,
-  withChanges,
-  writeChanges,
 } from '../edits/index.js'
 export type {
   Accepted,
@@ -16,12 +14,9 @@ export type {
   EditFormat,
   EditResult,
   EditTarget,
-  ErrorClass,
   FileChange,
   Files,
-  RefusalReason,
+  ParsedEdit,
   Refused,
   Repair,
-  Rung,
-  Section,
 } from '../edits/index.js'

@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { codeOf } from '../../input/errors.js'
+import { parseJson } from '../../model/json-text.js'
 import { describeEnd, runProcess, type ProcessOptions } from '../../workspace/process.js'
 import type { SandboxMode } from '../../workspace/sandbox.js'
 import { makeScratch, removeTree } from '../../workspace/scratch.js'
@@ -75,7 +76,7 @@ async function whyUnexpected({ files, expect }: Judged, options: ProcessOptions)
     [process.execPath, '--max-old-space-size=256', '--input-type=module', '--eval', EVALUATOR],
     { ...options, stdin },
   )
-  const values = z.array(z.unknown()).safeParse(jsonIn(run.stdout.split('\n').at(-1) ?? '')).data
+  const values = z.array(z.unknown()).safeParse(parseJson(run.stdout.split('\n').at(-1) ?? '')).data
   if (run.exitCode !== 0 || !values) {
     const error = /^\w*Error\b.*/m.exec(run.stderr)?.[0].replaceAll(options.cwd, '.') ?? 'no result'
     return `The code ${describeEnd(run)}: ${error.slice(0, 200)}`
@@ -85,15 +86,6 @@ async function whyUnexpected({ files, expect }: Judged, options: ProcessOptions)
     return `${expression} gives ${JSON.stringify(values[index] ?? null).slice(0, 200)}, not ${JSON.stringify(expected)}.`
   }
   return undefined
-}
-
-/** The value, or undefined when the text is no JSON. */
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text)
-  } catch {
-    return undefined
-  }
 }
 
 async function whyCheckFails({ check }: Judged, options: ProcessOptions): Promise<string | undefined> {

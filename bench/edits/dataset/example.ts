@@ -1,8 +1,9 @@
 import { z } from 'zod'
 import { askJson, ContextOverflow, InvalidOutput, type Chat, type ChatMessage } from '../../model/index.js'
+import { parseJson } from '../../model/json-text.js'
 import { languageOf, syntaxErrorsIn, withTree } from '../../syntax/index.js'
 import { applyReply, withChanges } from '../apply.js'
-import { jsonIn, whyWrong, type Confinement } from '../battery/behaviour.js'
+import { whyWrong, type Confinement } from '../battery/behaviour.js'
 import type { EditsDetail } from '../battery/detail.js'
 import { isPlainPath } from '../paths.js'
 import { requestPrompt, systemPrompt } from '../prompts.js'
@@ -32,7 +33,7 @@ const inventedSchema = z.object({
     .array(
       z.object({
         expression: z.string().min(1),
-        expected: z.string().refine((text) => jsonIn(text) !== undefined, 'give JSON text'),
+        expected: z.string().refine((text) => parseJson(text) !== undefined, 'give JSON text'),
       }),
     )
     .min(1),
@@ -99,7 +100,7 @@ async function verify(
   const task = {
     files,
     expect: Object.fromEntries(
-      checks.map(({ expression, expected }) => [expression, z.json().parse(jsonIn(expected))]),
+      checks.map(({ expression, expected }) => [expression, z.json().parse(parseJson(expected))]),
     ),
   }
   if ((await whyWrong(task, after, confinement)) !== undefined) return 'wrong-behaviour'
