@@ -37,7 +37,7 @@ export const define: DefineCommand = (command) => {
     .option('--concurrency <N>', 'examples at once', wholeNumber(1), 4)
     .option('--seed <N>', 'seeds the choice of failures and the mix', wholeNumber(0), 0)
     .addOption(
-      new Option('--sandbox <MODE>', "confinement for the teacher's code")
+      new Option('--sandbox <MODE>', "whether the teacher's code runs in bubblewrap")
         .choices(sandboxModes)
         .default('auto' as const),
     )

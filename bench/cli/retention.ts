@@ -14,9 +14,19 @@ import { requestFrom } from './run/request.js'
 /** The arms, the suites and the models are this command's to set. */
 const NOT_OFFERED = ['suite', 'full', 'arms', 'model', 'models', 'queue']
 
+const OUT = 'results.retention'
+
+/** The flags of `run` whose default is another here. */
+const DESCRIPTIONS: Record<string, string> = {
+  repeats: 'trials of each model on each task (default: 3)',
+  draw: 'how many edit tasks to draw (default: all)',
+  out: `the run's folder (default: ${OUT})`,
+}
+
 export const define: DefineCommand = (command) => {
   for (const flag of [...experimentFlags(), ...editsFlags, ...conductFlags()]) {
-    if (!NOT_OFFERED.includes(flag.name())) command.addOption(flag)
+    if (NOT_OFFERED.includes(flag.name())) continue
+    command.addOption(Object.assign(flag, { description: DESCRIPTIONS[flag.name()] ?? flag.description }))
   }
   command
     .argument('<BASE>', 'the model before tuning')
@@ -27,7 +37,11 @@ export const define: DefineCommand = (command) => {
         .default('udiff' as const),
     )
     .option('--margin <M>', 'the drop that must be ruled out in every other skill', fraction, 0.1)
-    .addOption(new Option('--sandbox <MODE>', "confinement for the models' code").choices(sandboxModes))
+    .addOption(
+      new Option('--sandbox <MODE>', "whether the models' code runs in bubblewrap (default: auto)").choices(
+        sandboxModes,
+      ),
+    )
     .option('--config <FILE>', 'the config file')
     .option('--json', 'print results.json, with the gates')
     .addHelpText('after', examples('intentbench retention my-model my-model-tuned --format udiff --margin 0.05'))
@@ -37,7 +51,7 @@ export const define: DefineCommand = (command) => {
       // Gates and arms that were configured for other runs would replace the ones that this command is for.
       const { gates: _gates, arms: _arms, out: _out, ...config } = await loadConfig(flags.config)
       const file = packagePath('dist', 'suites', 'retention.probes.js')
-      const request = requestFrom([file], { out: 'results.retention', ...flags, base, tuned }, config, [])
+      const request = requestFrom([file], { out: OUT, ...flags, base, tuned }, config, [])
       const { gates, mockChosen, shard, out } = request.settings
       await finishAtOnce(
         await executeRun({ ...request, command: undefined }, (report) =>

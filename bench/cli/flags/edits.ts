@@ -4,7 +4,5 @@ import { commaList, wholeNumber } from '../command.js'
 export const flags: Option[] = [
   new Option('--models <A,B>', 'run the battery once for each of these models, as edits:MODEL').argParser(commaList),
   new Option('--pool <PATH>', 'draw the tasks from this private pool: a YAML file, or a folder of them'),
-  new Option('--draw <N>', 'how many tasks to draw (default: 20; all with --full, and for retention)').argParser(
-    wholeNumber(1),
-  ),
+  new Option('--draw <N>', 'how many tasks to draw (default: 20; all with --full)').argParser(wholeNumber(1)),
 ]
