@@ -15,7 +15,6 @@ export const simplifyDetailSchema = z.object({
   reasons: z.array(z.string()),
   deltas: deltasSchema,
 })
-export type SimplifyDetail = z.infer<typeof simplifyDetailSchema>
 
 const sideSchema = z.object({
   source_hash: z.string(),

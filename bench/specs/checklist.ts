@@ -4,10 +4,10 @@ import { specFormats } from './source/spec.js'
 export const levels = ['MUST', 'SHALL', 'SHOULD', 'MAY'] as const
 export type Level = (typeof levels)[number]
 
-export const priorities = ['P0', 'P1', 'P2'] as const
+const priorities = ['P0', 'P1', 'P2'] as const
 export type Priority = (typeof priorities)[number]
 
-export const qualityStatuses = ['VALID', 'LOW_SIGNAL', 'INVALID'] as const
+const qualityStatuses = ['VALID', 'LOW_SIGNAL', 'INVALID'] as const
 export type QualityStatus = (typeof qualityStatuses)[number]
 
 export const priorityOf: Record<Level, Priority> = { MUST: 'P0', SHALL: 'P0', SHOULD: 'P1', MAY: 'P2' }

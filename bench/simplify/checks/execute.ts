@@ -7,7 +7,7 @@ import { describeEnd, pickEnvironment, removeTree, type Command, type Copy } fro
 import type { Frozen } from '../plan/freeze.js'
 import type { Check } from '../profile.js'
 import { writeFiles, type Side, type SourceFile } from '../source/snapshot.js'
-import { type Store } from '../store/store.js'
+import type { Store } from '../store/store.js'
 import { readEvidence, type Identity } from './evidence.js'
 import type { Execution } from './outcome.js'
 import { fillCheck } from './placeholders.js'

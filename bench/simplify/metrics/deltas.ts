@@ -4,7 +4,7 @@ import type { Metric } from './metric.js'
 
 const figure = z.number().nullable()
 
-export const deltaSchema = z.object({
+const deltaSchema = z.object({
   before: figure,
   after: figure,
   /** After minus before. Null when the two cannot be compared, and then `reason` says why. */

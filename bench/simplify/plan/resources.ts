@@ -7,7 +7,7 @@ import { captureListed } from '../source/capture.js'
 import { listFolder } from '../source/listing.js'
 import type { Snapshot } from '../source/snapshot.js'
 
-export const RESOURCE_PLACEHOLDER = /\{resource:([^}]+)\}/g
+const RESOURCE_PLACEHOLDER = /\{resource:([^}]+)\}/g
 
 const ABSOLUTE_SCRIPT = /^\/.+\.(?:py|[cm]?[jt]s|sh)$/
 

@@ -20,7 +20,7 @@ export function specifiersIn(path: string, text: string): string[] {
   ]
 }
 
-export function submoduleOf(module: string, name: string): string {
+function submoduleOf(module: string, name: string): string {
   return module.endsWith('.') ? `${module}${name}` : `${module}.${name}`
 }
 

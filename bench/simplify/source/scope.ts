@@ -1,7 +1,7 @@
 import picomatch from 'picomatch'
 import { z } from 'zod'
 
-export const fileClasses = ['excluded', 'generated', 'vendor', 'tests', 'product', 'support'] as const
+const fileClasses = ['excluded', 'generated', 'vendor', 'tests', 'product', 'support'] as const
 export type FileClass = (typeof fileClasses)[number]
 export type Classify = (path: string) => FileClass
 
@@ -19,7 +19,7 @@ export function isSetAside(fileClass: FileClass): boolean {
   return fileClass === 'excluded' || fileClass === 'generated' || fileClass === 'vendor'
 }
 
-export const DEFAULT_SCOPE = {
+const DEFAULT_SCOPE = {
   include: ['**'],
   exclude: ['**/.DS_Store', '**/*.{pyc,tsbuildinfo}', '**/.coverage', '**/.eslintcache', '**/*.egg-info/**'],
   generated: [

@@ -3,7 +3,7 @@ import { instructionVerbs } from '../verbs.js'
 import type { Binding, ReadItem } from './bind.js'
 import { shareFound, termsOf } from './terms.js'
 
-export const flaws = ['distractor', 'unfounded', 'repeated', 'not-imperative'] as const
+const flaws = ['distractor', 'unfounded', 'repeated', 'not-imperative'] as const
 export type Flaw = (typeof flaws)[number]
 
 export const flawWords: Record<Flaw, string> = {

@@ -51,7 +51,7 @@ export function nameOf({ key }: TreeNode): string {
     .toLowerCase()
 }
 
-export function pointerOf(path: readonly (string | number)[]): string {
+function pointerOf(path: readonly (string | number)[]): string {
   return path.map((step) => `/${String(step).replaceAll('~', '~0').replaceAll('/', '~1')}`).join('')
 }
 

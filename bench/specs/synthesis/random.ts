@@ -6,7 +6,7 @@ import { actions, bounds, conditions, rules, subjects } from './vocabulary.js'
 const MOST_SECTIONS = 6
 const placeIn = (list: readonly unknown[]): fc.Arbitrary<number> => fc.nat(list.length - 1)
 
-export const statementArbitrary: fc.Arbitrary<Statement> = fc.record({
+const statementArbitrary: fc.Arbitrary<Statement> = fc.record({
   action: placeIn(actions),
   section: fc.nat(MOST_SECTIONS - 1),
   subject: placeIn(subjects),
