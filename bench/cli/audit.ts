@@ -3,6 +3,7 @@ import { renderInventory } from '../../reporters/audit/inventory.js'
 import { requireProject } from '../audit/inventory/files.js'
 import { readInventory, type Inventory } from '../audit/inventory/inventory.js'
 import { requirementsNamed } from '../audit/scope/selection.js'
+import { leaveGrammarsUnoptimised } from '../syntax/index.js'
 import { checkCombination, withAuditFlags, type AuditFlags } from './audit/flags.js'
 import { examples, exitCodes, finish, print, printJson, tell, type DefineCommand, type ExitCode } from './command.js'
 
@@ -26,6 +27,7 @@ export const define: DefineCommand = (command) => {
 async function audit(ids: string[], flags: AuditFlags): Promise<ExitCode> {
   const root = resolve(flags.project)
   requireProject(root)
+  leaveGrammarsUnoptimised()
   const inventory = flags.requirement === undefined ? await readInventory(root) : null
   for (const warning of inventory?.warnings ?? []) tell(`warning: ${warning}`)
   if (inventory && flags.list) {

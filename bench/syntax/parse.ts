@@ -1,4 +1,5 @@
 import { createRequire } from 'node:module'
+import { setFlagsFromString } from 'node:v8'
 import type * as TreeSitter from 'web-tree-sitter'
 import type { Language } from './language.js'
 
@@ -15,7 +16,16 @@ export interface SyntaxTree {
 export type Parse = <Result>(source: string, read: (tree: SyntaxTree) => Result) => Result
 
 let runtime: Promise<typeof TreeSitter> | undefined
+let afterRuntime = (): void => {}
 const parsers = new Map<Language, Promise<Parse>>()
+
+/**
+ * V8 takes longer to optimise a grammar's huge lexer than that ever saves; the parser's runtime is still optimised.
+ * This holds for all WebAssembly that the process loads later, so only a command may ask for it, and never a library.
+ */
+export function leaveGrammarsUnoptimised(): void {
+  afterRuntime = () => setFlagsFromString('--no-wasm-dynamic-tiering --no-wasm-tier-up')
+}
 
 /** Loads a grammar, once, for synchronous parsing. */
 export function parserFor(language: Language): Promise<Parse> {
@@ -35,6 +45,7 @@ export async function withTree<Result>(
 async function loadRuntime(): Promise<typeof TreeSitter> {
   const treeSitter = await import('web-tree-sitter')
   await treeSitter.Parser.init()
+  afterRuntime()
   return treeSitter
 }
 
