@@ -12,12 +12,15 @@ import { sandboxModes } from '../workspace/index.js'
 import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from './command.js'
 import { definePlan, defineRun, defineSummarize, defineVerify } from './simplify/steps.js'
 import { evaluateAndShow } from './simplify/show.js'
+import { helpStyle } from './usage.js'
 
 const STRICTNESS = ['off', 'report', 'require'] as const
 
 export const define: DefineCommand = (command) => {
   command
     .enablePositionalOptions()
+    // A step's whole usage would make the first column too wide for any line to wrap.
+    .configureHelp({ ...helpStyle, subcommandTerm: (step) => step.name() })
     .usage("--baseline REF --test 'COMMAND' [options]\n       intentbench simplify <command> [options]")
     .option('--repo <DIR>', 'a git checkout, or one package in it (default: the current folder)')
     .option('--baseline <REF>', 'the commit before the change; without --repo, two folders will do')

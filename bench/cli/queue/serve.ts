@@ -14,26 +14,15 @@ import { runShard } from './shard-runner.js'
 const LOCK_MS = 6000
 const STALLED_CHECK_MS = 2000
 
-export interface ServeOptions {
-  queue: string
-  /** Seconds without a shard after which the worker ends. */
-  idleExit?: number
-}
-
-/** Takes shards until Ctrl-C or the idle limit. Throws when this worker is unfit for a shard, which goes back. */
-export async function serve({ queue, idleExit }: ServeOptions, interrupt: Interrupt): Promise<void> {
+/** Takes shards until Ctrl-C. Throws when this worker is unfit for a shard, which goes back. */
+export async function serve(queue: string, interrupt: Interrupt): Promise<void> {
   const link = await connectQueue(queue)
   const engines = new Engines()
-  let idle: NodeJS.Timeout | undefined
-  let leave: (error?: unknown) => void = () => undefined
+  let leave: (error: unknown) => void = () => undefined
   const left = new Promise<unknown>((resolve) => (leave = resolve))
-  const rest = (): void => {
-    if (idleExit !== undefined) idle = setTimeout(leave, idleExit * 1000)
-  }
   const worker = new link.bullmq.Worker(
     QUEUE_NAME,
     async (job) => {
-      clearTimeout(idle)
       try {
         return await processJob(job, link, engines)
       } catch (error) {
@@ -41,8 +30,6 @@ export async function serve({ queue, idleExit }: ServeOptions, interrupt: Interr
         void worker.close()
         leave(error)
         throw error
-      } finally {
-        rest()
       }
     },
     { connection: link.connection, lockDuration: LOCK_MS, stalledInterval: STALLED_CHECK_MS, maxStalledCount: 5 },
@@ -51,7 +38,6 @@ export async function serve({ queue, idleExit }: ServeOptions, interrupt: Interr
   interrupt.graceful = true
   interrupt.signal.addEventListener('abort', () => engines.current?.interrupt())
   tell(`Waiting for shards on ${shownAddress(queue)}.`)
-  rest()
   const error = await Promise.race([left, interrupt.happened])
   await interrupt.unlessStuck(worker.close())
   link.connection.disconnect()
