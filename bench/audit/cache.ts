@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { jsonSchemaOf } from '../model/index.js'
 import { jsonPrompt } from '../model/prompts.js'
 import { canonicalJson, sha256 } from '../text/hash.js'
 import type { Asker, Question } from './ask.js'
@@ -16,7 +17,7 @@ export function cachedAsker(asker: Asker, root: string, model: unknown, onHit: (
     schema: z.ZodType<Answer>,
     ask: () => Promise<Answer>,
   ): Promise<Answer> {
-    const shape = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
+    const shape = jsonSchemaOf(schema)
     const key = { version: CACHE_VERSION, model, question, shape, jsonPrompt: jsonPrompt.version }
     const name = `cache/${sha256(canonicalJson(key))}.json`
     const stored = z.object({ version: z.literal(CACHE_VERSION), answer: schema }).safeParse(readState(root, name))

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { boundedText } from '../model/index.js'
 import { kinds, severities } from './result.js'
 
 // The shapes of the model's judgements. Every list and text has a bound, since a small model fills an open one until
@@ -8,11 +9,6 @@ export const NOT_COVERED = 'none'
 export const SAME_BEHAVIOUR = 'same'
 const MOST_DIFFERENCES = 8
 const LAST_LINE = 999_999
-
-/** An endpoint that enforces schemas stops the text at this length. A longer one from any other is still good. */
-export function boundedText(maxLength: number): z.ZodString {
-  return z.string().meta({ maxLength })
-}
 
 const sentence = boundedText(240)
 

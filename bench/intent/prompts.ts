@@ -18,9 +18,9 @@ export const cutOffPrompt: Prompt = {
 }
 
 export const intentPrompt: Prompt = {
-  version: 'intent-1',
+  version: 'intent-2',
   text: `You stand between a person and a coding agent. Work out what the person means before any code is touched.
-From their request and the map of their repository, fill in an Intent Object:
+From their request and the map of their repository, fill in an Intent Object. Keep each entry but the last to one short sentence.
 - goal: what they are trying to achieve.
 - observedProblem: what they seem to have noticed.
 - keep: behaviour that must stay as it is.

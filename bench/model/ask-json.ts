@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { listSome } from '../text/words.js'
 import { InvalidOutput, type Chat, type ChatMessage, type ChatReply, type ChatRequest } from './chat.js'
+import { jsonSchemaOf } from './json-schema.js'
 import { isRecord, jsonValuesIn } from './json-text.js'
 import { jsonPrompt } from './prompts.js'
 import { strictSchema } from './strict-schema.js'
@@ -14,11 +15,11 @@ export async function askJson<T>(
   schema: z.ZodType<T>,
   { retries = 1 }: { retries?: number } = {},
 ): Promise<T> {
-  const { $schema: _dialect, ...described } = z.toJSONSchema(schema, { io: 'input', unrepresentable: 'any' })
+  const described = jsonSchemaOf(schema)
   const name = (request.responseSchema?.name ?? request.purpose ?? 'reply').replace(/[^\w-]/g, '_').slice(0, 64)
   // JSON modes give only objects, so another root is left to the prompt.
   const responseSchema =
-    described.type === 'object' ? { name, schema: strictSchema(described) ?? described } : undefined
+    described['type'] === 'object' ? { name, schema: strictSchema(described) ?? described } : undefined
   let messages = withInstruction(request.messages, jsonPrompt.ask(JSON.stringify(described)))
   for (let retried = 0; ; retried++) {
     const reply = await chat({ ...request, messages, responseSchema })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { boundedText } from '../replies.js'
+import { boundedText } from '../../model/index.js'
 
 const MOST_PARAMETERS = 12
 const MOST_VALUES = 12

@@ -1,6 +1,6 @@
-import { z } from 'zod'
+import type { z } from 'zod'
 import { codeOf } from '../../input/errors.js'
-import type { ToolCall, ToolSpec } from '../../model/index.js'
+import { jsonSchemaOf, type ToolCall, type ToolSpec } from '../../model/index.js'
 import { PathEscape } from '../../workspace/index.js'
 import type { Assignment } from './agent.js'
 
@@ -20,9 +20,8 @@ export function defineTool<Input>(
   schema: z.ZodType<Input>,
   act: (input: Input, assignment: Assignment) => string | Promise<string>,
 ): Tool {
-  const { $schema: _dialect, ...parameters } = z.toJSONSchema(schema, { io: 'input' })
   return {
-    spec: { name, description, parameters },
+    spec: { name, description, parameters: jsonSchemaOf(schema) },
     call: (input, assignment) => {
       const parsed = schema.safeParse(input)
       if (parsed.success) return act(parsed.data, assignment)

@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import type { ChatRequest } from '../../model/chat.js'
-import { askJson } from '../../model/index.js'
+import { askJson, boundedText } from '../../model/index.js'
 import { intentPrompt, recompilePrompt, tagged } from '../prompts.js'
 import type { Layer } from './layer.js'
 
 const sentence = z.string().trim().min(1)
+const note = boundedText(300)
 
 /** A server that enforces the schema then stops a model that loops in a list. A longer list is still accepted. */
 function shortList<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
@@ -19,13 +20,13 @@ const questionSchema = z.object({
 
 export const intentObjectSchema = z
   .object({
-    goal: z.string(),
-    observedProblem: z.string(),
-    keep: shortList(z.string()),
-    deny: shortList(z.string()),
-    desiredOutcome: z.string(),
-    unknowns: shortList(z.string()),
-    interpretations: shortList(z.object({ reading: sentence, observableDifference: z.string() })).min(2),
+    goal: note,
+    observedProblem: note,
+    keep: shortList(note),
+    deny: shortList(note),
+    desiredOutcome: note,
+    unknowns: shortList(note),
+    interpretations: shortList(z.object({ reading: sentence, observableDifference: note })).min(2),
     divergent: z.boolean(),
     question: questionSchema.nullable(),
     refinedDirective: sentence,

@@ -56,9 +56,12 @@ describe('the intent layer', () => {
     expect(metrics.intentTokens).toBeGreaterThan(0)
   })
 
-  test('asks for short lists, and accepts long ones', async () => {
-    const { asked, status } = await run({ intent: [{ ...clear, keep: 'abcdefgh'.split('') }] })
-    const { keep, interpretations } = asked.intent[0].responseSchema.schema.properties
+  test('asks for short lists and notes, and accepts long ones', async () => {
+    const { asked, status } = await run({
+      intent: [{ ...clear, goal: 'long '.repeat(99), keep: 'abcdefgh'.split('') }],
+    })
+    const { goal, keep, interpretations, refinedDirective } = asked.intent[0].responseSchema.schema.properties
+    expect([goal.maxLength, refinedDirective.maxLength]).toEqual([300, undefined])
     expect([keep.maxItems, interpretations.minItems, interpretations.maxItems, status]).toEqual([5, 2, 5, 'passed'])
   })
 
