@@ -1,7 +1,8 @@
-import { existsSync, mkdirSync, realpathSync, renameSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { stringify } from 'yaml'
 import { codeOf, messageOf, StorageError } from '../../input/errors.js'
+import { writeWhole } from '../../input/write.js'
 import { isInside, removeTree, resolveInside } from '../../workspace/index.js'
 import { HIDDEN_ENDING, type TaskFile } from '../task/format.js'
 
@@ -48,8 +49,7 @@ export function writeTask(bench: string, draft: Draft, checks: DraftCheck[]): st
       ...fields,
       oracle: { ...oracle, hidden_files: places.hidden, reference: reference && places.reference, checks },
     }
-    writeFile(`${file}.part`, stringify(task, { lineWidth: 0, aliasDuplicateObjects: false }))
-    renameSync(`${file}.part`, file)
+    writeWhole(file, stringify(task, { lineWidth: 0, aliasDuplicateObjects: false }))
     return file
   } catch (cause) {
     if (codeOf(cause) === undefined) throw cause
