@@ -12,6 +12,8 @@ export interface Span {
 const STEPS_PER_LINE = 8
 const FREE_STEPS = 400
 const LONG_RUN = 50
+/** A leg's memory is the square of this. */
+const MOST_CHANGES_PER_LEG = 600
 
 /**
  * The spans in which two texts differ, in order. Myers' search finds the fewest changes while that is cheap. Past its
@@ -51,7 +53,7 @@ function searchLeg(
   const [width, height] = [span.oldEnd - oldStart, span.newEnd - newStart]
   // rounds[d][i] is how far d changes reach along the diagonal on which i of them are removals.
   const rounds: number[][] = []
-  for (let changes = 0; budget.steps > 0; changes++) {
+  for (let changes = 0; budget.steps > 0 && changes <= MOST_CHANGES_PER_LEG; changes++) {
     const previous = rounds.at(-1) ?? []
     const reach: number[] = []
     rounds.push(reach)

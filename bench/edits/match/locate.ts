@@ -41,9 +41,11 @@ export function locate(document: Document, hunk: Hunk): Placement {
 /** A line number chooses among copies, unless the header also names a function that holds another of them. */
 function placeByNumber(document: Document, hunk: Hunk, at: number): Placement {
   const named = [...(hunk.anchors ?? []), hunk.range?.heading ?? []].flat()
-  const copies = named.length > 0 ? document.find(oldSide(hunk).map(({ text }) => text)) : []
-  const pointedAt = copies.length > 1 ? insideAnchors(document, named, copies, leadOf(hunk)) : []
-  if (pointedAt.length > 0 && !pointedAt.includes(at)) throw ambiguous(copies, at)
+  const anyUnder = (places: number[]): boolean => insideAnchors(document, named, places, leadOf(hunk)).length > 0
+  if (named.length > 0 && !anyUnder([at])) {
+    const copies = document.find(oldSide(hunk).map(({ text }) => text))
+    if (copies.length > 1 && anyUnder(copies)) throw ambiguous(copies, at)
+  }
   return { hunk, at, repairs: [], byNumber: true }
 }
 

@@ -2,6 +2,7 @@ import type { Fence } from './fence.js'
 import type { PathName } from './section.js'
 
 const LONGEST_PATH_LINE = 1024
+const MOST_LAYERS = 8
 const MOST_READINGS = 16
 const LEADERS =
   /^(?:#{1,6} |[-*>] |\d{1,3}[.)] |\/\/ |-- |(?:new |create |edit |update )?(?:file ?name|file ?path|file|path) ?: ?(?!\*))/i
@@ -30,7 +31,7 @@ const HINTS_AT_FILE = /(?:^|[\s`])\.[a-z]|\b(?:modules?|scripts?|tests?|config|t
 const LINKING_WORD = /^(?:also|and|finally|next|second|then|third|\d*)\W*$/i
 
 /** The line, then what is left as each layer of decoration comes off. */
-function peel(line: string): string[] {
+function peel(line: string, layers = MOST_LAYERS): string[] {
   const text = line.trim()
   const inner = WRAPPERS.map((wrapper) => wrapper.exec(text)?.[1]).find((found) => found !== undefined)
   const next =
@@ -39,7 +40,7 @@ function peel(line: string): string[] {
       .replace(/^\*\*([\w ]+):?\*\*:? /, '$1: ')
       .replace(LEADERS, '')
       .replace(/:$/, '')
-  return next === text || next === '' ? [text] : [text, ...peel(next)]
+  return next === text || next === '' || layers === 0 ? [text] : [text, ...peel(next, layers - 1)]
 }
 
 /** A path that a header names, so it is known to be one. */

@@ -211,6 +211,8 @@ testCases({
       'diff --git a/f.py b/g\nsimilarity index 60%\nrename from f.py\nrename to g\n',
       'cut-off',
     ],
+    ['where low counts end a hunk', ABC, `${F}diff\n${bare('@@ -1,2 +1,2 @@\n-a\n+A\n b')}`, 'cut-off'],
+    ['before the changes of a last hunk', ABC, bare('@@ -1 +1 @@\n-a\n+A\n@@ -2 +2 @@\n b\n'), 'cut-off'],
     ['in the last counted line', ABC, `${F}diff\n${bare('@@ -2 +2 @@\n-b\n+B(1,')}`, 'cut-off'],
     ['between lines, with no fence', ABC, bare('@@ -1,3 +1,3 @@\n a\n-b\n'), 'cut-off'],
     [

@@ -88,7 +88,7 @@ function fallsShort(body: readonly string[], { oldCount, newCount }: HunkHeader)
 function refuseCutOff(passage: Passage, { end, counted }: Extent, short: boolean | undefined): void {
   const last = passage.line(end - 1)
   const endsReply = passage.find(end, (line) => !isBlank(line)) === passage.length
-  if (end === passage.length && !passage.reply.terminated && (!counted || last.startsWith('+'))) {
+  if (end === passage.length && !passage.reply.terminated && (!counted || passage.fence || last.startsWith('+'))) {
     throw cutOff('it ends inside a line of a hunk')
   }
   if (counted) return

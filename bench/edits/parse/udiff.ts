@@ -35,6 +35,8 @@ export function readFileDiff(passage: Passage): Reading {
   ) {
     throw cutOff('it ends in the header of a diff')
   }
+  const onlyContext = written.at(-1)?.body.every((line) => !/^[-+]/.test(line))
+  if (onlyContext && next === passage.length) throw cutOff('its last hunk has no changed line')
   const repairs = passage.repairs()
   for (const { counted } of written) if (!counted) repairs.push('hunk-arithmetic')
   const operation = readOperation(passage, header, written, repairs)
