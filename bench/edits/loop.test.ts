@@ -26,6 +26,7 @@ test('a broken, then fixed conversation shows exactly one reminder, the write an
     false,
   ])
   expect(prompts[2]).toContain('no line reads "z"')
+  expect(prompts[2]).toMatch(/REPLACE\n```\n\nThat only shows the form/)
   expect(conversation.files).toEqual({ 'f.js': 'A\nB\n' })
   expect(conversation.loop).toMatchObject({ repairCount: 3, reminders: 1, repairs: [{ rung: 'markers', count: 1 }] })
   expect(conversation.loop.attempts.map(({ raw }) => raw)).toEqual(replies)

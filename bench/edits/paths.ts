@@ -65,7 +65,7 @@ export function requireFile(tree: Tree, name: PathName, repairs: Rung[]): FileEn
   if (path === undefined) throw noPath()
   const entry = lookUp(tree, path)
   if (entry.kind === 'barred') throw barred(path, entry.why)
-  const cure = 'Give the path of an existing file, from the root and on a line of its own.'
+  const cure = 'Give the path of an existing file, as it was shown to you and on a line of its own.'
   throw new Refusal(
     name.fresh === undefined && name.literal !== undefined ? 'no-path' : 'file-missing',
     `There is no file ${shown(path)}. ${cure}`,

@@ -2,7 +2,7 @@ import { codeBlock } from '../text/markdown.js'
 import type { EditFormat, Refused } from './outcome.js'
 
 /** Change it with any text in this file. Records and training data carry it. */
-export const EXAMPLE_VERSION = 'edit-example-1'
+export const EXAMPLE_VERSION = 'edit-example-2'
 
 /** The file that every example edits. */
 export const EXAMPLE_FILE = { path: 'src/kettle.js', text: 'export function boil() {\n  return heat(90)\n}\n' }
@@ -56,8 +56,9 @@ export function systemPrompt(format: EditFormat): string {
   return `You edit code. ${formatInstructions(format)}`
 }
 
+/** A small model sends back whatever it read last, so that is never the example. */
 export function reminderPrompt(format: EditFormat): string {
-  return `Reminder: your edits have not kept to the format. ${formatInstructions(format)}`
+  return `Reminder: your edits have not kept to the format. ${formatInstructions(format)}\nThat only shows the form. Send the change that you were asked for, to the file that it is about.`
 }
 
 export function refusalPrompt({ message }: Refused): string {
