@@ -4,16 +4,6 @@ import { expect, test } from 'vitest'
 import { FIX, sumBench, testRig } from '../testing/intent-bench.js'
 import * as api from './intent.js'
 
-test('exports what it promises, and no more', () => {
-  expect(Object.keys(api).toSorted()).toEqual([
-    'intentExperiment',
-    'intentLayer',
-    'loadTasks',
-    'mapAndAnswer',
-    'measureChange',
-  ])
-})
-
 test('measures a change to a loaded task, outside any experiment', async () => {
   const [task] = api.loadTasks(sumBench())
   const write = (path: string) => (folder: string) => writeFileSync(join(folder, path), 'a + b\n')

@@ -1,0 +1,32 @@
+import { readdirSync } from 'node:fs'
+import { Command } from '@commander-js/extra-typings'
+import { expect, test } from 'vitest'
+import { packageEntries, packagePath } from '../bench/input/package.js'
+
+const flagsOf = (command, path) => [
+  `${path}: ${command.options
+    .map(({ long }) => long)
+    .toSorted()
+    .join(' ')}`,
+  ...command.commands.flatMap((inner) => flagsOf(inner, `${path} ${inner.name()}`)),
+]
+
+// Users rely on every word of this file. Adding one is a promise, and none may go.
+test('the exports and flags are the promised ones', async () => {
+  const lines = []
+  for (const entry of Object.keys(packageEntries()).toSorted())
+    lines.push(
+      `${entry}: ${Object.keys(await import(entry))
+        .toSorted()
+        .join(' ')}`,
+    )
+  for (const file of readdirSync(packagePath('bench', 'cli')).toSorted()) {
+    const name = /^(?!main)(\w+)\.ts$/.exec(file)?.[1]
+    const { define } = name ? await import(`../bench/cli/${name}.ts`) : {}
+    if (!define) continue
+    const command = new Command(name)
+    define(command)
+    lines.push(...flagsOf(command, name))
+  }
+  await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('promises.txt')
+})
