@@ -19,8 +19,8 @@ export function askerFor(chat: Chat): Asker {
     text: async (question) => {
       const first = await chat(requestFor(question))
       // Like an invalid JSON reply, an unusable run gets one more try.
-      const reply = problemWith(first) === null ? first : await chat(requestFor(question))
-      const problem = problemWith(reply)
+      const reply = problemWith(first, question) === null ? first : await chat(requestFor(question))
+      const problem = problemWith(reply, question)
       if (problem !== null) throw new InvalidOutput(`A run of direction ${question.step} ${problem}`)
       return reply.text.trim()
     },
@@ -28,10 +28,24 @@ export function askerFor(chat: Chat): Asker {
   }
 }
 
-function problemWith({ text, refusal, finishReason }: ChatReply): string | null {
+function problemWith({ text, refusal, finishReason }: ChatReply, question: Question): string | null {
   if (refusal !== undefined) return `was refused: ${refusal}`
   if (finishReason === 'length') return 'was cut off at the token limit. Raise --max-tokens.'
-  return text.trim() === '' ? 'gave an empty reply.' : null
+  if (text.trim() === '') return 'gave an empty reply.'
+  return saysSomething(text, question) ? null : 'only repeated what it was sent. Use a more capable model.'
+}
+
+/** An echo differs from nothing, so a comparison would call it coherent. Nor is code a requirement, unless it words one. */
+function saysSomething(reply: string, { step, prompt }: Question): boolean {
+  const sent = new Set(prompt.split('\n').map((line) => line.trim()))
+  let fenced = false
+  return reply.split('\n').some((whole) => {
+    const line = whole.trim()
+    const isFence = /^```+[\w+#-]*$/.test(line)
+    if (isFence) fenced = !fenced
+    if (isFence || sent.has(line)) return false
+    return step !== 'B' || !fenced || /\bshall\b/i.test(line)
+  })
 }
 
 function requestFor({ step, run, prompt }: Question): ChatRequest {

@@ -162,15 +162,24 @@ test('the cache holds each run apart, and misses when anything that was sent dif
 test.each([
   ['a provider failure', () => Promise.reject(new Fault('provider', 'HTTP 500')), 'B', 4],
   ['an empty reply', () => '', 'B', 4],
+  ['an echo of the prompt', ({ messages }) => messages[0].content, 'B', 4],
+  ['code in place of a requirement', () => '```js\nconst other = 1\n```', 'B', 4],
   ['a comparison that is not JSON', () => 'BD-COHERENT', 'compare-B', 1],
 ])('%s is an error, and only what succeeded is cached', async (_, fail, step, repeated) => {
   const root = scratchFolder()
   const good = mockScript(BLANK_REPLIES)
-  const failed = await batch(root, (request) => (questionOf(request).step === step ? fail() : good(request)))
+  const failed = await batch(root, (request) => (questionOf(request).step === step ? fail(request) : good(request)))
   expect(failed.audits).toMatchObject([{ outcome: 'error', classification: null, action: null }])
   const mended = await batch(root, good)
   expect([mended.audits[0]?.classification, mended.bill.calls]).toEqual(['BD-COHERENT', repeated])
 })
+
+test.each(['```\nThe system shall cap the list.\n```', '```js\nf(list)\n```\nIt caps the list.'])(
+  'a reconstruction may come with a fence: %j',
+  async (reply) => {
+    expect((await audit(script({}, { replies: [reply] }))).classification).toBe('BD-COHERENT')
+  },
+)
 
 test('a spent quota stops the calls for the requirements that wait', async () => {
   let calls = 0

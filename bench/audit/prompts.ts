@@ -1,7 +1,7 @@
 import { codeBlock } from '../text/markdown.js'
 
 /** Every text that the audit sends. Raise the version with any change of wording. */
-export const PROMPTS_VERSION = 2
+export const PROMPTS_VERSION = 3
 
 export function implementPrompt(requirement: string, codebase: string): string {
   return `Codebase: ${codebase}
@@ -13,11 +13,11 @@ Write the plainest implementation of this requirement, as one self-contained fun
 }
 
 export function reconstructPrompt(regions: readonly string[]): string {
-  return `EARS syntax: "[While STATE,] [When TRIGGER, | If UNWANTED CONDITION, then] the system shall RESPONSE."
+  return `${regions.map((code) => codeBlock(code)).join('\n\n')}
 
-${regions.map((code) => codeBlock(code)).join('\n\n')}
-
-Write the EARS requirements that the code above implements, taken together, one to a line, the main one first, and no more than ten. Some names carry no meaning, so go by what the code does. Reply with those lines and nothing else.`
+Write the requirements that the code above implements, taken together, one to a line, the main one first, and no more than ten. Some names carry no meaning, so go by what the code does.
+Each is an English sentence in EARS syntax: it may open with "While …,", "When …," or, for something unwanted, "If …, then", and it goes on "the system shall …".
+Reply with those sentences and nothing else.`
 }
 
 export interface Evidence {
