@@ -56,3 +56,11 @@ test('parsing alone lists the edits, or refuses', () => {
   expect(parseReply(reply)).toMatchObject({ edits: editFormats.map((format) => ({ format, path: EXAMPLE_FILE.path })) })
   expect(parseReply(reply, { format: 'udiff' })).toMatchObject({ outcome: 'refused', reason: 'wrong-format' })
 })
+
+test.each([
+  ['f.rs', '..'],
+  ['f.pyi', 'def f(n: int = ...) -> int: ...'],
+])('in %s, %j is syntax and no placeholder', (path, line) => {
+  expect(applyReply(sr(ABC, `${line}\n`, path), { [path]: ABC }).outcome).toBe('strict')
+  expect(applyReply(sr(ABC, `${line}\n`), { 'f.py': ABC })).toMatchObject({ reason: 'placeholder' })
+})

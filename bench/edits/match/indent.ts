@@ -171,7 +171,7 @@ function refuseFlattened(hunk: Hunk): void {
   const flat = lines.slice(1).some((line, index) => {
     const above = lines[index]
     const fresh = line.sign === '+' || above?.sign === '+'
-    return fresh && /^[^#/].*[:{]$/.test(above?.text ?? '') && !/^(?:\}|case |default:)/.test(line.text)
+    return fresh && /^[^#/*].*[:{]$/.test(above?.text ?? '') && !/^(?:\}|case |default:|- )/.test(line.text)
   })
   if (flat) throw unclear()
 }

@@ -80,6 +80,8 @@ testCases({
     ['a form feed is no blank line', 'a\n\f\nb\n', sr('a\n\nb\n', 'a\nx\nb\n'), 'no-match'],
     ['a form feed is no trailing space', 'a\f\n', sr('a\n', 'x\n'), 'no-match'],
     ['new text that lost all of its indent', 'def f():\n    a()\n', sr('a()\n', 'if x:\na()\nb()\n'), 'no-match'],
+    ['a colon in a doc comment', ' * a\n', sr('* a\n', '* a:\n* b\n'), 'indent', ' * a:\n * b\n'],
+    ['a YAML list level with its key', '  a: 1\n', sr('a: 1\n', 'a:\n- 1\n'), 'indent', '  a:\n  - 1\n'],
     [
       'a new body under a comment',
       '    a()\n',
@@ -234,6 +236,32 @@ testCases({
     ...['#include <other.h>', "'other',", 't: Tuple[int, ...]', 'print("a ... b")', 'return unchanged'].map(
       (line): Case => [`${line} for three lines`, ABC, sr(ABC, `${line}\n`), '', `${line}\n`],
     ),
+    ...[
+      'n: int = Field(..., gt=0)',
+      'x = a[..., 0]',
+      'int say(const char *fmt, ...);',
+      'Call `f(a, ...)` first.',
+      '# Every host of the pool is asked in turn, since each has the same\n# right to answer.\nask()',
+    ].map((text): Case => [`real: ${text}`, ABC, sr(ABC, `${text}\n`), '', `${text}\n`]),
+    [
+      'a long comment for one line',
+      ABC,
+      sr('b\n', '# Both sides of the link finish at the same time.\n'),
+      '',
+      'a\n# Both sides of the link finish at the same time.\nc\n',
+    ],
+    [
+      'a long comment for several lines',
+      ABC,
+      sr(ABC, 'a\n# all of the checks that came after this stay the same\n'),
+      'placeholder',
+    ],
+    [
+      'a wrapped comment for several lines',
+      ABC,
+      sr(ABC, '# The remaining checks of the handler all go on exactly as they\n# did in the past.\n'),
+      'placeholder',
+    ],
     ['a comment that explains new code', ABC, sr(ABC, '# try the other host\nx\n'), '', '# try the other host\nx\n'],
     [
       'a new stub',

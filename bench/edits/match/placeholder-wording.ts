@@ -7,7 +7,10 @@ const DOTS = /\.{3}(?![\w$[({])|…/
 const ONLY_DOTS = /^(?:[[(<"] ?(?:\.{3,}|…) ?[\])>"](?:: .*)?|\.{2,}|…+|⋮|\. \. \.)[,;]?$/
 /** Dots where a value or an item belongs, and the syntax that has them there. */
 const DOTS_IN_CODE = /(?:^|[\s>,([{=])(?:\.{3}|…)(?:$|[\s<,;)\]}])/
-const REAL_DOTS = /"[^"]*"|'[^']*'|\b(?:[Tt]uple|Callable|catch) ?[[(].*/g
+const REAL_DOTS =
+  /"[^"]*"|'[^']*'|`[^`]*`|\w\[.*|\b(?:catch|function|Field|Query|Body) ?\(.*|\b(?:fmt|format), \.{3}|^\.{3} {2}/g
+const WRAPPED_WIDTH = 60
+const MOST_HINT_WORDS = 8
 const STANDS_IN =
   /\b(?:rest|remaining|remainder|existing|unchanged|unmodified|untouched|same|previous|original|other|omitted|elided|truncated|snip|etc|more|ditto|as (?:above|before|is)|so on|everything else)\b|\b(?:goes|go|code|logic|implementation|steps) here$/i
 const PHRASES = [
@@ -19,10 +22,10 @@ const PHRASES = [
 
 /**
  * How much a line reads like a placeholder, most first. `sure` can be nothing else; `dots` is an ellipsis that stands
- * alone or leads a comment; `phrase` is a stock comment without one; `hint` is a comment that starts or ends like one;
- * `inline` is code or prose that holds dots or a stock phrase.
+ * alone or leads a comment; `phrase` is a stock comment without one; `hint` is a short comment that starts or ends like
+ * one, and `remark` a long one; `inline` is code or prose that holds dots or a stock phrase.
  */
-export type Wording = 'sure' | 'dots' | 'phrase' | 'hint' | 'inline'
+export type Wording = 'sure' | 'dots' | 'phrase' | 'hint' | 'remark' | 'inline'
 
 export function wordingOf(line: string, markdown: boolean): Wording | undefined {
   const text = line.trim()
@@ -38,12 +41,22 @@ export function wordingOf(line: string, markdown: boolean): Wording | undefined 
     const leads = /^(?:\.{3}|…)/.test(inner)
     if (phrase) return dotted || leads ? 'sure' : 'phrase'
     if (leads || (dotted && standsIn)) return 'dots'
-    return SURE_COMMENT.test(text) && (dotted || STANDS_IN.test(outerWords(words))) ? 'hint' : undefined
+    if (!SURE_COMMENT.test(text) || !(dotted || STANDS_IN.test(outerWords(words)))) return undefined
+    return words.split(' ').length > MOST_HINT_WORDS ? 'remark' : 'hint'
   }
   const aside = !/[,'"=]/.test(words) && /^(?:[[(<]|\.{3} |…)/.test(text)
   if (dotted && (aside ? standsIn : phrase)) return 'dots'
   if (aside && phrase && (words.includes(' ') || text.startsWith('('))) return 'phrase'
   return wordingInCode(text) ?? ((dotted ? standsIn : phrase && words.split(' ').length > 2) ? 'inline' : undefined)
+}
+
+export function isComment(line: string): boolean {
+  return /^\s*(?:\/\/|# |\/?\* |-- )/.test(line)
+}
+
+/** Whether a comment's sentence runs on into the next line, as prose does that is wrapped at a margin. */
+export function runsOn(line = '', next = ''): boolean {
+  return line.length >= WRAPPED_WIDTH && isComment(line) && isComment(next) && !/[.!?:…]$/.test(line.trimEnd())
 }
 
 /** In the middle of a sentence, "rest" or "same" is an ordinary word. */

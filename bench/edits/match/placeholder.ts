@@ -1,6 +1,6 @@
 import { Refusal } from '../outcome.js'
 import { isBlank, newSide, type HunkLine } from '../parse/section.js'
-import { wordingOf, type Wording } from './placeholder-wording.js'
+import { isComment, runsOn, wordingOf, type Wording } from './placeholder-wording.js'
 
 const MARKDOWN = /\.(?:md|mdx|markdown)$/i
 const PROSE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i
@@ -19,15 +19,17 @@ interface Loss {
 /** Refuses "... rest unchanged ..." in the new text, which would take the place of the lines that it stands for. */
 export function refusePlaceholder(lines: readonly HunkLine[], path: string): void {
   const [markdown, prose] = [MARKDOWN.test(path), PROSE.test(path)]
-  const wording = (line: string): Wording | undefined => wordingOf(line, markdown)
+  const wording = (line: string): Wording | undefined => (isSyntax(line, path) ? undefined : wordingOf(line, markdown))
   if (!lines.some(({ sign, text }) => sign === '+' && wording(text))) return
   const isReal = (text: string): boolean =>
     !/^\s*(?:pass$|raise NotImplementedError)/.test(text) &&
-    (prose || !/^\s*(?:\/\/|# |\/?\* |-- )/.test(text)) &&
+    (prose || !isComment(text)) &&
     (wording(text) ?? 'inline') === 'inline'
   const filled = lines.filter(({ text }) => !isBlank(text))
   const [removed, added] = [textsOf(filled, '-'), textsOf(filled, '+')]
-  const loss = lossOf(without(removed, added).filter(isReal), without(added, removed))
+  const come = without(added, removed)
+  const loss = lossOf(without(removed, added).filter(isReal), come)
+  const bringsCode = come.some(isReal)
   const [quoted, defined] = [new Set(removed), new Set(removed.map(definedName))]
   const fresh = newSide({ lines: filled })
   const placeholder = fresh.find(({ sign, text }, index) => {
@@ -39,15 +41,22 @@ export function refusePlaceholder(lines: readonly HunkLine[], path: string): voi
     if (kind === 'dots' && path.endsWith('.pyi')) return loss.net
     if (kind === 'dots') return stub && !defined.has(stub) ? loss.unmatched : loss.any
     if (kind === 'inline') return loss.net
-    // A real comment comes before the code that it explains.
-    const explains = below?.sign === '+' && isReal(below.text)
-    return kind === 'phrase' ? (explains ? loss.unmatched : loss.any) : !explains && loss.unmatched
+    // A real comment comes before the code that it explains, or is part of a longer one that comes with code.
+    const wrapped = runsOn(above?.text, text) || runsOn(text, below?.text)
+    const explains = (below?.sign === '+' && isReal(below.text)) || (wrapped && (bringsCode || !loss.net))
+    if (kind === 'phrase') return explains ? loss.unmatched : loss.any
+    return !explains && loss.unmatched && (kind === 'hint' || loss.net)
   })
   if (!placeholder) return
   throw new Refusal(
     'placeholder',
     `The line ${JSON.stringify(placeholder.text.trim())} stands in for real code. Write out every line that must stay, or edit only the lines that change.`,
   )
+}
+
+/** Rust's rest pattern, and a function in a Python stub. */
+function isSyntax(line: string, path: string): boolean {
+  return path.endsWith('.rs') ? line.trim() === '..' : path.endsWith('.pyi') && /^\s*(?:async def |def |\))/.test(line)
 }
 
 function textsOf(lines: readonly HunkLine[], sign: HunkLine['sign']): string[] {
