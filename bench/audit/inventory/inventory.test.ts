@@ -80,6 +80,18 @@ test('reads files as people save them, and passes over what is not the project',
   ])
 })
 
+test('a table of statuses does not take the place of the requirements that it lists', async () => {
+  const table = '| A-001 | [x] | src/work.ts |\n| A-002 | [ ] | Names are sorted |\n\n'
+  const { requirements, warnings } = await readInventory(
+    scratchFolder({
+      'docs/arrows/index.yaml': 'arrows:\n  a: a.md',
+      'docs/arrows/a.md': '',
+      'docs/specs/a.md': table + spec('A-001'),
+    }),
+  )
+  expect([requirements.map(({ text }) => text), warnings]).toEqual([['The system shall work.', 'Names are sorted'], []])
+})
+
 test('settings come from unfenced YAML behind a link, and words from their own file', () => {
   const root = scratchFolder({
     'AGENTS.md':

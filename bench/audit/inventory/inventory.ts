@@ -8,7 +8,7 @@ import { citationResolver } from './ids.js'
 import { INDEX, readOverlay, type Segment } from './overlay.js'
 import { segmentFinder, specPathsOf } from './segments.js'
 import { sitesIn, type Site } from './sites.js'
-import { definitionsIn, unreadLines, type Definition } from './spec-file.js'
+import { definitionsIn, overviewTest, unreadLines, type Definition } from './spec-file.js'
 
 export interface Requirement extends Definition {
   segment: string
@@ -70,6 +70,7 @@ function usualSpecFiles(root: string): string[] {
 
 function readDefinitions(root: string, files: string[], warn: (message: string) => void): Map<string, Definition> {
   const definitions = new Map<string, Definition>()
+  const overview: Definition[] = []
   const placeOf = ({ spec }: Definition): string => `${spec.file}:${spec.startLine}`
   for (const file of files) {
     const markdown = readText(join(root, file), { what: 'spec file' })
@@ -77,9 +78,11 @@ function readDefinitions(root: string, files: string[], warn: (message: string) 
     for (const line of unreadLines(markdown, defined)) {
       warn(`${file}:${line}: no ID opens this requirement, so it is left out. Write: - [x] **AUTH-001**: text`)
     }
+    const isOverview = overviewTest(markdown)
     for (const found of defined) {
       const earlier = definitions.get(found.id)
-      if (!earlier || (earlier.marker === null && found.marker !== null)) definitions.set(found.id, found)
+      if (isOverview(found)) overview.push(found)
+      else if (!earlier || (earlier.marker === null && found.marker !== null)) definitions.set(found.id, found)
       else if (found.marker !== null) {
         warn(
           `${placeOf(found)}: ${found.id} is already defined at ${placeOf(earlier)}, which counts. Give one a new ID.`,
@@ -87,6 +90,7 @@ function readDefinitions(root: string, files: string[], warn: (message: string) 
       }
     }
   }
+  for (const row of overview) if (!definitions.has(row.id)) definitions.set(row.id, row)
   return definitions
 }
 

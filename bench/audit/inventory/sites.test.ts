@@ -88,6 +88,7 @@ test.each([
   ['a.jsx', `const v = <A\n  a={1}\n  // ${T}\n  b={() => {\n  }}\n/>`, '4-5'],
   ['a.ts', `// ${T}\nexport * from './a'\nexport * from './b'`, '1-3'],
   ['src/spec/tool_spec.py', `x = 1 # ${T}`, '1-1'],
+  ['src/login-spec.ts', `describe('a', f)\nconst x = 1 // ${T}`, '2-2 test'],
   ['spec/a.rb', `x = 1 # ${T}`, '1-1 test'],
   ['src/a.spec.ts', `f() // ${T}`, '1-1 test'],
   ['a.sql', `x;\n-- ${T}\nSELECT a\nFROM b;\nSELECT 2;`, '3-4'],

@@ -26,6 +26,7 @@ interface Item extends SpecLine {
 
 const STATUSES: Record<string, Status> = { x: 'done', '✅': 'done', '✓': 'done', '✔': 'done', '': 'gap', d: 'deferred' }
 const LONGEST_REQUIREMENT = 20_000
+const DEMAND = /\b(?:shall|must)\b/i
 const SUB_ITEM = /^(?:[-*+]|\d{1,4}[.)]) /
 const BLOCK_START = /^(?:#{1,6} |-{3}|\*{3}|[|>]|\*\*[^*]{1,60}(?:\*\*:|:\*\*))/
 
@@ -40,7 +41,7 @@ export function definitionsIn(markdown: string, file: string): Definition[] {
       throw new InputError(`${file}:${startLine}: ${ids[0]} is over ${LONGEST_REQUIREMENT} characters long. Split it.`)
     }
     // Among marked requirements, an unmarked line that opens with an ID is mostly a remark about one.
-    if (verbatim === '' || (marker === null && usesMarkers && !/\b(?:shall|must)\b/i.test(verbatim))) return []
+    if (verbatim === '' || (marker === null && usesMarkers && !DEMAND.test(verbatim))) return []
     const status = marker === null ? 'other' : (STATUSES[marker.trim().toLowerCase()] ?? 'other')
     const text = statementOf(parts)
     return ids.map((id) => ({ id, status, marker, text, verbatim, spec: { file, startLine, endLine } }))
@@ -55,6 +56,12 @@ export function unreadLines(markdown: string, definitions: readonly Definition[]
     const looksLikeOne = /^.{0,20}\[.\\?\]/.test(line) && /\bshall\b/i.test(line)
     return looksLikeOne ? [index + 1] : []
   })
+}
+
+/** Returns a test for table rows that demand nothing. One may only list a requirement that is worded elsewhere. */
+export function overviewTest(markdown: string): (definition: Definition) => boolean {
+  const lines = markdown.split('\n')
+  return ({ spec, verbatim }) => /^\s*\|/.test(lines[spec.startLine - 1] ?? '') && !DEMAND.test(verbatim)
 }
 
 function statementOf(parts: string[]): string {

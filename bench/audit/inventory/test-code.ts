@@ -6,6 +6,8 @@ const TEST_TARGET = /(?:^|\/)\w*[a-z](?:UI)?Tests?\//
 // `spec` is also a plain word, as in `src/spec/` and `tool_spec.py`.
 const TEST_FILE =
   /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*(?:[._-]tests?|\.spec|\.cy|e2e-spec|_unittest)\.\w+|[^/]*_spec\.(?:rb|lua|cr|sh|js)|[^/]*\.bats)$/i
+const SPEC_NAME = /[_/-]spec[./]/i
+const OPENS_SUITE = /^(?:RSpec\.)?describe[ (]/m
 const TEST_CLASS = /[a-z0-9](?:Tests?|IT)\.(?:java|kt|scala|cs|swift|php|groovy)$/
 
 export function isTestFile(path: string): boolean {
@@ -14,7 +16,8 @@ export function isTestFile(path: string): boolean {
 
 export function isAllTests(path: string, source: string): boolean {
   const rustTests = path.endsWith('.rs') && /^#!\[cfg\(test\)\]/m.test(source)
-  return isTestFile(path) || TEST_FOLDER.test(path) || TEST_TARGET.test(path) || rustTests
+  const specTests = SPEC_NAME.test(path) && OPENS_SUITE.test(source)
+  return isTestFile(path) || TEST_FOLDER.test(path) || TEST_TARGET.test(path) || rustTests || specTests
 }
 
 const RUST_TEST = /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)/
