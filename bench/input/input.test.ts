@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs'
+import { readdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
@@ -64,4 +64,12 @@ test('a failed write names its cure, and leaves no draft', () => {
   expect(() => writeWhole(join(folder, 'file', 'a'), '')).toThrow('a file lies where a folder is needed')
   expect(() => writeWhole(join(folder, 'inner'), '')).toThrow('it is a folder')
   expect(readdirSync(folder)).toEqual(['file', 'inner'])
+})
+
+test("a write does not follow a link in its draft's place", () => {
+  const other = fileOf('kept')
+  const path = join(scratchFolder(), 'a')
+  symlinkSync(other, `${path}.part`)
+  expect(() => writeWhole(path, 'new')).toThrow('cannot write')
+  expect(readText(other, { what: 'file' })).toBe('kept')
 })

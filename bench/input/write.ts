@@ -1,9 +1,11 @@
-import { closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
+import { closeSync, constants, fsyncSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname } from 'node:path'
 import { codeOf, messageOf, StorageError } from './errors.js'
 import { kindOf } from './paths.js'
 
 const WRITE_BYTES = 1 << 18
+/** A link in the draft's place could lead anywhere. */
+const AFRESH = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NOFOLLOW
 
 const IN_THE_WAY = 'a file lies where a folder is needed. Choose another path.'
 const FORBIDDEN = 'permission is denied. Choose a place that you can write to.'
@@ -40,7 +42,7 @@ export function writeWhole(
   try {
     storing(path, () => {
       mkdirSync(dirname(path), { recursive: true })
-      const descriptor = openSync(draft, 'w')
+      const descriptor = openSync(draft, AFRESH)
       try {
         const pieces = typeof content === 'string' || content instanceof Uint8Array ? [content] : joined(content)
         for (const piece of pieces) writeFileSync(descriptor, piece)
