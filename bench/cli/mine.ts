@@ -6,7 +6,7 @@ import { describePower, powerOf } from '../intent/mine/power.js'
 import { warnIfUnconfined } from '../intent/unconfined.js'
 import { connectModel } from '../model/index.js'
 import { groupBy } from '../text/order.js'
-import { count, listSome } from '../text/words.js'
+import { count, listSome, oneLine } from '../text/words.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
   examples,
@@ -91,8 +91,7 @@ function describeHead({ line, passing, failing, seconds, ownCopies }: HeadRun, g
 }
 
 function describeCommit(outcome: KeptCommit | DroppedCommit): string {
-  const subject = outcome.subject.replace(/\p{Cc}/gu, ' ').replace(/(?<=^.{60}).+/u, '…')
-  const commit = `${outcome.commit.slice(0, 8)} ${subject}`
+  const commit = `${outcome.commit.slice(0, 8)} ${oneLine(outcome.subject, 60)}`
   if ('reason' in outcome)
     return `dropped ${commit}: ${outcome.reason}${outcome.detail ? ` (${outcome.detail.slice(0, 200)})` : ''}`
   const fixed =

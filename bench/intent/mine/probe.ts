@@ -1,3 +1,4 @@
+import { oneLine } from '../../text/words.js'
 import { makeScratch, removeTree, type TestCase, type TestRun } from '../../workspace/index.js'
 import { checkWork, inspectWork } from '../measure/measure.js'
 import { intentOptionsSchema, type IntentOptions } from '../options.js'
@@ -60,12 +61,7 @@ export function casesOf({ report, timedOut }: Pick<TestRun, 'report' | 'timedOut
 /** The line of a run's output that most likely says what went wrong, to follow a message. */
 export function complaintOf({ output }: TestRun): string {
   const line = output.split('\n').find((text) => COMPLAINT.test(text.slice(0, 300)))
-  return line === undefined
-    ? ''
-    : `: ${line
-        .replace(/[\s\p{Cc}]+/gu, ' ')
-        .trim()
-        .slice(0, 150)}`
+  return line === undefined ? '' : `: ${oneLine(line, 150)}`
 }
 
 /** The end of a run's output, indented to stand under a message. */
