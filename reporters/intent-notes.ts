@@ -9,6 +9,10 @@ const NOTES: [applies: (detail: IntentDetail) => boolean | undefined, words: str
   ],
   [({ thinRequest }) => thinRequest, 'Some requests are flagged as too thin to be fair'],
   [({ modelWritten }) => modelWritten && modelWritten.length > 0, 'Parts of some tasks are model-written'],
+  [
+    ({ changed, judge }) => changed?.length === 0 && judge && 'lines' in judge && judge.lines.every(({ met }) => met),
+    'The judge gave full marks to work that changed nothing, so do not trust intent accuracy',
+  ],
 ]
 
 /** Where the evidence of intent trials is weaker than it looks. */

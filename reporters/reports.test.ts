@@ -45,6 +45,16 @@ test('the four fewers count the layer against B, and show what A cannot have as 
   expect(markdown).toContain('| Fewer unnecessary questions | unavailable | 100% | not measured in both arms |')
 })
 
+test.each([
+  [[], [true, true], true],
+  [[], [true, false], false],
+  [['a.js'], [true, true], false],
+])('a judge is distrusted when it gives full marks to no change: %j, %j', async (changed, marks, distrusted) => {
+  const judge = { model: 'm', lines: marks.map((met) => ({ line: 'l', met, reason: '' })) }
+  const { markdown } = await reportOf(sweep({ detail: { request: 'fix it', changed, judge } }))
+  expect(markdown.includes('do not trust intent accuracy')).toBe(distrusted)
+})
+
 test('hostile names and reasons stay text in Markdown, XML and the terminal', async () => {
   const records = [
     ...armOf(HOSTILE, ['F', 'E'], { suite: HOSTILE, reason: HOSTILE }),
