@@ -5,7 +5,7 @@ import { packagePath } from '../bench/input/package.js'
 import { runCli } from '../bench/testing/cli.js'
 import { scratchFolder } from '../bench/testing/scratch.js'
 
-// One task of a live pilot on SmolLM2-135M-Instruct. A change to a prompt, a tool or that task makes the replay miss:
+// One task of a live pilot on SmolLM2-1.7B-Instruct. A change to a prompt, a tool or that task makes the replay miss:
 // record it again with `run --task t02-fix-it`, and keep its results.raw.json and replies.jsonl.
 const recording = packagePath('fixtures', 'recording')
 
