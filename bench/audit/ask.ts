@@ -38,14 +38,11 @@ function problemWith({ text, refusal, finishReason }: ChatReply, question: Quest
 /** An echo differs from nothing, so a comparison would call it coherent. Nor is code a requirement, unless it words one. */
 function saysSomething(reply: string, { step, prompt }: Question): boolean {
   const sent = new Set(prompt.split('\n').map((line) => line.trim()))
-  let fenced = false
-  return reply.split('\n').some((whole) => {
-    const line = whole.trim()
-    const isFence = /^```+[\w+#-]*$/.test(line)
-    if (isFence) fenced = !fenced
-    if (isFence || sent.has(line)) return false
-    return step !== 'B' || !fenced || /\bshall\b/i.test(line)
-  })
+  const isNew = (line: string): boolean => !sent.has(line.trim()) && !/^\s*```+[\w+#-]*\s*$/.test(line)
+  const own = (text: string): string[] => text.split('\n').filter(isNew)
+  if (step !== 'B') return own(reply).length > 0
+  const prose = reply.replace(/^```[^]*?^```/gm, '')
+  return own(prose).length > 0 || own(reply).some((line) => /\bshall\b/i.test(line))
 }
 
 function requestFor({ step, run, prompt }: Question): ChatRequest {
