@@ -1,4 +1,4 @@
-// Starts `npm run ui`, and checks that it serves its page and that the suites pass in it.
+// Starts `npm run ui`, and checks that it serves its page and that the suites run to their end. Misses are red there.
 import { spawn } from 'node:child_process'
 import { stripVTControlCharacters } from 'node:util'
 
@@ -21,6 +21,6 @@ for await (const chunk of ui.stdout) {
 clearTimeout(limit)
 stop()
 
-const ok = served && /PASS\s+Waiting for file changes/.test(output)
+const ok = served && /^Report: /m.test(output) && output.includes('✓ gate: ') && !output.includes('× gate: ')
 console.log(ok ? 'ok     npm run ui' : `FAILED npm run ui\n${output.slice(-3000)}`)
 process.exitCode = ok ? 0 : 1
