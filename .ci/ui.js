@@ -6,7 +6,7 @@ const LIMIT_MS = 300_000
 
 // Its own process group, so that npm, vitest and their children end together.
 const ui = spawn('npm', ['run', 'ui', '--', '--open=false'], { detached: true, stdio: ['pipe', 'pipe', 'inherit'] })
-const stop = () => ui.exitCode === null && process.kill(-ui.pid, 'SIGTERM')
+const stop = () => ui.exitCode === null && process.kill(-Number(ui.pid), 'SIGTERM')
 const limit = setTimeout(stop, LIMIT_MS)
 
 let output = ''
