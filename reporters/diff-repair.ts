@@ -1,3 +1,4 @@
+import { jsonText } from '../bench/input/write.js'
 import { diffRepairReport } from '../bench/edits/battery/report.js'
 import type { TrialRecord } from '../bench/experiment/record.js'
 import { scorecardTable } from './scorecard.js'
@@ -5,7 +6,7 @@ import { scorecardTable } from './scorecard.js'
 /** The battery's own files, by name; none when it did not run. */
 export function diffRepairFiles(records: readonly TrialRecord[]): Record<string, string> {
   const report = diffRepairReport(records)
-  return report ? { 'diff-repair-report.json': `${JSON.stringify(report, null, 2)}\n` } : {}
+  return report ? { 'diff-repair-report.json': jsonText(report) } : {}
 }
 
 /** The battery's part of results.md; empty when it did not run. */

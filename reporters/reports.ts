@@ -6,7 +6,7 @@ import type { AttachmentFinder } from '../bench/experiment/store/attachments.js'
 import { runFiles } from '../bench/experiment/store/files.js'
 import type { RunData } from '../bench/experiment/store/journal.js'
 import { rawResultsText } from '../bench/experiment/store/raw.js'
-import { writeWhole } from '../bench/input/write.js'
+import { jsonText, writeWhole } from '../bench/input/write.js'
 import { knownMetrics, withTokenTotals } from './foreign-records.js'
 import { renderHtml } from './html/render.js'
 import { instrumentsOf } from './instruments.js'
@@ -33,7 +33,7 @@ export function writeRawResults(folder: string, data: RunData): void {
 
 /** Writes everything that is rendered. `find` gives the file that a record's attachment path names. */
 export async function writeReport(folder: string, report: Report, find: AttachmentFinder): Promise<void> {
-  writeWhole(join(folder, 'results.json'), `${JSON.stringify(report.results, null, 2)}\n`)
+  writeWhole(join(folder, 'results.json'), jsonText(report.results))
   writeWhole(join(folder, 'results.md'), report.markdown)
   writeWhole(join(folder, 'report.html'), await renderHtml(report, find))
   for (const { files } of instrumentsOf(report.records)) {

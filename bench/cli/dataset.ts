@@ -6,7 +6,7 @@ import { mockTeacher } from '../edits/dataset/mock.js'
 import { readReplay } from '../edits/dataset/replay.js'
 import { readRuns } from '../experiment/store/read-runs.js'
 import { InputError } from '../input/errors.js'
-import { writeWhole } from '../input/write.js'
+import { jsonText, writeWhole } from '../input/write.js'
 import { connectModel, mockForced } from '../model/index.js'
 import { secretRedactor } from '../text/secrets.js'
 import { count } from '../text/words.js'
@@ -76,7 +76,7 @@ export const define: DefineCommand = (command) => {
       const labelled = { schemaVersion: 1, mock, file, teacher: teacher.name, isolation, ...manifest }
       if (file !== null) {
         writeWhole(file, redact(lines.map((line) => `${JSON.stringify(line)}\n`).join('')))
-        writeWhole(`${file.replace(/\.jsonl$/, '')}.manifest.json`, `${JSON.stringify(labelled, null, 2)}\n`)
+        writeWhole(`${file.replace(/\.jsonl$/, '')}.manifest.json`, jsonText(labelled))
       }
       if (flags.json) printJson(labelled)
       else

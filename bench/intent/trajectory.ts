@@ -1,3 +1,4 @@
+import { jsonText } from '../input/write.js'
 import type { Chat, ChatMessage, ChatReply, ToolSpec } from '../model/chat.js'
 
 /** Which part of an arm a step belongs to. */
@@ -66,7 +67,7 @@ export class Trajectory {
       },
       extra,
     }
-    return `${JSON.stringify(document, null, 2)}\n`
+    return jsonText(document)
   }
 
   /** Left out unless every metered step gave the figure. */

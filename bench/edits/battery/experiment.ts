@@ -1,3 +1,4 @@
+import { jsonText } from '../../input/write.js'
 import { runSettings, suiteOptions, type Experiment, type Score, type Trial } from '../../experiment/index.js'
 import { defaultModelName } from '../../model/index.js'
 import { fingerprint } from '../../text/hash.js'
@@ -151,6 +152,6 @@ export class EditTrial {
     this.trial.describe(detail)
     this.trial.measure({ strictPassRaw: Number(errorClass === null), repairs: loop.repairCount })
     const kept = replies.map((note, index) => ({ ...note, raw: loop.attempts[index]?.raw }))
-    this.trial.attach('replies.json', `${JSON.stringify({ schemaVersion: 1, replies: kept }, null, 2)}\n`)
+    this.trial.attach('replies.json', jsonText({ schemaVersion: 1, replies: kept }))
   }
 }

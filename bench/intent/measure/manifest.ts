@@ -1,3 +1,4 @@
+import { jsonText } from '../../input/write.js'
 import { z } from 'zod'
 
 /** The keys of `package.json` that choose, configure or start a test runner. */
@@ -13,7 +14,7 @@ export function withRunnerKeysOf(original: string, changed: string): string | un
     entries.filter(([key]) => RUNNER_KEYS.has(key))
   if (JSON.stringify(runnerPart(before)) === JSON.stringify(runnerPart(after))) return changed
   const entries = [...after.filter(([key]) => !RUNNER_KEYS.has(key)), ...runnerPart(before)]
-  return `${JSON.stringify(Object.fromEntries(entries), null, 2)}\n`
+  return jsonText(Object.fromEntries(entries))
 }
 
 function parse(text: string): [string, unknown][] | undefined {

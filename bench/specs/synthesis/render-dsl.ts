@@ -1,3 +1,4 @@
+import { jsonText } from '../../input/write.js'
 import { stringify } from 'yaml'
 import type { Clause } from '../evaluator/reference.js'
 import { pick, type Blueprint } from './blueprint.js'
@@ -29,8 +30,7 @@ export function renderDsl(
     ...(tier === 3 && fullKeys(plant)),
     ...extraKeys(blueprint, plant),
   }
-  const text =
-    blueprint.syntax === 'json' ? `${JSON.stringify(document, null, 2)}\n` : stringify(document, { lineWidth: 0 })
+  const text = blueprint.syntax === 'json' ? jsonText(document) : stringify(document, { lineWidth: 0 })
   const lineOf = (words: string): number => text.slice(0, text.indexOf(words)).split('\n').length
   return { text, clauses: planted.map((clause) => ({ ...clause, line: lineOf(clause.text) })) }
 }
