@@ -1,6 +1,6 @@
 import { rmSync } from 'node:fs'
 import { defineConfig } from 'vitest/config'
-import { packageEntries, packagePath } from './bench/input/package.js'
+import { packageEntries, packagePath } from './bench/files/package.js'
 
 const sourceOf = (built: string): string =>
   built.replace(packagePath('dist/'), packagePath('/')).replace(/\.js$/, '.ts')

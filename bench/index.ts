@@ -1,5 +1,5 @@
 export { defineConfig, type Config } from './config.js'
 export { experiment } from './experiment/index.js'
 export type { Arm, Experiment, Gates, MetricSpec, Score, Task, Trial } from './experiment/index.js'
-export { Fault } from './input/errors.js'
+export { Fault } from './files/errors.js'
 export type { Chat, ChatMessage, ChatReply, ChatRequest } from './model/chat.js'

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { resultsSchema } from './experiment/analysis/results.js'
 import { rawResultsSchema } from './experiment/store/raw.js'
-import { packagePath } from './input/package.js'
+import { packagePath } from './files/package.js'
 import { taskFileSchema } from './intent/index.js'
 
 // After a change to a format, `npx vitest run bench/schemas.test.ts --update` writes these again.

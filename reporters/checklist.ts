@@ -1,4 +1,4 @@
-import { percent } from '../bench/experiment/analysis/figures.js'
+import { percent } from '../bench/text/figures.js'
 import {
   checklistSchema,
   type Checklist,

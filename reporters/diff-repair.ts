@@ -1,4 +1,4 @@
-import { jsonText } from '../bench/input/write.js'
+import { jsonText } from '../bench/files/write.js'
 import { diffRepairReport } from '../bench/edits/battery/report.js'
 import type { TrialRecord } from '../bench/experiment/record.js'
 import { scorecardTable } from './scorecard.js'

@@ -1,4 +1,4 @@
-import { percent } from '../bench/experiment/analysis/figures.js'
+import { percent } from '../bench/text/figures.js'
 import type { Comparison, SuiteSummary } from '../bench/experiment/analysis/results.js'
 import { formatMetric, verdictWords } from './sentences.js'
 import type { Table } from './tables.js'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { percent } from '../bench/experiment/analysis/figures.js'
+import { percent } from '../bench/text/figures.js'
 import type { GapReport } from '../bench/specs/index.js'
 import type { BaselineDiff } from '../bench/specs/learn/baseline.js'
 import type { Iteration, Learning } from '../bench/specs/learn/loop.js'

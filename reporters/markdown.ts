@@ -1,4 +1,4 @@
-import { dollars, plain } from '../bench/experiment/analysis/figures.js'
+import { dollars, plain } from '../bench/text/figures.js'
 import type { Results, SuiteSummary } from '../bench/experiment/analysis/results.js'
 import type { TrialRecord } from '../bench/experiment/record.js'
 import { escapeMarkdown, markdownTable } from '../bench/text/markdown.js'

@@ -1,5 +1,5 @@
 import type { createLogUpdate } from 'log-update'
-import { dollars, plain, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
+import { dollars, plain, UNAVAILABLE } from '../bench/text/figures.js'
 import type { TrialMeta } from '../bench/experiment/trial-test.js'
 
 const terminal = process.stderr.isTTY ? await import('log-update') : undefined

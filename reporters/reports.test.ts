@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { percent, points, pValue } from '../bench/experiment/analysis/figures.js'
+import { percent, points, pValue } from '../bench/text/figures.js'
 import { judgeRun } from '../bench/experiment/analysis/outcome.js'
 import { armOf, times } from '../bench/testing/records.js'
 import { parseJUnit } from '../bench/workspace/index.js'

@@ -1,6 +1,6 @@
 import type { DiffRepairReport, FormatFigures } from '../bench/edits/battery/report.js'
-import { percent, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
-import { InputError } from '../bench/input/errors.js'
+import { percent, UNAVAILABLE } from '../bench/text/figures.js'
+import { InputError } from '../bench/files/errors.js'
 import { escapeMarkdown, markdownTable } from '../bench/text/markdown.js'
 
 const START = '<!-- scorecard:start -->'

@@ -1,5 +1,5 @@
 import { ALPHA } from '../bench/experiment/analysis/effect.js'
-import { percent, plain, points, pValue, signed, times, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
+import { percent, plain, points, pValue, signed, times, UNAVAILABLE } from '../bench/text/figures.js'
 import type { Comparison, Provenance, Results, SuiteSummary, Verdict } from '../bench/experiment/analysis/results.js'
 import type { TrialRecord } from '../bench/experiment/record.js'
 import { FEWEST_TASKS } from '../bench/stats/index.js'

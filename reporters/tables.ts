@@ -1,4 +1,4 @@
-import { percent, points, pValue, times, UNAVAILABLE } from '../bench/experiment/analysis/figures.js'
+import { percent, points, pValue, times, UNAVAILABLE } from '../bench/text/figures.js'
 import type { CellSummary, Comparison, SuiteSummary } from '../bench/experiment/analysis/results.js'
 import type { TrialRecord } from '../bench/experiment/record.js'
 import { groupBy } from '../bench/text/order.js'

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { packagePath } from '../bench/input/package.js'
+import { packagePath } from '../bench/files/package.js'
 import { bundledBench, loadTasks } from '../bench/intent/task/load.js'
 import { whySkipped } from '../bench/intent/task/select.js'
 import { scratchFolder } from '../bench/testing/scratch.js'

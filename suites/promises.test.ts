@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { Command } from '@commander-js/extra-typings'
 import { expect, test } from 'vitest'
-import { packageEntries, packagePath } from '../bench/input/package.js'
+import { packageEntries, packagePath } from '../bench/files/package.js'
 
 const flagsOf = (command, path) => [
   `${path}: ${command.options

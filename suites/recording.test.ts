@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { readRuns } from '../bench/experiment/index.js'
-import { packagePath } from '../bench/input/package.js'
+import { packagePath } from '../bench/files/package.js'
 import { runCli } from '../bench/testing/cli.js'
 import { scratchFolder } from '../bench/testing/scratch.js'
 

@@ -1,7 +1,7 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { Fault } from '../input/errors.js'
+import { Fault } from '../files/errors.js'
 import { mockModel, type MockScript } from '../model/index.js'
 import { auditOptions, CAP_REQUIREMENT, scriptedAsker, subjectWith } from '../testing/audit-project.js'
 import { scratchFolder } from '../testing/scratch.js'

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { storing, writeWhole } from '../input/write.js'
+import { storing, writeWhole } from '../files/write.js'
 import { secretRedactor } from '../text/secrets.js'
 import { resolveInside } from '../workspace/index.js'
 

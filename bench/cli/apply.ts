@@ -3,7 +3,7 @@ import { MAX_REPLY_BYTES, replyTooLarge } from '../edits/apply.js'
 import { fromBytes } from '../edits/bytes.js'
 import { applyToFolder } from '../edits/disk.js'
 import { describeRepairs, editFormats, type EditResult } from '../edits/outcome.js'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { count } from '../text/words.js'
 import { examples, exitCodes, finish, print, printJson, type DefineCommand } from './command.js'
 

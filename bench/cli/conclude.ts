@@ -5,7 +5,7 @@ import type { Report } from '../../reporters/reports.js'
 import { gateLines, renderTerminal } from '../../reporters/terminal.js'
 import { judgeRun } from '../experiment/analysis/outcome.js'
 import type { Gates, Shard } from '../experiment/settings.js'
-import { storing, writeWhole } from '../input/write.js'
+import { storing, writeWhole } from '../files/write.js'
 import { escapeMarkdown } from '../text/markdown.js'
 import { exitCodes, print, printJson, type ExitCode } from './command.js'
 

@@ -5,12 +5,12 @@ import { buildDataset, MAX_NEW_SHARE, type Dataset } from '../edits/dataset/data
 import { mockTeacher } from '../edits/dataset/mock.js'
 import { readReplay } from '../edits/dataset/replay.js'
 import { readRuns } from '../experiment/store/read-runs.js'
-import { InputError } from '../input/errors.js'
-import { jsonText, writeWhole } from '../input/write.js'
+import { InputError } from '../files/errors.js'
+import { jsonText, writeWhole } from '../files/write.js'
 import { connectModel, mockForced } from '../model/index.js'
 import { secretRedactor } from '../text/secrets.js'
 import { count } from '../text/words.js'
-import { isolationFor, sandboxModes } from '../workspace/sandbox.js'
+import { isolationFor, sandboxModes } from '../workspace/sandbox/sandbox.js'
 import {
   examples,
   exitCodes,

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import { renderFuzz } from '../../reporters/fuzz.js'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { writeFiles } from '../specs/files.js'
 import { fuzz, seedsFrom } from '../specs/fuzz/fuzz.js'
 import { addressOf, fuzzTestSource } from '../specs/learn/test-source.js'

@@ -1,6 +1,6 @@
 import { Option } from '@commander-js/extra-typings'
-import { InputError } from '../input/errors.js'
-import { kindOf } from '../input/paths.js'
+import { InputError } from '../files/errors.js'
+import { kindOf } from '../files/paths.js'
 import { EXERCISE_LANGUAGES } from '../intent/import/exercise-languages.js'
 import type { Imported, ImportedTask, SkippedEntry } from '../intent/import/imported.js'
 import { importPolyglot, type PolyglotOptions } from '../intent/import/polyglot.js'

@@ -1,8 +1,8 @@
 import { constants, copyFileSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { codeOf } from '../input/errors.js'
-import { packagePath } from '../input/package.js'
-import { storing } from '../input/write.js'
+import { codeOf } from '../files/errors.js'
+import { packagePath } from '../files/package.js'
+import { storing } from '../files/write.js'
 import { examples, print, printJson, type DefineCommand } from './command.js'
 
 const NEXT_STEPS = `Next:

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import { renderLearning } from '../../reporters/learning.js'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { planBacklog, staleFiles } from '../specs/learn/backlog.js'
 import { readBaseline } from '../specs/learn/baseline.js'
 import { gapMapFor } from '../specs/learn/gap-map.js'

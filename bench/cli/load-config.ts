@@ -3,10 +3,10 @@ import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { configSchema, type Config } from '../config.js'
 import { requireOrderableNames } from '../experiment/names.js'
-import { parseValue } from '../input/data.js'
-import { InputError, messageOf } from '../input/errors.js'
-import { packageEntries } from '../input/package.js'
-import { readBytes } from '../input/text.js'
+import { parseValue } from '../files/data.js'
+import { InputError, messageOf } from '../files/errors.js'
+import { packageEntries } from '../files/package.js'
+import { readBytes } from '../files/text.js'
 
 const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `intentbench.config.${extension}`)
 

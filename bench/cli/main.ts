@@ -1,6 +1,6 @@
 import { Command, CommanderError } from '@commander-js/extra-typings'
-import { codeOf, Fault, InputError, messageOf, StorageError } from '../input/errors.js'
-import { packageVersion } from '../input/package.js'
+import { codeOf, Fault, InputError, messageOf, StorageError } from '../files/errors.js'
+import { packageVersion } from '../files/package.js'
 import { secretRedactor } from '../text/secrets.js'
 import { examples, exitCodes, exitOnInterrupt, finish, tell, type DefineCommand, type ExitCode } from './command.js'
 import { loadDotEnv } from './dotenv.js'

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { packagePath } from '../input/package.js'
+import { packagePath } from '../files/package.js'
 import { cleanEnv, runCli, startCli } from '../testing/cli.js'
 import { sampleSuite, startedTrials } from '../testing/sample-suite.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'

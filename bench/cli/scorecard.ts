@@ -4,8 +4,8 @@ import { renderScorecard, withScorecard } from '../../reporters/scorecard.js'
 import { diffRepairReportSchema } from '../edits/battery/report.js'
 import { fromBytes } from '../edits/bytes.js'
 import { writeChanges } from '../edits/write.js'
-import { readJson } from '../input/data.js'
-import { readBytes } from '../input/text.js'
+import { readJson } from '../files/data.js'
+import { readBytes } from '../files/text.js'
 import { examples, exitCodes, finish, print, printJson, type DefineCommand } from './command.js'
 
 export const define: DefineCommand = (command) => {

@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { evaluate } from '../simplify/evaluate.js'
 import { oneStepProfile } from '../simplify/one-step.js'
 import { freeze } from '../simplify/plan/freeze.js'

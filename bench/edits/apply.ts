@@ -1,4 +1,4 @@
-import { MEBIBYTE } from '../input/text.js'
+import { MEBIBYTE } from '../files/text.js'
 import { isUnicode } from './bytes.js'
 import { synthesizeDiff } from './diff/synthesize.js'
 import {

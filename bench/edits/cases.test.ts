@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { packagePath } from '../input/package.js'
+import { packagePath } from '../files/package.js'
 import { applyReply, withChanges } from './index.js'
 
 const cases = readFileSync(packagePath('fixtures/edits/cases.jsonl'), 'utf8')

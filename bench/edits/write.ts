@@ -14,7 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { messageOf, StorageError } from '../input/errors.js'
+import { messageOf, StorageError } from '../files/errors.js'
 import { attempt } from '../workspace/attempt.js'
 import { toBytes } from './bytes.js'
 import type { FileChange } from './outcome.js'

@@ -1,6 +1,6 @@
 import { inject } from 'vitest'
 import type { z } from 'zod'
-import { parseValue } from '../input/data.js'
+import { parseValue } from '../files/data.js'
 import { mockForced } from '../model/backend.js'
 import { settingsSchema, type Settings } from './settings.js'
 

@@ -1,4 +1,4 @@
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { requireBackend } from '../model/backend.js'
 import { priceOf } from '../model/prices.js'
 import { sum } from '../stats/index.js'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { faultKinds } from '../input/errors.js'
+import { faultKinds } from '../files/errors.js'
 import { compareText } from '../text/order.js'
 
 /** The version of journals, saved replies, `results.raw.json` and `results.json`. */

@@ -1,4 +1,4 @@
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { canonicalJson } from '../text/hash.js'
 import { shellQuote } from '../text/words.js'
 import { planAdditions, planConflicts, planDifferences } from './plan-changes.js'

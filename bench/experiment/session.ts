@@ -1,4 +1,4 @@
-import { StorageError } from '../input/errors.js'
+import { StorageError } from '../files/errors.js'
 import { defaultRequestTimeout } from '../model/backend.js'
 import type { ChatModel, MockScript } from '../model/chat.js'
 import { connectModel } from '../model/connect.js'

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import { InputError } from '../input/errors.js'
-import { readText } from '../input/text.js'
+import { InputError } from '../files/errors.js'
+import { readText } from '../files/text.js'
 import { fingerprint } from '../text/hash.js'
 import { chooseAgent, type AgentChoice, type AgentSettings, type ChosenAgent } from './agent/choose.js'
 import { intentLayer } from './layer/intent-layer.js'

@@ -1,6 +1,6 @@
 import type { Metrics, Score, Trial } from '../experiment/index.js'
-import { Fault } from '../input/errors.js'
-import { packageVersion } from '../input/package.js'
+import { Fault } from '../files/errors.js'
+import { packageVersion } from '../files/package.js'
 import { ContextOverflow, InvalidOutput, type Chat } from '../model/index.js'
 import type { AgentEnd } from './agent/agent.js'
 import type { ReadyArm } from './arm.js'

@@ -1,9 +1,9 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
-import { kindOf } from '../input/paths.js'
-import { MEBIBYTE } from '../input/text.js'
+import { kindOf } from '../files/paths.js'
+import { MEBIBYTE } from '../files/text.js'
 import { isInside } from '../workspace/index.js'
-import { commandsIn, scriptsOf } from './shell-line.js'
+import { commandsIn, scriptsOf } from '../workspace/process/shell-line.js'
 
 const CODE = /\.(?:[cm]?[jt]s|py|rb|pl|(?:ba)?sh)$/
 const NAME = /[\w./-]{1,200}/g

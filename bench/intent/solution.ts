@@ -1,5 +1,5 @@
-import { Fault } from '../input/errors.js'
-import { MEBIBYTE, readBytes } from '../input/text.js'
+import { Fault } from '../files/errors.js'
+import { MEBIBYTE, readBytes } from '../files/text.js'
 import type { IntentTask } from './task/format.js'
 import { benchPath } from './task/load.js'
 import type { Workbench } from './workbench.js'

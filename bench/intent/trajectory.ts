@@ -1,4 +1,4 @@
-import { jsonText } from '../input/write.js'
+import { jsonText } from '../files/write.js'
 import type { Chat, ChatMessage, ChatReply, ToolSpec } from '../model/chat.js'
 
 /** Which part of an arm a step belongs to. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { greeting } from '../testing/stub-model.js'
 import { chatReplySchema, connectModel, defaultModelName, mockForced, requireBackend } from './index.js'
 

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit'
-import { Fault } from '../input/errors.js'
+import { Fault } from '../files/errors.js'
 import { secretRedactor } from '../text/secrets.js'
 import {
   describeEnd,

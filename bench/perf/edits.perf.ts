@@ -11,7 +11,7 @@ import {
   synthesizeDiff,
   type EditFormat,
 } from '../edits/index.js'
-import { UNAVAILABLE } from '../experiment/analysis/figures.js'
+import { UNAVAILABLE } from '../text/figures.js'
 import { shuffled } from '../stats/index.js'
 import { markdownTable } from '../text/markdown.js'
 import { makeScratch, removeTree } from '../workspace/index.js'

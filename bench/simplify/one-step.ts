@@ -1,5 +1,5 @@
-import { parseValue } from '../input/data.js'
-import { InputError } from '../input/errors.js'
+import { parseValue } from '../files/data.js'
+import { InputError } from '../files/errors.js'
 import { profileSchema, REPORT_PLACEHOLDER, type Profile } from './profile.js'
 
 export interface OneStepOptions {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import { packageVersion } from '../input/package.js'
-import { jsonText } from '../input/write.js'
+import { packageVersion } from '../files/package.js'
+import { jsonText } from '../files/write.js'
 import { sha256 } from '../text/hash.js'
 import type { OfferedChecklist } from './checklist.js'
 import { evaluate, figuresOf, type Evaluation } from './evaluator/evaluate.js'

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSyn
 import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, onTestFinished, test } from 'vitest'
-import { packagePath } from '../input/package.js'
+import { packagePath } from '../files/package.js'
 import { cleanEnv, runCli } from '../testing/cli.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { startStub } from '../testing/stub-server.js'

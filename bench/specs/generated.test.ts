@@ -1,6 +1,6 @@
 import { pathToFileURL } from 'node:url'
 import { expect, onTestFinished, test, vi } from 'vitest'
-import { packagePath } from '../input/package.js'
+import { packagePath } from '../files/package.js'
 import { seedChecks, specChecks } from './generated.js'
 
 const testUrl = pathToFileURL(packagePath('fixtures/specs/any.test.ts')).href

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ArmDefinition, Score } from '../experiment/index.js'
-import { InputError } from '../input/errors.js'
+import { InputError } from '../files/errors.js'
 import { count } from '../text/words.js'
 import { problemsOf } from './fuzz/problems.js'
 import type { SpecsDetail } from './learn/formats.js'

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { packagePath } from '../input/package.js'
+import { packagePath } from '../files/package.js'
 import * as stats from './index.js'
 
 const { cases } = JSON.parse(readFileSync(packagePath('fixtures/stats/reference.json'), 'utf8'))

@@ -1,6 +1,6 @@
 import { execa, type ResultPromise } from 'execa'
 import { onTestFinished } from 'vitest'
-import { packagePath } from '../input/package.js'
+import { packagePath } from '../files/package.js'
 
 export interface CliOptions {
   cwd?: string

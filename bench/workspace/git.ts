@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { InputError, messageOf } from '../input/errors.js'
-import { MEBIBYTE } from '../input/text.js'
-import { describeEnd, runProcess, type ProcessOptions } from './process.js'
+import { InputError, messageOf } from '../files/errors.js'
+import { MEBIBYTE } from '../files/text.js'
+import { describeEnd, runProcess, type ProcessOptions } from './process/process.js'
 
 export type GitOptions = Pick<ProcessOptions, 'cwd' | 'stdin' | 'env' | 'signal'>
 

@@ -4,10 +4,10 @@ import { Socket } from 'node:net'
 import { hostname, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { isMainThread } from 'node:worker_threads'
-import { codeOf, messageOf, StorageError } from '../input/errors.js'
+import { codeOf, messageOf, StorageError } from '../files/errors.js'
 import { sha256 } from '../text/hash.js'
 import { attempt } from './attempt.js'
-import { killTree } from './kill.js'
+import { killTree } from './process/kill.js'
 
 // Each thread keeps all that it makes under one root, named for its process. `live/` holds a file per running
 // process group, so that the main thread or the reaper can end children that a worker thread started.

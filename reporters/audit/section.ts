@@ -1,5 +1,5 @@
 import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../../bench/audit/index.js'
-import { percent } from '../../bench/experiment/analysis/figures.js'
+import { percent } from '../../bench/text/figures.js'
 import { isMeasured, type TrialRecord } from '../../bench/experiment/record.js'
 import { mean, wilson } from '../../bench/stats/index.js'
 import { markdownTable } from '../../bench/text/markdown.js'

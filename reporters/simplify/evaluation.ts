@@ -1,5 +1,5 @@
 import { metricLabels } from '../../bench/simplify/metrics/metric.js'
-import { plain, UNAVAILABLE } from '../../bench/experiment/analysis/figures.js'
+import { plain, UNAVAILABLE } from '../../bench/text/figures.js'
 import type { CheckResult } from '../../bench/simplify/checks/behaviour.js'
 import type { Decision } from '../../bench/simplify/decision/finding.js'
 import type { Delta } from '../../bench/simplify/metrics/deltas.js'

@@ -1,4 +1,4 @@
-import { percent, plain, pValue, UNAVAILABLE } from '../../bench/experiment/analysis/figures.js'
+import { percent, plain, pValue, UNAVAILABLE } from '../../bench/text/figures.js'
 import { decisions } from '../../bench/simplify/decision/finding.js'
 import type { Cell } from '../../bench/simplify/trials/attempts.js'
 import type { ArmFigures, Rate } from '../../bench/simplify/trials/figures.js'

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path'
 import { transform } from 'sucrase'
-import { kindOf } from '../../input/paths.js'
-import { readText } from '../../input/text.js'
+import { kindOf } from '../../files/paths.js'
+import { readText } from '../../files/text.js'
 import { isInside } from '../../workspace/index.js'
 
 /** A file as CommonJS, with the project files that its imports lead to. */

@@ -1,8 +1,8 @@
 import { lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { InputError } from '../../input/errors.js'
-import { kindOf } from '../../input/paths.js'
-import { decodeText, MEBIBYTE } from '../../input/text.js'
+import { InputError } from '../../files/errors.js'
+import { kindOf } from '../../files/paths.js'
+import { decodeText, MEBIBYTE } from '../../files/text.js'
 import { compareText } from '../../text/order.js'
 import { git } from '../../workspace/index.js'
 

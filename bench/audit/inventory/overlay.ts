@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { z } from 'zod'
-import { readYaml } from '../../input/data.js'
-import { InputError } from '../../input/errors.js'
-import { kindOf } from '../../input/paths.js'
-import { readText } from '../../input/text.js'
+import { readYaml } from '../../files/data.js'
+import { InputError } from '../../files/errors.js'
+import { kindOf } from '../../files/paths.js'
+import { readText } from '../../files/text.js'
 
 export const ARROWS = 'docs/arrows'
 export const INDEX = `${ARROWS}/index.yaml`

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { listSome } from '../../text/words.js'
 import { citationResolver, citationsIn } from '../inventory/ids.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'

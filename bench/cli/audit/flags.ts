@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-typings'
 import { gateConditions } from '../../audit/gate.js'
 import { MOST_RUNS } from '../../audit/inventory/settings.js'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { sandboxModes, type SandboxMode } from '../../workspace/index.js'
 import { commaList, positiveNumber, wholeNumber } from '../command.js'
 

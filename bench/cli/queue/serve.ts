@@ -1,6 +1,6 @@
 import type { Job } from 'bullmq'
-import { parseJson, parseValue } from '../../input/data.js'
-import { InputError, StorageError } from '../../input/errors.js'
+import { parseJson, parseValue } from '../../files/data.js'
+import { InputError, StorageError } from '../../files/errors.js'
 import { secretRedactor } from '../../text/secrets.js'
 import { count } from '../../text/words.js'
 import { tell } from '../command.js'

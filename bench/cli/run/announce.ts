@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline/promises'
-import { dollars, plain } from '../../experiment/analysis/figures.js'
+import { dollars, plain } from '../../text/figures.js'
 import type { Plan } from '../../experiment/plan.js'
 import { ASK_ABOVE_USD, estimateCost, needsConsent, type Estimate } from '../../experiment/preflight.js'
 import { countTrials, type Block } from '../../experiment/schedule.js'
 import type { Settings } from '../../experiment/settings.js'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import {
   chanceToPassRegressionGate,
   detectableEffect,

@@ -5,8 +5,8 @@ import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { createVitest, type Reporter, type TestRunResult, type Vitest } from 'vitest/node'
 import type { Settings } from '../../experiment/settings.js'
 import type { TrialMeta } from '../../experiment/trial-test.js'
-import { InputError } from '../../input/errors.js'
-import { packageEntries, packagePath } from '../../input/package.js'
+import { InputError } from '../../files/errors.js'
+import { packageEntries, packagePath } from '../../files/package.js'
 import type { Ending, FromWorker, Job, Loaded, Order, ToWorker } from './protocol.js'
 
 const ENTRY = fileURLToPath(new URL('entry.js', import.meta.url))

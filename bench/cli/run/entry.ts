@@ -5,7 +5,7 @@ import { collectSuites, registerTrials } from '../../experiment/experiment.js'
 import { requireDistinctNames } from '../../experiment/names.js'
 import { Session } from '../../experiment/session.js'
 import type { Suite } from '../../experiment/suite.js'
-import { Fault, InputError, messageOf, StorageError } from '../../input/errors.js'
+import { Fault, InputError, messageOf, StorageError } from '../../files/errors.js'
 import { groupBy } from '../../text/order.js'
 import type { FromWorker, Halt, Job, Order, ToWorker } from './protocol.js'
 

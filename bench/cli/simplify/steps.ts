@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { jsonText, writeWhole } from '../../input/write.js'
+import { jsonText, writeWhole } from '../../files/write.js'
 import { runPlan } from '../../simplify/evaluate.js'
 import { readClaims } from '../../simplify/imported.js'
 import { freeze } from '../../simplify/plan/freeze.js'

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { Fault } from '../../input/errors.js'
+import { Fault } from '../../files/errors.js'
 import { mockModel, type MockScript } from '../../model/index.js'
 import { loadPool } from '../battery/pool.js'
 import { applyReply, renderReply } from '../index.js'

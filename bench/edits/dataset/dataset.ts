@@ -1,5 +1,5 @@
 import { compareRecords, isMeasured, type Cell, type TrialRecord } from '../../experiment/record.js'
-import { Fault, InputError } from '../../input/errors.js'
+import { Fault, InputError } from '../../files/errors.js'
 import { shuffled } from '../../stats/index.js'
 import { count } from '../../text/words.js'
 import type { EditsDetail } from '../battery/detail.js'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { readJsonLines } from '../../input/data.js'
-import { MEBIBYTE } from '../../input/text.js'
+import { readJsonLines } from '../../files/data.js'
+import { MEBIBYTE } from '../../files/text.js'
 import { canonicalJson, sha256 } from '../../text/hash.js'
 import type { PoolGuard } from './similarity.js'
 

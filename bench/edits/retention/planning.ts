@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { readYaml } from '../../input/data.js'
-import { packagePath } from '../../input/package.js'
+import { readYaml } from '../../files/data.js'
+import { packagePath } from '../../files/package.js'
 import type { ChatRequest } from '../../model/chat.js'
 import { jsonValuesIn } from '../../model/json-text.js'
 import { shuffled } from '../../stats/index.js'

@@ -2,7 +2,7 @@ import { FEWEST_TASKS } from '../../stats/index.js'
 import { count, listSome } from '../../text/words.js'
 import type { Gates, Shard } from '../settings.js'
 import { erroredShare } from './arm.js'
-import { percent, points, times } from './figures.js'
+import { percent, points, times } from '../../text/figures.js'
 import type { Comparison, Results, SuiteSummary } from './results.js'
 
 export const DEFAULT_MAX_ERRORED = 0.1

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import type { Plan } from '../plan.js'
 import type { Gates } from '../settings.js'
 import { checkGates, type GateOptions, type GateOutcome, type GateResult } from './gates.js'

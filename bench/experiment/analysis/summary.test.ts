@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import * as fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { packagePath } from '../../input/package.js'
+import { packagePath } from '../../files/package.js'
 import { seededRandom } from '../../stats/index.js'
 import { armOf, times } from '../../testing/records.js'
 import { planSchema } from '../plan.js'

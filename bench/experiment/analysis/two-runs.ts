@@ -1,4 +1,4 @@
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { compareText, groupBy } from '../../text/order.js'
 import { planSchema, type Plan } from '../plan.js'
 import type { TrialRecord } from '../record.js'

@@ -1,6 +1,6 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
-import { storing } from '../../input/write.js'
+import { storing } from '../../files/write.js'
 import { fileNameFor } from '../../text/words.js'
 import { compareRecords, type Cell, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'

@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
-import { codeOf, InputError } from '../../input/errors.js'
-import { storing } from '../../input/write.js'
+import { codeOf, InputError } from '../../files/errors.js'
+import { storing } from '../../files/write.js'
 import { fingerprint } from '../../text/hash.js'
 
 const HEARTBEAT_MS = 5000

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { parseJson, parseValue } from '../../input/data.js'
-import { MEBIBYTE, readText } from '../../input/text.js'
+import { parseJson, parseValue } from '../../files/data.js'
+import { MEBIBYTE, readText } from '../../files/text.js'
 import { compareText } from '../../text/order.js'
 import { planSchema } from '../plan.js'
 import { compareRecords, recordSchema, SCHEMA_VERSION, versionSchema } from '../record.js'

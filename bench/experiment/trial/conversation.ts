@@ -1,4 +1,4 @@
-import { Fault } from '../../input/errors.js'
+import { Fault } from '../../files/errors.js'
 import { ContextOverflow, type ChatModel, type ChatReply, type ChatRequest, type Usage } from '../../model/chat.js'
 import type { Spending } from '../definition.js'
 import type { Cell } from '../record.js'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { parseValue } from '../../input/data.js'
-import { Fault } from '../../input/errors.js'
+import { parseValue } from '../../files/data.js'
+import { Fault } from '../../files/errors.js'
 import type { Metrics, Score } from '../definition.js'
 
 // NaN and Infinity come from a division by nothing: no measurement.

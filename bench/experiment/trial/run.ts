@@ -1,4 +1,4 @@
-import { codeOf, Fault, messageOf, StorageError } from '../../input/errors.js'
+import { codeOf, Fault, messageOf, StorageError } from '../../files/errors.js'
 import type { ChatModel, MockScript } from '../../model/chat.js'
 import type { ArmDefinition, Experiment, Metrics, Task, Trial } from '../definition.js'
 import type { Cell, PlainValues, TrialRecord } from '../record.js'

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { Fault } from '../../input/errors.js'
+import { Fault } from '../../files/errors.js'
 import { ContextOverflow } from '../../model/index.js'
 import { FIX, sumBench, testRig } from '../../testing/intent-bench.js'
 import { scratchFolder } from '../../testing/scratch.js'

@@ -1,5 +1,5 @@
 import type { Settings } from '../../experiment/index.js'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import type { ArmSpec, IntentSettings } from '../options.js'
 import { agentPrompt, tagged } from '../prompts.js'
 import type { Agent, AgentRunner } from './agent.js'

@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
-import { Fault } from '../../input/errors.js'
-import { MEBIBYTE } from '../../input/text.js'
+import { Fault } from '../../files/errors.js'
+import { MEBIBYTE } from '../../files/text.js'
 import { describeEnd, type ProcessResult } from '../../workspace/index.js'
 import { clipText } from '../measure/detail.js'
-import { commandsIn, scriptsOf } from '../shell-line.js'
+import { commandsIn, scriptsOf } from '../../workspace/process/shell-line.js'
 import type { AgentRunner } from './agent.js'
 
 const OUTPUT_BYTES = 256 * 1024

@@ -1,4 +1,4 @@
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { presetAgent, presetNames } from '../../model/agents/index.js'
 import type { Prices } from '../../model/index.js'
 import type { ChosenAgent } from './choose.js'

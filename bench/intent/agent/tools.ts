@@ -1,11 +1,11 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { z } from 'zod'
-import { MEBIBYTE } from '../../input/text.js'
+import { MEBIBYTE } from '../../files/text.js'
 import { compareText } from '../../text/order.js'
 import { count } from '../../text/words.js'
 import { DEFAULT_IGNORED, describeEnd, ignoreMatcher, resolveInside, scanTree } from '../../workspace/index.js'
-import { renderTree } from '../layer/repo-map.js'
+import { renderTree } from '../../project/repo-map.js'
 import { defineTool, ToolError, type Tool } from './tool.js'
 
 export const DONE = 'done'

@@ -1,6 +1,6 @@
 import { basename, dirname, join, resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { fileNameFor, listSome } from '../../text/words.js'
 import { describeEnd, JUNIT_PLACEHOLDER } from '../../workspace/index.js'
 import type { Draft } from '../mine/draft.js'

@@ -6,9 +6,9 @@ import type { Asking } from '../measure/metrics.js'
 import type { Trajectory } from '../trajectory.js'
 import type { Workbench } from '../workbench.js'
 import type { Layer } from './layer.js'
-import { renderRepoMap } from './repo-map.js'
+import { renderRepoMap } from '../../project/repo-map.js'
 import { answerAsUser } from './simulated-user.js'
-import { indexSymbols, type CodeSymbol } from './symbols.js'
+import { indexSymbols, type CodeSymbol } from '../../project/symbols.js'
 
 /** What passed between a layer and the user. It fills as the layer runs, so that it outlives a throw. */
 export interface Exchange {

@@ -1,10 +1,10 @@
 import { describe, expect, test } from 'vitest'
-import { Fault } from '../../input/errors.js'
+import { Fault } from '../../files/errors.js'
 import { FIX, sumBench, testRig } from '../../testing/intent-bench.js'
 import { intentLayer, mapAndAnswer } from '../index.js'
-import { renderRepoMap, renderTree } from './repo-map.js'
+import { renderRepoMap, renderTree } from '../../project/repo-map.js'
 import { NO_ANSWER } from './simulated-user.js'
-import { indexSymbols } from './symbols.js'
+import { indexSymbols } from '../../project/symbols.js'
 
 const reading = (text) => ({ reading: text, observableDifference: 'differs' })
 const clear = {

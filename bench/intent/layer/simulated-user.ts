@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { Fault, messageOf } from '../../input/errors.js'
+import { Fault, messageOf } from '../../files/errors.js'
 import { ContextOverflow, InvalidOutput, type Chat } from '../../model/chat.js'
 import { askJson } from '../../model/index.js'
 import { tagged, userPrompt } from '../prompts.js'

@@ -1,4 +1,4 @@
-import { Fault, InputError } from '../../input/errors.js'
+import { Fault, InputError } from '../../files/errors.js'
 import { listSome, shellQuote } from '../../text/words.js'
 import {
   checkTests,
@@ -8,7 +8,7 @@ import {
   type TestCase,
   type TestRun,
 } from '../../workspace/index.js'
-import { programOf } from '../shell-line.js'
+import { programOf } from '../../workspace/process/shell-line.js'
 import type { Check } from '../task/format.js'
 import { fillPlaceholders } from '../task/placeholders.js'
 import type { Workbench } from '../workbench.js'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Trial } from '../../experiment/index.js'
-import { Fault, messageOf, StorageError } from '../../input/errors.js'
+import { Fault, messageOf, StorageError } from '../../files/errors.js'
 import { askJson, type ChatMessage } from '../../model/index.js'
 import { judgePrompt, tagged } from '../prompts.js'
 import type { IntentTask } from '../task/format.js'

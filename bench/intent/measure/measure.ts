@@ -6,8 +6,8 @@ import { HIDDEN_ENDING } from '../task/format.js'
 import { benchPath } from '../task/load.js'
 import type { Workbench } from '../workbench.js'
 import { runCheck, type CheckResult } from './checks.js'
-import { isManifest, isTestFile } from './file-roles.js'
-import { withRunnerKeysOf } from './manifest.js'
+import { isManifest, isTestFile } from '../../project/file-roles.js'
+import { withRunnerKeysOf } from '../../project/manifest.js'
 import { pathsToRestore, sortChanges, type SortedChanges } from './scope.js'
 
 /** What an agent left. */

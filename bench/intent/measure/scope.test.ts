@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
-import { isTestFile } from './file-roles.js'
-import { withRunnerKeysOf } from './manifest.js'
+import { isTestFile } from '../../project/file-roles.js'
+import { withRunnerKeysOf } from '../../project/manifest.js'
 import { pathsToRestore, sortChanges } from './scope.js'
 
 const scope = (must_change, must_not_change = []) => ({ must_change, must_not_change, allow_any_change: false })

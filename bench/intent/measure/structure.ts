@@ -1,5 +1,5 @@
 import type { Metrics, MetricSpec } from '../../experiment/index.js'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import type { IntentTask } from '../task/format.js'
 import type { Workbench } from '../workbench.js'
 

@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { stringify } from 'yaml'
-import { codeOf, messageOf, StorageError } from '../../input/errors.js'
-import { writeWhole } from '../../input/write.js'
+import { codeOf, messageOf, StorageError } from '../../files/errors.js'
+import { writeWhole } from '../../files/write.js'
 import { isInside, removeTree, resolveInside } from '../../workspace/index.js'
 import { HIDDEN_ENDING, type TaskFile } from '../task/format.js'
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest'
 import { belongsToChecks } from './commit-files.js'
-import { withReporter } from './reporter-flags.js'
+import { withReporter } from '../../project/test-runners/reporter-flags.js'
 import { whyThin } from './request.js'
 import { newSignatures } from './signatures.js'
 import { isRunnableTest } from './test-line.js'

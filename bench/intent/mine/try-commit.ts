@@ -1,4 +1,4 @@
-import { Fault } from '../../input/errors.js'
+import { Fault } from '../../files/errors.js'
 import { shellQuote } from '../../text/words.js'
 import { isolationFor } from '../../workspace/index.js'
 import type { CommitDraft } from './commit-draft.js'

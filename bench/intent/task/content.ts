@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { basename, join, relative } from 'node:path'
-import { kindOf } from '../../input/paths.js'
+import { kindOf } from '../../files/paths.js'
 import { fingerprint, sha256 } from '../../text/hash.js'
 import { digestOf, ignoreMatcher, scanTree } from '../../workspace/index.js'
 import { ignoredFor, sourceOf, type FixtureSettings } from './fixture.js'

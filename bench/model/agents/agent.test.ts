@@ -1,7 +1,7 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { prepareTemplate } from '../../workspace/index.js'
 import { presetAgent } from './index.js'

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
-import { Fault, InputError } from '../../input/errors.js'
+import { Fault, InputError } from '../../files/errors.js'
 import { secretRedactor } from '../../text/secrets.js'
 import {
   makeScratch,
@@ -10,7 +10,7 @@ import {
   type ProcessResult,
   type RunOptions,
 } from '../../workspace/index.js'
-import { CappedOutput } from '../../workspace/capped-output.js'
+import { CappedOutput } from '../../workspace/process/capped-output.js'
 import type { Prices } from '../prices.js'
 import { aider } from './aider.js'
 import { claude } from './claude.js'

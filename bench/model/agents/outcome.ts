@@ -1,4 +1,4 @@
-import { Fault } from '../../input/errors.js'
+import { Fault } from '../../files/errors.js'
 import { sum } from '../../stats/sample.js'
 import { describeEnd, type ProcessResult } from '../../workspace/index.js'
 import type { Usage } from '../chat.js'

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs'
 import { expect, test } from 'vitest'
-import { packagePath } from '../../input/package.js'
+import { packagePath } from '../../files/package.js'
 import { aider } from './aider.js'
 import { claude } from './claude.js'
 import { codex } from './codex.js'

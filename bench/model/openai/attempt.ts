@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../../input/errors.js'
+import { codeOf, messageOf } from '../../files/errors.js'
 import type { Backend } from '../backend.js'
 import { Redaction } from './redaction.js'
 import { readResponse, type Failure, type Outcome } from './response.js'

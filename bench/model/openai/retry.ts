@@ -1,4 +1,4 @@
-import { Fault } from '../../input/errors.js'
+import { Fault } from '../../files/errors.js'
 import { ContextOverflow } from '../chat.js'
 import type { Failure } from './response.js'
 

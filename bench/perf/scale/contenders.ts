@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { packagePath } from '../../input/package.js'
+import { packagePath } from '../../files/package.js'
 
 export const CONCURRENCY = 16
 

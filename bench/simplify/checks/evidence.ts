@@ -1,8 +1,8 @@
 import { lstatSync } from 'node:fs'
 import { z } from 'zod'
-import { parseJson } from '../../input/data.js'
-import { InputError } from '../../input/errors.js'
-import { readText } from '../../input/text.js'
+import { parseJson } from '../../files/data.js'
+import { InputError } from '../../files/errors.js'
+import { readText } from '../../files/text.js'
 import { readJUnit, type TestCase, type TestStatus } from '../../workspace/index.js'
 import type { Check } from '../profile.js'
 

@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module'
 import { z } from 'zod'
-import { readJson } from '../../input/data.js'
-import { packageVersion } from '../../input/package.js'
+import { readJson } from '../../files/data.js'
+import { packageVersion } from '../../files/package.js'
 
 function installedVersion(name: string): string {
   const manifest = createRequire(import.meta.url).resolve(`${name}/package.json`)

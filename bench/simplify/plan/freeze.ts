@@ -1,4 +1,4 @@
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { canonicalJson, sha256 } from '../../text/hash.js'
 import { listSome } from '../../text/words.js'
 import { withHarness } from '../checks/baseline-tests.js'

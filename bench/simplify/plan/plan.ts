@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { readJson } from '../../input/data.js'
-import { MEBIBYTE } from '../../input/text.js'
+import { readJson } from '../../files/data.js'
+import { MEBIBYTE } from '../../files/text.js'
 import { canonicalJson, sha256 } from '../../text/hash.js'
 import { profileSchema, versionSchema } from '../profile.js'
 import { sourceSchema } from '../source/capture.js'

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { listSome } from '../../text/words.js'
 import { git } from '../../workspace/index.js'
 

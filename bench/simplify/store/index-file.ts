@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { jsonText } from '../../input/write.js'
+import { jsonText } from '../../files/write.js'
 import { sha256 } from '../../text/hash.js'
 import { compareText } from '../../text/order.js'
 import { versionSchema } from '../profile.js'

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { InputError, StorageError } from '../../input/errors.js'
+import { InputError, StorageError } from '../../files/errors.js'
 import { scratchFolder, writeFiles } from '../../testing/scratch.js'
 import { ArtifactFolder } from './store.js'
 import { verifyFolder } from './verify.js'

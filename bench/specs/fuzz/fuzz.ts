@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { InputError } from '../../input/errors.js'
+import { InputError } from '../../files/errors.js'
 import { shellQuote } from '../../text/words.js'
 import { mapThrough, TIMED_OUT, type Engine } from '../runner.js'
 import type { Tier } from '../synthesis/blueprint.js'

@@ -1,4 +1,4 @@
-import { jsonText } from '../../input/write.js'
+import { jsonText } from '../../files/write.js'
 import type { ChatModel } from '../../model/index.js'
 import { secretRedactor } from '../../text/secrets.js'
 import { writeFiles } from '../files.js'

@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, relative, resolve } from 'node:path'
-import { packagePath } from '../../input/package.js'
+import { packagePath } from '../../files/package.js'
 import { shellQuote } from '../../text/words.js'
 import { describeEnd, isInside, prepareTemplate, type Copy, type Template } from '../../workspace/index.js'
 import { engineFor, type Engine } from '../runner.js'

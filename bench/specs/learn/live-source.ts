@@ -1,6 +1,6 @@
 import { extname, resolve } from 'node:path'
-import { InputError } from '../../input/errors.js'
-import { MEBIBYTE, readText } from '../../input/text.js'
+import { InputError } from '../../files/errors.js'
+import { MEBIBYTE, readText } from '../../files/text.js'
 import { definitionsIn, languageOf, withTree } from '../../syntax/index.js'
 import type { Culprit } from './gap-map.js'
 

@@ -1,7 +1,7 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { packagePath } from '../../input/package.js'
+import { packagePath } from '../../files/package.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import type { Checklist, OfferedChecklist } from '../checklist.js'
 import { buildChecklist } from '../engine/build.js'

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import { z } from 'zod'
-import { readJson } from '../../input/data.js'
-import { packagePath } from '../../input/package.js'
+import { readJson } from '../../files/data.js'
+import { packagePath } from '../../files/package.js'
 import type { Source } from '../subject.js'
 import type { PlannedCheck } from './checks.js'
 

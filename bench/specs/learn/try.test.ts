@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { packagePath } from '../../input/package.js'
+import { packagePath } from '../../files/package.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { builtInEngine } from '../runner.js'
 import { selectSpecs } from '../select.js'

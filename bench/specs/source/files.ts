@@ -1,9 +1,9 @@
 import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { InputError } from '../../input/errors.js'
-import { kindOf } from '../../input/paths.js'
-import { MEBIBYTE, readText } from '../../input/text.js'
+import { InputError } from '../../files/errors.js'
+import { kindOf } from '../../files/paths.js'
+import { MEBIBYTE, readText } from '../../files/text.js'
 import { compareText } from '../../text/order.js'
 import type { Spec } from './spec.js'
 

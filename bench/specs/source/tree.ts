@@ -2,9 +2,9 @@ import { createRequire } from 'node:module'
 import type * as Jsonc from 'jsonc-parser'
 import type * as Yaml from 'yaml'
 import { z } from 'zod'
-import { parseJson } from '../../input/data.js'
-import { InputError } from '../../input/errors.js'
-import { YamlText } from '../../input/yaml.js'
+import { parseJson } from '../../files/data.js'
+import { InputError } from '../../files/errors.js'
+import { YamlText } from '../../files/yaml.js'
 import type { Spec } from './spec.js'
 
 /** A value of a JSON or YAML spec, with its place. */

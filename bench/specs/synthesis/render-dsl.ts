@@ -1,4 +1,4 @@
-import { jsonText } from '../../input/write.js'
+import { jsonText } from '../../files/write.js'
 import { stringify } from 'yaml'
 import type { Clause } from '../evaluator/reference.js'
 import { pick, type Blueprint } from './blueprint.js'

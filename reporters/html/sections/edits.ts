@@ -1,6 +1,6 @@
 import { editsDetailSchema } from '../../../bench/edits/battery/detail.js'
 import { errorClasses } from '../../../bench/edits/outcome.js'
-import { percent } from '../../../bench/experiment/analysis/figures.js'
+import { percent } from '../../../bench/text/figures.js'
 import type { Block } from '../view.js'
 import { textBlock, withDetail, type Section } from './section.js'
 

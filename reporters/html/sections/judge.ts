@@ -1,4 +1,4 @@
-import { percent, plain } from '../../../bench/experiment/analysis/figures.js'
+import { percent, plain } from '../../../bench/text/figures.js'
 import type { SuiteSummary } from '../../../bench/experiment/analysis/results.js'
 import { isMeasured, type TrialRecord } from '../../../bench/experiment/record.js'
 import { cohenKappa } from '../../../bench/stats/index.js'

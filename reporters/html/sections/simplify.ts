@@ -1,4 +1,4 @@
-import { plain, signed, UNAVAILABLE } from '../../../bench/experiment/analysis/figures.js'
+import { plain, signed, UNAVAILABLE } from '../../../bench/text/figures.js'
 import { metricLabels } from '../../../bench/simplify/metrics/metric.js'
 import { simplifyDetailSchema } from '../../../bench/simplify/report.js'
 import { textBlock, withDetail, type Section } from './section.js'

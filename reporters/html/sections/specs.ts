@@ -1,4 +1,4 @@
-import { percent, plain } from '../../../bench/experiment/analysis/figures.js'
+import { percent, plain } from '../../../bench/text/figures.js'
 import { gapTypes, specsDetailSchema, type Gap } from '../../../bench/specs/index.js'
 import { sum } from '../../../bench/stats/index.js'
 import { groupBy } from '../../../bench/text/order.js'

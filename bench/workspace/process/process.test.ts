@@ -2,9 +2,9 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import * as fc from 'fast-check'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { scratchFolder } from '../testing/scratch.js'
+import { scratchFolder } from '../../testing/scratch.js'
 import { CappedOutput } from './capped-output.js'
-import { pickEnvironment, runProcess, whyNoSandbox, type Command, type ProcessOptions } from './index.js'
+import { pickEnvironment, runProcess, whyNoSandbox, type Command, type ProcessOptions } from '../index.js'
 
 const modes = (await whyNoSandbox()) === undefined ? (['off', 'require'] as const) : (['off'] as const)
 

@@ -12,16 +12,16 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { MEBIBYTE } from '../input/text.js'
-import { attempt } from './attempt.js'
-import { copyFolder } from './clone.js'
-import { DEPENDENCY_FOLDERS, TOOL_CACHES } from './ignored.js'
-import type { Mounts } from './mounts.js'
-import { isInside } from './paths.js'
-import type { Isolation } from './sandbox.js'
-import { makeScratch, removeTree } from './scratch.js'
-import { interpreterBehind } from './toolchain.js'
-import { isUntouched, scanTree, type Tree } from './tree.js'
+import { MEBIBYTE } from '../../files/text.js'
+import { attempt } from '../attempt.js'
+import { copyFolder } from '../copy/clone.js'
+import { DEPENDENCY_FOLDERS, TOOL_CACHES } from '../ignored.js'
+import type { Mounts } from '../sandbox/mounts.js'
+import { isInside } from '../paths.js'
+import type { Isolation } from '../sandbox/sandbox.js'
+import { makeScratch, removeTree } from '../scratch.js'
+import { interpreterBehind } from '../sandbox/toolchain.js'
+import { isUntouched, scanTree, type Tree } from '../copy/tree.js'
 
 /** Dependencies as one copy has them. */
 export interface Loan {

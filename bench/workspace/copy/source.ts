@@ -1,12 +1,12 @@
 import { chmodSync, lstatSync, readFileSync, realpathSync, rmSync, statSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { InputError } from '../input/errors.js'
-import { secretRedactor } from '../text/secrets.js'
-import { attempt } from './attempt.js'
+import { InputError } from '../../files/errors.js'
+import { secretRedactor } from '../../text/secrets.js'
+import { attempt } from '../attempt.js'
 import { copyEntries } from './clone.js'
-import { git, resolveCommit } from './git.js'
+import { git, resolveCommit } from '../git.js'
 import { OWN_GIT_ENV, startHistory } from './history.js'
-import type { IsIgnored } from './ignored.js'
+import type { IsIgnored } from '../ignored.js'
 import { scanTree } from './tree.js'
 
 export type Source =

@@ -1,9 +1,9 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import type * as Saxes from 'saxes'
-import { InputError, messageOf } from '../input/errors.js'
-import { decodeText, MEBIBYTE } from '../input/text.js'
-import { attempt } from './attempt.js'
+import { InputError, messageOf } from '../../files/errors.js'
+import { decodeText, MEBIBYTE } from '../../files/text.js'
+import { attempt } from '../../workspace/attempt.js'
 
 export type TestStatus = 'passed' | 'failed' | 'skipped'
 

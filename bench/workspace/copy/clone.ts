@@ -1,6 +1,6 @@
 import { constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs'
-import { messageOf, StorageError } from '../input/errors.js'
-import { runProcess } from './process.js'
+import { messageOf, StorageError } from '../../files/errors.js'
+import { runProcess } from '../process/process.js'
 import type { Entry, Tree } from './tree.js'
 
 const COPY_TIMEOUT_MS = 3_600_000

@@ -1,9 +1,9 @@
 import { symlinkSync, truncateSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
-import { packagePath } from '../input/package.js'
-import { scratchFolder } from '../testing/scratch.js'
-import { checkTests, parseJUnit, passingIds, readJUnit, runTests } from './index.js'
+import { packagePath } from '../../files/package.js'
+import { scratchFolder } from '../../testing/scratch.js'
+import { checkTests, parseJUnit, passingIds, readJUnit, runTests } from '../../workspace/index.js'
 
 const sample = (name: string) => readJUnit(packagePath('fixtures/junit', `${name}.xml`), { root: '/project' })
 

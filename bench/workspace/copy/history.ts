@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { git } from './git.js'
+import { git } from '../git.js'
 
 const NAME = 'Developer'
 const EMAIL = 'developer@example.com'

@@ -1,9 +1,9 @@
 import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { basename, join, relative, resolve } from 'node:path'
-import { packagePath } from '../input/package.js'
-import { attempt } from './attempt.js'
-import { TOOL_CACHES } from './ignored.js'
-import { isInside } from './paths.js'
+import { packagePath } from '../../files/package.js'
+import { attempt } from '../attempt.js'
+import { TOOL_CACHES } from '../ignored.js'
+import { isInside } from '../paths.js'
 import { SYSTEM_FOLDERS, toolchainPaths } from './toolchain.js'
 
 /** Where two of these overlap, the deeper path decides; at the same path, `hidden` does. */

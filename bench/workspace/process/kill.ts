@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs'
-import { attempt } from './attempt.js'
+import { attempt } from '../attempt.js'
 
 /** Set to a random value for each unconfined command, and inherited by all that it starts. */
 export const TREE_MARK = 'INTENTBENCH_PROCESS_TREE'

@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { scratchFolder } from '../testing/scratch.js'
-import { changedPaths, DEFAULT_IGNORED, prepareTemplate, runProcess, type TemplateOptions } from './index.js'
+import { scratchFolder } from '../../testing/scratch.js'
+import { changedPaths, DEFAULT_IGNORED, prepareTemplate, runProcess, type TemplateOptions } from '../index.js'
 
 const FILES = { '.gitignore': 'secret\n', 'a.js': 'one\ntwo\n', 'b.js': 'b\n', 'src/c.js': 'c\n', 'run.sh': 'true\n' }
 

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process'
 import { homedir } from 'node:os'
-import { codeOf, InputError } from '../input/errors.js'
-import { childEnvironment } from './environment.js'
+import { codeOf, InputError } from '../../files/errors.js'
+import { childEnvironment } from '../process/environment.js'
 import { mountArguments, type Mounts } from './mounts.js'
 
 export const sandboxModes = ['auto', 'require', 'off'] as const

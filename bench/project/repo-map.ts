@@ -1,5 +1,5 @@
-import { compareText, groupBy } from '../../text/order.js'
-import { count } from '../../text/words.js'
+import { compareText, groupBy } from '../text/order.js'
+import { count } from '../text/words.js'
 import type { CodeSymbol } from './symbols.js'
 
 const SYMBOLS_SHOWN = 15

@@ -3,13 +3,13 @@ import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { codeOf, Fault, messageOf } from '../input/errors.js'
-import { MEBIBYTE } from '../input/text.js'
+import { codeOf, Fault, messageOf } from '../../files/errors.js'
+import { MEBIBYTE } from '../../files/text.js'
 import { CappedOutput } from './capped-output.js'
 import { childEnvironment } from './environment.js'
 import { killTree, TREE_MARK } from './kill.js'
-import { confine, isolationFor, STATUS_FD, type Isolation, type Sandbox } from './sandbox.js'
-import { scratchRoot, trackGroup } from './scratch.js'
+import { confine, isolationFor, STATUS_FD, type Isolation, type Sandbox } from '../sandbox/sandbox.js'
+import { scratchRoot, trackGroup } from '../scratch.js'
 
 /** A line for `/bin/sh`, or a program and its arguments. */
 export type Command = string | readonly string[]

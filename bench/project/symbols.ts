@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
-import { definitionsIn, identifiersIn, languageOf, withTree } from '../../syntax/index.js'
-import { groupBy } from '../../text/order.js'
-import { isTestFile } from '../measure/file-roles.js'
+import { definitionsIn, identifiersIn, languageOf, withTree } from '../syntax/index.js'
+import { groupBy } from '../text/order.js'
+import { isTestFile } from './file-roles.js'
 
 export interface CodeSymbol {
   path: string

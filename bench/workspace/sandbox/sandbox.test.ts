@@ -4,8 +4,8 @@ import { createServer, type AddressInfo } from 'node:net'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test } from 'vitest'
-import { scratchFolder } from '../testing/scratch.js'
-import { runProcess, whyNoSandbox, type Command, type Sandbox } from './index.js'
+import { scratchFolder } from '../../testing/scratch.js'
+import { runProcess, whyNoSandbox, type Command, type Sandbox } from '../index.js'
 import { toolchainPaths } from './toolchain.js'
 
 const run = (command: Command, sandbox: Partial<Sandbox> = {}, env = {}) =>

@@ -1,9 +1,9 @@
 import { chmodSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { scratchRepository } from '../testing/repository.js'
-import { scratchFolder, writeFiles } from '../testing/scratch.js'
-import { prepareTemplate, whyNoSandbox, type SandboxMode, type Template } from './index.js'
+import { scratchRepository } from '../../testing/repository.js'
+import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { prepareTemplate, whyNoSandbox, type SandboxMode, type Template } from '../index.js'
 
 const modes: SandboxMode[] = (await whyNoSandbox()) === undefined ? ['off', 'require'] : ['off']
 const limits = { timeoutMs: 60_000 }

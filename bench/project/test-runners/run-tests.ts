@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError } from '../input/errors.js'
-import { shellQuote } from '../text/words.js'
+import { InputError } from '../../files/errors.js'
+import { shellQuote } from '../../text/words.js'
 import { readJUnit, type TestCase } from './junit.js'
-import { runProcess, type Command, type ProcessOptions, type ProcessResult } from './process.js'
-import { makeScratch, removeTree } from './scratch.js'
+import { runProcess, type Command, type ProcessOptions, type ProcessResult } from '../../workspace/process/process.js'
+import { makeScratch, removeTree } from '../../workspace/scratch.js'
 
 export const JUNIT_PLACEHOLDER = '{junit}'
 
