@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { editsOptionsSchema } from './edits/battery/options.js'
-import { sharedSettingsSchema } from './experiment/settings.js'
+import { sharedSettingsSchema } from './experiment/define/settings.js'
 import { intentOptionsSchema } from './intent/options.js'
 
 const { arm, sandbox, agentEnv, agentMount, ignore, maxTurns, commandTimeout, ...intentKeys } =

@@ -1,4 +1,4 @@
-import type { MetricSpec } from '../bench/experiment/plan.js'
+import type { MetricSpec } from '../bench/experiment/plan/plan.js'
 import type { TrialRecord } from '../bench/experiment/record.js'
 import type { RunData } from '../bench/experiment/store/journal.js'
 import { intentMetrics } from '../bench/intent/measure/metrics.js'

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { z } from 'zod'
-import { requireUsableName } from '../experiment/names.js'
-import { gatesSchema, type Gates } from '../experiment/settings.js'
+import { requireUsableName } from '../experiment/define/names.js'
+import { gatesSchema, type Gates } from '../experiment/define/settings.js'
 import { fraction, positiveNumber } from './command.js'
 
 function passRate(value: string, earlier: Record<string, number> = {}): Record<string, number> {

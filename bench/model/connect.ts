@@ -1,7 +1,7 @@
 import { defaultModelName, defaultRequestTimeout, requireBackend } from './backend.js'
 import type { ChatModel, MockScript } from './chat.js'
 import { mockModel } from './mock.js'
-import { OpenAiClient } from './openai/client.js'
+import { OpenAiClient } from './client/client.js'
 import type { Prices } from './prices.js'
 
 export interface ModelOptions {

@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { SuiteSummary } from '../../bench/experiment/analysis/results.js'
-import type { Plan } from '../../bench/experiment/plan.js'
+import type { Plan } from '../../bench/experiment/plan/plan.js'
 import type { TrialRecord } from '../../bench/experiment/record.js'
 import type { AttachmentFinder } from '../../bench/experiment/store/attachments.js'
 import { MEBIBYTE } from '../../bench/files/text.js'

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { cellKey, type TrialRecord } from '../../experiment/record.js'
-import { cellsOf, type Block } from '../../experiment/schedule.js'
+import { cellsOf, type Block } from '../../experiment/plan/schedule.js'
 import { writeAttachments } from '../../experiment/store/attachments.js'
 import { runFiles } from '../../experiment/store/files.js'
 import { Journal } from '../../experiment/store/journal.js'

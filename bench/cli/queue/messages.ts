@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { planSchema } from '../../experiment/plan.js'
+import { planSchema } from '../../experiment/plan/plan.js'
 import { recordSchema, versionSchema } from '../../experiment/record.js'
-import { settingsSchema } from '../../experiment/settings.js'
+import { settingsSchema } from '../../experiment/define/settings.js'
 import { savedLineSchema } from '../../experiment/store/replies.js'
 
 /** What crosses the queue. Keys never do: each worker reads its own from its environment. */

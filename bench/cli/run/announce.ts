@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises'
 import { dollars, plain } from '../../text/figures.js'
-import type { Plan } from '../../experiment/plan.js'
-import { ASK_ABOVE_USD, estimateCost, needsConsent, type Estimate } from '../../experiment/preflight.js'
-import { countTrials, type Block } from '../../experiment/schedule.js'
-import type { Settings } from '../../experiment/settings.js'
+import type { Plan } from '../../experiment/plan/plan.js'
+import { ASK_ABOVE_USD, estimateCost, needsConsent, type Estimate } from '../../experiment/plan/preflight.js'
+import { countTrials, type Block } from '../../experiment/plan/schedule.js'
+import type { Settings } from '../../experiment/define/settings.js'
 import { InputError } from '../../files/errors.js'
 import {
   chanceToPassRegressionGate,

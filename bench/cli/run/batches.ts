@@ -1,7 +1,7 @@
-import type { Plan } from '../../experiment/plan.js'
-import type { Block } from '../../experiment/schedule.js'
-import type { Settings } from '../../experiment/settings.js'
-import type { TrialMeta } from '../../experiment/trial-test.js'
+import type { Plan } from '../../experiment/plan/plan.js'
+import type { Block } from '../../experiment/plan/schedule.js'
+import type { Settings } from '../../experiment/define/settings.js'
+import type { TrialMeta } from '../../experiment/trial/trial-test.js'
 import type { BatchEnd, Engine, LoadedSuites } from './engine.js'
 import type { Order } from './protocol.js'
 

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
-import type { Shard } from '../../experiment/settings.js'
+import type { Shard } from '../../experiment/define/settings.js'
 import { commaList, positiveNumber, repeatable, wholeNumber } from '../command.js'
 import { bundledSuites } from './selection.js'
 

@@ -1,8 +1,8 @@
 import type { BroadcastChannel } from 'node:worker_threads'
-import type { Amount } from '../../experiment/budget.js'
-import type { Plan } from '../../experiment/plan.js'
-import type { Block } from '../../experiment/schedule.js'
-import type { Settings } from '../../experiment/settings.js'
+import type { Amount } from '../../experiment/plan/budget.js'
+import type { Plan } from '../../experiment/plan/plan.js'
+import type { Block } from '../../experiment/plan/schedule.js'
+import type { Settings } from '../../experiment/define/settings.js'
 
 /** What the command line and its vitest worker say to each other. */
 

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
 import type { Config } from '../../config.js'
-import { settingsSchema, type Settings } from '../../experiment/settings.js'
+import { settingsSchema, type Settings } from '../../experiment/define/settings.js'
 import { parseValue } from '../../files/data.js'
 import { mockForced } from '../../model/backend.js'
 import { gatesFrom } from '../gate-flags.js'

@@ -1,5 +1,5 @@
 import { FEWEST_TASKS, holm } from '../../stats/index.js'
-import type { MetricSpec } from '../plan.js'
+import type { MetricSpec } from '../plan/plan.js'
 import { readMetric, readPassed, taskMeans, type ArmRecords, type Reading } from './arm.js'
 import { fragility, measureEffect, pairTasks, verdictOf, type Effect, type Rule } from './effect.js'
 import type { Comparison } from './results.js'

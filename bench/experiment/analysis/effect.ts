@@ -9,7 +9,7 @@ import {
   tasksNeeded,
 } from '../../stats/index.js'
 import { groupBy } from '../../text/order.js'
-import type { MetricSpec } from '../plan.js'
+import type { MetricSpec } from '../plan/plan.js'
 import type { Comparison, Verdict } from './results.js'
 
 export const ALPHA = 0.05

@@ -1,6 +1,6 @@
 import { FEWEST_TASKS } from '../../stats/index.js'
 import { count, listSome } from '../../text/words.js'
-import type { Gates, Shard } from '../settings.js'
+import type { Gates, Shard } from '../define/settings.js'
 import { erroredShare } from './arm.js'
 import { percent, points, times } from '../../text/figures.js'
 import type { Comparison, Results, SuiteSummary } from './results.js'

@@ -1,6 +1,6 @@
 import { InputError } from '../../files/errors.js'
-import type { Plan } from '../plan.js'
-import type { Gates } from '../settings.js'
+import type { Plan } from '../plan/plan.js'
+import type { Gates } from '../define/settings.js'
 import { checkGates, type GateOptions, type GateOutcome, type GateResult } from './gates.js'
 import type { Results } from './results.js'
 

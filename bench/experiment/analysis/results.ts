@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { metricSpecSchema } from '../plan.js'
+import { metricSpecSchema } from '../plan/plan.js'
 import { versionSchema } from '../record.js'
 
 const figure = z.number().nullable()

@@ -1,5 +1,5 @@
 import { groupBy } from '../../text/order.js'
-import type { Plan } from '../plan.js'
+import type { Plan } from '../plan/plan.js'
 
 /** The shards, as "2/3", that some sharded suite has no plan for. */
 export function missingShards(plans: readonly Plan[]): string[] {

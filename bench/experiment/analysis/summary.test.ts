@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest'
 import { packagePath } from '../../files/package.js'
 import { seededRandom } from '../../stats/index.js'
 import { armOf, times } from '../../testing/records.js'
-import { planSchema } from '../plan.js'
+import { planSchema } from '../plan/plan.js'
 import { summarize } from './summary.js'
 
 const suiteOf = (records, options?, plans = []) => summarize({ plans, records }, options).suites.suite

@@ -1,8 +1,8 @@
 import { InputError } from '../../files/errors.js'
 import { compareText, groupBy } from '../../text/order.js'
-import { planSchema, type Plan } from '../plan.js'
+import { planSchema, type Plan } from '../plan/plan.js'
 import type { TrialRecord } from '../record.js'
-import type { Gates } from '../settings.js'
+import type { Gates } from '../define/settings.js'
 import type { RunData } from '../store/journal.js'
 
 export const OLD = 'old'

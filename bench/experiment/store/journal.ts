@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseJson } from '../../files/data.js'
-import { planSchema, type Plan } from '../plan.js'
+import { planSchema, type Plan } from '../plan/plan.js'
 import { recordSchema, SCHEMA_VERSION, versionSchema, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'
 import { LineWriter, wholeLines } from './lines.js'

@@ -1,10 +1,10 @@
 import { InputError } from '../../files/errors.js'
 import { canonicalJson } from '../../text/hash.js'
 import { compareText, groupBy } from '../../text/order.js'
-import { planDifferences } from '../plan-changes.js'
-import type { Plan } from '../plan.js'
+import { planDifferences } from '../plan/plan-changes.js'
+import type { Plan } from '../plan/plan.js'
 import { describeCell, recordKey, type TrialRecord } from '../record.js'
-import { blocksOf, countTrials } from '../schedule.js'
+import { blocksOf, countTrials } from '../plan/schedule.js'
 import type { RunData } from './journal.js'
 
 export interface Source extends RunData {

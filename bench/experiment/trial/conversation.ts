@@ -1,6 +1,6 @@
 import { Fault } from '../../files/errors.js'
 import { ContextOverflow, type ChatModel, type ChatReply, type ChatRequest, type Usage } from '../../model/chat.js'
-import type { Spending } from '../definition.js'
+import type { Spending } from '../define/definition.js'
 import type { Cell } from '../record.js'
 import { requestKey, type Replies, type SavedReply } from '../store/replies.js'
 import type { Clock } from './clock.js'

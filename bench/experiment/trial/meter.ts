@@ -1,4 +1,4 @@
-import type { Spending } from '../definition.js'
+import type { Spending } from '../define/definition.js'
 
 const NOTHING: Spending = { tokens: 0, costUsd: 0 }
 

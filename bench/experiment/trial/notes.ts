@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { parseValue } from '../../files/data.js'
 import { Fault } from '../../files/errors.js'
-import type { Metrics, Score } from '../definition.js'
+import type { Metrics, Score } from '../define/definition.js'
 
 // NaN and Infinity come from a division by nothing: no measurement.
 const metricsSchema = z.record(

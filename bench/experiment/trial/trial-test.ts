@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { basename } from 'node:path'
 import { test, type TestContext } from 'vitest'
-import { describeGate, type GateResult } from './analysis/gates.js'
-import type { Spending } from './definition.js'
-import { isMeasured, type Cell, type Status, type TrialRecord } from './record.js'
-import { findAttachment } from './store/attachments.js'
+import { describeGate, type GateResult } from '../analysis/gates.js'
+import type { Spending } from '../define/definition.js'
+import { isMeasured, type Cell, type Status, type TrialRecord } from '../record.js'
+import { findAttachment } from '../store/attachments.js'
 
 /** What a trial's test tells the reporter. */
 export interface TrialMeta extends Partial<Spending> {

@@ -1,12 +1,12 @@
 import { join } from 'node:path'
 import { describe, expect, test, vi } from 'vitest'
-import { armOf } from '../testing/records.js'
-import { scratchFolder, writeFiles } from '../testing/scratch.js'
+import { armOf } from '../../testing/records.js'
+import { scratchFolder, writeFiles } from '../../testing/scratch.js'
 import { estimateCost, requirePrices } from './preflight.js'
 import { continuePlans } from './resume.js'
 import { blocksOf, inRunningOrder } from './schedule.js'
-import { settingsSchema } from './settings.js'
-import { defineSuite } from './suite.js'
+import { settingsSchema } from '../define/settings.js'
+import { defineSuite } from '../define/suite.js'
 
 const tasksOf = (count) => Array.from({ length: count }, (_, index) => ({ id: `t${index}` }))
 const base = { tasks: tasksOf(4), arms: { A: () => 'a', B: () => 'b' }, score: () => ({ passed: true }) }

@@ -1,7 +1,7 @@
-import { causeOf, type Cause } from '../failure.js'
-import { isRecord } from '../json-text.js'
+import { causeOf, type Cause } from '../../failure.js'
+import { isRecord } from '../../json-text.js'
 import { readCompletion, type Completion } from './completion.js'
-import type { HttpResponse } from './transport.js'
+import type { HttpResponse } from '../../client/transport.js'
 
 export interface Failure {
   cause: Cause | 'stalled' | 'unreachable'

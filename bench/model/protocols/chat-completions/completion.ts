@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import type { AssistantMessage, ChatReply, ToolCall, Usage } from '../chat.js'
-import { isRecord, parseJson } from '../json-text.js'
+import type { AssistantMessage, ChatReply, ToolCall, Usage } from '../../chat.js'
+import { isRecord, parseJson } from '../../json-text.js'
 
 const amount = z.number().min(0).optional().catch(undefined)
 const label = z.string().optional().catch(undefined)

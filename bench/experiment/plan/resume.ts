@@ -1,10 +1,10 @@
-import { InputError } from '../files/errors.js'
-import { canonicalJson } from '../text/hash.js'
-import { shellQuote } from '../text/words.js'
+import { InputError } from '../../files/errors.js'
+import { canonicalJson } from '../../text/hash.js'
+import { shellQuote } from '../../text/words.js'
 import { planAdditions, planConflicts, planDifferences } from './plan-changes.js'
 import type { Plan } from './plan.js'
-import { isMeasured } from './record.js'
-import type { RunData } from './store/journal.js'
+import { isMeasured } from '../record.js'
+import type { RunData } from '../store/journal.js'
 
 /** The plans with which an earlier run goes on. Throws, naming each difference, when it cannot. */
 export function continuePlans(earlier: RunData, plans: readonly Plan[], folder: string): Plan[] {

@@ -4,10 +4,10 @@ import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../c
 import { estimatePromptTokens } from '../estimate.js'
 import { priceOf, type Prices } from '../prices.js'
 import { attempter, type Attempt } from './attempt.js'
-import { firstDialect, nextDialect, requestBody, type Dialect } from './body.js'
-import type { Completion } from './completion.js'
+import { firstDialect, nextDialect, requestBody, type Dialect } from '../protocols/chat-completions/body.js'
+import type { Completion } from '../protocols/chat-completions/completion.js'
 import { AdaptiveLimiter } from './limiter.js'
-import type { Failure, Outcome } from './response.js'
+import type { Failure, Outcome } from '../protocols/chat-completions/response.js'
 import { finalError, retryDelayMs } from './retry.js'
 import { TruncationWatch } from './truncation.js'
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { greeting, inTurn, stubbedModel } from '../../testing/stub-model.js'
+import { greeting, inTurn, stubbedModel } from '../../../testing/stub-model.js'
 
 const completion = (message, more = {}) => ({ body: { choices: [{ message, finish_reason: 'stop' }], ...more } })
 

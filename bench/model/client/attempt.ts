@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from '../../files/errors.js'
 import type { Backend } from '../backend.js'
 import { Redaction } from './redaction.js'
-import { readResponse, type Failure, type Outcome } from './response.js'
+import { readResponse, type Failure, type Outcome } from '../protocols/chat-completions/response.js'
 import { Stall, transport } from './transport.js'
 
 export type Attempt = (json: string, turn: number, signal: AbortSignal | undefined) => Promise<Outcome>

@@ -1,8 +1,8 @@
-import { priceOf } from '../model/prices.js'
-import { cellKey } from './record.js'
+import { priceOf } from '../../model/prices.js'
+import { cellKey } from '../record.js'
 import { cellsOf, countTrials, type Block } from './schedule.js'
-import type { Settings } from './settings.js'
-import type { Charge } from './trial/conversation.js'
+import type { Settings } from '../define/settings.js'
+import type { Charge } from '../trial/conversation.js'
 
 export interface Amount {
   tokens: number

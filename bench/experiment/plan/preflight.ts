@@ -1,10 +1,10 @@
-import { InputError } from '../files/errors.js'
-import { requireBackend } from '../model/backend.js'
-import { priceOf } from '../model/prices.js'
-import { sum } from '../stats/index.js'
+import { InputError } from '../../files/errors.js'
+import { requireBackend } from '../../model/backend.js'
+import { priceOf } from '../../model/prices.js'
+import { sum } from '../../stats/index.js'
 import type { Plan } from './plan.js'
 import { countTrials, type Block } from './schedule.js'
-import type { Settings } from './settings.js'
+import type { Settings } from '../define/settings.js'
 
 /** Agents read far more than they write. */
 const PROMPT_SHARE = 0.85

@@ -1,5 +1,5 @@
-import type { ChatRequest } from '../chat.js'
-import { isStrict } from '../strict-schema.js'
+import type { ChatRequest } from '../../chat.js'
+import { isStrict } from '../../strict-schema.js'
 
 /** The choices on which endpoints differ. */
 export interface Dialect {

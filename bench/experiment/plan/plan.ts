@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { plainValuesSchema } from './record.js'
-import { gatesSchema, shardSchema } from './settings.js'
+import { plainValuesSchema } from '../record.js'
+import { gatesSchema, shardSchema } from '../define/settings.js'
 
 export const metricSpecSchema = z.object({
   /** Without a direction, a metric is shown but gets no verdict. */

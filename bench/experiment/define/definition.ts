@@ -1,6 +1,6 @@
-import type { Chat, ChatRequest, MockReply } from '../model/chat.js'
+import type { Chat, ChatRequest, MockReply } from '../../model/chat.js'
 import type { Gates } from './settings.js'
-import type { MetricSpec } from './plan.js'
+import type { MetricSpec } from '../plan/plan.js'
 
 export interface Task {
   id: string

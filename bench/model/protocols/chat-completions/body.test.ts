@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { errorAnswer, greeting, inTurn, stubbedModel } from '../../testing/stub-model.js'
+import { errorAnswer, greeting, inTurn, stubbedModel } from '../../../testing/stub-model.js'
 import { firstDialect } from './body.js'
 
 test('sends only what was set, and records it', async () => {

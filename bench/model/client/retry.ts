@@ -1,6 +1,6 @@
 import { Fault } from '../../files/errors.js'
 import { ContextOverflow } from '../chat.js'
-import type { Failure } from './response.js'
+import type { Failure } from '../protocols/chat-completions/response.js'
 
 /** How often one call may meet each kind of failure. Rate limits get the minute that they usually need. */
 const MOST_FAILURES: Partial<Record<Failure['cause'], number>> = {

@@ -1,7 +1,7 @@
-import { shuffled } from '../stats/index.js'
-import { sha256 } from '../text/hash.js'
+import { shuffled } from '../../stats/index.js'
+import { sha256 } from '../../text/hash.js'
 import type { Plan } from './plan.js'
-import { recordKey, type Cell, type TrialRecord } from './record.js'
+import { recordKey, type Cell, type TrialRecord } from '../record.js'
 
 /** The trials of one task and repeat. They run together, so that a stopped or sharded run holds whole pairs. */
 export interface Block {
