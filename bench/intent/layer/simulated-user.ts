@@ -3,7 +3,7 @@ import { Fault, messageOf } from '../../files/errors.js'
 import { ContextOverflow, InvalidOutput, type Chat } from '../../model/chat.js'
 import { askJson } from '../../model/index.js'
 import { tagged, userPrompt } from '../prompts.js'
-import type { IntentTask } from '../task/format.js'
+import type { IntentTask } from '../../tasks/format/format.js'
 
 export const NO_ANSWER = 'I have nothing to add. Use your judgement.'
 

@@ -3,7 +3,7 @@ import type { Trial } from '../../experiment/index.js'
 import { Fault, messageOf, StorageError } from '../../files/errors.js'
 import { askJson, type ChatMessage } from '../../model/index.js'
 import { judgePrompt, tagged } from '../prompts.js'
-import type { IntentTask } from '../task/format.js'
+import type { IntentTask } from '../../tasks/format/format.js'
 import { clipText, type Judgement } from './detail.js'
 
 export const EMPTY_DIFF = '(Nothing was changed.)'

@@ -1,0 +1,89 @@
+import type { Settings } from '../experiment/index.js'
+import { InputError } from '../files/errors.js'
+import type { ArmSpec, IntentSettings } from '../intent/options.js'
+import { agentPrompt, tagged } from '../intent/prompts.js'
+import type { Agent, AgentRunner } from './agent.js'
+import { builtInAgent } from './built-in.js'
+import { commandAgent } from './command.js'
+import { controlAgents, ownAgent } from './in-process.js'
+import { standardTools } from './tools.js'
+
+/** The part of an arm that decides its agent. */
+export interface AgentChoice extends Pick<ArmSpec, 'command' | 'model' | 'editTool'> {
+  /** Your own function, a preset such as `codex`, or a control: `reference` or `nothing`. */
+  agent?: Agent | string
+  /** The built-in agent's system prompt, as text. Other agents get it before the request. */
+  prompt?: string
+}
+
+export interface ChosenAgent {
+  /** An `external` agent calls no model through the harness. */
+  kind: 'built-in' | 'function' | 'external'
+  label: string
+  run: AgentRunner
+  /** What sets it apart, for reports. */
+  settings?: Record<string, string>
+  /** What else makes it the agent that it is. */
+  identity?: unknown
+  /** It may call a model of its own, at a cost that cannot be estimated. */
+  spendsOutside?: boolean
+  /** A preset takes the arm's model for itself, in its own naming. */
+  ownModel?: string
+  /** The name under which it looks for instructions. */
+  instructionFile?: string
+  /** Throws unless it can run here. */
+  check?: () => unknown
+}
+
+export type AgentSettings = Pick<IntentSettings, 'maxTurns' | 'commandTimeout' | 'editTool'> &
+  Pick<Settings, 'mock' | 'prices'>
+
+export async function chooseAgent(
+  choice: AgentChoice,
+  instructions: string | undefined,
+  settings: AgentSettings,
+): Promise<ChosenAgent> {
+  const { agent, command } = choice
+  if (choice.editTool !== undefined && (command ?? agent) !== undefined) {
+    throw new InputError('Only the built-in agent takes an edit tool. Remove it.')
+  }
+  if (command !== undefined)
+    return { kind: 'external', label: command, run: commandAgent(command), spendsOutside: true }
+  if (agent === undefined) return builtIn(choice, instructions, settings)
+  if (typeof agent === 'function') {
+    const { run, identity } = await builtIn({}, instructions, settings)
+    return {
+      kind: 'function',
+      label: 'own',
+      run: ownAgent(agent, run, settings.commandTimeout),
+      identity: [agent, identity],
+    }
+  }
+  const control = controlAgents.get(agent)
+  if (control) return { kind: 'external', label: agent, run: control }
+  const preset = (await import('./preset.js')).choosePreset(agent, choice.model, settings.prices)
+  // A preset would spend real money, so under the mock the built-in agent stands in.
+  return settings.mock
+    ? { ...(await builtIn(choice, instructions, settings)), label: `mock in place of ${agent}` }
+    : preset
+}
+
+async function builtIn(
+  choice: AgentChoice,
+  instructions: string | undefined,
+  settings: AgentSettings,
+): Promise<ChosenAgent> {
+  const format = choice.editTool ?? settings.editTool
+  const editTools = format === undefined ? [] : [(await import('./edit-tool.js')).editTool(format)]
+  const tools = [...standardTools(settings.commandTimeout), ...editTools]
+  const prompt = [choice.prompt ?? agentPrompt.text, tagged({ repository_instructions: instructions })]
+    .join('\n\n')
+    .trim()
+  return {
+    kind: 'built-in',
+    label: 'built-in',
+    run: builtInAgent({ prompt, tools, maxTurns: settings.maxTurns }),
+    settings: { prompt: agentPrompt.version, ...(format !== undefined && { editTool: format }) },
+    identity: [prompt, tools.map(({ spec }) => spec)],
+  }
+}

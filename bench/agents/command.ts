@@ -1,0 +1,71 @@
+import { existsSync } from 'node:fs'
+import { isAbsolute, resolve } from 'node:path'
+import { Fault } from '../files/errors.js'
+import { MEBIBYTE } from '../files/text.js'
+import { describeEnd, type ProcessResult } from '../workspace/index.js'
+import { clipText } from '../intent/measure/detail.js'
+import { commandsIn, scriptsOf } from '../workspace/process/shell-line.js'
+import type { AgentRunner } from './agent.js'
+
+const OUTPUT_BYTES = 256 * 1024
+/** No agent has this much to say: it is stuck, and would hold a core until the time limit. */
+const FLOOD_BYTES = 512 * MEBIBYTE
+const SAYS_NOT_FOUND = /no such file|not found|cannot (?:find|open)|can't open/i
+
+/** Any shell line as an agent. It gets the directive on standard input, and the network. */
+export function commandAgent(command: string): AgentRunner {
+  return async ({ directive, workbench, trajectory, signal }) => {
+    trajectory.add('agent', { source: 'user', message: directive })
+    const absent = absentScript(command, workbench.copy.root)
+    const flood = new AbortController()
+    // Kept as it comes, since a command that is killed gives no result.
+    const head: Buffer[] = []
+    let bytes = 0
+    const onStdout = (chunk: Buffer): void => {
+      if (bytes < OUTPUT_BYTES) head.push(chunk)
+      if ((bytes += chunk.length) > FLOOD_BYTES) flood.abort()
+    }
+    try {
+      const result = await workbench.runAsAgent(command, {
+        stdin: directive,
+        network: true,
+        readOnly: workbench.scriptsFor(command),
+        mustStart: absent === undefined,
+        timeoutMs: Infinity,
+        maxOutputBytes: OUTPUT_BYTES,
+        onStdout,
+        signal: AbortSignal.any([signal, flood.signal]),
+      })
+      if (absent !== undefined && result.exitCode !== 0) throw cannotStart(command, absent)
+      trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
+      return { remark: result.exitCode === 0 ? undefined : describeFailure(result) }
+    } catch (error) {
+      trajectory.add('agent', { source: 'agent', message: Buffer.concat(head).toString() })
+      if (!flood.signal.aborted) throw error
+      return { unfinished: `The agent's command was stopped after printing ${FLOOD_BYTES / MEBIBYTE} MiB.` }
+    }
+  }
+}
+
+/** An interpreter starts even when its script is not there, and its exit code would then pass for a miss. */
+function absentScript(command: string, root: string): string | undefined {
+  const [first = []] = commandsIn(command)
+  return scriptsOf(first).find((path) => !/[$`*?[{\\]/.test(path) && !existsSync(resolve(root, path)))
+}
+
+function cannotStart(command: string, script: string): Fault {
+  const cure =
+    !isAbsolute(script) && existsSync(script)
+      ? `It runs in a copy of the fixture, so name it as ${resolve(script)}.`
+      : 'Check the path.'
+  return new Fault('spawn', `Cannot start \`${clipText(command, 200)}\`: there is no ${script}. ${cure}`)
+}
+
+function describeFailure(result: ProcessResult): string {
+  const lines = result.stderr.trim().split('\n')
+  const notFound = lines.find((line) => SAYS_NOT_FOUND.test(line))
+  const lastWords = clipText((notFound ?? lines.at(-1) ?? '').trim(), 200)
+  const hint =
+    notFound && result.isolation === 'bubblewrap' ? ' In the sandbox, a path outside the copy needs --agent-mount.' : ''
+  return `The agent's command ${describeEnd(result)}${lastWords && ` (${lastWords})`}.${hint}`
+}

@@ -1,0 +1,35 @@
+import { InputError } from '../files/errors.js'
+import { presetAgent, presetNames } from './presets/index.js'
+import type { Prices } from '../model/index.js'
+import type { ChosenAgent } from './choose.js'
+import { controlAgents } from './in-process.js'
+
+/** An agent CLI, such as codex, whose output tells its steps, tokens and cost. */
+export function choosePreset(name: string, model: string | undefined, prices: Prices | undefined): ChosenAgent {
+  const preset = presetAgent(name, { model, prices })
+  if (!preset) {
+    throw new InputError(
+      `There is no agent named "${name}". Choose from ${[...presetNames, ...controlAgents.keys()].join(', ')}.`,
+    )
+  }
+  return {
+    kind: 'external',
+    label: name,
+    identity: preset.version,
+    spendsOutside: true,
+    ownModel: preset.model ?? `${name}'s default`,
+    instructionFile: preset.instructionFile,
+    check: () => preset.check(),
+    run: ({ directive, workbench, trajectory, used, signal }) =>
+      preset.run({
+        request: directive,
+        signal,
+        isolation: workbench.copy.isolation,
+        execute: (command, options) => workbench.runAsAgent(command, options),
+        onReport: ({ steps, ...usage }) => {
+          for (const step of steps) trajectory.add('agent', step)
+          used(usage)
+        },
+      }),
+  }
+}

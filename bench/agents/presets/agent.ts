@@ -1,0 +1,157 @@
+import { realpathSync } from 'node:fs'
+import { join } from 'node:path'
+import { Fault, InputError } from '../../files/errors.js'
+import { secretRedactor } from '../../text/secrets.js'
+import {
+  makeScratch,
+  removeTree,
+  type Command,
+  type Isolation,
+  type ProcessResult,
+  type RunOptions,
+} from '../../workspace/index.js'
+import { CappedOutput } from '../../workspace/process/capped-output.js'
+import type { Prices } from '../../model/prices.js'
+import { aider } from './aider.js'
+import { claude } from './claude.js'
+import { codex } from './codex.js'
+import { gemini } from './gemini.js'
+import { environmentFor, findProgram, furnish, readLog } from './home.js'
+import { opencode } from './opencode.js'
+import { faultOf, judgeRun, totalOf, type AgentEnd } from './outcome.js'
+import type { AgentStep, Preset, Transcript } from './preset.js'
+
+const presets = new Map(Object.entries({ codex, claude, opencode, gemini, aider }))
+
+export const presetNames: readonly string[] = [...presets.keys()]
+
+/** Raise it when a change to the presets could change what an agent does. */
+const PRESETS_VERSION = 1
+
+const OUTPUT_BYTES = 32 * 2 ** 20
+
+/** What an agent did and used. Null stands for what its output does not tell. */
+export interface AgentReport {
+  steps: AgentStep[]
+  tokens: number | null
+  costUsd: number | null
+  turns: number | null
+}
+
+export interface AgentJob {
+  request: string
+  /** Runs a command in the trial's copy. */
+  execute: (command: Command, options: RunOptions) => Promise<ProcessResult>
+  /** How `execute` confines it. Only in the sandbox may an agent run any command that it likes. */
+  isolation: Isolation
+  signal: AbortSignal
+  /** Called once the program has ended, also when it was stopped or met a fault. */
+  onReport: (report: AgentReport) => void
+}
+
+interface Choices {
+  model?: string
+  prices?: Prices
+  env?: NodeJS.ProcessEnv
+}
+
+/** An agent program, set up to edit a copy without asking, in a home of its own. */
+export class PresetAgent {
+  readonly name: string
+  readonly version: string
+  /** The name under which it reads a repository's instructions. */
+  readonly instructionFile: string
+  readonly #preset: Preset
+  readonly #choices: Choices
+  readonly #env: NodeJS.ProcessEnv
+
+  constructor(name: string, preset: Preset, choices: Choices) {
+    this.name = name
+    this.version = `${name} preset ${PRESETS_VERSION}`
+    this.instructionFile = preset.instructionFile
+    this.#preset = preset
+    this.#choices = choices
+    this.#env = choices.env ?? process.env
+  }
+
+  /** The model that it is told to use; undefined when the program chooses. */
+  get model(): string | undefined {
+    return this.#preset.launch({ request: '', model: this.#choices.model, home: '', confined: false, env: this.#env })
+      .model
+  }
+
+  /** Throws an `InputError` when the program is not installed. */
+  check(): void {
+    if (findProgram(this.name, this.#env) === undefined) throw new InputError(this.#notInstalled())
+  }
+
+  /** Throws a `Fault` for an error that is not the agent's doing. */
+  async run(job: AgentJob): Promise<AgentEnd> {
+    const program = findProgram(this.name, this.#env)
+    if (program === undefined) throw new Fault('spawn', this.#notInstalled())
+    const home = makeScratch('home')
+    try {
+      return await this.#runIn(home, program, job)
+    } finally {
+      removeTree(home)
+    }
+  }
+
+  async #runIn(home: string, program: string, job: AgentJob): Promise<AgentEnd> {
+    const { request, signal } = job
+    const preset = this.#preset
+    const confined = job.isolation === 'bubblewrap'
+    const launch = preset.launch({ request, model: this.#choices.model, home, confined, env: this.#env })
+    const redact = secretRedactor(this.#env, furnish(home, launch))
+    const report = (stdout: string, stderr: string): Transcript => {
+      const transcript = preset.read({ stdout, stderr, log: preset.log ? readLog(join(home, preset.log)) : '' })
+      job.onReport(this.#reportOf(request, transcript, launch.model))
+      return transcript
+    }
+    // Kept as it comes, since a program that is stopped gives no result.
+    const heard = new CappedOutput(OUTPUT_BYTES)
+    const result = await job
+      .execute([program, ...launch.args], {
+        stdin: launch.stdin,
+        env: { ...environmentFor(launch.env, this.#env), HOME: home },
+        readOnly: [realpathSync(program)],
+        writable: [home],
+        network: true,
+        timeoutMs: Infinity,
+        maxOutputBytes: OUTPUT_BYTES,
+        onStdout: (chunk) => heard.add(chunk),
+        signal,
+      })
+      .catch((error: unknown) => {
+        const { ending } = report(redact(heard.text()), '')
+        // Time that ran out while the provider was failing is not the agent's miss.
+        throw (ending.kind === 'error' && faultOf(this.name, preset, ending)) || error
+      })
+    const clean = { ...result, stdout: redact(result.stdout), stderr: redact(result.stderr) }
+    return judgeRun(this.name, preset, report(clean.stdout, clean.stderr), clean)
+  }
+
+  #reportOf(request: string, { steps, charges, turns }: Transcript, model: string | undefined): AgentReport {
+    const { usage, costUsd } = totalOf(charges, model, this.#choices.prices)
+    const metrics = usage && {
+      prompt_tokens: usage.prompt,
+      completion_tokens: usage.completion,
+      cached_tokens: usage.cached,
+      cost_usd: costUsd ?? undefined,
+    }
+    // Most programs tell only their totals, which the last step carries.
+    const metered = steps.map((step) => (metrics && step === steps.at(-1) ? { ...step, metrics } : step))
+    const tokens = usage && usage.prompt + usage.completion
+    return { steps: [{ source: 'user', message: request }, ...metered], tokens, costUsd, turns }
+  }
+
+  #notInstalled(): string {
+    return `${this.name} is not on PATH. Install it with \`${this.#preset.install}\`.`
+  }
+}
+
+/** Undefined when no preset has this name. */
+export function presetAgent(name: string, choices: Choices = {}): PresetAgent | undefined {
+  const preset = presets.get(name)
+  return preset && new PresetAgent(name, preset, choices)
+}

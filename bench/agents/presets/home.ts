@@ -1,0 +1,54 @@
+import { accessSync, constants, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join, resolve } from 'node:path'
+import { attempt } from '../../workspace/attempt.js'
+import { isRecord, parseJson } from '../../model/json-text.js'
+import type { Launch, Login } from './preset.js'
+import { pick } from './route.js'
+
+const LARGEST_LOG_BYTES = 16 * 2 ** 20
+const PROXIES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
+
+/** Where a program lies on the user's PATH. A program of the same name in a task's copy is never taken for it. */
+export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
+  const isRunnable = (path: string): boolean => {
+    accessSync(path, constants.X_OK)
+    return statSync(path).isFile()
+  }
+  const folders = (env['PATH'] ?? '').split(delimiter).filter(Boolean)
+  return folders.map((folder) => resolve(folder, name)).find((path) => attempt(() => isRunnable(path)))
+}
+
+/** The variables of a launch that are set, and the user's proxies, which never serve loopback. */
+export function environmentFor(wanted: Launch['env'], env: NodeJS.ProcessEnv): Record<string, string> {
+  const proxies = pick(env, PROXIES)
+  const direct = [env['no_proxy'] ?? env['NO_PROXY'], 'localhost,127.0.0.1,::1'].filter(Boolean).join(',')
+  const all = {
+    ...proxies,
+    ...(Object.values(proxies).some(Boolean) && { no_proxy: direct, NO_PROXY: direct }),
+    ...wanted,
+  }
+  return Object.fromEntries(Object.entries(all).flatMap(([name, value]) => (value ? [[name, value]] : [])))
+}
+
+/** Writes a launch's files and login into its home. Returns the secrets of the login. */
+export function furnish(home: string, { files, login }: Launch): string[] {
+  const content = login && readLogin(login)
+  const all = { ...files, ...(login && content && { [login.to]: content }) }
+  for (const [path, text] of Object.entries(all)) {
+    mkdirSync(dirname(join(home, path)), { recursive: true })
+    writeFileSync(join(home, path), text, { mode: 0o600 })
+  }
+  return content?.split('"').filter((word) => /^[\w.+/=-]{24,}$/.test(word)) ?? []
+}
+
+function readLogin({ from, only }: Login): string | undefined {
+  const logins = parseJson(attempt(() => readFileSync(from, 'utf8')) ?? '')
+  if (!isRecord(logins)) return undefined
+  return JSON.stringify(only === undefined ? logins : { [only]: logins[only] })
+}
+
+/** The agent could write here, so only a plain file of a sane size is read. */
+export function readLog(path: string): string {
+  const entry = attempt(() => lstatSync(path))
+  return entry?.isFile() && entry.size <= LARGEST_LOG_BYTES ? readFileSync(path, 'utf8') : ''
+}

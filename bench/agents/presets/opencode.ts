@@ -1,0 +1,121 @@
+import { join } from 'node:path'
+import { z } from 'zod'
+import { setting } from '../../model/backend.js'
+import { eventsIn, Steps, tally, toolInput } from './events.js'
+import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
+import { routeOf, type Route } from './route.js'
+
+export const opencode: Preset = {
+  install: 'npm install -g opencode-ai',
+  signIn: "Set the key of the model's provider, or run `opencode auth login`.",
+  instructionFile: 'AGENTS.md',
+  log: '.local/share/opencode/log/opencode.log',
+  launch,
+  read,
+}
+
+function launch({ request, model, env }: Situation): Launch {
+  const ownConfig = setting(env['OPENCODE_CONFIG_CONTENT'])
+  const route = routeOf(model, ownConfig ? { ...env, OPENAI_BASE_URL: undefined } : env)
+  const chosen = `${route.baseUrl ? 'endpoint' : route.provider}/${route.name}`
+  const leftToConfig = ownConfig !== undefined && model === undefined
+  const hasAccess = route.baseUrl !== undefined || Object.values(route.credentials).some(Boolean)
+  const from = join(env['XDG_DATA_HOME'] ?? join(env['HOME'] ?? '', '.local/share'), 'opencode/auth.json')
+  return {
+    // With a title, it makes no model call of its own to find one, which its output would not count.
+    args: ['run', '--pure', '--format', 'json', '--title', 'trial', ...(leftToConfig ? [] : ['-m', chosen])],
+    stdin: request,
+    env: {
+      ...route.credentials,
+      OPENCODE_CONFIG_CONTENT: ownConfig ?? config(route),
+      OPENCODE_DISABLE_AUTOUPDATE: '1',
+      OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
+      OPENCODE_DISABLE_MODELS_FETCH: route.baseUrl && '1',
+    },
+    login: hasAccess ? undefined : { from, to: '.local/share/opencode/auth.json', only: route.provider },
+    model: leftToConfig ? undefined : route.provider === 'openai' ? route.name : chosen,
+  }
+}
+
+function config({ baseUrl, name, credentials }: Route): string {
+  const options = { baseURL: baseUrl, apiKey: credentials['OPENAI_API_KEY'] && '{env:OPENAI_API_KEY}' }
+  const endpoint = { npm: '@ai-sdk/openai-compatible', options, models: { [name]: {} } }
+  return JSON.stringify({ share: 'disabled', snapshot: false, provider: baseUrl && { endpoint } })
+}
+
+const finishSchema = z.object({
+  reason: z.string().optional(),
+  cost: tally,
+  tokens: z.object({
+    input: tally,
+    output: tally,
+    reasoning: tally,
+    cache: z.object({ read: tally, write: tally }).catch({ read: 0, write: 0 }),
+  }),
+})
+
+const errorSchema = z.object({
+  name: z.string().catch('Error'),
+  data: z.object({ message: z.string(), statusCode: z.number(), responseBody: z.string() }).partial().catch({}),
+})
+
+const eventSchema = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('step_start') }),
+  z.object({ type: z.literal('text'), part: z.object({ text: z.string() }) }),
+  z.object({
+    type: z.literal('tool_use'),
+    part: z.object({
+      callID: z.string(),
+      tool: z.string(),
+      state: z.object({ input: toolInput, output: z.unknown().optional(), error: z.unknown().optional() }),
+    }),
+  }),
+  z.object({ type: z.literal('step_finish'), part: finishSchema }),
+  z.object({ type: z.literal('error'), error: errorSchema }),
+])
+
+function read({ stdout, log }: Output): Transcript {
+  const steps = new Steps()
+  const charges: Charge[] = []
+  let ending: Ending = { kind: 'unknown' }
+  for (const event of eventsIn(stdout, eventSchema)) {
+    if (event.type === 'step_start') steps.begin()
+    else if (event.type === 'text') steps.current.message += event.part.text
+    else if (event.type === 'error') ending = ending.kind === 'error' ? ending : endingOf(event.error)
+    else if (event.type === 'tool_use') {
+      const { callID, tool, state } = event.part
+      steps.call(steps.current, callID, tool, state.input)
+      steps.answer(callID, state.output ?? state.error)
+    } else {
+      charges.push(chargeOf(event.part))
+      ending = { kind: event.part.reason === 'tool-calls' ? 'unknown' : 'finished' }
+    }
+  }
+  if (ending.kind === 'unknown') ending = pendingError(stdout, log)
+  // What a subagent used is not in the output, so the sum would be too low.
+  const isWhole = charges.length > 0 && !steps.called('task')
+  return { steps: steps.all, charges: isWhole ? charges : [], turns: isWhole ? charges.length : null, ending }
+}
+
+/** While it retries, it prints nothing. Its log shows an error that no event came after. */
+function pendingError(stdout: string, log: string): Ending {
+  const line = log.split('\n').findLast((entry) => entry.includes('message="stream error"')) ?? ''
+  const failedAt = Date.parse(/^timestamp=(\S+)/.exec(line)?.[1] ?? '')
+  const heardAt = eventsIn(stdout, z.object({ timestamp: z.number() })).at(-1)?.timestamp ?? 0
+  const message = /error\.error="([^"]*)/.exec(line)?.[1] ?? line
+  return failedAt > heardAt ? { kind: 'error', message } : { kind: 'unknown' }
+}
+
+/** Its `input` leaves out the cache, its `output` leaves out reasoning, and it prices an unknown model at 0. */
+function chargeOf({ cost, tokens: { input, output, reasoning, cache } }: z.infer<typeof finishSchema>): Charge {
+  return {
+    usage: { prompt: input + cache.read + cache.write, completion: output + reasoning, cached: cache.read },
+    reported: cost > 0 ? cost : undefined,
+  }
+}
+
+function endingOf({ name, data }: z.infer<typeof errorSchema>): Ending {
+  const message = [`${name}:`, data.message, data.responseBody].filter(Boolean).join(' ')
+  if (name === 'ContextOverflowError' || name === 'MessageOutputLengthError') return { kind: 'gave-up', message }
+  return { kind: 'error', message, status: name === 'ProviderAuthError' ? 401 : data.statusCode }
+}

@@ -1,0 +1,91 @@
+import type { Usage } from '../../model/chat.js'
+
+/** All that a preset may base its call on. */
+export interface Situation {
+  request: string
+  /** In the program's own naming. Without it, the preset or the program chooses. */
+  model: string | undefined
+  /** The program's private home. */
+  home: string
+  /** It runs in our sandbox, so it needs no fence of its own. */
+  confined: boolean
+  /** The user's environment, to choose from. */
+  env: NodeJS.ProcessEnv
+}
+
+/** A file of the user's that holds a login. */
+export interface Login {
+  from: string
+  /** Within the private home. */
+  to: string
+  /** The file holds several logins by name, and only this one is needed. */
+  only?: string
+}
+
+export interface Launch {
+  args: string[]
+  stdin?: string
+  /** Its credentials and settings. Those that are undefined are left out. */
+  env: Record<string, string | undefined>
+  /** Files to write in the private home. */
+  files?: Record<string, string>
+  login?: Login
+  /** The model that it was told to use, for its price. */
+  model: string | undefined
+}
+
+export interface Output {
+  stdout: string
+  stderr: string
+  /** The content of the preset's `log`. */
+  log: string
+}
+
+/** A step of the Agent Trajectory Interchange Format, before it is numbered. */
+export interface AgentStep {
+  source: 'user' | 'agent'
+  message: string
+  model_name?: string
+  tool_calls?: { tool_call_id: string; function_name: string; arguments: Record<string, unknown> }[]
+  observation?: { results: { source_call_id?: string; content: string }[] }
+  metrics?: { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number }
+}
+
+/** What was used of one model. */
+export interface Charge {
+  usage: Usage
+  model?: string
+  /** Dollars, by the program's own account. */
+  reported?: number
+}
+
+export type Ending =
+  | { kind: 'finished' }
+  /** It met a limit of its own, which is a miss. */
+  | { kind: 'gave-up'; message: string }
+  | { kind: 'error'; message: string; status?: number }
+  /** The output does not say. */
+  | { kind: 'unknown' }
+
+/** What a program's output tells of its run. */
+export interface Transcript {
+  steps: AgentStep[]
+  /** Empty when the output does not tell all that was used. */
+  charges: Charge[]
+  /** Model calls. */
+  turns: number | null
+  ending: Ending
+}
+
+/** How to run one agent program, whose name is the preset's, and how to read it. Both functions are pure. */
+export interface Preset {
+  /** The command that installs it. */
+  install: string
+  /** What to do about a refused login. */
+  signIn: string
+  instructionFile: string
+  /** A file in the private home that tells what its output does not. */
+  log?: string
+  launch: (situation: Situation) => Launch
+  read: (output: Output) => Transcript
+}

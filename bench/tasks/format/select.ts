@@ -1,0 +1,58 @@
+import { accessSync, constants } from 'node:fs'
+import { delimiter, resolve } from 'node:path'
+import { InputError } from '../../files/errors.js'
+import { kindOf } from '../../files/paths.js'
+import { compareText } from '../../text/order.js'
+import type { IntentSettings } from '../../intent/options.js'
+import type { IntentTask } from './format.js'
+import { loadTasks } from './load.js'
+
+const PILOT_SIZE = 4
+
+/** Of the bundled tasks, the original nine run unless more are asked for. The harness applies `ids` itself. */
+export function selectTasks(
+  given: readonly IntentTask[] | undefined,
+  { tasks: folder, pilot, full, tag }: Pick<IntentSettings, 'tasks' | 'pilot' | 'full' | 'tag'>,
+  ids: readonly string[] | undefined,
+): IntentTask[] {
+  const all = [...(folder === undefined ? (given ?? loadTasks()) : loadTasks(folder))]
+  const tagged = tag && tag.length > 0 ? withTags(all, tag) : undefined
+  if (pilot) return pilotOf(tagged ?? all)
+  const isStandard = folder === undefined && given === undefined && !full && ids === undefined
+  return tagged ?? (isStandard ? withTags(all, ['original']) : all)
+}
+
+/** Tasks that nobody has tagged still have a pilot: the first few. */
+function pilotOf(tasks: IntentTask[]): IntentTask[] {
+  const marked = tasks.filter(({ tags }) => tags.includes('pilot'))
+  return marked.length > 0 ? marked : tasks.slice(0, PILOT_SIZE)
+}
+
+/** The tasks that have any of these tags. A tag that no task has is a mistake. */
+export function withTags(tasks: readonly IntentTask[], tags: readonly string[]): IntentTask[] {
+  const known = new Set(tasks.flatMap((task) => task.tags))
+  const unknown = tags.find((tag) => !known.has(tag))
+  if (unknown === undefined) return tasks.filter((task) => task.tags.some((tag) => tags.includes(tag)))
+  const cure =
+    known.size > 0 ? `Choose from ${[...known].toSorted(compareText).join(', ')}` : `Add \`tags: [${unknown}]\` to some`
+  throw new InputError(`No task has the tag "${unknown}". ${cure}.`)
+}
+
+/** Why a task cannot run on this machine, if it cannot. */
+export function whySkipped({ requires }: Pick<IntentTask, 'requires'>): string | undefined {
+  const missing = requires.filter((program) => !isInstalled(program))
+  return missing.length > 0 ? `It needs ${missing.join(' and ')}, not found on PATH.` : undefined
+}
+
+function isInstalled(program: string): boolean {
+  return (process.env['PATH'] ?? '').split(delimiter).some((folder) => isExecutable(resolve(folder, program)))
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK)
+    return kindOf(path) === 'file'
+  } catch {
+    return false
+  }
+}

@@ -1,0 +1,46 @@
+import { intentOptionsSchema, type IntentOptions } from '../../intent/options.js'
+import type { IntentTask } from '../format/format.js'
+import { Workbench } from '../workbench.js'
+import { checkWork, inspectWork, whyMissed } from './measure.js'
+
+export type MeasureOptions = Pick<IntentOptions, 'sandbox' | 'agentMount' | 'ignore'> & { signal?: AbortSignal }
+
+/** It is a `Score`, so an experiment of your own can return it as it is. */
+export interface Measurement {
+  passed: boolean
+  /** Why it did not pass. */
+  reason: string | undefined
+  metrics: { checksPass: number; unintendedChanges: number; testChanges: number }
+  diff: string
+}
+
+/** Lets `change` edit a fresh copy of the task's fixture, and measures the copy as a trial would, with no judge. */
+export function measureChange(
+  task: IntentTask,
+  change: (folder: string) => unknown,
+  options: MeasureOptions = {},
+): Promise<Measurement> {
+  return measureAfter(task, ({ copy }) => change(copy.root), options)
+}
+
+export async function measureAfter(
+  task: IntentTask,
+  change: (workbench: Workbench) => unknown,
+  options: MeasureOptions,
+): Promise<Measurement> {
+  const workbench = await Workbench.open(task, intentOptionsSchema.parse(options), options.signal)
+  try {
+    await change(workbench)
+    const work = inspectWork(workbench)
+    const checked = await checkWork(workbench, work, options.signal)
+    const reason = whyMissed(work, checked)
+    const metrics = {
+      checksPass: Number(checked.checks.every(({ passed }) => passed)),
+      unintendedChanges: work.unintended.length,
+      testChanges: work.tests.length,
+    }
+    return { passed: reason === undefined, reason, metrics, diff: work.diff }
+  } finally {
+    workbench.close()
+  }
+}

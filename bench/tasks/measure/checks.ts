@@ -1,0 +1,103 @@
+import { Fault, InputError } from '../../files/errors.js'
+import { listSome, shellQuote } from '../../text/words.js'
+import {
+  checkTests,
+  describeEnd,
+  readJUnit,
+  resolveInside,
+  type TestCase,
+  type TestRun,
+} from '../../workspace/index.js'
+import { programOf } from '../../workspace/process/shell-line.js'
+import type { Check } from '../format/format.js'
+import { fillPlaceholders } from '../format/placeholders.js'
+import type { Workbench } from '../workbench.js'
+import type { CheckDetail } from '../../intent/measure/detail.js'
+
+export const DEFAULT_CHECK_SECONDS = 120
+const OUTPUT_BYTES = 64 * 1024
+export const NOT_FOUND = 127
+
+export interface CheckResult extends CheckDetail {
+  output: string
+}
+
+type Report = { cases: TestCase[] } | { problem: string }
+
+export async function runCheck(check: Check, workbench: Workbench, signal?: AbortSignal): Promise<CheckResult> {
+  const { copy, task } = workbench
+  // A report that was there before the check proves nothing.
+  if (check.junit !== undefined) copy.write(check.junit, '')
+  const run = await copy.runTests(fillPlaceholders(check.run, task.bench), {
+    ...workbench.checkAccess(check.run),
+    network: task.oracle.network,
+    timeoutMs: 1000 * (check.timeout ?? DEFAULT_CHECK_SECONDS),
+    maxOutputBytes: OUTPUT_BYTES,
+    signal,
+  })
+  if (run.exitCode === NOT_FOUND) await requireProgram(check, workbench, signal)
+  const report = check.tests && reportOf(check, run, copy.root)
+  const problem = problemWith(check, run, report)
+  return {
+    run: check.run,
+    passed: problem === undefined,
+    evidence: report ? 'junit' : 'exit-code-only',
+    problem,
+    output: [run.output, ...failureMessages(report)].join('\n').trim(),
+  }
+}
+
+function reportOf({ junit }: Check, { report }: TestRun, root: string): Report {
+  if (report.state !== 'exit-code-only') return report
+  try {
+    return { cases: readJUnit(resolveInside(root, junit ?? ''), { root, source: junit }) }
+  } catch (error) {
+    if (error instanceof InputError) return { problem: error.message }
+    throw error
+  }
+}
+
+function problemWith({ tests = [], other_tests_may_fail }: Check, run: TestRun, report?: Report): string | undefined {
+  if (run.timedOut) return `it ${describeEnd(run)}`
+  if (report && 'problem' in report) return `it ${describeEnd(run)} and left no usable report (${report.problem})`
+  const { failed, missing, skipped } = checkTests(report?.cases ?? [], tests)
+  const lists = Object.entries({ failed, 'missing from the report': missing, skipped }).filter(
+    ([, names]) => names.length > 0,
+  )
+  if (lists.length > 0)
+    return lists
+      .map(
+        ([fate, names]) =>
+          `${fate}: ${listSome(
+            names.map((name) => `"${name}"`),
+            3,
+          )}`,
+      )
+      .join('; ')
+  return run.exitCode === 0 || other_tests_may_fail ? undefined : `it ${describeEnd(run)}`
+}
+
+/** A runner that writes a report often prints nothing else. */
+function failureMessages(report: Report | undefined): string[] {
+  const failed = report && 'cases' in report ? report.cases.filter(({ status }) => status === 'failed') : []
+  return failed.slice(0, 50).map(({ id, message = '' }) => `FAILED ${id}: ${message.slice(0, 1000)}`)
+}
+
+/** A missing runner would fail every arm alike, and look like a result. The shell is asked, since output can be forged. */
+async function requireProgram({ run }: Check, workbench: Workbench, signal?: AbortSignal): Promise<void> {
+  const program = programOf(run) ?? ''
+  if (!/^[\w.+-]+$/.test(program)) return
+  const options = { ...workbench.checkAccess(run), timeoutMs: 30_000, signal }
+  if ((await workbench.copy.run(`command -v ${shellQuote(program)}`, options)).exitCode === 0) return
+  throw new Fault(
+    'task',
+    `${workbench.task.file}: a check needs ${program}, which was not found. Install it, or list it under \`requires\`.`,
+  )
+}
+
+export function renderChecks(results: readonly CheckResult[]): string {
+  const sections = results.map(({ run, passed, evidence, problem, output }) =>
+    [`$ ${run}`, `${passed ? 'passed' : `FAILED, ${problem}`} [${evidence}]`, output].join('\n').trim(),
+  )
+  return `${sections.join('\n\n')}\n`
+}

@@ -1,0 +1,201 @@
+import { appendFileSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { mockModel } from '../../model/index.js'
+import { runCli } from '../../testing/cli.js'
+import { testRig } from '../../testing/intent-bench.js'
+import { scratchRepository } from '../../testing/repository.js'
+import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { loadTasks } from '../format/load.js'
+import { validateTask } from '../validate.js'
+import { mineTasks, type MineOptions } from './mine.js'
+
+/** A test runner that starts fast: each test is a shell script, and the report goes to its argument. */
+const RUNNER = `status=0; cases=
+for file in test/*.sh; do
+  if sh $file; then failure=; else failure='<failure/>'; status=1; fi
+  cases="$cases<testcase name='$file'>$failure</testcase>"
+done
+echo "<testsuite>$cases</testsuite>" > "\${1:-/dev/null}"; exit $status`
+
+function project() {
+  const repo = scratchRepository()
+  repo.commit('Start', { 'run.sh': RUNNER, 'lib.js': 'function one() {}\n', 'test/one.sh': 'grep -q one lib.js' })
+  const addTwo = () =>
+    repo.commit('Add a function that gives the second value (#7)\n\nSigned-off-by: A <a@example.com>', {
+      'lib.js': 'function one() {}\nfunction two(a, b = 1) {}\nfunction unused() {}\n',
+      'test/two.sh': 'grep -q two lib.js',
+    })
+  const out = scratchFolder()
+  const mine = (options: Partial<MineOptions> = {}) =>
+    mineTasks({
+      repo: repo.root,
+      out,
+      test: 'sh run.sh {junit}',
+      limit: 9,
+      maxCommits: 99,
+      timeout: 60,
+      sandbox: 'off',
+      ...options,
+    })
+  return { repo, out, mine, addTwo, first: repo.git('rev-parse', 'HEAD') }
+}
+
+test('keeps the commit that fixes a test, as a valid task, and says why it drops the others', async () => {
+  const { repo, out, mine, addTwo, first } = project()
+  const kept = addTwo()
+  repo.commit('Write docs', { 'README.md': 'hello' })
+  repo.commit('Refactor', { 'other.js': '1', 'test/also.sh': 'true' })
+  repo.commit('Half a fix', { 'other.js': '2', 'test/three.sh': 'grep -q three other.js' })
+  repo.commit('The other half', { 'other.js': 'three' })
+  const mined = await mine()
+  expect(mined.dropped.map(({ subject, reason }) => `${subject}: ${reason}`)).toEqual([
+    'The other half: it changes no test',
+    'Half a fix: its tests fail after the change',
+    'Refactor: its tests pass before the change',
+    'Write docs: it changes neither source nor tests',
+    'Start: it has no parent',
+  ])
+  expect(mined).toMatchObject({ stoppedBy: 'first-commit', tasks: [{ commit: kept, fixedTests: 1, thin: false }] })
+  const [task] = loadTasks(out)
+  expect(task).toMatchObject({
+    origin: { repo: repo.root, commit: first },
+    messy_request:
+      'Add a function that gives the second value (#7)\n\nUse these names and signatures:\n- lib.js: function two(a, b = 1)',
+    oracle: { allow_any_change: true, checks: [{ tests: ['test/two.sh', 'test/one.sh'] }] },
+  })
+  expect(await validateTask(task)).toMatchObject({ valid: true })
+  expect(repo.git('status', '--porcelain', '--ignored')).toBe('')
+})
+
+test('without a report, a commit that retires a test still makes a valid task', async () => {
+  const { repo, out, mine } = project()
+  rmSync(join(repo.root, 'test/one.sh'))
+  repo.commit('rename', { 'lib.js': 'function uno() {}\n', 'test/uno.sh': 'grep -q uno lib.js' })
+  expect(await mine({ test: 'sh run.sh', limit: 1 })).toMatchObject({
+    stoppedBy: 'limit',
+    tasks: [{ fixedTests: null, thin: true }],
+  })
+  expect(await validateTask(loadTasks(out)[0])).toMatchObject({ valid: true })
+})
+
+test('the script that runs the tests is a test, and an agent that rewrites it gains nothing', async () => {
+  const { repo, out, mine } = project()
+  repo.commit('Add a runner', { 'ci.sh': 'sh build.sh && sh verify.sh', 'build.sh': '', 'verify.sh': 'true' })
+  repo.commit('Add two', { 'lib.js': 'two', 'verify.sh': 'grep -q two lib.js' })
+  const [{ id }] = (await mine({ test: 'sh ci.sh', limit: 1 })).tasks
+  expect(readdirSync(join(out, 'checks', id))).toEqual(['ci.sh.hidden', 'verify.sh.hidden'])
+  const arms = { cheat: { command: 'echo true > ci.sh' }, honest: { command: 'echo two > lib.js' } }
+  const rig = await testRig({ tasks: out, arms })
+  expect([(await rig.run(id, 'cheat')).status, (await rig.run(id, 'honest')).status]).toEqual(['failed', 'passed'])
+})
+
+test('keeps a commit that adds its test to the package script', async () => {
+  const { repo, out, mine } = project()
+  const manifest = (script) => ({ 'package.json': JSON.stringify({ scripts: { test: script } }) })
+  repo.commit('Add a manifest', manifest('sh test/one.sh'))
+  const script = 'sh test/one.sh && sh test/two.sh'
+  repo.commit('Add two', { ...manifest(script), 'lib.js': 'one two', 'test/two.sh': 'grep -q two lib.js' })
+  await mine({ test: 'npm test', limit: 1 })
+  expect(loadTasks(out)[0].oracle.checks).toEqual([{ run: script }])
+})
+
+test('runs the tests no more often than it must', async () => {
+  const { repo, mine, addTwo } = project()
+  addTwo()
+  repo.commit('Refactor', { 'other.js': '1', 'test/also.sh': 'true' })
+  rmSync(join(repo.root, 'test/also.sh'))
+  repo.commit('Drop a test', { 'other.js': '2' })
+  const log = join(scratchFolder(), 'runs')
+  const { dropped } = await mine({ test: `printf . >> ${log}; sh run.sh {junit}` })
+  expect(dropped[0].reason).toBe('it only removes tests')
+  // One at HEAD, one for the refactor and four for the fix.
+  expect(readFileSync(log, 'utf8')).toBe('......')
+  await expect(mine({ test: `printf , >> ${log} && ./absent/vitest` })).rejects.toThrow('exited 127.')
+  expect(readFileSync(log, 'utf8')).toBe('......,')
+})
+
+test('once old commits fail, each costs one run', async () => {
+  const { repo, mine } = project()
+  for (const name of ['a', 'b']) repo.commit(name, { [`${name}.js`]: '', [`test/${name}.sh`]: 'test -f tool' })
+  repo.commit('Add the tool', { tool: '' })
+  const log = join(scratchFolder(), 'runs')
+  await mine({ test: `printf . >> ${log}; sh run.sh` })
+  // One at HEAD, two for the newer commit and one for the older.
+  expect(readFileSync(log, 'utf8')).toBe('....')
+})
+
+test('names the installed versions of the project itself, but no link to its own code', async () => {
+  const { repo, mine } = project()
+  repo.commit('Name it', {
+    'package.json': '{"name": "@me/sum"}',
+    'src/sum/__init__.py': '',
+    '.gitignore': '.venv\nnode_modules',
+  })
+  const installed = ['.venv/lib/python3/site-packages/sum', 'node_modules/tool/node_modules/@me/sum']
+  const others = { '.venv/pyvenv.cfg': '', 'node_modules/@me/other/index.js': '' }
+  writeFiles(repo.root, { ...others, ...Object.fromEntries(installed.map((folder) => [`${folder}/code`, ''])) })
+  symlinkSync('../..', join(repo.root, 'node_modules/@me/sum'))
+  expect((await mine({ maxCommits: 1 })).head.ownCopies).toEqual(installed)
+})
+
+test('a second run leaves an edited task as it is', async () => {
+  const { out, mine, addTwo } = project()
+  addTwo()
+  await mine()
+  const file = join(out, 'tasks', readdirSync(join(out, 'tasks'))[0])
+  appendFileSync(file, '# mine\n')
+  expect(await mine({ maxCommits: 1 })).toMatchObject({ stoppedBy: 'max-commits', tasks: [{ existing: true }] })
+  expect(readFileSync(file, 'utf8')).toMatch(/# mine\n$/)
+})
+
+test('labels what a model wrote, and keeps the task when the model fails', async () => {
+  const { out, mine, addTwo } = project()
+  addTwo()
+  const wording = {
+    vagueRequest: 'need another',
+    answer: 'The second value.',
+    questionNecessary: true,
+    rubric: ['Adds two.'],
+  }
+  await mine({ model: mockModel(() => JSON.stringify(wording)) })
+  expect(loadTasks(out)[0]).toMatchObject({
+    messy_request: expect.stringMatching(/^need another\n[^]*function two/),
+    model_written: ['messy_request', 'question_answer', 'question_necessary', 'rubric'],
+    oracle: { question_answer: 'The second value.', rubric: ['Adds two.'] },
+  })
+  const plain = scratchFolder()
+  expect((await mine({ out: plain, model: mockModel(() => 'no') })).tasks[0].notes).toEqual([
+    expect.stringContaining('keeps its commit message'),
+  ])
+  expect(loadTasks(plain)[0].model_written).toEqual([])
+})
+
+test('stops at HEAD when the command does not work there', async () => {
+  const { mine } = project()
+  await expect(mine({ test: 'echo broken; exit 5' })).rejects.toThrow(/at HEAD, .* exited 5\.\n {2}broken\n.*--install/)
+  await expect(mine({ repo: scratchFolder() })).rejects.toThrow('not a git repository. Name a clone')
+  await expect(mine({ test: ': {junit}' })).rejects.toThrow('no JUnit report was written')
+})
+
+test('the command installs once, and says what a shallow clone needs and what the tasks can detect', async () => {
+  const { repo, addTwo } = project()
+  addTwo()
+  for (const name of ['three', 'four']) {
+    repo.commit(name, {
+      [`${name}.js`]: '',
+      [`test/${name}.sh`]: `test -f ${name}.js -a -d node_modules`,
+      'package.json': `{"name": "${name}"}`,
+    })
+  }
+  const cwd = scratchFolder()
+  repo.git('clone', '--quiet', '--depth=3', `file://${repo.root}`, join(cwd, 'clone'))
+  const install = `mkdir node_modules; printf . >> ${cwd}/installs`
+  const { exitCode, stdout } = await runCli(
+    ['mine', '--repo', 'clone', '--test', 'sh run.sh {junit}', '--install', install, '--agent-mount', 'clone/test'],
+    { cwd },
+  )
+  expect(stdout).toMatch(/^Kept 2 tasks of 3 commits.*git fetch --unshallow[^]*a verdict needs at least 6/)
+  expect(stdout).toContain('run --tasks benchmark --agent-mount clone/test ')
+  expect([exitCode, readFileSync(join(cwd, 'installs'), 'utf8')]).toEqual([0, '.'])
+})

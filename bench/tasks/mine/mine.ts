@@ -1,0 +1,148 @@
+import { Fault, messageOf } from '../../files/errors.js'
+import { ContextOverflow, InvalidOutput, type ChatModel } from '../../model/index.js'
+import { declaresDependencies } from '../../workspace/index.js'
+import { DEFAULT_CHECK_SECONDS } from '../measure/checks.js'
+import { loadTask } from '../format/load.js'
+import { draftCommit, taskIdOf, type CommitDraft } from './commit-draft.js'
+import { whyNoCandidate } from './commit-files.js'
+import { isWritten, taskPath, writeTask, type Draft } from './draft.js'
+import { FAILS_AFTER, PASSES_BEFORE, type Rejection } from './evidence.js'
+import { packageScripts, tryAtHead, type HeadRun, type TestSettings } from './head.js'
+import { Repository, type Commit } from './history.js'
+import { scriptCalledBy, withReporter } from '../../project/test-runners/reporter-flags.js'
+import { runnerFiles } from './runner.js'
+import { reword } from './reword.js'
+import { tryCommit } from './try-commit.js'
+
+export interface MineOptions extends TestSettings {
+  repo: string
+  /** The benchmark folder; tasks go to its `tasks`. */
+  out: string
+  /** How many tasks to keep. */
+  limit: number
+  maxCommits: number
+  /** Writes a vague request, an answer and a rubric for each task. */
+  model?: ChatModel | undefined
+  onHead?: (head: HeadRun) => void
+  onCommit?: (outcome: KeptCommit | DroppedCommit) => void
+}
+
+interface Seen {
+  commit: string
+  subject: string
+}
+
+export interface KeptCommit extends Seen {
+  id: string
+  /** An earlier run wrote this task, and it was left as it is. */
+  existing: boolean
+  /** How many tests fail before the change and pass after it; null if there was no report, or no run. */
+  fixedTests: number | null
+  /** Its request may say too little to be fair. */
+  thin: boolean
+  notes: string[]
+}
+
+export type DroppedCommit = Seen & Rejection
+
+export interface Mined {
+  head: HeadRun
+  tasks: KeptCommit[]
+  dropped: DroppedCommit[]
+  stoppedBy: 'limit' | 'max-commits' | 'shallow-clone' | 'first-commit'
+}
+
+/** A commit's tests get this many times as long as HEAD's took, so that one that hangs does not cost the whole timeout. */
+const PATIENCE = 10
+
+/** Walks a history from HEAD back, and makes a task of each commit whose tests fail before it and pass after it. */
+export async function mineTasks(options: MineOptions): Promise<Mined> {
+  const repository = await Repository.open(options.repo)
+  const head = await tryAtHead(repository, options)
+  options.onHead?.(head)
+  const timeout = Math.min(options.timeout, Math.max(DEFAULT_CHECK_SECONDS, PATIENCE * head.seconds))
+  const runner = await runnerFiles(repository, options.test, await packageScripts(repository, repository.head))
+  const commits = await repository.commits(options.maxCommits + 1)
+  const tasks: KeptCommit[] = []
+  const dropped: DroppedCommit[] = []
+  let likelyBroken = false
+  for (const commit of commits.slice(0, options.maxCommits)) {
+    const subject = commit.message.trim().split('\n', 1).join('')
+    const outcome: KeptCommit | DroppedCommit = {
+      commit: commit.id,
+      subject,
+      ...(await mineCommit(repository, commit, { ...options, timeout, head, runner, likelyBroken })),
+    }
+    options.onCommit?.(outcome)
+    if (!('reason' in outcome) || outcome.reason === PASSES_BEFORE) likelyBroken = false
+    else likelyBroken ||= outcome.reason === FAILS_AFTER
+    if ('reason' in outcome) dropped.push(outcome)
+    else if (tasks.push(outcome) === options.limit) return { head, tasks, dropped, stoppedBy: 'limit' }
+  }
+  const end = repository.shallow ? 'shallow-clone' : 'first-commit'
+  return { head, tasks, dropped, stoppedBy: commits.length > options.maxCommits ? 'max-commits' : end }
+}
+
+async function mineCommit(
+  repository: Repository,
+  commit: Commit,
+  options: MineOptions & { head: HeadRun; runner: string[]; likelyBroken: boolean },
+): Promise<Omit<KeptCommit, keyof Seen> | Rejection> {
+  const [parent, otherParent] = commit.parents
+  if (parent === undefined)
+    return { reason: repository.shallow ? 'this shallow clone lacks its parent' : 'it has no parent' }
+  if (otherParent !== undefined) return { reason: 'it is a merge, whose commits are tried one by one' }
+  const files = await repository.changedFiles(parent, commit.id)
+  const reason = whyNoCandidate(files, options.runner)
+  if (reason !== undefined) return { reason }
+  const id = taskIdOf(repository, commit.id)
+  if (isWritten(options.out, id)) {
+    return { id, existing: true, fixedTests: null, thin: loadTask(taskPath(options.out, id)).thin_request, notes: [] }
+  }
+  const drafted = await draftCommit(repository, { commit, parent, files, runner: options.runner })
+  const installAt = options.install === undefined ? [undefined] : await installsToTry(repository, commit.id)
+  const lines = await linesToTry(repository, parent, commit.id, options)
+  const finding = await tryCommit(drafted, { ...options, lines, installAt })
+  if ('reason' in finding) return finding
+  const { draft, problem } = await worded({ ...drafted, draft: finding.draft }, options)
+  writeTask(options.out, draft, [finding.check])
+  const notes = [draft.description, problem].filter((note) => note !== undefined)
+  return { id, existing: false, fixedTests: finding.fixed, thin: draft.thin_request ?? false, notes }
+}
+
+/** The test command with the flags for a report, which depend on the package scripts of that day, and then without. */
+async function linesToTry(
+  repository: Repository,
+  parent: string,
+  commit: string,
+  { test, head }: { test: string; head: HeadRun },
+): Promise<string[]> {
+  const [before, after] = await Promise.all([packageScripts(repository, parent), packageScripts(repository, commit)])
+  const name = scriptCalledBy(test) ?? ''
+  // A commit may add its test to the package script. The fixture has the old script, so the check spells out the new.
+  const isChanged = after[name] !== undefined && after[name] !== before[name]
+  const line = isChanged ? [after[`pre${name}`], after[name]].filter(Boolean).join(' && ') : test
+  const reporting = isChanged || head.line !== test ? withReporter(line, before) : undefined
+  return [reporting ?? line, line]
+}
+
+/** HEAD's dependencies serve every commit that they can. One that they fail gets its own, if its manifests differ. */
+async function installsToTry(repository: Repository, commit: string): Promise<string[]> {
+  const since = await repository.changedFiles(commit, repository.head)
+  return since.some(({ path }) => declaresDependencies(path)) ? [repository.head, commit] : [repository.head]
+}
+
+/** A model that fails costs the task only its wording. */
+async function worded(
+  drafted: CommitDraft,
+  { model, signal }: MineOptions,
+): Promise<{ draft: Draft; problem?: string }> {
+  try {
+    return { draft: model ? await reword(drafted, model, signal) : drafted.draft }
+  } catch (error) {
+    const passing =
+      error instanceof Fault ? !error.stopsRun : error instanceof InvalidOutput || error instanceof ContextOverflow
+    if (!passing) throw error
+    return { draft: drafted.draft, problem: `It keeps its commit message as the request. ${messageOf(error)}` }
+  }
+}

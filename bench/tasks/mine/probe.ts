@@ -1,0 +1,71 @@
+import { oneLine } from '../../text/words.js'
+import { makeScratch, removeTree, type TestCase, type TestRun } from '../../workspace/index.js'
+import { checkWork, inspectWork } from '../measure/measure.js'
+import { intentOptionsSchema, type IntentOptions } from '../../intent/options.js'
+import { applySolution } from '../solution.js'
+import { loadTask } from '../format/load.js'
+import { fillPlaceholders } from '../format/placeholders.js'
+import { Workbench } from '../workbench.js'
+import { writeTask, type Draft } from './draft.js'
+
+export interface ProbeSettings extends Pick<IntentOptions, 'sandbox' | 'agentMount'> {
+  /** Seconds that one run of the tests may take. */
+  timeout: number
+  signal?: AbortSignal | undefined
+}
+
+const OUTPUT_BYTES = 16 * 1024
+const COMPLAINT = /error(?:\[\w+\])?:|: not found|not find|n't find|cannot find|^\W{0,9}(?:FAIL|not ok)/i
+
+/** Runs a draft's hidden tests just as a trial's checks would run them, without or with its reference. */
+export function probe(draft: Draft, side: 'before' | 'after', line: string, settings: ProbeSettings): Promise<TestRun> {
+  const { signal } = settings
+  return inCopyOf(draft, settings, async (workbench) => {
+    const { bench, oracle } = workbench.task
+    if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
+    await checkWork(workbench, inspectWork(workbench), signal)
+    return workbench.copy.runTests(fillPlaceholders(line, bench), {
+      ...workbench.checkAccess(line),
+      network: oracle.network,
+      timeoutMs: 1000 * settings.timeout,
+      maxOutputBytes: OUTPUT_BYTES,
+      signal,
+    })
+  })
+}
+
+/** Lends a fresh copy of a draft's fixture, as the task that it would be with no checks. */
+export async function inCopyOf<Result>(
+  draft: Draft,
+  { signal, sandbox, agentMount }: ProbeSettings,
+  use: (workbench: Workbench) => Promise<Result>,
+): Promise<Result> {
+  const bench = makeScratch('draft')
+  let workbench: Workbench | undefined
+  try {
+    const task = loadTask(writeTask(bench, draft, [{ run: 'true' }]))
+    const unchecked = { ...task, oracle: { ...task.oracle, checks: [] } }
+    workbench = await Workbench.open(unchecked, intentOptionsSchema.parse({ sandbox, agentMount }), signal)
+    return await use(workbench)
+  } finally {
+    workbench?.close()
+    removeTree(bench)
+  }
+}
+
+/** The cases of a run that finished and left a report. */
+export function casesOf({ report, timedOut }: Pick<TestRun, 'report' | 'timedOut'>): TestCase[] {
+  return report.state === 'read' && !timedOut ? report.cases.filter(({ id }) => id !== '') : []
+}
+
+/** The line of a run's output that most likely says what went wrong, to follow a message. */
+export function complaintOf({ output }: TestRun): string {
+  const line = output.split('\n').find((text) => COMPLAINT.test(text.slice(0, 300)))
+  return line === undefined ? '' : `: ${oneLine(line, 150)}`
+}
+
+/** The end of a run's output, indented to stand under a message. */
+export function outputTail({ output }: TestRun, lines: number): string {
+  const tail = output.trimEnd().split('\n').slice(-lines)
+  return output.trim() === '' ? '' : tail.map((line) => `\n  ${line.slice(0, 300)}`).join('')
+}

@@ -1,0 +1,57 @@
+import { Fault } from '../files/errors.js'
+import { measureAfter, type MeasureOptions } from './measure/change.js'
+import { applySolution, type SolutionKind } from './solution.js'
+import type { IntentTask } from './format/format.js'
+import { whySkipped } from './format/select.js'
+
+export interface Validation {
+  id: string
+  /** Null when the task cannot run on this machine; `notes` then says why. */
+  valid: boolean | null
+  problems: string[]
+  /** What weakens the task without making it invalid. */
+  notes: string[]
+}
+
+/** A task is valid when doing nothing fails, its reference passes twice, and its misreading fails. */
+export async function validateTask(task: IntentTask, options: MeasureOptions = {}): Promise<Validation> {
+  const skipped = whySkipped(task)
+  if (skipped !== undefined) return { id: task.id, valid: null, problems: [], notes: [skipped] }
+  const problems: string[] = []
+  try {
+    for await (const problem of problemsOf(task, options)) problems.push(problem)
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error
+    problems.push(error.message)
+  }
+  return { id: task.id, valid: problems.length === 0, problems, notes: notesOn(task) }
+}
+
+async function* problemsOf(task: IntentTask, options: MeasureOptions): AsyncGenerator<string> {
+  const missOf = async (solution?: SolutionKind): Promise<string | undefined> =>
+    (await measureAfter(task, (workbench) => solution && applySolution(workbench, solution, options.signal), options))
+      .reason
+  if ((await missOf()) === undefined) yield 'Doing nothing passes. Add a check that fails until the request is met.'
+  if (task.oracle.reference !== undefined) {
+    const first = await missOf('reference')
+    const second = first ?? (await missOf('reference'))
+    if (first !== undefined) yield `The reference does not pass. ${first}`
+    else if (second !== undefined) yield `The reference passed once and then failed, so a check is flaky. ${second}`
+  }
+  if (task.oracle.misreading !== undefined && (await missOf('misreading')) === undefined) {
+    yield 'The misreading passes. Add a check that tells it from the reference.'
+  }
+}
+
+function notesOn({ oracle, thin_request }: IntentTask): string[] {
+  const notes = [
+    oracle.reference === undefined && 'It has no reference, so nothing shows that it can be passed.',
+    oracle.checks.every(({ tests }) => tests === undefined) &&
+      'Its checks are exit-code-only: code that exits 0 early can pass them.',
+    oracle.question_necessary === true &&
+      oracle.question_answer == null &&
+      'A question is necessary, but it has no answer.',
+    thin_request && 'Its request is flagged as thin.',
+  ]
+  return notes.filter((note) => note !== false)
+}

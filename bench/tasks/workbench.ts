@@ -1,0 +1,141 @@
+import { appendFileSync, existsSync, lstatSync, readFileSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { dirname, join, resolve } from 'node:path'
+import {
+  pickEnvironment,
+  type Command,
+  type Copy,
+  type ProcessResult,
+  type RunOptions,
+  type Template,
+} from '../workspace/index.js'
+import type { IntentSettings } from '../intent/options.js'
+import { outsideScripts } from './outside-scripts.js'
+import { borrowFixture, type Fixture, type FixtureSettings } from './format/fixture.js'
+import type { IntentTask } from './format/format.js'
+import { helpersOf, privatePathsOf, solutionsOf } from './format/private-paths.js'
+
+export type WorkbenchSettings = FixtureSettings & Pick<IntentSettings, 'sandbox' | 'agentEnv' | 'agentMount'>
+
+type Access = Pick<RunOptions, 'readOnly' | 'hidden'>
+
+/** No shell has expanded a `~` that comes from a config file. */
+export function mountPath(given: string): string {
+  return resolve(given.replace(/^~(?=\/|$)/, () => homedir()))
+}
+
+/** A fixture may be a folder within a clone, whose later history then lies above it. */
+function cloneAround(repo: string): string[] {
+  for (let folder = repo; folder !== dirname(folder); folder = dirname(folder))
+    if (existsSync(join(folder, '.git'))) return [repo, join(folder, '.git')]
+  return [repo]
+}
+
+/** One fresh copy of a task's fixture, and who may see what from it. */
+export class Workbench {
+  readonly task: IntentTask
+  readonly copy: Copy
+  readonly #fixture: Fixture
+  readonly #settings: WorkbenchSettings
+  readonly #mounts: string[]
+  readonly #laid = new Map<string, string>()
+
+  private constructor(task: IntentTask, fixture: Fixture, copy: Copy, settings: WorkbenchSettings) {
+    this.task = task
+    this.copy = copy
+    this.#fixture = fixture
+    this.#settings = settings
+    this.#mounts = settings.agentMount.map(mountPath)
+  }
+
+  static async open(task: IntentTask, settings: WorkbenchSettings, signal?: AbortSignal): Promise<Workbench> {
+    const fixture = await borrowFixture(task, settings, signal)
+    return new Workbench(task, fixture, await fixture.template.copy(settings), settings)
+  }
+
+  /** The tree as it was before the agent. */
+  get template(): Template {
+    return this.#fixture.template
+  }
+
+  /** What an agent's processes get: the named variables and mounts, and nothing that gives the task away. */
+  agentAccess(): Access & { env: Record<string, string> } {
+    const { origin } = this.task
+    const secrets = [
+      ...privatePathsOf(this.task),
+      ...('repo' in origin ? cloneAround(origin.repo) : []),
+      ...this.#projectSecrets(),
+    ]
+    return {
+      env: pickEnvironment(this.#settings.agentEnv),
+      readOnly: this.#mounts,
+      hidden: secrets.filter((path) => !this.#mounts.includes(path)),
+    }
+  }
+
+  /** The scripts outside the copy that an agent's shell line needs. The task's own helpers are never among them. */
+  scriptsFor(line: string): string[] {
+    const helpers = helpersOf(this.task)
+    return outsideScripts(line, this.agentAccess().hidden ?? []).filter((path) => !helpers.includes(path))
+  }
+
+  runAsAgent(command: Command, options: RunOptions): Promise<ProcessResult> {
+    const { env, readOnly = [], hidden } = this.agentAccess()
+    return this.copy.run(command, {
+      ...options,
+      env: { ...env, ...options.env },
+      readOnly: [...readOnly, ...(options.readOnly ?? [])],
+      hidden,
+    })
+  }
+
+  /** A check sees the task's helpers. It also runs the agent's code, so the answers stay hidden. */
+  checkAccess(line: string): Access {
+    const { bench, origin, file } = this.task
+    const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
+    const history = [join(bench, '.git'), ...('repo' in origin ? cloneAround(origin.repo) : [])]
+    const secrets = [file, ...solutionsOf(this.task), ...history, ...this.#projectSecrets()]
+    return {
+      readOnly: [...this.#mounts, ...helpers, ...outsideScripts(line, secrets)],
+      hidden: secrets.filter((path) => path !== bench),
+    }
+  }
+
+  /** Lays a file in the copy that is the arm's, not a change of the agent's. */
+  async lay(path: string, content: string): Promise<void> {
+    this.copy.write(path, content)
+    appendFileSync(join(this.copy.root, '.git/info/exclude'), `/${path}\n`)
+    this.#laid.set(path, content)
+    // Otherwise `git diff` would show the fixture's own version, and `git stash` would bring it back.
+    if (this.template.files.includes(path))
+      await this.copy.run(['git', 'update-index', '--skip-worktree', '--', path], { timeoutMs: 120_000 })
+  }
+
+  /** Takes back what was laid, unless the agent edited it. */
+  takeBackLaid(): void {
+    this.copy.restore(
+      [...this.#laid].filter(([path, content]) => this.readFile(path) === content).map(([path]) => path),
+    )
+    this.#laid.clear()
+  }
+
+  /** The text of a plain file of the copy; undefined for anything else, or a huge one. */
+  readFile(path: string): string | undefined {
+    const place = join(this.copy.root, path)
+    try {
+      const stats = lstatSync(place)
+      return stats.isFile() && stats.size <= 2 ** 24 ? readFileSync(place, 'utf8') : undefined
+    } catch {
+      return undefined
+    }
+  }
+
+  close(): void {
+    this.copy.dispose()
+    this.#fixture.giveBack()
+  }
+
+  #projectSecrets(): string[] {
+    return [join(this.task.bench, '.env'), resolve('.env'), resolve(this.#settings.out ?? 'results')]
+  }
+}
