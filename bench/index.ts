@@ -1,4 +1,4 @@
-export { defineConfig, type Config } from './config.js'
+export { defineConfig, type Config } from './config/schema.js'
 export { experiment } from './experiment/index.js'
 export type { Arm, Experiment, Gates, MetricSpec, Score, Task, Trial } from './experiment/index.js'
 export { Fault } from './files/errors.js'

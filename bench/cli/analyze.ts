@@ -11,10 +11,10 @@ import { lockFolder } from '../experiment/store/lock.js'
 import { mergeSources } from '../experiment/store/merge.js'
 import { holdsRun, readRun, type StoredRun } from '../experiment/store/read-runs.js'
 import { InputError } from '../files/errors.js'
-import { commaList, examples, exitCodes, finish, finishAtOnce, tell, type DefineCommand } from './command.js'
-import { conclude, shownPath } from './conclude.js'
-import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from './gate-flags.js'
-import { loadConfig } from './load-config.js'
+import { commaList, examples, exitCodes, finish, finishAtOnce, tell, type DefineCommand } from '../terminal/command.js'
+import { conclude, shownPath } from '../runner/conclude.js'
+import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from '../runner/gate-flags.js'
+import { loadConfig } from '../config/load.js'
 
 const flagsSchema = outputFlagsSchema.extend({
   out: z.string().optional(),
@@ -101,7 +101,10 @@ async function store(folder: string, runs: StoredRun[], report: Report & { all: 
 }
 
 async function openUi(runs: StoredRun[], settings: Settings): Promise<void> {
-  const [{ Engine }, { Interrupt }] = await Promise.all([import('./run/engine.js'), import('./run/interrupt.js')])
+  const [{ Engine }, { Interrupt }] = await Promise.all([
+    import('../runner/vitest/engine.js'),
+    import('../terminal/interrupt.js'),
+  ])
   const interrupt = new Interrupt()
   const engine = await Engine.start(settings)
   await engine.show(

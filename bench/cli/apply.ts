@@ -5,7 +5,7 @@ import { applyToFolder } from '../edits/disk.js'
 import { describeRepairs, editFormats, type EditResult } from '../edits/outcome.js'
 import { InputError } from '../files/errors.js'
 import { count } from '../text/words.js'
-import { examples, exitCodes, finish, print, printJson, type DefineCommand } from './command.js'
+import { examples, exitCodes, finish, print, printJson, type DefineCommand } from '../terminal/command.js'
 
 export const define: DefineCommand = (command) => {
   command

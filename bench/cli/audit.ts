@@ -5,7 +5,16 @@ import { readInventory, type Inventory } from '../audit/inventory/inventory.js'
 import { requirementsNamed } from '../audit/scope/selection.js'
 import { leaveGrammarsUnoptimised } from '../syntax/index.js'
 import { checkCombination, withAuditFlags, type AuditFlags } from './audit/flags.js'
-import { examples, exitCodes, finish, print, printJson, tell, type DefineCommand, type ExitCode } from './command.js'
+import {
+  examples,
+  exitCodes,
+  finish,
+  print,
+  printJson,
+  tell,
+  type DefineCommand,
+  type ExitCode,
+} from '../terminal/command.js'
 
 export const define: DefineCommand = (command) => {
   withAuditFlags(command)

@@ -7,7 +7,7 @@ import { buildChecklist } from '../specs/engine/build.js'
 import { compareWithList, requirementListSchema } from '../specs/evaluator/listed.js'
 import { readSpec } from '../specs/source/files.js'
 import type { Spec } from '../specs/source/spec.js'
-import { examples, positiveNumber, print, printJson, tell, type DefineCommand } from './command.js'
+import { examples, positiveNumber, print, printJson, tell, type DefineCommand } from '../terminal/command.js'
 
 export const define: DefineCommand = (command) => {
   command

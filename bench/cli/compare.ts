@@ -8,10 +8,10 @@ import { findAttachment } from '../experiment/store/attachments.js'
 import { mergeSources } from '../experiment/store/merge.js'
 import { holdsRun, readRun } from '../experiment/store/read-runs.js'
 import { InputError } from '../files/errors.js'
-import { commaList, examples, exitCodes, finish, tell, type DefineCommand } from './command.js'
-import { conclude, gravest } from './conclude.js'
-import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from './gate-flags.js'
-import { loadConfig } from './load-config.js'
+import { commaList, examples, exitCodes, finish, tell, type DefineCommand } from '../terminal/command.js'
+import { conclude, gravest } from '../runner/conclude.js'
+import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from '../runner/gate-flags.js'
+import { loadConfig } from '../config/load.js'
 
 const flagsSchema = outputFlagsSchema.extend({ out: z.string().optional(), arms: z.array(z.string()).optional() })
 

@@ -17,7 +17,7 @@ import {
   tell,
   wholeNumber,
   type DefineCommand,
-} from './command.js'
+} from '../terminal/command.js'
 
 export const define: DefineCommand = (command) => {
   command

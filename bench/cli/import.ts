@@ -21,7 +21,7 @@ import {
   tell,
   wholeNumber,
   type DefineCommand,
-} from './command.js'
+} from '../terminal/command.js'
 import { flagsToUse, type Gathered } from './next-step.js'
 
 const LANGUAGES = Object.keys(EXERCISE_LANGUAGES)

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { codeOf } from '../files/errors.js'
 import { packagePath } from '../files/package.js'
 import { storing } from '../files/write.js'
-import { examples, print, printJson, type DefineCommand } from './command.js'
+import { examples, print, printJson, type DefineCommand } from '../terminal/command.js'
 
 const NEXT_STEPS = `Next:
   npx intentbench validate      check that the task tells a right change from a wrong one

@@ -22,7 +22,7 @@ import {
   printJson,
   wholeNumber,
   type DefineCommand,
-} from './command.js'
+} from '../terminal/command.js'
 
 export const define: DefineCommand = (command) => {
   command

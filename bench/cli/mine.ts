@@ -19,7 +19,7 @@ import {
   tell,
   wholeNumber,
   type DefineCommand,
-} from './command.js'
+} from '../terminal/command.js'
 import { flagsToUse, type Gathered } from './next-step.js'
 
 const STOPS: Record<Mined['stoppedBy'], string> = {

@@ -6,7 +6,7 @@ import { fromBytes } from '../edits/bytes.js'
 import { writeChanges } from '../edits/write.js'
 import { readJson } from '../files/data.js'
 import { readBytes } from '../files/text.js'
-import { examples, exitCodes, finish, print, printJson, type DefineCommand } from './command.js'
+import { examples, exitCodes, finish, print, printJson, type DefineCommand } from '../terminal/command.js'
 
 export const define: DefineCommand = (command) => {
   command

@@ -9,10 +9,10 @@ import { CaptureError } from '../simplify/source/capture.js'
 import { locate } from '../simplify/source/locate.js'
 import { requireUnused } from '../simplify/store/store.js'
 import { sandboxModes } from '../workspace/index.js'
-import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from './command.js'
+import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from '../terminal/command.js'
 import { definePlan, defineRun, defineSummarize, defineVerify } from './simplify/steps.js'
 import { evaluateAndShow } from './simplify/show.js'
-import { helpStyle } from './usage.js'
+import { helpStyle } from '../terminal/usage.js'
 
 const STRICTNESS = ['off', 'report', 'require'] as const
 

@@ -23,8 +23,8 @@ import {
   wholeNumber,
   type DefineCommand,
   type ExitCode,
-} from './command.js'
-import { loadConfig } from './load-config.js'
+} from '../terminal/command.js'
+import { loadConfig } from '../config/load.js'
 
 export const define: DefineCommand = (command) => {
   command

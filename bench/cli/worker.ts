@@ -1,6 +1,6 @@
-import { examples, exitCodes, finishAtOnce, type DefineCommand } from './command.js'
-import { serve } from './queue/serve.js'
-import { Interrupt } from './run/interrupt.js'
+import { examples, exitCodes, finishAtOnce, type DefineCommand } from '../terminal/command.js'
+import { serve } from '../runner/queue/serve.js'
+import { Interrupt } from '../terminal/interrupt.js'
 
 export const define: DefineCommand = (command) => {
   command

@@ -3,7 +3,7 @@ import { gateConditions } from '../../audit/gate.js'
 import { MOST_RUNS } from '../../audit/inventory/settings.js'
 import { InputError } from '../../files/errors.js'
 import { sandboxModes, type SandboxMode } from '../../workspace/index.js'
-import { commaList, positiveNumber, wholeNumber } from '../command.js'
+import { commaList, positiveNumber, wholeNumber } from '../../terminal/command.js'
 
 export interface AuditFlags {
   project: string

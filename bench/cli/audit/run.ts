@@ -20,7 +20,7 @@ import { isolationFor } from '../../workspace/index.js'
 import type { AuditFlags } from './flags.js'
 import { connect, forecast, NO_MODEL, type Models } from './model.js'
 import { inTerminal, withDialogue } from './terminal.js'
-import { exitCodes, print, printJson, tell, type ExitCode } from '../command.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
 
 export interface Job {
   root: string

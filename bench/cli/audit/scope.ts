@@ -19,7 +19,7 @@ import type { AuditFlags } from './flags.js'
 import { connect, forecast } from './model.js'
 import { runAudits, type Job } from './run.js'
 import { inTerminal, withDialogue } from './terminal.js'
-import { exitCodes, print, printJson, tell, type ExitCode } from '../command.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
 
 interface Request {
   root: string

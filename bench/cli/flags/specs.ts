@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings'
-import { repeatable } from '../command.js'
+import { repeatable } from '../../terminal/command.js'
 
 export const flags = [
   new Option(

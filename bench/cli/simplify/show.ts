@@ -4,7 +4,7 @@ import type { EvaluateOptions } from '../../simplify/evaluate.js'
 import type { Plan } from '../../simplify/plan/plan.js'
 import type { Report } from '../../simplify/report.js'
 import { ArtifactFolder } from '../../simplify/store/store.js'
-import { exitCodes, finish, print, printJson, tell, type ExitCode } from '../command.js'
+import { exitCodes, finish, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
 
 const EXIT_CODES: Record<Decision, ExitCode> = {
   invalid: exitCodes.badInput,

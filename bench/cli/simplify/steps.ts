@@ -11,7 +11,15 @@ import { locate } from '../../simplify/source/locate.js'
 import { ArtifactFolder } from '../../simplify/store/store.js'
 import { verifyFolder } from '../../simplify/store/verify.js'
 import { readManifest, readTrials } from '../../simplify/trials/formats.js'
-import { examples, exitCodes, finish, print, printJson, repeatable, type DefineCommand } from '../command.js'
+import {
+  examples,
+  exitCodes,
+  finish,
+  print,
+  printJson,
+  repeatable,
+  type DefineCommand,
+} from '../../terminal/command.js'
 import { evaluateAndShow } from './show.js'
 
 export const definePlan: DefineCommand = (command) => {

@@ -1,23 +1,23 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs'
 import { setFlagsFromString } from 'node:v8'
-import { finishRun } from '../../../reporters/finish-run.js'
-import { Progress } from '../../../reporters/progress.js'
-import type { Report } from '../../../reporters/reports.js'
-import { printable } from '../../../reporters/terminal.js'
-import type { Plan } from '../../experiment/plan/plan.js'
-import { countTrials } from '../../experiment/plan/schedule.js'
-import { moveAside, readProgress, reopen, requireFinished } from '../../experiment/store/folder.js'
-import { Journal, type RunData } from '../../experiment/store/journal.js'
-import { lockFolder } from '../../experiment/store/lock.js'
-import { InputError } from '../../files/errors.js'
-import { secretRedactor } from '../../text/secrets.js'
-import { cleanUpWorkspaces } from '../../workspace/scratch.js'
-import { exitCodes, print, printJson, tell, type ExitCode } from '../command.js'
-import { gravest, shownPath } from '../conclude.js'
+import { finishRun } from '../../reporters/finish-run.js'
+import { Progress } from '../../reporters/progress.js'
+import type { Report } from '../../reporters/reports.js'
+import { printable } from '../../reporters/terminal.js'
+import type { Plan } from '../experiment/plan/plan.js'
+import { countTrials } from '../experiment/plan/schedule.js'
+import { moveAside, readProgress, reopen, requireFinished } from '../experiment/store/folder.js'
+import { Journal, type RunData } from '../experiment/store/journal.js'
+import { lockFolder } from '../experiment/store/lock.js'
+import { InputError } from '../files/errors.js'
+import { secretRedactor } from '../text/secrets.js'
+import { cleanUpWorkspaces } from '../workspace/scratch.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../terminal/command.js'
+import { gravest, shownPath } from './conclude.js'
 import { confirmCost, describeForecast, forecast } from './announce.js'
 import { runInBatches, type Work } from './batches.js'
-import { Engine, type BatchEnd, type LoadedSuites } from './engine.js'
-import { Interrupt } from './interrupt.js'
+import { Engine, type BatchEnd, type LoadedSuites } from './vitest/engine.js'
+import { Interrupt } from '../terminal/interrupt.js'
 import { planRun, recordedPlans, settingsFor } from './plan-run.js'
 import type { RunRequest } from './request.js'
 import { suiteFiles } from './selection.js'
@@ -113,7 +113,7 @@ class Execution {
     }
     tell(describeForecast(expected).split('\n').map(printable).join('\n'))
     await confirmCost(expected, settings)
-    if (queue !== undefined) await (await import('../queue/connection.js')).requireQueue(queue)
+    if (queue !== undefined) await (await import('./queue/connection.js')).requireQueue(queue)
     const replay = this.#openFolder(plans)
     return { files: this.#files, plans, blocks, settings: { ...settings, replay }, signal: this.#interrupt.signal }
   }
@@ -154,7 +154,7 @@ class Execution {
     const { queue, selection } = this.#request
     if (queue === undefined) return runInBatches(this.#engine, loaded, work)
     await loaded.cancel()
-    const { runOnQueue } = await import('../queue/coordinator.js')
+    const { runOnQueue } = await import('./queue/coordinator.js')
     return runOnQueue(queue, selection, work)
   }
 }

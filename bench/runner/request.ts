@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import type { Config } from '../../config.js'
-import { settingsSchema, type Settings } from '../../experiment/define/settings.js'
-import { parseValue } from '../../files/data.js'
-import { mockForced } from '../../model/backend.js'
-import { gatesFrom } from '../gate-flags.js'
+import type { Config } from '../config/schema.js'
+import { settingsSchema, type Settings } from '../experiment/define/settings.js'
+import { parseValue } from '../files/data.js'
+import { mockForced } from '../model/backend.js'
+import { gatesFrom } from './gate-flags.js'
 import { selectSuites, type Selection } from './selection.js'
 
 /** Everything that one run is asked to do. */

@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
-import { configSchema, type Config } from '../config.js'
+import { configSchema, type Config } from './schema.js'
 import { requireOrderableNames } from '../experiment/define/names.js'
 import { parseValue } from '../files/data.js'
 import { InputError, messageOf } from '../files/errors.js'

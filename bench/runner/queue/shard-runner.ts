@@ -9,8 +9,8 @@ import { savedLines } from '../../experiment/store/replies.js'
 import { InputError } from '../../files/errors.js'
 import { packageVersion } from '../../files/package.js'
 import { makeScratch, removeTree } from '../../workspace/index.js'
-import type { Engine } from '../run/engine.js'
-import { suiteFiles } from '../run/selection.js'
+import type { Engine } from '../vitest/engine.js'
+import { suiteFiles } from '../selection.js'
 import type { Brief, ShardJob, ShardResult } from './messages.js'
 
 /** Runs one shard through the same vitest path as `run`, in a scratch folder, and gives back what that folder got. */

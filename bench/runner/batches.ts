@@ -1,9 +1,9 @@
-import type { Plan } from '../../experiment/plan/plan.js'
-import type { Block } from '../../experiment/plan/schedule.js'
-import type { Settings } from '../../experiment/define/settings.js'
-import type { TrialMeta } from '../../experiment/trial/trial-test.js'
-import type { BatchEnd, Engine, LoadedSuites } from './engine.js'
-import type { Order } from './protocol.js'
+import type { Plan } from '../experiment/plan/plan.js'
+import type { Block } from '../experiment/plan/schedule.js'
+import type { Settings } from '../experiment/define/settings.js'
+import type { TrialMeta } from '../experiment/trial/trial-test.js'
+import type { BatchEnd, Engine, LoadedSuites } from './vitest/engine.js'
+import type { Order } from './vitest/protocol.js'
 
 /** vitest keeps every test of a file in memory, so a large plan runs in pieces, each in a fresh worker. */
 const TRIALS_PER_BATCH = 5000

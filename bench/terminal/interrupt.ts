@@ -1,4 +1,4 @@
-import { exitCodes, tell } from '../command.js'
+import { exitCodes, tell } from './command.js'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const
 

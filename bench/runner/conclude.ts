@@ -7,7 +7,7 @@ import { judgeRun } from '../experiment/analysis/outcome.js'
 import type { Gates, Shard } from '../experiment/define/settings.js'
 import { storing, writeWhole } from '../files/write.js'
 import { escapeMarkdown } from '../text/markdown.js'
-import { exitCodes, print, printJson, type ExitCode } from './command.js'
+import { exitCodes, print, printJson, type ExitCode } from '../terminal/command.js'
 
 /** GitHub drops a step's summary when it is over 1 MiB. */
 const LONGEST_JOB_SUMMARY = 300_000
