@@ -3,7 +3,7 @@ import type { Results, SuiteSummary } from '../bench/experiment/analysis/results
 import type { TrialRecord } from '../bench/experiment/record.js'
 import { escapeMarkdown, markdownTable } from '../bench/text/markdown.js'
 import { groupBy } from '../bench/text/order.js'
-import { fewersTable } from './fewers.js'
+import { fewersTable } from '../bench/intent/report/fewers.js'
 import {
   cautions,
   labelled,

@@ -9,7 +9,7 @@ import { rawResultsText } from '../bench/experiment/store/raw.js'
 import { jsonText, writeWhole } from '../bench/files/write.js'
 import { knownMetrics, withTokenTotals } from './foreign-records.js'
 import { renderHtml } from './html/render.js'
-import { instrumentsOf } from './instruments.js'
+import { instrumentsOf } from '../bench/instruments.js'
 import { renderMarkdown } from './markdown.js'
 
 export interface Report extends RunData {

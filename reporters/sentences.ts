@@ -5,7 +5,7 @@ import type { TrialRecord } from '../bench/experiment/record.js'
 import { FEWEST_TASKS } from '../bench/stats/index.js'
 import { count, listSome } from '../bench/text/words.js'
 
-import { intentNotes } from './intent-notes.js'
+import { intentNotes } from '../bench/intent/report/notes.js'
 
 /** Plain text that every report shares. Each renderer escapes it in its own way. */
 

@@ -1,5 +1,6 @@
-import { readdirSync } from 'node:fs'
+import { basename } from 'node:path'
 import { Command } from '@commander-js/extra-typings'
+import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
 import { packageEntries, packagePath } from '../bench/files/package.js'
 
@@ -20,9 +21,10 @@ test('the exports and flags are the promised ones', async () => {
         .toSorted()
         .join(' ')}`,
     )
-  for (const file of readdirSync(packagePath('bench', 'cli')).toSorted()) {
-    const name = /^(?!main)(\w+)\.ts$/.exec(file)?.[1]
-    const { define } = name ? await import(`../bench/cli/${name}.ts`) : {}
+  const files = globSync('bench/{cli,*/commands}/*.ts', { cwd: packagePath(), ignore: ['**/{main,*.test}.ts'] })
+  for (const file of files.toSorted((a, b) => basename(a).localeCompare(basename(b)))) {
+    const name = basename(file, '.ts')
+    const { define } = await import(packagePath(file))
     if (!define) continue
     const command = new Command(name)
     define(command)

@@ -45,6 +45,15 @@ const groups: Record<string, Record<string, string>> = {
   },
 }
 
+const folders: Record<string, string> = Object.fromEntries(
+  Object.entries({
+    edits: ['apply', 'scorecard', 'dataset', 'retention'],
+    audit: ['audit'],
+    specs: ['checklist', 'fuzz', 'learn'],
+    simplify: ['simplify'],
+  }).flatMap(([folder, names]) => names.map((name) => [name, `../${folder}/commands`])),
+)
+
 /** These wait on child processes or a model, and have no Ctrl-C of their own. */
 const WAITING = new Set(['validate', 'mine', 'import', 'dataset', 'simplify'])
 
@@ -65,7 +74,7 @@ async function main(args: string[]): Promise<void> {
   program.commandsGroup('Help:').helpCommand('help [COMMAND]', "Show a command's flags and examples")
   const called = commands.find((command) => command.name() === (args[0] === 'help' ? args[1] : args[0]))
   if (called) {
-    const { define }: { define: DefineCommand } = await import(`./${called.name()}.js`)
+    const { define }: { define: DefineCommand } = await import(`${folders[called.name()] ?? '.'}/${called.name()}.js`)
     define(called)
     if (WAITING.has(called.name())) exitOnInterrupt()
   }

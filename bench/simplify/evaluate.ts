@@ -7,7 +7,7 @@ import { conclude, finding } from './decision/finding.js'
 import { foreignClaims, type Claim } from './imported.js'
 import { refreeze, type Frozen } from './plan/freeze.js'
 import type { Plan } from './plan/plan.js'
-import { invalidReport, reportSchema, type Report } from './report.js'
+import { invalidReport, reportSchema, type Report } from './result.js'
 import { DISCARD, type Store } from './store/store.js'
 import { examineStructure } from './structure.js'
 

@@ -1,6 +1,6 @@
 import type { Comparison, SuiteSummary } from '../../bench/experiment/analysis/results.js'
 import { formatEstimate, formatInterval, formatVerdict, metricLabel } from '../sentences.js'
-import type { Block, ForestRow } from './view.js'
+import type { Block, ForestRow } from '../../bench/document/view.js'
 
 const AXES = { rate: 'difference in points', ratio: 'ratio for the typical task', count: 'difference' }
 const TITLES = {

@@ -6,11 +6,11 @@ import type { RunData } from '../../bench/experiment/store/journal.js'
 import { packagePath } from '../../bench/files/package.js'
 import { escapeMarkup } from '../../bench/text/markup.js'
 import { groupBy } from '../../bench/text/order.js'
-import { instrumentsOf } from '../instruments.js'
+import { instrumentsOf } from '../../bench/instruments.js'
 import { cautions, mockLabel, suiteNotes, suitesInOrder, verdictSentences } from '../sentences.js'
 import { styles } from './styles.js'
 import { suiteView } from './suite.js'
-import type { SuiteView } from './view.js'
+import type { SuiteView } from '../../bench/document/view.js'
 
 /** Characters of trial details in one report. */
 const ROOM = 12_000_000

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { clip } from './clip.js'
-import type { Block } from './view.js'
+import type { Block } from '../../bench/document/view.js'
 
 const LONGEST_PART = 4000
 

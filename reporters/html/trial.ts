@@ -7,10 +7,10 @@ import type { AttachmentFinder } from '../../bench/experiment/store/attachments.
 import { MEBIBYTE } from '../../bench/files/text.js'
 import { shellQuote } from '../../bench/text/words.js'
 import { formatMetric, metricLabel } from '../sentences.js'
-import type { Section } from './sections/section.js'
+import type { Section } from '../../bench/experiment/analysis/section.js'
 import { clip } from './clip.js'
 import { trajectoryBlocks } from './trajectory.js'
-import type { Block } from './view.js'
+import type { Block } from '../../bench/document/view.js'
 
 const LARGEST_READ = 8 * MEBIBYTE
 

@@ -4,7 +4,7 @@ import { readJson } from '../../files/data.js'
 import { codeOf, InputError, messageOf } from '../../files/errors.js'
 import { MEBIBYTE } from '../../files/text.js'
 import { hashOf, readPlan, type Plan } from '../plan/plan.js'
-import { reportSchema, type Report } from '../report.js'
+import { reportSchema, type Report } from '../result.js'
 import { changesBetween } from '../source/snapshot.js'
 import { entryFor, INDEX, indexSchema, indexText, MANIFEST, manifestSchema, type Entry } from './index-file.js'
 

@@ -15,7 +15,7 @@ export interface Original {
 }
 
 const COMPILE =
-  'node_modules/typescript/bin/tsc --ignoreConfig --noCheck --module nodenext --target es2023 --rootDir . --outDir dist bench/cli/main.ts bench/cli/checklist.ts'
+  'node_modules/typescript/bin/tsc --ignoreConfig --noCheck --module nodenext --target es2023 --rootDir . --outDir dist bench/cli/main.ts bench/specs/commands/checklist.ts'
 const COMPILE_TIMEOUT_MS = 120_000
 const PATH_WORD = /'([^']*\/[^']*)'|"([^"$`]*\/[^"$`]*)"|(?<!\S)([\w@.~+-]*\/[\w@./~+-]*)(?!\S)/g
 

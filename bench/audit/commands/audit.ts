@@ -1,0 +1,70 @@
+import { resolve } from 'node:path'
+import { renderInventory } from '../report/inventory.js'
+import { requireProject } from '../inventory/files.js'
+import { readInventory, type Inventory } from '../inventory/inventory.js'
+import { requirementsNamed } from '../scope/selection.js'
+import { leaveGrammarsUnoptimised } from '../../syntax/index.js'
+import { checkCombination, withAuditFlags, type AuditFlags } from './flags.js'
+import {
+  examples,
+  exitCodes,
+  finish,
+  print,
+  printJson,
+  tell,
+  type DefineCommand,
+  type ExitCode,
+} from '../../terminal/command.js'
+
+export const define: DefineCommand = (command) => {
+  withAuditFlags(command)
+    .addHelpText(
+      'after',
+      examples(
+        'intentbench audit --project . --list',
+        'intentbench audit AUTH-UI-001 AUTH-UI-002',
+        'intentbench audit --changed main --reply all --fail-on drift',
+        'intentbench audit --requirement "The system shall trim names." --code src/names.ts',
+      ),
+    )
+    .action(async (ids, flags) => {
+      checkCombination(ids, flags)
+      finish(await audit(ids, flags))
+    })
+}
+
+async function audit(ids: string[], flags: AuditFlags): Promise<ExitCode> {
+  const root = resolve(flags.project)
+  requireProject(root)
+  leaveGrammarsUnoptimised()
+  const inventory = flags.requirement === undefined ? await readInventory(root) : null
+  for (const warning of inventory?.warnings ?? []) tell(`warning: ${warning}`)
+  if (inventory && flags.list) {
+    list(
+      ids.length > 0 ? { ...inventory, requirements: requirementsNamed(ids, inventory), orphans: [] } : inventory,
+      flags,
+    )
+    return exitCodes.done
+  }
+  // Listing needs none of what follows, and starts sooner without it.
+  const { chooseAndAudit } = await import('./scope.js')
+  return chooseAndAudit({ root, inventory, ids, flags })
+}
+
+function list(inventory: Inventory, { json }: AuditFlags): void {
+  const { requirements, orphans } = inventory
+  if (!json) return print(renderInventory(inventory))
+  printJson({
+    schemaVersion: 1,
+    requirements: requirements.map(({ id, segment, status, marker, text, spec, sites }) => ({
+      id,
+      segment,
+      status,
+      marker,
+      text,
+      spec,
+      sites,
+    })),
+    orphans,
+  })
+}

@@ -1,0 +1,91 @@
+import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-typings'
+import { gateConditions } from '../gate.js'
+import { MOST_RUNS } from '../inventory/settings.js'
+import { InputError } from '../../files/errors.js'
+import { sandboxModes, type SandboxMode } from '../../workspace/index.js'
+import { commaList, positiveNumber, wholeNumber } from '../../terminal/command.js'
+
+export interface AuditFlags {
+  project: string
+  list?: true
+  changed?: string
+  reply?: string
+  requirement?: string
+  code?: string[]
+  runs?: number
+  codebase?: string
+  model?: string
+  command?: string
+  commandEnv?: string[]
+  mock?: true
+  maxTokens?: number
+  temperature?: number
+  concurrency: number
+  maxCode?: number
+  cache: boolean
+  execute: boolean
+  sandbox: SandboxMode
+  failOn?: string[]
+  dryRun?: true
+  yes?: true
+  json?: true
+}
+
+function runs(value: string): number {
+  if (wholeNumber(1)(value) <= MOST_RUNS) return Number(value)
+  throw new InvalidArgumentError(`Give at most ${MOST_RUNS}.`)
+}
+
+function conditions(value: string, earlier: string[] = []): string[] {
+  const known = commaList(value).map((given) => {
+    const found = gateConditions.find((name) => name.toLowerCase() === given.toLowerCase())
+    if (found === undefined) throw new InvalidArgumentError(`Choose from ${gateConditions.join(', ')}.`)
+    return found
+  })
+  return [...earlier, ...known]
+}
+
+export function withAuditFlags(command: Command): Command<[string[]], AuditFlags & Record<string, unknown>> {
+  return command
+    .argument('[ID...]', 'the requirements to audit; with none, a terminal asks')
+    .option('--project <DIR>', "the project's root", '.')
+    .option('--list', 'print the requirements and their code; no model is called')
+    .option('--changed <REF>', 'offer the requirements that changed since this git ref')
+    .option('--reply <ANSWER>', 'with --changed: all, none, a list, or skip-arrow')
+    .option('--requirement <TEXT>', 'audit this one requirement, in any project')
+    .option('--code <FILE...>', 'its code: files, or FILE:FROM-TO')
+    .option('--runs <N>', "blind runs per direction (default: the project's default-runs, else 3)", runs)
+    .option('--codebase <LINE>', "a line about the project for the A direction (default: its manifest's)")
+    .option('--model <MODEL>', 'the model (default: OPENAI_MODEL)')
+    .option('--command <COMMAND>', 'a one-shot command in place of the endpoint; `claude -p` is a preset')
+    .option('--command-env <NAME>', 'an environment variable that the command gets; repeatable', commaList)
+    .option('--mock', 'scripted replies; no model is called')
+    .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))
+    .option('--temperature <T>', "for every call (default: the endpoint's)", positiveNumber)
+    .option('--concurrency <N>', 'calls at a time', wholeNumber(1), 10)
+    .option('--max-code <CHARACTERS>', 'refuse a requirement with more code (default: 120000)', wholeNumber(1))
+    .option('--no-cache', 'neither read nor write the cache')
+    .option('--no-execute', 'run no code')
+    .addOption(new Option('--sandbox <MODE>', 'whether code runs in bubblewrap').choices(sandboxModes).default('auto'))
+    .option('--fail-on <CONDITIONS>', `exit 1 on any of: ${gateConditions.join(', ')}`, conditions)
+    .option('--dry-run', 'print the estimate and stop')
+    .option('--yes', 'do not ask before a dear audit')
+    .option('--json', 'print one JSON value')
+}
+
+export function checkCombination(ids: string[], { list, changed, reply, requirement, code, failOn }: AuditFlags): void {
+  const scopes = [
+    ids.length > 0 && !list && 'IDs',
+    list && '--list',
+    changed !== undefined && '--changed',
+    requirement !== undefined && '--requirement',
+  ].filter(Boolean)
+  if (scopes.length > 1) throw new InputError(`Give ${scopes.join(' or ')}, not both.`)
+  if ((requirement === undefined) !== (code === undefined))
+    throw new InputError('Give --requirement TEXT and --code FILE together.')
+  if (requirement?.trim() === '') throw new InputError('--requirement is empty. Give the text of one requirement.')
+  if (reply !== undefined && changed === undefined)
+    throw new InputError('--reply answers the question of --changed REF. Add that.')
+  if (list && failOn)
+    throw new InputError('--list audits nothing, so --fail-on could never fail. Give IDs or --changed REF.')
+}

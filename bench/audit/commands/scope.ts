@@ -1,0 +1,120 @@
+import { listFiles } from '../inventory/files.js'
+import type { Inventory, Requirement } from '../inventory/inventory.js'
+import { readSettings, type AuditSettings } from '../inventory/settings.js'
+import {
+  askAmbient,
+  describeTouched,
+  readAmbientReply,
+  SKIP_HOURS,
+  skippedSegments,
+  skipSegments,
+} from '../scope/ambient.js'
+import { touchedSince } from '../scope/changed.js'
+import { converse } from '../scope/conversation.js'
+import { confirm } from '../scope/dialogue.js'
+import { requirementsNamed } from '../scope/selection.js'
+import { pairSubject, subjectOf } from '../subject.js'
+import { InputError } from '../../files/errors.js'
+import type { AuditFlags } from './flags.js'
+import { connect, forecast } from './model.js'
+import { runAudits, type Job } from './run.js'
+import { inTerminal, withDialogue } from './terminal.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
+
+interface Request {
+  root: string
+  /** Null for a pair, which needs no overlay. */
+  inventory: Inventory | null
+  ids: string[]
+  flags: AuditFlags
+}
+
+/** Settles what the user wants audited, and audits it. */
+export async function chooseAndAudit({ root, inventory, ids, flags }: Request): Promise<ExitCode> {
+  const settings = readSettings(root)
+  const files = inventory?.files ?? (await listFiles(root))
+  const base = { root, flags, files, words: settings.words, runs: flags.runs ?? settings.runs, confirmed: false }
+  if (!inventory)
+    return runAudits({ ...base, subjects: [pairSubject(root, flags.requirement?.trim() ?? '', flags.code ?? [])] })
+  const jobFor = (chosen: Requirement[]): Job => ({ ...base, subjects: chosen.map((one) => subjectOf(one, inventory)) })
+  if (ids.length > 0) return runAudits(jobFor(requirementsNamed(ids, inventory)))
+  if (flags.changed !== undefined) {
+    const chosen = await chooseAmbient(flags.changed, inventory, settings, flags)
+    return Array.isArray(chosen) ? runAudits(jobFor(chosen)) : chosen
+  }
+  const job = await chooseInConversation(inventory, jobFor, base.runs, flags)
+  if (job) return runAudits(job)
+  return withoutAudit('Nothing was audited.', [], flags)
+}
+
+async function chooseInConversation(
+  inventory: Inventory,
+  jobFor: (chosen: Requirement[]) => Job,
+  runs: number,
+  flags: AuditFlags,
+): Promise<Job | null> {
+  if (!inTerminal()) {
+    throw new InputError(
+      'Name the requirements to audit, or give --changed REF. There is no terminal here to ask in; --list shows the IDs.',
+    )
+  }
+  if (inventory.requirements.length === 0) return null
+  // A missing key should stop the command before the questions, not after them.
+  const models = await connect(flags)
+  return withDialogue(async (dialogue) => {
+    const scope = await converse(inventory, runs, dialogue)
+    if (!scope) return null
+    const job = { ...jobFor(scope.requirements), runs: scope.runs, confirmed: true }
+    dialogue.say(forecast(job.subjects, job.runs, models).sentence)
+    return (await confirm(dialogue, 'Run the audit?')) ? job : null
+  })
+}
+
+/** The requirements to audit, or the exit code when there are none. */
+async function chooseAmbient(
+  ref: string,
+  inventory: Inventory,
+  { ambient }: AuditSettings,
+  flags: AuditFlags,
+): Promise<Requirement[] | ExitCode> {
+  const { root } = inventory
+  const asking = flags.reply === undefined
+  const all = await touchedSince(ref, inventory)
+  if (asking && !ambient)
+    return withoutAudit('The project sets `ambient: false`, so no audit is offered.', [], flags, all.length > 0)
+  // A gate must see every touched requirement, whatever was silenced at this desk.
+  const skipped = flags.failOn ? new Map() : skippedSegments(root)
+  const touched = all.filter(({ segment }) => !skipped.has(segment))
+  if (touched.length < all.length) tell(`Left out by skip-arrow: ${[...skipped.keys()].join(', ')}.`)
+  if (touched.length === 0) return withoutAudit('This change touches no requirement to audit.', [], flags, false)
+  if (asking && (flags.json || !inTerminal())) {
+    return withoutAudit(
+      `${describeTouched(touched)}\nTo audit them, add --reply all, or --reply with a list.`,
+      touched,
+      flags,
+    )
+  }
+  if (asking) tell(describeTouched(touched))
+  const reply = asking
+    ? await withDialogue((dialogue) => askAmbient(touched, dialogue))
+    : readAmbientReply(flags.reply?.trim() ?? '', touched)
+  if ('problem' in reply) throw new InputError(`--reply: ${reply.problem}`)
+  if (reply.audit.length > 0) return reply.audit
+  if (reply.skip.length === 0) return withoutAudit('Nothing was audited.', touched, flags)
+  skipSegments(root, reply.skip)
+  return withoutAudit(`For ${SKIP_HOURS} hours, --changed leaves out ${reply.skip.join(', ')}.`, touched, flags)
+}
+
+/** Declining is free, but a gate cannot pass on what it was not shown. */
+function withoutAudit(message: string, touched: Requirement[], { json, failOn }: AuditFlags, owed = true): ExitCode {
+  if (json)
+    printJson({
+      schemaVersion: 1,
+      touched: touched.map(({ id, segment, status, text }) => ({ id, segment, status, text })),
+      audits: [],
+    })
+  else print(message)
+  if (!failOn || !owed) return exitCodes.done
+  tell('--fail-on cannot decide, since nothing was audited.')
+  return exitCodes.incomplete
+}

@@ -1,0 +1,88 @@
+import { auditDetailSchema, isOpen, worstFirst, type AuditDetail, type Finding } from '../index.js'
+import { groupBy } from '../../text/order.js'
+import { count } from '../../text/words.js'
+import type { Block } from '../../document/view.js'
+import { textBlock, withDetail, type Section } from '../../experiment/analysis/section.js'
+
+const MOST_SHOWN = 60
+
+export const section: Section = {
+  overview: (records) => {
+    const byTask = groupBy(withDetail(records, auditDetailSchema), ({ record }) => record.task)
+    const richest = [...byTask.values()].flatMap((trials) =>
+      trials.toSorted((a, b) => openFindings(b.detail) - openFindings(a.detail)).slice(0, 1),
+    )
+    const folds = richest
+      .toSorted((a, b) => openFindings(b.detail) - openFindings(a.detail))
+      .slice(0, MOST_SHOWN)
+      .map(({ record, detail }, index): Block => ({
+        kind: 'fold',
+        open: index === 0,
+        title: `${record.task}: ${detail.actual ?? 'no class'}, ${count(openFindings(detail), 'open finding')} (${record.arm}, repeat ${record.repeat})`,
+        blocks: [
+          { kind: 'columns', columns: [[...requirementBlocks(detail), ...codeBlocks(detail)], findingBlocks(detail)] },
+        ],
+      }))
+    return folds.length > 0
+      ? [{ kind: 'heading', text: 'Findings (for each task, the trial with the most)' }, ...folds]
+      : []
+  },
+  task: (record) => {
+    const detail = auditDetailSchema.safeParse(record.detail).data
+    return detail ? requirementBlocks(detail) : []
+  },
+  trial: (record) => {
+    const detail = auditDetailSchema.safeParse(record.detail).data
+    return detail && [...findingBlocks(detail), ...codeBlocks(detail)]
+  },
+}
+
+function openFindings({ findings }: AuditDetail): number {
+  return findings.filter(isOpen).length
+}
+
+function requirementBlocks({ requirement }: AuditDetail): Block[] {
+  return textBlock(`Requirement ${requirement.id}`, requirement.text)
+}
+
+function codeBlocks({ code, findings }: AuditDetail): Block[] {
+  return code.map(({ file, startLine, text, omittedLines }) => {
+    const places = findings.map(({ lines }) => lines).filter((lines) => lines.file === file)
+    const numbers = text.split('\n').map((_, index) => startLine + index)
+    return {
+      kind: 'code',
+      title: omittedLines > 0 ? `${file} (${count(omittedLines, 'more line')} not shown)` : file,
+      text,
+      firstLine: startLine,
+      marked: numbers.filter((line) => places.some((place) => place.startLine <= line && line <= place.endLine)),
+    }
+  })
+}
+
+function findingBlocks({ expected, actual, action, suspect, findings, execution }: AuditDetail): Block[] {
+  const verdict = [
+    `${actual ?? 'no class'} (expected: ${expected})`,
+    action,
+    suspect && 'suspect: B may have seen the wording',
+  ]
+  return [
+    ...textBlock('Class', verdict.filter(Boolean).join(' · ')),
+    ...findings.toSorted(worstFirst).flatMap((finding) => textBlock(titleOf(finding), finding.summary)),
+    ...textBlock(
+      'Execution',
+      execution.status === 'executed'
+        ? `Ran on ${count(execution.inputs, 'input')}.`
+        : `Not executed: ${execution.reason}`,
+    ),
+  ]
+}
+
+function titleOf({ severity, lines, support, coveredBy, executed }: Finding): string {
+  return [
+    severity,
+    lines.startLine === lines.endLine ? `line ${lines.startLine}` : `lines ${lines.startLine}–${lines.endLine}`,
+    ...Object.entries(support).map(([direction, { runs, of }]) => `${direction}: ${runs} of ${of} runs`),
+    executed ? 'seen by running the code' : 'LLM-judged',
+    ...(coveredBy ? [`covered by ${coveredBy}`] : []),
+  ].join(' · ')
+}

@@ -1,0 +1,113 @@
+import { existsSync } from 'node:fs'
+import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
+import { loadPool } from '../battery/pool.js'
+import { buildDataset, MAX_NEW_SHARE, type Dataset } from '../dataset/dataset.js'
+import { mockTeacher } from '../dataset/mock.js'
+import { readReplay } from '../dataset/replay.js'
+import { readRuns } from '../../experiment/store/read-runs.js'
+import { InputError } from '../../files/errors.js'
+import { jsonText, writeWhole } from '../../files/write.js'
+import { connectModel, mockForced } from '../../model/index.js'
+import { secretRedactor } from '../../text/secrets.js'
+import { count } from '../../text/words.js'
+import { isolationFor, sandboxModes } from '../../workspace/sandbox/sandbox.js'
+import {
+  examples,
+  exitCodes,
+  finish,
+  print,
+  printJson,
+  repeatable,
+  tell,
+  wholeNumber,
+  type DefineCommand,
+} from '../../terminal/command.js'
+
+export const define: DefineCommand = (command) => {
+  command
+    .argument('[RUN...]', 'run folders or results.raw.json files of the edits suite', ['results'])
+    .requiredOption('--replay <FILE>', 'chat JSONL of what the model must not forget')
+    .option('--out <FILE>', 'the chat JSONL to write, with a .manifest.json beside it', 'dataset.jsonl')
+    .option('--force', 'replace that file if it exists')
+    .option('--teacher <MODEL>', 'the model that writes the new examples (default: OPENAI_MODEL, else gpt-4o)')
+    .option('--pool <PATH>', 'a private pool to keep out, besides the bundled one; repeatable', repeatable)
+    .option('--new-share <R>', 'the largest share of new examples', newShare, MAX_NEW_SHARE)
+    .option('--per-failure <N>', 'tasks to ask for, for each failure', wholeNumber(1), 1)
+    .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))
+    .option('--concurrency <N>', 'examples at once', wholeNumber(1), 4)
+    .option('--seed <N>', 'seeds the choice of failures and the mix', wholeNumber(0), 0)
+    .addOption(
+      new Option('--sandbox <MODE>', "whether the teacher's code runs in bubblewrap")
+        .choices(sandboxModes)
+        .default('auto' as const),
+    )
+    .option('--mock', 'use a scripted teacher, to try the plumbing')
+    .option('--json', 'print the manifest')
+    .addHelpText(
+      'after',
+      examples('intentbench dataset results --teacher gpt-4o --replay general.jsonl --out train.jsonl'),
+    )
+    .action(async (runs, flags) => {
+      const { out } = flags
+      if (existsSync(out) && !flags.force)
+        throw new InputError(`${out}: this file exists. Give another --out, or add --force.`)
+      const mock = flags.mock ?? mockForced()
+      const { records } = readRuns(runs)
+      if (!mock && records.some((record) => record.mock))
+        throw new InputError(
+          `${runs.join(', ')}: MOCK failures are no model's failures. Name a live run, or add --mock.`,
+        )
+      const inputs = {
+        records,
+        pools: [loadPool(), ...(flags.pool ?? []).map((path) => loadPool(path))],
+        replay: readReplay(flags.replay),
+      }
+      const teacher = connectModel({ mock, script: mockTeacher, model: flags.teacher, maxTokens: flags.maxTokens })
+      const isolation = await isolationFor(flags.sandbox)
+      if (isolation === 'unconfined') tell("warning: the teacher's code runs unconfined.")
+      const redact = secretRedactor()
+      const { lines, manifest } = await buildDataset({
+        ...flags,
+        ...inputs,
+        chat: (request) => teacher.chat(request),
+        warn: (message) => tell(redact(`warning: ${message}`)),
+      })
+      const file = manifest.new > 0 ? out : null
+      const labelled = { schemaVersion: 1, mock, file, teacher: teacher.name, isolation, ...manifest }
+      if (file !== null) {
+        writeWhole(file, redact(lines.map((line) => `${JSON.stringify(line)}\n`).join('')))
+        writeWhole(`${file.replace(/\.jsonl$/, '')}.manifest.json`, jsonText(labelled))
+      }
+      if (flags.json) printJson(labelled)
+      else
+        print(
+          describe(manifest, file)
+            .map((line) => (mock ? `MOCK: ${line}` : line))
+            .join('\n'),
+        )
+      finish(file === null ? exitCodes.incomplete : exitCodes.done)
+    })
+}
+
+function newShare(value: string): number {
+  if (Number(value) > 0 && Number(value) <= MAX_NEW_SHARE) return Number(value)
+  throw new InvalidArgumentError(`Give a number above 0 and at most ${MAX_NEW_SHARE}.`)
+}
+
+function describe(manifest: Dataset['manifest'], file: string | null): string[] {
+  const listed = (what: string, counts: Partial<Record<string, number>>): string[] => {
+    const parts = Object.entries(counts).flatMap(([reason, amount]) => (amount ? `${amount} ${reason}` : []))
+    return parts.length === 0 ? [] : [`Dropped from ${what}: ${parts.join(', ')}.`]
+  }
+  return [
+    `Asked the teacher for ${count(manifest.asked, 'example')}, from ${count(manifest.failures, 'failure')} under ${manifest.exampleVersion}.`,
+    ...(manifest.staleFailures > 0
+      ? [`Left out ${count(manifest.staleFailures, 'failure')} under another version of the example.`]
+      : []),
+    ...listed('the new examples', manifest.dropped),
+    ...listed('the replay data', manifest.replayDropped),
+    file === null
+      ? 'There is no verified new example, so nothing was written.'
+      : `Wrote ${file}: ${manifest.new} new and ${manifest.replay} replay examples.`,
+  ]
+}

@@ -1,0 +1,28 @@
+import type { TrialRecord } from '../../experiment/record.js'
+import { intentDetailSchema, type IntentDetail } from '../measure/detail.js'
+import { listSome } from '../../text/words.js'
+
+const NOTES: [applies: (detail: IntentDetail) => boolean | undefined, words: string][] = [
+  [
+    ({ checks }) => checks?.some(({ evidence }) => evidence === 'exit-code-only'),
+    'Some checks are exit-code-only, which is weak evidence, since code under test can exit 0 by itself',
+  ],
+  [({ thinRequest }) => thinRequest, 'Some requests are flagged as too thin to be fair'],
+  [({ modelWritten }) => modelWritten && modelWritten.length > 0, 'Parts of some tasks are model-written'],
+  [
+    ({ changed, judge }) => changed?.length === 0 && judge && 'lines' in judge && judge.lines.every(({ met }) => met),
+    'The judge gave full marks to work that changed nothing, so do not trust intent accuracy',
+  ],
+]
+
+/** Where the evidence of intent trials is weaker than it looks. */
+export function intentNotes(records: readonly TrialRecord[]): string[] {
+  const trials = records.flatMap(({ task, detail: given }) => {
+    const detail = given && 'request' in given ? intentDetailSchema.safeParse(given).data : undefined
+    return detail ? [{ task, detail }] : []
+  })
+  return NOTES.flatMap(([applies, words]) => {
+    const tasks = new Set(trials.filter(({ detail }) => applies(detail)).map(({ task }) => task))
+    return tasks.size > 0 ? [`${words}: ${listSome([...tasks])}.`] : []
+  })
+}

@@ -1,0 +1,30 @@
+import { renderEvaluation, renderEvaluationInFull } from '../report/evaluation.js'
+import type { Decision } from '../decision/finding.js'
+import type { EvaluateOptions } from '../evaluate.js'
+import type { Plan } from '../plan/plan.js'
+import type { Report } from '../result.js'
+import { ArtifactFolder } from '../store/store.js'
+import { exitCodes, finish, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
+
+const EXIT_CODES: Record<Decision, ExitCode> = {
+  invalid: exitCodes.badInput,
+  baseline_ineligible: exitCodes.incomplete,
+  rejected: exitCodes.failed,
+  incomplete: exitCodes.incomplete,
+  accepted: exitCodes.done,
+}
+
+/** With `out`, the decision is shown only once all that it rests on is stored. A tree that cannot be captured has no plan. */
+export async function evaluateAndShow(
+  plan: Plan | null,
+  options: { out?: string; json?: boolean },
+  evaluation: (options: EvaluateOptions) => Report | Promise<Report>,
+): Promise<void> {
+  const store = options.out === undefined ? undefined : new ArtifactFolder(options.out, 'evaluation')
+  if (plan) store?.writeJson('plan.json', plan)
+  const report = await evaluation({ store, announce: tell })
+  store?.finalize(report, renderEvaluationInFull(report))
+  if (options.json) printJson(report)
+  else print(renderEvaluation(report))
+  finish(EXIT_CODES[report.decision])
+}

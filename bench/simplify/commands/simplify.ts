@@ -1,0 +1,82 @@
+import { Option } from '@commander-js/extra-typings'
+import { InputError } from '../../files/errors.js'
+import { evaluate } from '../evaluate.js'
+import { oneStepProfile } from '../one-step.js'
+import { freeze } from '../plan/freeze.js'
+import { loadProfile } from '../profile.js'
+import { invalidReport } from '../result.js'
+import { CaptureError } from '../source/capture.js'
+import { locate } from '../source/locate.js'
+import { requireUnused } from '../store/store.js'
+import { sandboxModes } from '../../workspace/index.js'
+import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from '../../terminal/command.js'
+import { definePlan, defineRun, defineSummarize, defineVerify } from './steps.js'
+import { evaluateAndShow } from './show.js'
+import { helpStyle } from '../../terminal/usage.js'
+
+const STRICTNESS = ['off', 'report', 'require'] as const
+
+export const define: DefineCommand = (command) => {
+  command
+    .enablePositionalOptions()
+    // A step's whole usage would make the first column too wide for any line to wrap.
+    .configureHelp({ ...helpStyle, subcommandTerm: (step) => step.name() })
+    .usage("--baseline REF --test 'COMMAND' [options]\n       intentbench simplify <command> [options]")
+    .option('--repo <DIR>', 'a git checkout, or one package in it (default: the current folder)')
+    .option('--baseline <REF>', 'the commit before the change; without --repo, two folders will do')
+    .option('--candidate <REF>', 'the commit after it (default: the working tree)')
+    .option('--test <COMMAND>', 'a shell line that writes a JUnit report to {junit}')
+    .option(
+      '--timeout <SECONDS>',
+      "for each run (default: 1800; after the baseline's, 5 times its time plus 30)",
+      positiveNumber,
+    )
+    .option('--env <NAME>', 'hand this variable on to the tests; repeatable', commaList)
+    .option('--dependency <PATH>', 'a path that git ignores and the tests need; repeatable', repeatable)
+    .option('--product <GLOB>', 'measure only these files; repeatable', repeatable)
+    .option('--tests <GLOB>', 'count these as tests too; repeatable', repeatable)
+    .option('--exclude <GLOB>', 'leave these out of both trees; repeatable', repeatable)
+    .addOption(
+      new Option('--api <MODE>', 'a change to the public API: require rejects it (default: report)').choices(
+        STRICTNESS,
+      ),
+    )
+    .addOption(
+      new Option('--load-probe <MODE>', 'whether the tests load the changed files (default: report)').choices(
+        STRICTNESS,
+      ),
+    )
+    .addOption(
+      new Option(
+        '--own-tests <MODE>',
+        'whether edited tests pass, with none skipped or lost (default: require)',
+      ).choices(STRICTNESS),
+    )
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap (default: off)').choices(sandboxModes))
+    .option('--profile <FILE>', 'scope, thresholds and further checks')
+    .option('--out <DIR>', 'keep the artifacts in this new folder')
+    .option('--json', 'print {decision, reasons, deltas, …}')
+    .addHelpText(
+      'after',
+      examples(
+        "intentbench simplify --baseline main --test 'python -m pytest --junitxml={junit}'",
+        "intentbench simplify --repo app --baseline HEAD~1 --candidate HEAD --json --test 'npx vitest run --reporter=junit --outputFile={junit}'",
+      ),
+    )
+    .action(async ({ baseline, ...options }) => {
+      if (baseline === undefined) throw new InputError('Name the commit before the change with --baseline REF.')
+      const profile = oneStepProfile(options, options.profile === undefined ? undefined : loadProfile(options.profile))
+      if (options.out !== undefined) requireUnused(options.out)
+      const sources = await locate({ ...options, baseline })
+      const frozen = await freeze(profile, sources).catch((error: unknown) => {
+        if (error instanceof CaptureError) return error
+        throw error
+      })
+      if (frozen instanceof CaptureError) await evaluateAndShow(null, options, () => invalidReport([frozen.message]))
+      else await evaluateAndShow(frozen.plan, options, (given) => evaluate(frozen, given))
+    })
+  definePlan(command.command('plan'))
+  defineRun(command.command('run'))
+  defineVerify(command.command('verify'))
+  defineSummarize(command.command('summarize'))
+}

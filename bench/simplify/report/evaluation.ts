@@ -1,0 +1,114 @@
+import { metricLabels } from '../metrics/metric.js'
+import { plain, UNAVAILABLE } from '../../text/figures.js'
+import type { CheckResult } from '../checks/behaviour.js'
+import type { Decision } from '../decision/finding.js'
+import type { Delta } from '../metrics/deltas.js'
+import type { Report } from '../result.js'
+import { codeBlock, escapeMarkdown, markdownTable } from '../../text/markdown.js'
+
+const HEADLINES: Record<Decision, string> = {
+  invalid: 'An identity does not hold, so there is no evidence either way.',
+  baseline_ineligible: 'The baseline does not pass its own checks, so nothing shows what behaviour there was to keep.',
+  rejected: 'The candidate fails a check or breaks a rule.',
+  incomplete: 'Evidence that acceptance needs is missing.',
+  accepted: "The candidate passes the baseline's checks and every rule.",
+}
+
+/** The rest are in the JSON report. */
+const SHOWN =
+  /^(?:physical_lines|(?:compressed_)?source_bytes|complexity\.(?:count|total|max|p95)|duplication\.tokens)$/
+
+const HOTSPOTS_SHOWN = 5
+
+/** A short account, fit for a pull request. */
+export function renderEvaluation(report: Report): string {
+  return paragraphs(
+    `## Simplification: ${report.decision}`,
+    HEADLINES[report.decision] +
+      (report.decision === 'accepted' && report.notes.length > 0 ? ' Read the notes below.' : ''),
+    bullets(report.reasons),
+    checksTable(report.checks),
+    deltasTable(Object.entries(report.deltas).filter(([key, delta]) => SHOWN.test(key) || delta.claimed_by)),
+    bullets(report.notes),
+    ...report.checks.map(failureLog),
+  )
+}
+
+/** `summary.md`: the short account, with the hotspots, definitions and identities behind it. */
+export function renderEvaluationInFull(report: Report): string {
+  const { baseline, candidate } = report
+  if (!baseline || !candidate) return renderEvaluation(report)
+  const hotspots = Object.entries({ baseline, candidate }).flatMap(([side, { hotspots: worst }]) =>
+    worst
+      .slice(0, HOTSPOTS_SHOWN)
+      .map(({ name, path, line, complexity }) => [side, name, `${path}:${line}`, complexity]),
+  )
+  const definitions = candidate.metrics.map(({ key, value, definition, producer, version }) => [
+    key,
+    exact(baseline.metrics.find((metric) => metric.key === key)?.value ?? null),
+    exact(value),
+    definition,
+    `${producer} ${version}`,
+  ])
+  return paragraphs(
+    renderEvaluation(report).trimEnd(),
+    hotspots.length > 0 && `### Hotspots\n\n${markdownTable(['Side', 'Function', 'Place', 'Complexity'], hotspots)}`,
+    `### Definitions\n\n${markdownTable(['Metric', 'Baseline', 'Candidate', 'Definition', 'Producer'], definitions)}`,
+    '### Identities',
+    bullets([`Plan: ${report.plan_hash}`, `Baseline: ${baseline.source_hash}`, `Candidate: ${candidate.source_hash}`]),
+    'Passing checks show only the behaviour that they test. Smaller is not always clearer.',
+  )
+}
+
+export function paragraphs(...parts: (string | false)[]): string {
+  return `${parts.filter(Boolean).join('\n\n')}\n`
+}
+
+export function bullets(lines: readonly string[]): string {
+  return lines.map((line) => `- ${escapeMarkdown(line)}`).join('\n')
+}
+
+function checksTable(checks: readonly CheckResult[]): string | false {
+  const cell = (outcome: CheckResult['candidate']): string =>
+    outcome === null ? 'not run' : outcome.status === 'passed' ? outcome.summary : outcome.status
+  const rows = checks.map(({ id, required, baseline, candidate }) => [
+    required ? id : `${id} (optional)`,
+    cell(baseline),
+    cell(candidate),
+  ])
+  return rows.length > 0 && markdownTable(['Check', 'Baseline', 'Candidate'], rows)
+}
+
+function deltasTable(deltas: [string, Delta][]): string | false {
+  const rows = deltas.map(([key, delta]) => [
+    metricLabels[key] ?? `${key} (${delta.unit}, claimed by ${delta.claimed_by})`,
+    exact(delta.before),
+    exact(delta.after),
+    changeOf(delta),
+  ])
+  return rows.length > 0 && markdownTable(['Product files', 'Baseline', 'Candidate', 'Change'], rows)
+}
+
+function changeOf({ delta, percent }: Delta): string {
+  if (delta === null) return 'not compared'
+  const sign = delta > 0 ? '+' : ''
+  return delta === 0 || percent === null
+    ? `${sign}${exact(delta)}`
+    : `${sign}${exact(delta)} (${sign}${plain(percent)}%)`
+}
+
+function exact(value: number | null): string {
+  return value === null ? UNAVAILABLE : value.toLocaleString('en-US', { maximumFractionDigits: 4 }).replace('-', '−')
+}
+
+/** The end of the first log that did not pass, which is where a runner says why. */
+function failureLog({ id, baseline, candidate, own_tests: own }: CheckResult): string | false {
+  const outcomes = [
+    ['the baseline', baseline],
+    ['the candidate', candidate],
+    ["the candidate's own tests", own],
+  ] as const
+  const [place, outcome] = outcomes.find(([, run]) => run?.log_tail && (run.exit_code !== 0 || run.passed === 0)) ?? []
+  if (outcome?.log_tail === undefined) return false
+  return `The log of ${escapeMarkdown(id)} on ${place} ends:\n\n${codeBlock(outcome.log_tail.split('\n').slice(-12).join('\n'))}`
+}

@@ -1,0 +1,58 @@
+import { basename } from 'node:path'
+import { renderAgreement, renderChecklist, renderFigures } from '../report/checklist.js'
+import { readJson } from '../../files/data.js'
+import { Fault } from '../../files/errors.js'
+import type { OfferedChecklist } from '../checklist.js'
+import { buildChecklist } from '../engine/build.js'
+import { compareWithList, requirementListSchema } from '../evaluator/listed.js'
+import { readSpec } from '../source/files.js'
+import type { Spec } from '../source/spec.js'
+import { examples, positiveNumber, print, printJson, tell, type DefineCommand } from '../../terminal/command.js'
+
+export const define: DefineCommand = (command) => {
+  command
+    .argument('<SPEC>', 'Markdown, reST, RFC-style text, EARS or Kiro requirements, or the DSL in JSON or YAML')
+    .option('--json', 'print {requirements, items}')
+    .option(
+      '--out <DIR>',
+      'also evaluate it, and write the checklist, quality, coverage, sufficiency and manifest files',
+    )
+    .option('--engine <COMMAND>', "your own engine: it gets the spec's path last, and prints checklist JSON")
+    .option('--timeout <SECONDS>', 'for the engine (default: 60)', positiveNumber)
+    .option('--against <FILE>', 'print recall and precision against a JSON list of texts, in place of the checklist')
+    .addHelpText(
+      'after',
+      examples('intentbench checklist docs/spec.md', 'intentbench checklist rfc9002.txt --json --out checklist'),
+    )
+    .action(async (path, { json, out, engine, timeout, against }) => {
+      const spec = readSpec(path)
+      const list =
+        against === undefined ? undefined : readJson(against, requirementListSchema, { what: 'requirement list' })
+      const checklist = engine === undefined ? buildChecklist(spec) : await checklistFrom(engine, spec, timeout)
+      if (checklist.items.length === 0) tell(`${path}: no requirement was found.`)
+      if (out !== undefined) await writeEvaluation(out, spec, checklist, engine)
+      if (list) {
+        const agreement = compareWithList(
+          (checklist.requirements ?? checklist.items).map(({ text }) => text),
+          list,
+        )
+        return json ? printJson(agreement) : print(renderAgreement(agreement))
+      }
+      return json ? printJson(checklist) : print(renderChecklist(basename(path), checklist))
+    })
+}
+
+// The plain command loads neither the process runner nor the evaluator.
+
+async function checklistFrom(command: string, spec: Spec, timeout: number | undefined): Promise<OfferedChecklist> {
+  const { engineFor } = await import('../runner.js')
+  const { checklist, problem } = await engineFor(command, { timeout }).run(spec)
+  if (problem !== undefined) throw new Fault('task', `${spec.name}: ${problem}`)
+  return checklist
+}
+
+async function writeEvaluation(out: string, spec: Spec, checklist: OfferedChecklist, command?: string): Promise<void> {
+  const { writeChecklistFiles } = await import('../artifacts.js')
+  const markdown = renderChecklist(basename(spec.name), checklist)
+  tell(`${renderFigures(writeChecklistFiles(out, { spec, command, checklist, markdown }))} Wrote ${out}.`)
+}
