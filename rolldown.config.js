@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs'
+import { globSync } from 'tinyglobby'
 
 // Every report carries a copy of these libraries, so it carries their licences too.
 const licences = ['@observablehq/plot', 'd3'].map(
@@ -6,7 +7,7 @@ const licences = ['@observablehq/plot', 'd3'].map(
 )
 
 /** Bundles the script of report.html. */
-export default {
+const page = {
   input: 'reporters/html/page/main.ts',
   output: {
     file: 'dist/reporters/html/page.bundle.js',
@@ -15,3 +16,19 @@ export default {
     postBanner: `/*!\n${licences.join('\n')}*/`,
   },
 }
+
+/**
+ * Compiles each source file to its own place in dist/. An import through a folder's index.ts becomes an import of the
+ * one file that it needs, so a command does not load whole folders as it starts.
+ */
+const modules = {
+  input: globSync('{bench,reporters,suites}/**/*.ts', { ignore: ['**/*.test.ts', 'reporters/html/page'] }),
+  platform: 'node',
+  external: (id) => !/^[./]/.test(id) && !id.endsWith('.ts'),
+  treeshake: { moduleSideEffects: false },
+  optimization: { inlineConst: false },
+  preserveEntrySignatures: 'strict',
+  output: { dir: 'dist', preserveModules: true, preserveModulesRoot: '.', cleanDir: true, minify: false },
+}
+
+export default [modules, page]

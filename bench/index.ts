@@ -1,5 +1,13 @@
-export { defineConfig, type Config } from './config/schema.js'
-export { experiment } from './experiment/index.js'
-export type { Arm, Experiment, Gates, MetricSpec, Score, Task, Trial } from './experiment/index.js'
-export { Fault } from './files/errors.js'
-export type { Chat, ChatMessage, ChatReply, ChatRequest } from './model/chat.js'
+export { defineConfig, type Config } from './config/index.js'
+export {
+  experiment,
+  type Arm,
+  type Experiment,
+  type Gates,
+  type MetricSpec,
+  type Score,
+  type Task,
+  type Trial,
+} from './experiment/index.js'
+export { Fault } from './files/index.js'
+export type { Chat, ChatMessage, ChatReply, ChatRequest } from './model/index.js'

@@ -1,5 +1,4 @@
-import type { TrialRecord } from './experiment/record.js'
-import type { Section } from './experiment/analysis/section.js'
+import type { Section, TrialRecord } from './experiment/index.js'
 
 type Records = readonly TrialRecord[]
 

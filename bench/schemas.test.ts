@@ -3,7 +3,7 @@ import { z } from 'zod'
 import { resultsSchema } from './experiment/analysis/results.js'
 import { rawResultsSchema } from './experiment/store/raw.js'
 import { packagePath } from './files/package.js'
-import { taskFileSchema } from './intent/index.js'
+import { taskFileSchema } from './tasks/format/format.js'
 
 // After a change to a format, `npx vitest run bench/schemas.test.ts --update` writes these again.
 test.each([

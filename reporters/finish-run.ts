@@ -1,6 +1,4 @@
-import { findAttachment } from '../bench/experiment/store/attachments.js'
-import { readJournal } from '../bench/experiment/store/journal.js'
-import { mergeSources } from '../bench/experiment/store/merge.js'
+import { findAttachment, mergeSources, readJournal } from '../bench/experiment/index.js'
 import { buildReport, writeRawResults, writeReport, type Report } from './reports.js'
 
 /** Turns a folder's journal into its results and reports, however the run ended. */

@@ -1,7 +1,5 @@
-import type { MetricSpec } from '../bench/experiment/plan/plan.js'
-import type { TrialRecord } from '../bench/experiment/record.js'
-import type { RunData } from '../bench/experiment/store/journal.js'
-import { intentMetrics } from '../bench/intent/measure/metrics.js'
+import type { MetricSpec, RunData, TrialRecord } from '../bench/experiment/index.js'
+import { intentMetrics } from '../bench/intent/index.js'
 
 /** Records that another program wrote come without a plan. Where they use our metric names, they mean what we mean. */
 export const knownMetrics: Record<string, MetricSpec> = {

@@ -1,7 +1,5 @@
-import { describeGate, type GateResult } from '../bench/experiment/analysis/gates.js'
-import type { TrialRecord } from '../bench/experiment/record.js'
-import { escapeMarkup } from '../bench/text/markup.js'
-import { groupBy } from '../bench/text/order.js'
+import { describeGate, type GateResult, type TrialRecord } from '../bench/experiment/index.js'
+import { escapeMarkup, groupBy } from '../bench/text/index.js'
 
 interface TestCase {
   suite: string

@@ -1,9 +1,6 @@
-import { dollars, plain } from '../bench/text/figures.js'
-import type { Results, SuiteSummary } from '../bench/experiment/analysis/results.js'
-import type { TrialRecord } from '../bench/experiment/record.js'
-import { escapeMarkdown, markdownTable } from '../bench/text/markdown.js'
-import { groupBy } from '../bench/text/order.js'
-import { fewersTable } from '../bench/intent/report/fewers.js'
+import { dollars, escapeMarkdown, groupBy, markdownTable, plain } from '../bench/text/index.js'
+import type { Results, SuiteSummary, TrialRecord } from '../bench/experiment/index.js'
+import { fewersTable } from '../bench/intent/index.js'
 import {
   cautions,
   labelled,

@@ -1,6 +1,6 @@
 import type { createLogUpdate } from 'log-update'
-import { dollars, plain, UNAVAILABLE } from '../bench/text/figures.js'
-import type { TrialMeta } from '../bench/experiment/trial/trial-test.js'
+import { dollars, plain, UNAVAILABLE } from '../bench/text/index.js'
+import type { TrialMeta } from '../bench/experiment/index.js'
 
 const terminal = process.stderr.isTTY ? await import('log-update') : undefined
 

@@ -1,12 +1,14 @@
 import { join } from 'node:path'
-import type { Results } from '../bench/experiment/analysis/results.js'
-import { summarize } from '../bench/experiment/analysis/summary.js'
-import { compareRecords } from '../bench/experiment/record.js'
-import type { AttachmentFinder } from '../bench/experiment/store/attachments.js'
-import { runFiles } from '../bench/experiment/store/files.js'
-import type { RunData } from '../bench/experiment/store/journal.js'
-import { rawResultsText } from '../bench/experiment/store/raw.js'
-import { jsonText, writeWhole } from '../bench/files/write.js'
+import {
+  compareRecords,
+  rawResultsText,
+  runFiles,
+  summarize,
+  type AttachmentFinder,
+  type Results,
+  type RunData,
+} from '../bench/experiment/index.js'
+import { jsonText, writeWhole } from '../bench/files/index.js'
 import { knownMetrics, withTokenTotals } from './foreign-records.js'
 import { renderHtml } from './html/render.js'
 import { instrumentsOf } from '../bench/instruments.js'

@@ -1,11 +1,16 @@
-import { ALPHA } from '../bench/experiment/analysis/effect.js'
-import { percent, plain, points, pValue, signed, times, UNAVAILABLE } from '../bench/text/figures.js'
-import type { Comparison, Provenance, Results, SuiteSummary, Verdict } from '../bench/experiment/analysis/results.js'
-import type { TrialRecord } from '../bench/experiment/record.js'
+import {
+  ALPHA,
+  type Comparison,
+  type Provenance,
+  type Results,
+  type SuiteSummary,
+  type TrialRecord,
+  type Verdict,
+} from '../bench/experiment/index.js'
+import { count, listSome, percent, plain, points, pValue, signed, times, UNAVAILABLE } from '../bench/text/index.js'
 import { FEWEST_TASKS } from '../bench/stats/index.js'
-import { count, listSome } from '../bench/text/words.js'
 
-import { intentNotes } from '../bench/intent/report/notes.js'
+import { intentNotes } from '../bench/intent/index.js'
 
 /** Plain text that every report shares. Each renderer escapes it in its own way. */
 

@@ -1,7 +1,5 @@
-import { percent, points, pValue, times, UNAVAILABLE } from '../bench/text/figures.js'
-import type { CellSummary, Comparison, SuiteSummary } from '../bench/experiment/analysis/results.js'
-import type { TrialRecord } from '../bench/experiment/record.js'
-import { groupBy } from '../bench/text/order.js'
+import { groupBy, percent, points, pValue, times, UNAVAILABLE } from '../bench/text/index.js'
+import type { CellSummary, Comparison, SuiteSummary, TrialRecord } from '../bench/experiment/index.js'
 import { formatEstimate, formatInterval, formatMetric, formatVerdict, metricLabel } from './sentences.js'
 
 const MOST_REASONS = 10

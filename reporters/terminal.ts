@@ -1,10 +1,6 @@
 import { stripVTControlCharacters } from 'node:util'
-import { COMPLETENESS, describeGate } from '../bench/experiment/analysis/gates.js'
-import type { Outcome } from '../bench/experiment/analysis/outcome.js'
-import type { Results } from '../bench/experiment/analysis/results.js'
-import type { TrialRecord } from '../bench/experiment/record.js'
-import { groupBy } from '../bench/text/order.js'
-import { count } from '../bench/text/words.js'
+import { COMPLETENESS, describeGate, type Outcome, type Results, type TrialRecord } from '../bench/experiment/index.js'
+import { count, groupBy } from '../bench/text/index.js'
 import { cautions, labelled, powerSentences, suitesInOrder, verdictSentences } from './sentences.js'
 
 const REASONS_SHOWN = 3

@@ -2,16 +2,25 @@ import { rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import type { Reporter, TestCase, TestModule, Vitest } from 'vitest/node'
 import type { z } from 'zod'
-import { COMPLETENESS } from '../bench/experiment/analysis/gates.js'
-import { judgeRun, requireArms, requireGatedArms } from '../bench/experiment/analysis/outcome.js'
-import { requireDistinctNames } from '../bench/experiment/define/names.js'
-import { settingsSchema, sharedSettingsSchema, type Settings } from '../bench/experiment/define/settings.js'
-import { moveAside, moveRun, newRunId, readProgress, requireFinished } from '../bench/experiment/store/folder.js'
-import { lockFolder } from '../bench/experiment/store/lock.js'
-import { holdsRun } from '../bench/experiment/store/read-runs.js'
-import { parseValue } from '../bench/files/data.js'
-import { InputError, messageOf } from '../bench/files/errors.js'
-import { mockForced } from '../bench/model/backend.js'
+import {
+  COMPLETENESS,
+  holdsRun,
+  judgeRun,
+  lockFolder,
+  moveAside,
+  moveRun,
+  newRunId,
+  readProgress,
+  requireArms,
+  requireDistinctNames,
+  requireFinished,
+  requireGatedArms,
+  settingsSchema,
+  sharedSettingsSchema,
+  type Settings,
+} from '../bench/experiment/index.js'
+import { InputError, messageOf, parseValue } from '../bench/files/index.js'
+import { mockForced } from '../bench/model/index.js'
 import { finishRun } from './finish-run.js'
 import { Progress } from './progress.js'
 import { renderTerminal } from './terminal.js'

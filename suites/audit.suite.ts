@@ -1,5 +1,5 @@
 import { experiment } from 'intentbench'
-import { auditSuiteOptions, fixtureExperiment, pairExperiment } from '../bench/audit/suite/index.js'
+import { auditSuiteOptions, fixtureExperiment, pairExperiment } from '../bench/audit/index.js'
 
 // Does the audit give a known requirement and its code the right class?
 //

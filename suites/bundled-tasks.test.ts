@@ -5,7 +5,8 @@ import { packagePath } from '../bench/files/package.js'
 import { bundledBench, loadTasks } from '../bench/tasks/format/load.js'
 import { whySkipped } from '../bench/tasks/format/select.js'
 import { scratchFolder } from '../bench/testing/scratch.js'
-import { readJUnit, runProcess } from '../bench/workspace/index.js'
+import { readJUnit } from '../bench/project/test-runners/junit.js'
+import { runProcess } from '../bench/workspace/index.js'
 
 const tasks = loadTasks()
 const tagged = (tag: string) => tasks.filter((task) => task.tags.includes(tag))

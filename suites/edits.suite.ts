@@ -1,5 +1,5 @@
 import { experiment } from 'intentbench'
-import { drawBattery, editExperiment } from '../bench/edits/battery/experiment.js'
+import { drawBattery, editExperiment } from '../bench/edits/index.js'
 
 // Which edit format can a model really write, and how much of its score is owed to repair?
 //

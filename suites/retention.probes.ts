@@ -1,13 +1,13 @@
 import { experiment } from 'intentbench'
-import { drawBattery } from '../bench/edits/battery/experiment.js'
-import { editFormats } from '../bench/edits/outcome.js'
 import {
+  drawBattery,
+  editFormats,
+  functionCallProbes,
+  planningProbes,
   probeExperiment,
   retentionOptionsSchema,
   strictFormatExperiment,
-} from '../bench/edits/retention/experiments.js'
-import { functionCallProbes } from '../bench/edits/retention/function-calls.js'
-import { planningProbes } from '../bench/edits/retention/planning.js'
+} from '../bench/edits/index.js'
 import { suiteOptions } from '../bench/experiment/index.js'
 
 // Did tuning teach the format, and cost nothing else? Only `intentbench retention` runs this file.

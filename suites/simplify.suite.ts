@@ -1,5 +1,5 @@
 import { experiment } from 'intentbench'
-import { evaluatePair, loadPairs } from '../bench/simplify/pairs.js'
+import { evaluatePair, loadPairs } from '../bench/simplify/index.js'
 
 // Does the evaluator tell a real simplification from one that only looks like it?
 //

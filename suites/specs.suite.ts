@@ -1,6 +1,6 @@
 import { experiment } from 'intentbench'
 import { suiteOptions } from '../bench/experiment/index.js'
-import { engineArms, scoreSpec, specsOptionsSchema, specTasks } from '../bench/specs/suite.js'
+import { engineArms, scoreSpec, specsOptionsSchema, specTasks } from '../bench/specs/index.js'
 
 const options = suiteOptions(specsOptionsSchema)
 

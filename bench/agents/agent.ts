@@ -1,7 +1,7 @@
 import type { Spending, Trial } from '../experiment/index.js'
 import type { Chat } from '../model/index.js'
 import type { Trajectory } from './trajectory.js'
-import type { Workbench } from '../tasks/workbench.js'
+import type { Workbench } from '../tasks/index.js'
 
 /** What your own agent gets. It runs in the harness's process, so keeping it inside `folder` is up to you. */
 export interface AgentContext {

@@ -1,5 +1,5 @@
 import type { ChatMessage } from '../model/index.js'
-import { cutOffPrompt } from '../intent/prompts.js'
+import { cutOffPrompt } from './prompts.js'
 import type { AgentRunner } from './agent.js'
 import { callTool, type Tool } from './tool.js'
 import { DONE } from './tools.js'

@@ -1,7 +1,8 @@
 import type { Settings } from '../experiment/index.js'
-import { InputError } from '../files/errors.js'
-import type { ArmSpec, IntentSettings } from '../intent/options.js'
-import { agentPrompt, tagged } from '../intent/prompts.js'
+import { InputError } from '../files/index.js'
+import type { BuiltInOptions } from './options.js'
+import { agentPrompt } from './prompts.js'
+import { tagged } from '../model/index.js'
 import type { Agent, AgentRunner } from './agent.js'
 import { builtInAgent } from './built-in.js'
 import { commandAgent } from './command.js'
@@ -9,7 +10,12 @@ import { controlAgents, ownAgent } from './in-process.js'
 import { standardTools } from './tools.js'
 
 /** The part of an arm that decides its agent. */
-export interface AgentChoice extends Pick<ArmSpec, 'command' | 'model' | 'editTool'> {
+export interface AgentChoice {
+  /** A shell line that is the agent. It runs in the copy, with the request on standard input. */
+  command?: string
+  model?: string
+  /** An edit format, for which the built-in agent gets an `edit` tool. */
+  editTool?: string
   /** Your own function, a preset such as `codex`, or a control: `reference` or `nothing`. */
   agent?: Agent | string
   /** The built-in agent's system prompt, as text. Other agents get it before the request. */
@@ -35,8 +41,7 @@ export interface ChosenAgent {
   check?: () => unknown
 }
 
-export type AgentSettings = Pick<IntentSettings, 'maxTurns' | 'commandTimeout' | 'editTool'> &
-  Pick<Settings, 'mock' | 'prices'>
+export type AgentSettings = BuiltInOptions & Pick<Settings, 'mock' | 'prices'>
 
 export async function chooseAgent(
   choice: AgentChoice,

@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
-import { Fault } from '../files/errors.js'
-import { MEBIBYTE } from '../files/text.js'
-import { describeEnd, type ProcessResult } from '../workspace/index.js'
-import { clipText } from '../intent/measure/detail.js'
-import { commandsIn, scriptsOf } from '../workspace/process/shell-line.js'
+import { Fault, MEBIBYTE } from '../files/index.js'
+import { commandsIn, describeEnd, scriptsOf, type ProcessResult } from '../workspace/index.js'
+import { clipText } from '../text/index.js'
 import type { AgentRunner } from './agent.js'
 
 const OUTPUT_BYTES = 256 * 1024

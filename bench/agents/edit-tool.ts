@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { editFormats, folderTarget, formatInstructions, RepairLoop } from '../edits/index.js'
-import { InputError, StorageError } from '../files/errors.js'
+import { InputError, StorageError } from '../files/index.js'
 import type { Assignment } from './agent.js'
 import { defineTool, type Tool } from './tool.js'
 

@@ -1,4 +1,4 @@
-import { applySolution } from '../tasks/solution.js'
+import { applySolution } from '../tasks/index.js'
 import type { Agent, AgentEnd, AgentRunner } from './agent.js'
 import { COMMAND_OUTPUT_BYTES } from './tools.js'
 

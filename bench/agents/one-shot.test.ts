@@ -3,7 +3,8 @@ import { delimiter, join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { scratchFolder } from '../testing/scratch.js'
 import { greeting } from '../testing/stub-model.js'
-import { ContextOverflow, oneShotModel } from '../model/index.js'
+import { ContextOverflow } from '../model/index.js'
+import { oneShotModel } from './one-shot.js'
 
 function setEnv(variables) {
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value)

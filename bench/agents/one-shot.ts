@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
-import { Fault } from '../files/errors.js'
-import { secretRedactor } from '../text/secrets.js'
+import { Fault } from '../files/index.js'
+import { secretRedactor } from '../text/index.js'
 import {
   describeEnd,
   makeScratch,
@@ -14,9 +14,14 @@ import { environmentFor } from './presets/home.js'
 import { judgeRun, totalOf } from './presets/outcome.js'
 import type { Launch } from './presets/preset.js'
 import { pick } from './presets/route.js'
-import { defaultRequestTimeout } from '../model/backend.js'
-import { ContextOverflow, type ChatModel, type ChatReply, type ChatRequest } from '../model/chat.js'
-import type { Prices } from '../model/prices.js'
+import {
+  ContextOverflow,
+  defaultRequestTimeout,
+  type ChatModel,
+  type ChatReply,
+  type ChatRequest,
+  type Prices,
+} from '../model/index.js'
 
 export type OneShotOptions = ({ command: string } | { preset: 'claude' }) & {
   /** For a preset, in its own naming. */

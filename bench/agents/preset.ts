@@ -1,5 +1,5 @@
-import { InputError } from '../files/errors.js'
-import { presetAgent, presetNames } from './presets/index.js'
+import { InputError } from '../files/index.js'
+import { presetAgent, presetNames } from './presets/agent.js'
 import type { Prices } from '../model/index.js'
 import type { ChosenAgent } from './choose.js'
 import { controlAgents } from './in-process.js'

@@ -1,5 +1,5 @@
 import type { z } from 'zod'
-import { codeOf } from '../files/errors.js'
+import { codeOf } from '../files/index.js'
 import { jsonSchemaOf, type ToolCall, type ToolSpec } from '../model/index.js'
 import { PathEscape } from '../workspace/index.js'
 import type { Assignment } from './agent.js'

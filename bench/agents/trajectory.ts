@@ -1,5 +1,5 @@
-import { jsonText } from '../files/write.js'
-import type { Chat, ChatMessage, ChatReply, ToolSpec } from '../model/chat.js'
+import { jsonText } from '../files/index.js'
+import type { Chat, ChatMessage, ChatReply, ToolSpec } from '../model/index.js'
 
 /** Which part of an arm a step belongs to. */
 export type Phase = 'layer' | 'agent'

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit'
-import { Fault, messageOf } from '../files/errors.js'
+import { Fault, messageOf } from '../files/index.js'
 import { ContextOverflow, InvalidOutput, type ChatModel, type ChatReply } from '../model/index.js'
 import { askerFor } from './ask.js'
 import { auditSubject, TooMuchCode, unaudited, type AuditOptions } from './audit.js'

@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { jsonSchemaOf } from '../model/index.js'
-import { jsonPrompt } from '../model/prompts.js'
-import { canonicalJson, sha256 } from '../text/hash.js'
+import { jsonPrompt, jsonSchemaOf } from '../model/index.js'
+import { canonicalJson, sha256 } from '../text/index.js'
 import type { Asker, Question } from './ask.js'
 import { readState, saveState } from './store.js'
 

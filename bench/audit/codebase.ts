@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { extname, join } from 'node:path'
-import { readText } from '../files/text.js'
+import { readText } from '../files/index.js'
 import { languageOf, type Language } from '../syntax/index.js'
 import { runtimeOf } from './execute/targets.js'
 

@@ -1,4 +1,4 @@
-import { codeBlock } from '../text/markdown.js'
+import { codeBlock } from '../text/index.js'
 
 /** Every text that the audit sends. Raise the version with any change of wording. */
 export const PROMPTS_VERSION = 3

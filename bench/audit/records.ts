@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { fileNameFor } from '../text/words.js'
+import { fileNameFor } from '../text/index.js'
 import { resolveInside } from '../workspace/index.js'
 import { testFilesOf, type GeneratedTest } from './execute/generated-test.js'
 import { ARROWS } from './inventory/overlay.js'

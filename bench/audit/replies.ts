@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { boundedText } from '../model/json-schema.js'
+import { boundedText } from '../model/index.js'
 import { kinds, severities } from './result.js'
 
 // The shapes of the model's judgements. Every list and text has a bound, since a small model fills an open one until

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { storing, writeWhole } from '../files/write.js'
-import { secretRedactor } from '../text/secrets.js'
+import { storing, writeWhole } from '../files/index.js'
+import { secretRedactor } from '../text/index.js'
 import { resolveInside } from '../workspace/index.js'
 
 /** What the audit remembers between runs. The folder keeps itself out of git. */

@@ -1,20 +1,27 @@
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { buildReport, writeRawResults, writeReport, type Report } from '../../reporters/reports.js'
-import { requireArms, requireGatedArms } from '../experiment/analysis/outcome.js'
-import type { TrialRecord } from '../experiment/record.js'
-import { settingsSchema, type Settings } from '../experiment/define/settings.js'
-import { findAttachment, gatherAttachments } from '../experiment/store/attachments.js'
-import { runFiles } from '../experiment/store/files.js'
-import { moveAside, requireFinished } from '../experiment/store/folder.js'
-import { lockFolder } from '../experiment/store/lock.js'
-import { mergeSources } from '../experiment/store/merge.js'
-import { holdsRun, readRun, type StoredRun } from '../experiment/store/read-runs.js'
-import { InputError } from '../files/errors.js'
-import { commaList, examples, exitCodes, finish, finishAtOnce, tell, type DefineCommand } from '../terminal/command.js'
-import { conclude, shownPath } from '../runner/conclude.js'
-import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from '../runner/gate-flags.js'
-import { loadConfig } from '../config/load.js'
+import { buildReport, writeRawResults, writeReport, type Report } from '../../reporters/index.js'
+import {
+  findAttachment,
+  gatherAttachments,
+  holdsRun,
+  lockFolder,
+  mergeSources,
+  moveAside,
+  readRun,
+  requireArms,
+  requireFinished,
+  requireGatedArms,
+  runFiles,
+  settingsSchema,
+  type Settings,
+  type StoredRun,
+  type TrialRecord,
+} from '../experiment/index.js'
+import { InputError } from '../files/index.js'
+import { commaList, examples, exitCodes, finish, finishAtOnce, tell, type DefineCommand } from '../terminal/index.js'
+import { conclude, gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema, shownPath } from '../runner/index.js'
+import { loadConfig } from '../config/index.js'
 
 const flagsSchema = outputFlagsSchema.extend({
   out: z.string().optional(),

@@ -1,17 +1,21 @@
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { buildReport, writeReport } from '../../reporters/reports.js'
-import { requireArms, requireGatedArms } from '../experiment/analysis/outcome.js'
-import { summarize } from '../experiment/analysis/summary.js'
-import { OLD, pairRuns } from '../experiment/analysis/two-runs.js'
-import { findAttachment } from '../experiment/store/attachments.js'
-import { mergeSources } from '../experiment/store/merge.js'
-import { holdsRun, readRun } from '../experiment/store/read-runs.js'
-import { InputError } from '../files/errors.js'
-import { commaList, examples, exitCodes, finish, tell, type DefineCommand } from '../terminal/command.js'
-import { conclude, gravest } from '../runner/conclude.js'
-import { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from '../runner/gate-flags.js'
-import { loadConfig } from '../config/load.js'
+import { buildReport, writeReport } from '../../reporters/index.js'
+import {
+  findAttachment,
+  holdsRun,
+  mergeSources,
+  OLD,
+  pairRuns,
+  readRun,
+  requireArms,
+  requireGatedArms,
+  summarize,
+} from '../experiment/index.js'
+import { InputError } from '../files/index.js'
+import { commaList, examples, exitCodes, finish, tell, type DefineCommand } from '../terminal/index.js'
+import { conclude, gateFlags, gatesFrom, gravest, mockGateFlag, outputFlagsSchema } from '../runner/index.js'
+import { loadConfig } from '../config/index.js'
 
 const flagsSchema = outputFlagsSchema.extend({ out: z.string().optional(), arms: z.array(z.string()).optional() })
 

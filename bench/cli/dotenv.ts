@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs'
-import { readText } from '../files/text.js'
+import { readText } from '../files/index.js'
 
 /** Reads `.env` in the current folder. A variable that is already set wins. */
 export async function loadDotEnv(): Promise<void> {

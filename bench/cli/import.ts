@@ -1,13 +1,17 @@
 import { Option } from '@commander-js/extra-typings'
-import { InputError } from '../files/errors.js'
-import { kindOf } from '../files/paths.js'
-import { EXERCISE_LANGUAGES } from '../tasks/import/exercise-languages.js'
-import type { Imported, ImportedTask, SkippedEntry } from '../tasks/import/imported.js'
-import { importPolyglot, type PolyglotOptions } from '../tasks/import/polyglot.js'
-import { importSweBench } from '../tasks/import/swe-bench.js'
-import { describePower } from '../tasks/mine/power.js'
-import { warnIfUnconfined } from '../tasks/unconfined.js'
-import { count } from '../text/words.js'
+import { InputError, kindOf } from '../files/index.js'
+import {
+  describePower,
+  EXERCISE_LANGUAGES,
+  importPolyglot,
+  importSweBench,
+  warnIfUnconfined,
+  type Imported,
+  type ImportedTask,
+  type PolyglotOptions,
+  type SkippedEntry,
+} from '../tasks/index.js'
+import { count } from '../text/index.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
   commaList,
@@ -21,7 +25,7 @@ import {
   tell,
   wholeNumber,
   type DefineCommand,
-} from '../terminal/command.js'
+} from '../terminal/index.js'
 import { flagsToUse, type Gathered } from './next-step.js'
 
 const LANGUAGES = Object.keys(EXERCISE_LANGUAGES)

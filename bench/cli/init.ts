@@ -1,9 +1,7 @@
 import { constants, copyFileSync, mkdirSync, readdirSync, statSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { codeOf } from '../files/errors.js'
-import { packagePath } from '../files/package.js'
-import { storing } from '../files/write.js'
-import { examples, print, printJson, type DefineCommand } from '../terminal/command.js'
+import { codeOf, packagePath, storing } from '../files/index.js'
+import { examples, print, printJson, type DefineCommand } from '../terminal/index.js'
 
 const NEXT_STEPS = `Next:
   npx intentbench validate      check that the task tells a right change from a wrong one

@@ -1,18 +1,19 @@
 import { Command, CommanderError } from '@commander-js/extra-typings'
-import { codeOf, Fault, InputError, messageOf, StorageError } from '../files/errors.js'
-import { packageVersion } from '../files/package.js'
-import { secretRedactor } from '../text/secrets.js'
+import { codeOf, Fault, InputError, messageOf, packageVersion, StorageError } from '../files/index.js'
+import { secretRedactor } from '../text/index.js'
 import {
   examples,
   exitCodes,
   exitOnInterrupt,
   finish,
+  helpStyle,
+  pointToHelp,
+  refuseEmptyValues,
   tell,
   type DefineCommand,
   type ExitCode,
-} from '../terminal/command.js'
+} from '../terminal/index.js'
 import { loadDotEnv } from './dotenv.js'
-import { helpStyle, pointToHelp, refuseEmptyValues } from '../terminal/usage.js'
 
 /** Each command lives in the file of its name, which is loaded only when it is called. */
 const groups: Record<string, Record<string, string>> = {

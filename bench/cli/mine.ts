@@ -1,12 +1,18 @@
 import { Option } from '@commander-js/extra-typings'
-import { FAILS_AFTER, PASSES_BEFORE } from '../tasks/mine/evidence.js'
-import type { HeadRun } from '../tasks/mine/head.js'
-import { mineTasks, type DroppedCommit, type KeptCommit, type Mined } from '../tasks/mine/mine.js'
-import { describePower, powerOf } from '../tasks/mine/power.js'
-import { warnIfUnconfined } from '../tasks/unconfined.js'
+import {
+  describePower,
+  FAILS_AFTER,
+  mineTasks,
+  PASSES_BEFORE,
+  powerOf,
+  warnIfUnconfined,
+  type DroppedCommit,
+  type HeadRun,
+  type KeptCommit,
+  type Mined,
+} from '../tasks/index.js'
 import { connectModel } from '../model/index.js'
-import { groupBy } from '../text/order.js'
-import { count, listSome, oneLine } from '../text/words.js'
+import { count, groupBy, listSome, oneLine } from '../text/index.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
   examples,
@@ -19,7 +25,7 @@ import {
   tell,
   wholeNumber,
   type DefineCommand,
-} from '../terminal/command.js'
+} from '../terminal/index.js'
 import { flagsToUse, type Gathered } from './next-step.js'
 
 const STOPS: Record<Mined['stoppedBy'], string> = {

@@ -1,4 +1,4 @@
-import { shellQuote } from '../text/words.js'
+import { shellQuote } from '../text/index.js'
 import type { SandboxMode } from '../workspace/index.js'
 
 /** Where `mine` or `import` wrote tasks, and how it ran their tests. */

@@ -1,16 +1,20 @@
 import type { Command, Option } from '@commander-js/extra-typings'
-import { secretRedactor } from '../text/secrets.js'
-import { examples, finishAtOnce, tell, type DefineCommand } from '../terminal/command.js'
-import { conclude } from '../runner/conclude.js'
-import { flags as editsFlags } from '../edits/commands/run-flags.js'
-import { flags as intentFlags } from '../intent/commands/run-flags.js'
-import { flags as specsFlags } from '../specs/commands/run-flags.js'
-import { gateFlags, outputFlagsSchema } from '../runner/gate-flags.js'
-import { loadConfig } from '../config/load.js'
-import { executeRun } from '../runner/execute.js'
-import { conductFlags, experimentFlags } from '../runner/flags.js'
-import { requestFrom } from '../runner/request.js'
-import { unreadFlags } from '../runner/selection.js'
+import { secretRedactor } from '../text/index.js'
+import { examples, finishAtOnce, tell, type DefineCommand } from '../terminal/index.js'
+import {
+  conclude,
+  conductFlags,
+  executeRun,
+  experimentFlags,
+  gateFlags,
+  outputFlagsSchema,
+  requestFrom,
+  unreadFlags,
+} from '../runner/index.js'
+import { flags as editsFlags } from '../edits/index.js'
+import { flags as intentFlags } from '../intent/index.js'
+import { flags as specsFlags } from '../specs/index.js'
+import { loadConfig } from '../config/index.js'
 
 const suiteFlags = { 'The intent suite:': intentFlags, 'The edits suite:': editsFlags, 'The specs suite:': specsFlags }
 

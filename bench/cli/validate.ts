@@ -2,14 +2,19 @@ import { availableParallelism } from 'node:os'
 import { parse } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import pLimit from 'p-limit'
-import { InputError } from '../files/errors.js'
-import type { IntentTask } from '../tasks/format/format.js'
-import { bundledBench, readTaskFolder, type BadTaskFile } from '../tasks/format/load.js'
-import { withTags } from '../tasks/format/select.js'
-import type { MeasureOptions } from '../tasks/measure/change.js'
-import { validateTask, type Validation } from '../tasks/validate.js'
-import { warnIfUnconfined } from '../tasks/unconfined.js'
-import { count, listSome } from '../text/words.js'
+import { InputError } from '../files/index.js'
+import {
+  bundledBench,
+  readTaskFolder,
+  validateTask,
+  warnIfUnconfined,
+  withTags,
+  type BadTaskFile,
+  type IntentTask,
+  type MeasureOptions,
+  type Validation,
+} from '../tasks/index.js'
+import { count, listSome } from '../text/index.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
   commaList,
@@ -23,8 +28,8 @@ import {
   wholeNumber,
   type DefineCommand,
   type ExitCode,
-} from '../terminal/command.js'
-import { loadConfig } from '../config/load.js'
+} from '../terminal/index.js'
+import { loadConfig } from '../config/index.js'
 
 export const define: DefineCommand = (command) => {
   command

@@ -1,6 +1,5 @@
-import { examples, exitCodes, finishAtOnce, type DefineCommand } from '../terminal/command.js'
-import { serve } from '../runner/queue/serve.js'
-import { Interrupt } from '../terminal/interrupt.js'
+import { examples, exitCodes, finishAtOnce, Interrupt, type DefineCommand } from '../terminal/index.js'
+import { serve } from '../runner/index.js'
 
 export const define: DefineCommand = (command) => {
   command

@@ -2,11 +2,8 @@ import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { configSchema, type Config } from './schema.js'
-import { requireOrderableNames } from '../experiment/define/names.js'
-import { parseValue } from '../files/data.js'
-import { InputError, messageOf } from '../files/errors.js'
-import { packageEntries } from '../files/package.js'
-import { readBytes } from '../files/text.js'
+import { requireOrderableNames } from '../experiment/index.js'
+import { InputError, messageOf, packageEntries, parseValue, readBytes } from '../files/index.js'
 
 const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `intentbench.config.${extension}`)
 

@@ -1,7 +1,7 @@
 import { z } from 'zod'
-import { editsOptionsSchema } from '../edits/battery/options.js'
-import { sharedSettingsSchema } from '../experiment/define/settings.js'
-import { intentOptionsSchema } from '../intent/options.js'
+import { editsOptionsSchema } from '../edits/index.js'
+import { sharedSettingsSchema } from '../experiment/index.js'
+import { intentOptionsSchema } from '../intent/index.js'
 
 const { arm, sandbox, agentEnv, agentMount, ignore, maxTurns, commandTimeout, ...intentKeys } =
   intentOptionsSchema.shape

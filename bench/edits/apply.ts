@@ -1,4 +1,4 @@
-import { MEBIBYTE } from '../files/text.js'
+import { MEBIBYTE } from '../files/index.js'
 import { isUnicode } from './bytes.js'
 import { synthesizeDiff } from './diff/synthesize.js'
 import {

@@ -1,4 +1,4 @@
-import { InvalidOutput } from '../model/chat.js'
+import { InvalidOutput } from '../model/index.js'
 import { applyReply } from './apply.js'
 import {
   describeRepairs,

@@ -1,4 +1,4 @@
-import { codeBlock } from '../text/markdown.js'
+import { codeBlock } from '../text/index.js'
 import type { EditFormat, Refused } from './outcome.js'
 
 /** Change it with any text in this file. Records and training data carry it. */

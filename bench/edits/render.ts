@@ -1,4 +1,4 @@
-import { codeBlock } from '../text/markdown.js'
+import { codeBlock } from '../text/index.js'
 import { hunksBetween } from './diff/hunks.js'
 import { synthesizeDiff } from './diff/synthesize.js'
 import type { EditFormat, FileChange } from './outcome.js'

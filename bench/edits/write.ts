@@ -14,8 +14,8 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { messageOf, StorageError } from '../files/errors.js'
-import { attempt } from '../workspace/attempt.js'
+import { messageOf, StorageError } from '../files/index.js'
+import { attempt } from '../workspace/index.js'
 import { toBytes } from './bytes.js'
 import type { FileChange } from './outcome.js'
 

@@ -1,5 +1,11 @@
-export type { Comparison, Results, SuiteSummary, Verdict } from './analysis/results.js'
+export { armRecords, countStatuses, readMetric, readPassed, taskMeans, type Reading } from './analysis/arm.js'
+export { ALPHA } from './analysis/effect.js'
+export { COMPLETENESS, describeGate, type GateResult } from './analysis/gates.js'
+export { judgeRun, requireArms, requireGatedArms, type Outcome } from './analysis/outcome.js'
+export type { CellSummary, Comparison, Provenance, Results, SuiteSummary, Verdict } from './analysis/results.js'
+export { textBlock, withDetail, type Section } from './analysis/section.js'
 export { summarize } from './analysis/summary.js'
+export { OLD, pairRuns } from './analysis/two-runs.js'
 export { runSettings, suiteOptions } from './define/context.js'
 export type {
   Arm,
@@ -12,9 +18,49 @@ export type {
   Task,
   Trial,
 } from './define/definition.js'
-export { experiment } from './define/experiment.js'
-export type { MetricSpec, Plan } from './plan/plan.js'
-export { isMeasured, type TrialRecord } from './record.js'
-export type { Gates, Settings } from './define/settings.js'
-export type { RunData } from './store/journal.js'
-export { readRuns } from './store/read-runs.js'
+export { collectSuites, experiment, registerTrials } from './define/experiment.js'
+export { requireDistinctNames, requireOrderableNames, requireUsableName } from './define/names.js'
+export {
+  gatesSchema,
+  settingsSchema,
+  sharedSettingsSchema,
+  type Gates,
+  type Settings,
+  type Shard,
+} from './define/settings.js'
+export type { Suite } from './define/suite.js'
+export { Budget, type Amount } from './plan/budget.js'
+export { planDifferences } from './plan/plan-changes.js'
+export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'
+export {
+  ASK_ABOVE_USD,
+  estimateCost,
+  needsConsent,
+  requireModelFor,
+  requirePrices,
+  type Estimate,
+} from './plan/preflight.js'
+export { continuePlans } from './plan/resume.js'
+export { blocksWithout, cellsOf, countTrials, inRunningOrder, type Block } from './plan/schedule.js'
+export {
+  cellKey,
+  compareRecords,
+  isMeasured,
+  recordSchema,
+  SCHEMA_VERSION,
+  versionSchema,
+  type Cell,
+  type TrialRecord,
+} from './record.js'
+export { findAttachment, gatherAttachments, writeAttachments, type AttachmentFinder } from './store/attachments.js'
+export { runFiles } from './store/files.js'
+export { moveAside, moveRun, newRunId, readProgress, reopen, requireFinished } from './store/folder.js'
+export { Journal, readJournal, type RunData } from './store/journal.js'
+export { LineWriter } from './store/lines.js'
+export { lockFolder } from './store/lock.js'
+export { mergeSources } from './store/merge.js'
+export { rawResultsText } from './store/raw.js'
+export { holdsRun, readRun, readRuns, type StoredRun } from './store/read-runs.js'
+export { savedLines, savedLineSchema } from './store/replies.js'
+export { Session } from './trial/session.js'
+export { assertGate, showRecord, trialTest, type TrialMeta } from './trial/trial-test.js'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { faultKinds } from '../files/errors.js'
-import { compareText } from '../text/order.js'
+import { faultKinds } from '../files/index.js'
+import { compareText } from '../text/index.js'
 
 /** The version of journals, saved replies, `results.raw.json` and `results.json`. */
 export const SCHEMA_VERSION = 1

@@ -1,18 +1,15 @@
 import type { Metrics, Score, Trial } from '../experiment/index.js'
-import { Fault } from '../files/errors.js'
-import { packageVersion } from '../files/package.js'
+import { Fault, packageVersion } from '../files/index.js'
 import { ContextOverflow, InvalidOutput, type Chat } from '../model/index.js'
-import type { AgentEnd } from '../agents/agent.js'
+import { Trajectory, type AgentEnd } from '../agents/index.js'
 import type { ReadyArm } from './arm.js'
 import { consult, type Exchange } from './layer/consultation.js'
-import { renderChecks } from '../tasks/measure/checks.js'
-import { clipList, clipText, type IntentDetail } from './measure/detail.js'
+import { checkWork, inspectWork, renderChecks, whyMissed, type Work, type Workbench } from '../tasks/index.js'
+import { clipText } from '../text/index.js'
+import { clipList, type IntentDetail } from './measure/detail.js'
 import { accuracyOf, judge } from './measure/judge.js'
-import { checkWork, inspectWork, whyMissed, type Work } from '../tasks/measure/measure.js'
 import { questionMetrics } from './measure/metrics.js'
 import { measureStructure } from './measure/structure.js'
-import { Trajectory } from '../agents/trajectory.js'
-import type { Workbench } from '../tasks/workbench.js'
 
 /** The models that serve a trial without being part of its arm. */
 export interface Panel {

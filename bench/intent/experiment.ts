@@ -1,10 +1,9 @@
 import { existsSync } from 'node:fs'
 import { runSettings, type Experiment, type Settings, type Trial } from '../experiment/index.js'
-import { parseValue } from '../files/data.js'
-import { InputError } from '../files/errors.js'
+import { InputError, parseValue } from '../files/index.js'
 import { defaultModelName } from '../model/index.js'
 import { isolationFor } from '../workspace/index.js'
-import type { AgentSettings } from '../agents/choose.js'
+import type { AgentSettings } from '../agents/index.js'
 import { armFromSpec, asControlFor, readyArm, type IntentArm, type ReadyArm } from './arm.js'
 import { Attempt, type Panel } from './attempt.js'
 import { editMetrics, intentMetrics } from './measure/metrics.js'
@@ -13,11 +12,16 @@ import { MOCK_TURNS, mockReply } from './mock/replies.js'
 import { conductOf, isBundled } from './mock/scripts.js'
 import { intentOptionsSchema, type IntentOptions, type IntentSettings } from './options.js'
 import { judgePrompt, userPrompt } from './prompts.js'
-import { contentReader, fixtureNameOf } from '../tasks/format/content.js'
-import type { IntentTask } from '../tasks/format/format.js'
-import { selectTasks, whySkipped } from '../tasks/format/select.js'
-import { warnIfUnconfined } from '../tasks/unconfined.js'
-import { mountPath, Workbench } from '../tasks/workbench.js'
+import {
+  contentReader,
+  fixtureNameOf,
+  mountPath,
+  selectTasks,
+  warnIfUnconfined,
+  whySkipped,
+  Workbench,
+  type IntentTask,
+} from '../tasks/index.js'
 
 export interface IntentDesign extends Omit<IntentOptions, 'tasks' | 'arm'> {
   /** A folder of task files, or tasks from `loadTasks`. Default: the bundled ones. */

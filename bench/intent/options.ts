@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { builtInOptionsSchema } from '../agents/index.js'
+import { taskSelectionSchema, workbenchOptionsSchema } from '../tasks/index.js'
 
 const armSpecSchema = z
   .strictObject({
@@ -22,18 +24,9 @@ const armSpecSchema = z
   })
 export type ArmSpec = z.infer<typeof armSpecSchema>
 
-const names = z.array(z.string().min(1))
-
 /** The intent experiment's flags and config keys. */
 export const intentOptionsSchema = z.object({
-  /** Only the tasks tagged `pilot`. */
-  pilot: z.boolean().optional(),
-  /** Every bundled task. */
-  full: z.boolean().optional(),
-  /** A folder of task files, or its parent. Default: the bundled tasks. */
-  tasks: z.string().min(1).optional(),
-  /** Only the tasks that have one of these tags. */
-  tag: names.optional(),
+  ...taskSelectionSchema.shape,
   /** The arms to run in place of the suite's own; the first is the baseline. */
   arm: z.array(armSpecSchema).optional(),
   /** False turns the judge off. By default it runs when an arm needs a model anyway. */
@@ -41,19 +34,8 @@ export const intentOptionsSchema = z.object({
   judgeModel: z.string().min(1).optional(),
   /** A model plays the user, and answers only what was asked. */
   userModel: z.string().min(1).optional(),
-  sandbox: z.enum(['auto', 'require', 'off']).default('auto'),
-  /** Environment variables that agents' commands get. */
-  agentEnv: names.default([]),
-  /** Paths that agents and checks can read in the sandbox. */
-  agentMount: names.default([]),
-  /** More patterns to leave out of change sets; `!pattern` takes one off the list. */
-  ignore: names.default([]),
-  /** For the built-in agent. */
-  maxTurns: z.int().min(1).default(12),
-  /** Seconds that one command of the built-in agent may take. */
-  commandTimeout: z.number().positive().default(60),
-  /** An edit format, for which the built-in agent gets an `edit` tool in every arm. */
-  editTool: z.string().min(1).optional(),
+  ...workbenchOptionsSchema.shape,
+  ...builtInOptionsSchema.shape,
 })
 
 /** The options as people write them. */

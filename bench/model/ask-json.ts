@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { listSome } from '../text/words.js'
+import { listSome } from '../text/index.js'
 import { InvalidOutput, type Chat, type ChatMessage, type ChatReply, type ChatRequest } from './chat.js'
 import { jsonSchemaOf } from './json-schema.js'
 import { isRecord, jsonValuesIn } from './json-text.js'

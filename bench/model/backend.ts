@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring'
-import { InputError } from '../files/errors.js'
+import { InputError } from '../files/index.js'
 
 const DEFAULT_BASE_URL = 'https://api.openai.com/v1'
 const DEFAULT_MODEL = 'gpt-4o'

@@ -1,9 +1,30 @@
 export { askJson } from './ask-json.js'
-export { defaultModelName, mockForced, requireBackend } from './backend.js'
-export * from './chat.js'
+export { defaultModelName, defaultRequestTimeout, isLoopback, mockForced, requireBackend, setting } from './backend.js'
+export {
+  assistantMessageSchema,
+  chatReplySchema,
+  ContextOverflow,
+  InvalidOutput,
+  toolCallSchema,
+  usageSchema,
+  type AssistantMessage,
+  type CallOptions,
+  type Chat,
+  type ChatMessage,
+  type ChatModel,
+  type ChatReply,
+  type ChatRequest,
+  type MockReply,
+  type MockScript,
+  type ToolCall,
+  type ToolSpec,
+  type Usage,
+} from './chat.js'
 export { connectModel, type ModelOptions } from './connect.js'
 export { estimateTokens } from './estimate.js'
+export { causeOf } from './failure.js'
 export { boundedText, jsonSchemaOf } from './json-schema.js'
+export { isRecord, jsonValuesIn, parseJson } from './json-text.js'
 export { mockModel } from './mock.js'
-export { oneShotModel, type OneShotOptions } from '../agents/one-shot.js'
 export { priceOf, type Prices } from './prices.js'
+export { jsonPrompt, tagged, type Prompt } from './prompts.js'

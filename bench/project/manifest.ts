@@ -1,4 +1,4 @@
-import { jsonText } from '../files/write.js'
+import { jsonText } from '../files/index.js'
 import { z } from 'zod'
 
 /** The keys of `package.json` that choose, configure or start a test runner. */

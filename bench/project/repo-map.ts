@@ -1,5 +1,4 @@
-import { compareText, groupBy } from '../text/order.js'
-import { count } from '../text/words.js'
+import { compareText, count, groupBy } from '../text/index.js'
 import type { CodeSymbol } from './symbols.js'
 
 const SYMBOLS_SHOWN = 15

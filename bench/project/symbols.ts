@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { definitionsIn, identifiersIn, languageOf, withTree } from '../syntax/index.js'
-import { groupBy } from '../text/order.js'
+import { groupBy } from '../text/index.js'
 import { isTestFile } from './file-roles.js'
 
 export interface CodeSymbol {

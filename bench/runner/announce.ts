@@ -1,12 +1,17 @@
 import { createInterface } from 'node:readline/promises'
-import { dollars, plain } from '../text/figures.js'
-import type { Plan } from '../experiment/plan/plan.js'
-import { ASK_ABOVE_USD, estimateCost, needsConsent, type Estimate } from '../experiment/plan/preflight.js'
-import { countTrials, type Block } from '../experiment/plan/schedule.js'
-import type { Settings } from '../experiment/define/settings.js'
-import { InputError } from '../files/errors.js'
+import { count, dollars, plain } from '../text/index.js'
+import {
+  ASK_ABOVE_USD,
+  countTrials,
+  estimateCost,
+  needsConsent,
+  type Block,
+  type Estimate,
+  type Plan,
+  type Settings,
+} from '../experiment/index.js'
+import { InputError } from '../files/index.js'
 import { chanceToPassRegressionGate, detectableEffect, FEWEST_TASKS, plannedSd, unchangedSd } from '../stats/index.js'
-import { count } from '../text/words.js'
 
 interface SuiteForecast {
   suite: string

@@ -1,7 +1,4 @@
-import type { Plan } from '../experiment/plan/plan.js'
-import type { Block } from '../experiment/plan/schedule.js'
-import type { Settings } from '../experiment/define/settings.js'
-import type { TrialMeta } from '../experiment/trial/trial-test.js'
+import type { Block, Plan, Settings, TrialMeta } from '../experiment/index.js'
 import type { BatchEnd, Engine, LoadedSuites } from './vitest/engine.js'
 import type { Order } from './vitest/protocol.js'
 

@@ -1,13 +1,10 @@
 import { appendFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
-import { renderJUnit } from '../../reporters/junit.js'
-import type { Report } from '../../reporters/reports.js'
-import { gateLines, renderTerminal } from '../../reporters/terminal.js'
-import { judgeRun } from '../experiment/analysis/outcome.js'
-import type { Gates, Shard } from '../experiment/define/settings.js'
-import { storing, writeWhole } from '../files/write.js'
-import { escapeMarkdown } from '../text/markdown.js'
-import { exitCodes, print, printJson, type ExitCode } from '../terminal/command.js'
+import { gateLines, renderJUnit, renderTerminal, type Report } from '../../reporters/index.js'
+import { judgeRun, type Gates, type Shard } from '../experiment/index.js'
+import { storing, writeWhole } from '../files/index.js'
+import { escapeMarkdown } from '../text/index.js'
+import { exitCodes, print, printJson, type ExitCode } from '../terminal/index.js'
 
 /** GitHub drops a step's summary when it is over 1 MiB. */
 const LONGEST_JOB_SUMMARY = 300_000

@@ -1,23 +1,25 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs'
 import { setFlagsFromString } from 'node:v8'
-import { finishRun } from '../../reporters/finish-run.js'
-import { Progress } from '../../reporters/progress.js'
-import type { Report } from '../../reporters/reports.js'
-import { printable } from '../../reporters/terminal.js'
-import type { Plan } from '../experiment/plan/plan.js'
-import { countTrials } from '../experiment/plan/schedule.js'
-import { moveAside, readProgress, reopen, requireFinished } from '../experiment/store/folder.js'
-import { Journal, type RunData } from '../experiment/store/journal.js'
-import { lockFolder } from '../experiment/store/lock.js'
-import { InputError } from '../files/errors.js'
-import { secretRedactor } from '../text/secrets.js'
-import { cleanUpWorkspaces } from '../workspace/scratch.js'
-import { exitCodes, print, printJson, tell, type ExitCode } from '../terminal/command.js'
+import { finishRun, printable, Progress, type Report } from '../../reporters/index.js'
+import {
+  countTrials,
+  Journal,
+  lockFolder,
+  moveAside,
+  readProgress,
+  reopen,
+  requireFinished,
+  type Plan,
+  type RunData,
+} from '../experiment/index.js'
+import { InputError } from '../files/index.js'
+import { secretRedactor } from '../text/index.js'
+import { cleanUpWorkspaces } from '../workspace/index.js'
+import { exitCodes, Interrupt, print, printJson, tell, type ExitCode } from '../terminal/index.js'
 import { gravest, shownPath } from './conclude.js'
 import { confirmCost, describeForecast, forecast } from './announce.js'
 import { runInBatches, type Work } from './batches.js'
 import { Engine, type BatchEnd, type LoadedSuites } from './vitest/engine.js'
-import { Interrupt } from '../terminal/interrupt.js'
 import { planRun, recordedPlans, settingsFor } from './plan-run.js'
 import type { RunRequest } from './request.js'
 import { suiteFiles } from './selection.js'

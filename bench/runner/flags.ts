@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
-import type { Shard } from '../experiment/define/settings.js'
-import { commaList, positiveNumber, repeatable, wholeNumber } from '../terminal/command.js'
+import type { Shard } from '../experiment/index.js'
+import { commaList, positiveNumber, repeatable, wholeNumber } from '../terminal/index.js'
 import { bundledSuites } from './selection.js'
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 }

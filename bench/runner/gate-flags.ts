@@ -1,8 +1,7 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { z } from 'zod'
-import { requireUsableName } from '../experiment/define/names.js'
-import { gatesSchema, type Gates } from '../experiment/define/settings.js'
-import { fraction, positiveNumber } from '../terminal/command.js'
+import { gatesSchema, requireUsableName, type Gates } from '../experiment/index.js'
+import { fraction, positiveNumber } from '../terminal/index.js'
 
 function passRate(value: string, earlier: Record<string, number> = {}): Record<string, number> {
   const split = value.lastIndexOf('=')

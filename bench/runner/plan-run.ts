@@ -1,17 +1,23 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { requireArms, requireGatedArms } from '../experiment/analysis/outcome.js'
-import type { Plan } from '../experiment/plan/plan.js'
-import { requireModelFor, requirePrices } from '../experiment/plan/preflight.js'
-import { continuePlans } from '../experiment/plan/resume.js'
-import { blocksWithout, inRunningOrder, type Block } from '../experiment/plan/schedule.js'
-import { runFiles } from '../experiment/store/files.js'
-import { newRunId } from '../experiment/store/folder.js'
-import type { RunData } from '../experiment/store/journal.js'
-import { readRun } from '../experiment/store/read-runs.js'
-import { InputError } from '../files/errors.js'
+import {
+  blocksWithout,
+  continuePlans,
+  inRunningOrder,
+  newRunId,
+  readRun,
+  requireArms,
+  requireGatedArms,
+  requireModelFor,
+  requirePrices,
+  runFiles,
+  type Block,
+  type Plan,
+  type RunData,
+} from '../experiment/index.js'
+import { InputError } from '../files/index.js'
 import { sum } from '../stats/index.js'
-import { groupBy } from '../text/order.js'
+import { groupBy } from '../text/index.js'
 import { shownPath } from './conclude.js'
 import type { Loaded } from './vitest/protocol.js'
 import type { RunRequest } from './request.js'

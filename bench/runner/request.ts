@@ -1,9 +1,9 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import type { Config } from '../config/schema.js'
-import { settingsSchema, type Settings } from '../experiment/define/settings.js'
-import { parseValue } from '../files/data.js'
-import { mockForced } from '../model/backend.js'
+import type { Config } from '../config/index.js'
+import { settingsSchema, type Settings } from '../experiment/index.js'
+import { parseValue } from '../files/index.js'
+import { mockForced } from '../model/index.js'
 import { gatesFrom } from './gate-flags.js'
 import { selectSuites, type Selection } from './selection.js'
 

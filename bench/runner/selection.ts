@@ -1,8 +1,6 @@
 import { resolve } from 'node:path'
-import type { Config } from '../config/schema.js'
-import { InputError } from '../files/errors.js'
-import { packagePath } from '../files/package.js'
-import { kindOf } from '../files/paths.js'
+import type { Config } from '../config/index.js'
+import { InputError, kindOf, packagePath } from '../files/index.js'
 
 export const bundledSuites = ['intent', 'edits', 'audit', 'specs', 'simplify'] as const
 

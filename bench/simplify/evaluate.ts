@@ -1,5 +1,4 @@
-import { secretRedactor } from '../text/secrets.js'
-import { shellQuote } from '../text/words.js'
+import { secretRedactor, shellQuote } from '../text/index.js'
 import { checkBehaviour, subjectsOf, type Announce } from './checks/behaviour.js'
 import { Workbench } from './checks/workbench.js'
 import { behaviourFindings } from './decision/behaviour.js'

@@ -1,1 +1,2 @@
 export { deltaLabels, measureFolders } from './metrics/folders.js'
+export { evaluatePair, loadPairs } from './pairs.js'

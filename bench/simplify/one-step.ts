@@ -1,5 +1,4 @@
-import { parseValue } from '../files/data.js'
-import { InputError } from '../files/errors.js'
+import { InputError, parseValue } from '../files/index.js'
 import { profileSchema, REPORT_PLACEHOLDER, type Profile } from './profile.js'
 
 export interface OneStepOptions {

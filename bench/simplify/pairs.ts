@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { readYaml } from '../files/data.js'
-import { packagePath } from '../files/package.js'
+import { packagePath, readYaml } from '../files/index.js'
 import { makeScratch, removeTree } from '../workspace/index.js'
 import { decisions } from './decision/finding.js'
 import { runPlan } from './evaluate.js'

@@ -1,7 +1,6 @@
 import { basename, dirname, isAbsolute, normalize, resolve } from 'node:path'
 import { z } from 'zod'
-import { readYaml } from '../files/data.js'
-import { MEBIBYTE } from '../files/text.js'
+import { MEBIBYTE, readYaml } from '../files/index.js'
 import { sandboxModes } from '../workspace/index.js'
 import { importedKeys, metricKeys } from './metrics/metric.js'
 import { captureLimitsSchema } from './source/capture.js'

@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { writeWhole } from '../files/write.js'
+import { writeWhole } from '../files/index.js'
 
 /** Contents by path. */
 export type Files = Record<string, string>

@@ -1,2 +1,5 @@
-// Only formats, so that a report can read them without loading an engine.
+export { flags } from './commands/run-flags.js'
+export { seedChecks, specChecks } from './generated.js'
 export { gapTypes, specsDetailSchema, type Gap, type GapReport } from './learn/formats.js'
+export { engineArms, scoreSpec, specsOptionsSchema, specTasks } from './suite.js'
+export { randomSpec, specArbitrary } from './synthesis/random.js'

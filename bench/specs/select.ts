@@ -1,5 +1,5 @@
 import { basename, relative, resolve } from 'node:path'
-import { InputError } from '../files/errors.js'
+import { InputError } from '../files/index.js'
 import { isInside } from '../workspace/index.js'
 import { findSpecs } from './source/files.js'
 import { loadSubject, type Subject } from './subject.js'

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { InputError } from '../files/errors.js'
+import { InputError } from '../files/index.js'
 import type { OfferedChecklist } from './checklist.js'
 import { evaluate, type Evaluation } from './evaluator/evaluate.js'
 import { evaluateFeature, featureReference } from './evaluator/feature.js'

@@ -1,9 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
-import { kindOf } from '../files/paths.js'
-import { MEBIBYTE } from '../files/text.js'
-import { isInside } from '../workspace/index.js'
-import { commandsIn, scriptsOf } from '../workspace/process/shell-line.js'
+import { kindOf, MEBIBYTE } from '../files/index.js'
+import { commandsIn, isInside, scriptsOf } from '../workspace/index.js'
 
 const CODE = /\.(?:[cm]?[jt]s|py|rb|pl|(?:ba)?sh)$/
 const NAME = /[\w./-]{1,200}/g

@@ -1,5 +1,4 @@
-import { Fault } from '../files/errors.js'
-import { MEBIBYTE, readBytes } from '../files/text.js'
+import { Fault, MEBIBYTE, readBytes } from '../files/index.js'
 import type { IntentTask } from './format/format.js'
 import { benchPath } from './format/load.js'
 import type { Workbench } from './workbench.js'

@@ -3,7 +3,8 @@ import { expect, test } from 'vitest'
 import { runCli } from '../testing/cli.js'
 import { patchTo, sumBench } from '../testing/intent-bench.js'
 import { scratchFolder } from '../testing/scratch.js'
-import { loadTasks, validateTask } from '../intent/index.js'
+import { loadTasks } from './format/load.js'
+import { validateTask } from './validate.js'
 
 const validate = (task, files) => validateTask(loadTasks(sumBench(task, files))[0], { sandbox: 'off' })
 const misreading = 'solutions/misreading.patch'

@@ -1,4 +1,4 @@
-import { Fault } from '../files/errors.js'
+import { Fault } from '../files/index.js'
 import { measureAfter, type MeasureOptions } from './measure/change.js'
 import { applySolution, type SolutionKind } from './solution.js'
 import type { IntentTask } from './format/format.js'

@@ -9,13 +9,13 @@ import {
   type RunOptions,
   type Template,
 } from '../workspace/index.js'
-import type { IntentSettings } from '../intent/options.js'
+import type { WorkbenchFlags } from './options.js'
 import { outsideScripts } from './outside-scripts.js'
 import { borrowFixture, type Fixture, type FixtureSettings } from './format/fixture.js'
 import type { IntentTask } from './format/format.js'
 import { helpersOf, privatePathsOf, solutionsOf } from './format/private-paths.js'
 
-export type WorkbenchSettings = FixtureSettings & Pick<IntentSettings, 'sandbox' | 'agentEnv' | 'agentMount'>
+export type WorkbenchSettings = FixtureSettings & Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount'>
 
 type Access = Pick<RunOptions, 'readOnly' | 'hidden'>
 

@@ -1,5 +1,5 @@
 import type { Argument, CommandUnknownOpts, HelpConfiguration, Option } from '@commander-js/extra-typings'
-import { InputError } from '../files/errors.js'
+import { InputError } from '../files/index.js'
 
 /** Free text may be empty on purpose. Any other empty value is a shell variable that was not set. */
 const MAY_BE_EMPTY = /<(?:TEXT|LINE|ANSWER|COMMAND)>/

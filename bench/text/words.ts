@@ -27,3 +27,8 @@ export function oneLine(text: string, longest = Infinity): string {
   const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
   return line.length > longest ? `${line.slice(0, longest - 1)}…` : line
 }
+
+/** Keeps a text short enough for a record. */
+export function clipText(text: string, most = 2000): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text
+}

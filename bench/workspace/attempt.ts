@@ -1,4 +1,4 @@
-import { codeOf } from '../files/errors.js'
+import { codeOf } from '../files/index.js'
 
 /** The result of a system call, or undefined where the system refuses it. Other errors are thrown. */
 export function attempt<Result>(call: () => Result): Result | undefined {

@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
-import { InputError, messageOf } from '../files/errors.js'
-import { MEBIBYTE } from '../files/text.js'
+import { InputError, MEBIBYTE, messageOf } from '../files/index.js'
 import { describeEnd, runProcess, type ProcessOptions } from './process/process.js'
 
 export type GitOptions = Pick<ProcessOptions, 'cwd' | 'stdin' | 'env' | 'signal'>

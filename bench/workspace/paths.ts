@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { InputError } from '../files/errors.js'
+import { InputError } from '../files/index.js'
 import { attempt } from './attempt.js'
 
 const MOST_LINKS = 40

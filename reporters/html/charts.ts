@@ -1,6 +1,6 @@
-import type { Comparison, SuiteSummary } from '../../bench/experiment/analysis/results.js'
+import type { Comparison, SuiteSummary } from '../../bench/experiment/index.js'
 import { formatEstimate, formatInterval, formatVerdict, metricLabel } from '../sentences.js'
-import type { Block, ForestRow } from '../../bench/document/view.js'
+import type { Block, ForestRow } from '../../bench/document/index.js'
 
 const AXES = { rate: 'difference in points', ratio: 'ratio for the typical task', count: 'difference' }
 const TITLES = {

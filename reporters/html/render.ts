@@ -1,16 +1,13 @@
 import { createHash } from 'node:crypto'
 import { readFileSync } from 'node:fs'
-import type { Results, SuiteSummary } from '../../bench/experiment/analysis/results.js'
-import type { AttachmentFinder } from '../../bench/experiment/store/attachments.js'
-import type { RunData } from '../../bench/experiment/store/journal.js'
-import { packagePath } from '../../bench/files/package.js'
-import { escapeMarkup } from '../../bench/text/markup.js'
-import { groupBy } from '../../bench/text/order.js'
+import type { AttachmentFinder, Results, RunData, SuiteSummary } from '../../bench/experiment/index.js'
+import { packagePath } from '../../bench/files/index.js'
+import { escapeMarkup, groupBy } from '../../bench/text/index.js'
 import { instrumentsOf } from '../../bench/instruments.js'
 import { cautions, mockLabel, suiteNotes, suitesInOrder, verdictSentences } from '../sentences.js'
 import { styles } from './styles.js'
 import { suiteView } from './suite.js'
-import type { SuiteView } from '../../bench/document/view.js'
+import type { SuiteView } from '../../bench/document/index.js'
 
 /** Characters of trial details in one report. */
 const ROOM = 12_000_000

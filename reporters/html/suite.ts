@@ -1,13 +1,11 @@
-import type { SuiteSummary } from '../../bench/experiment/analysis/results.js'
-import type { TrialRecord } from '../../bench/experiment/record.js'
-import { groupBy } from '../../bench/text/order.js'
-import { fewersTable } from '../../bench/intent/report/fewers.js'
+import type { SuiteSummary, TrialRecord } from '../../bench/experiment/index.js'
+import { groupBy } from '../../bench/text/index.js'
+import { fewersTable, judgeBlocks } from '../../bench/intent/index.js'
 import { mockLabel, powerSentences } from '../sentences.js'
 import { armTable, comparisonTable, disagreement, missingTable, type Table } from '../tables.js'
 import { costBlocks, forestBlocks } from './charts.js'
-import { judgeBlocks } from '../../bench/intent/report/judge.js'
 import { trialBlocks, type TrialContext } from './trial.js'
-import type { Block, SuiteView, TaskView } from '../../bench/document/view.js'
+import type { Block, SuiteView, TaskView } from '../../bench/document/index.js'
 
 /** The grid holds this many trials of a suite, so that the page opens at once whatever the run's size. */
 const MOST_TRIALS = 20_000

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { clip } from './clip.js'
-import type { Block } from '../../bench/document/view.js'
+import type { Block } from '../../bench/document/index.js'
 
 const LONGEST_PART = 4000
 

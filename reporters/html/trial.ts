@@ -1,16 +1,12 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import type { SuiteSummary } from '../../bench/experiment/analysis/results.js'
-import type { Plan } from '../../bench/experiment/plan/plan.js'
-import type { TrialRecord } from '../../bench/experiment/record.js'
-import type { AttachmentFinder } from '../../bench/experiment/store/attachments.js'
-import { MEBIBYTE } from '../../bench/files/text.js'
-import { shellQuote } from '../../bench/text/words.js'
+import type { AttachmentFinder, Plan, Section, SuiteSummary, TrialRecord } from '../../bench/experiment/index.js'
+import { MEBIBYTE } from '../../bench/files/index.js'
+import { shellQuote } from '../../bench/text/index.js'
 import { formatMetric, metricLabel } from '../sentences.js'
-import type { Section } from '../../bench/experiment/analysis/section.js'
 import { clip } from './clip.js'
 import { trajectoryBlocks } from './trajectory.js'
-import type { Block } from '../../bench/document/view.js'
+import type { Block } from '../../bench/document/index.js'
 
 const LARGEST_READ = 8 * MEBIBYTE
 

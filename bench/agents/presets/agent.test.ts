@@ -4,7 +4,7 @@ import { expect, onTestFinished, test } from 'vitest'
 import { InputError } from '../../files/errors.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { prepareTemplate } from '../../workspace/index.js'
-import { presetAgent } from './index.js'
+import { presetAgent } from './agent.js'
 
 const KEYS = { OPENAI_API_KEY: 'sk-openai-0001', ANTHROPIC_API_KEY: 'sk-anthropic-0002', GEMINI_API_KEY: 'gemini-0003' }
 const DONE = `echo '{"type":"turn.completed","usage":{"input_tokens":10,"output_tokens":2}}'`

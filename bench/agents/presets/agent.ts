@@ -1,8 +1,9 @@
 import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
-import { Fault, InputError } from '../../files/errors.js'
-import { secretRedactor } from '../../text/secrets.js'
+import { Fault, InputError } from '../../files/index.js'
+import { secretRedactor } from '../../text/index.js'
 import {
+  CappedOutput,
   makeScratch,
   removeTree,
   type Command,
@@ -10,8 +11,7 @@ import {
   type ProcessResult,
   type RunOptions,
 } from '../../workspace/index.js'
-import { CappedOutput } from '../../workspace/process/capped-output.js'
-import type { Prices } from '../../model/prices.js'
+import type { Prices } from '../../model/index.js'
 import { aider } from './aider.js'
 import { claude } from './claude.js'
 import { codex } from './codex.js'

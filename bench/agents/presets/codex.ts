@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { setting } from '../../model/backend.js'
+import { setting } from '../../model/index.js'
 import { eventsIn, Steps, tally } from './events.js'
 import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
 

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseJson } from '../../model/json-text.js'
+import { parseJson } from '../../model/index.js'
 import type { AgentStep } from './preset.js'
 
 /** A count that a program leaves out when it is 0. */

@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { attempt } from '../../workspace/attempt.js'
-import { isRecord, parseJson } from '../../model/json-text.js'
+import { attempt } from '../../workspace/index.js'
+import { isRecord, parseJson } from '../../model/index.js'
 import type { Launch, Login } from './preset.js'
 import { pick } from './route.js'
 

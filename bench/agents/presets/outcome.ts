@@ -1,9 +1,7 @@
-import { Fault } from '../../files/errors.js'
-import { sum } from '../../stats/sample.js'
+import { Fault } from '../../files/index.js'
+import { sum } from '../../stats/index.js'
 import { describeEnd, type ProcessResult } from '../../workspace/index.js'
-import type { Usage } from '../../model/chat.js'
-import { causeOf } from '../../model/failure.js'
-import { priceOf, type Prices } from '../../model/prices.js'
+import { causeOf, priceOf, type Prices, type Usage } from '../../model/index.js'
 import type { Charge, Preset, Transcript } from './preset.js'
 
 /** How a run ended that was the agent's own doing. */

@@ -1,4 +1,4 @@
-import type { Usage } from '../../model/chat.js'
+import type { Usage } from '../../model/index.js'
 
 /** All that a preset may base its call on. */
 export interface Situation {

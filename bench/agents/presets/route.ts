@@ -1,4 +1,4 @@
-import { defaultModelName, setting } from '../../model/backend.js'
+import { defaultModelName, setting } from '../../model/index.js'
 
 /** Where a `PROVIDER/MODEL` name leads, for the programs that serve many providers. */
 export interface Route {

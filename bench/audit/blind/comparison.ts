@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { Vote } from '../classify.js'
 import { NOT_COVERED, SAME_BEHAVIOUR, stated, type Comparison } from '../replies.js'
 import type { Sibling } from '../subject.js'

@@ -14,7 +14,7 @@ import {
   tell,
   type DefineCommand,
   type ExitCode,
-} from '../../terminal/command.js'
+} from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   withAuditFlags(command)

@@ -1,9 +1,9 @@
 import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-typings'
 import { gateConditions } from '../gate.js'
 import { MOST_RUNS } from '../inventory/settings.js'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import { sandboxModes, type SandboxMode } from '../../workspace/index.js'
-import { commaList, positiveNumber, wholeNumber } from '../../terminal/command.js'
+import { commaList, positiveNumber, wholeNumber } from '../../terminal/index.js'
 
 export interface AuditFlags {
   project: string

@@ -2,18 +2,18 @@ import { estimate, type Estimate } from '../estimate.js'
 import { mockScript } from '../mock.js'
 import type { Subject } from '../subject.js'
 import { bundledReplies } from '../suite/cases.js'
-import { isLoopback } from '../../model/backend.js'
 import {
   connectModel,
+  isLoopback,
   mockForced,
   mockModel,
-  oneShotModel,
   priceOf,
   requireBackend,
   type ChatModel,
   type Usage,
 } from '../../model/index.js'
-import { count, listSome } from '../../text/words.js'
+import { oneShotModel } from '../../agents/index.js'
+import { count, listSome } from '../../text/index.js'
 import { pickEnvironment } from '../../workspace/index.js'
 import type { AuditFlags } from './flags.js'
 

@@ -12,15 +12,13 @@ import { hasLiveRecord, saveRecord, saveTest } from '../records.js'
 import type { Audit } from '../result.js'
 import { confirm } from '../scope/dialogue.js'
 import type { Subject } from '../subject.js'
-import { InputError } from '../../files/errors.js'
-import { groupBy } from '../../text/order.js'
-import { secretRedactor } from '../../text/secrets.js'
-import { listSome } from '../../text/words.js'
+import { InputError } from '../../files/index.js'
+import { groupBy, listSome, secretRedactor } from '../../text/index.js'
 import { isolationFor } from '../../workspace/index.js'
 import type { AuditFlags } from './flags.js'
 import { connect, forecast, NO_MODEL, type Models } from './model.js'
 import { inTerminal, withDialogue } from './terminal.js'
-import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/index.js'
 
 export interface Job {
   root: string

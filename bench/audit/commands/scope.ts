@@ -14,12 +14,12 @@ import { converse } from '../scope/conversation.js'
 import { confirm } from '../scope/dialogue.js'
 import { requirementsNamed } from '../scope/selection.js'
 import { pairSubject, subjectOf } from '../subject.js'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import type { AuditFlags } from './flags.js'
 import { connect, forecast } from './model.js'
 import { runAudits, type Job } from './run.js'
 import { inTerminal, withDialogue } from './terminal.js'
-import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
+import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/index.js'
 
 interface Request {
   root: string

@@ -1,6 +1,6 @@
 import { createInterface } from 'node:readline'
 import type { Dialogue } from '../scope/dialogue.js'
-import { exitCodes, tell } from '../../terminal/command.js'
+import { exitCodes, tell } from '../../terminal/index.js'
 
 export function inTerminal(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY

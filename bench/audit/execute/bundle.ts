@@ -1,7 +1,6 @@
 import { dirname, join, resolve } from 'node:path'
 import { transform } from 'sucrase'
-import { kindOf } from '../../files/paths.js'
-import { readText } from '../../files/text.js'
+import { kindOf, readText } from '../../files/index.js'
 import { isInside } from '../../workspace/index.js'
 
 /** A file as CommonJS, with the project files that its imports lead to. */

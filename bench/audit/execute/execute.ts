@@ -1,4 +1,4 @@
-import { messageOf } from '../../files/errors.js'
+import { messageOf } from '../../files/index.js'
 import { InvalidOutput } from '../../model/index.js'
 import { isolationFor, makeScratch, removeTree, type SandboxMode } from '../../workspace/index.js'
 import type { Asker } from '../ask.js'

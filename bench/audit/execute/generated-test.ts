@@ -1,4 +1,4 @@
-import { fileNameFor } from '../../text/words.js'
+import { fileNameFor } from '../../text/index.js'
 import { describeCall, describeCounterexample, describeOutcome } from '../findings.js'
 import type { Audit, Counterexample } from '../result.js'
 import { JAVASCRIPT_BIND, JAVASCRIPT_PLAIN } from './javascript-runner.js'

@@ -1,7 +1,6 @@
 import * as fc from 'fast-check'
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus'
-import { canonicalJson } from '../../text/hash.js'
-import { groupBy } from '../../text/order.js'
+import { canonicalJson, groupBy } from '../../text/index.js'
 import type { Counterexample, Outcome } from '../result.js'
 
 /** What the real code and each reconstruction did with one input; null where a reconstruction could not run. */

@@ -1,9 +1,7 @@
 import { lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { InputError } from '../../files/errors.js'
-import { kindOf } from '../../files/paths.js'
-import { decodeText, MEBIBYTE } from '../../files/text.js'
-import { compareText } from '../../text/order.js'
+import { decodeText, InputError, kindOf, MEBIBYTE } from '../../files/index.js'
+import { compareText } from '../../text/index.js'
 import { git } from '../../workspace/index.js'
 
 export const LARGEST_SOURCE = 4 * MEBIBYTE

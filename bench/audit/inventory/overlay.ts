@@ -1,10 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { z } from 'zod'
-import { readYaml } from '../../files/data.js'
-import { InputError } from '../../files/errors.js'
-import { kindOf } from '../../files/paths.js'
-import { readText } from '../../files/text.js'
+import { InputError, kindOf, readText, readYaml } from '../../files/index.js'
 
 export const ARROWS = 'docs/arrows'
 export const INDEX = `${ARROWS}/index.yaml`

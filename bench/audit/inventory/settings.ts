@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { parseYaml, readYaml } from '../../files/data.js'
-import { readText } from '../../files/text.js'
+import { parseYaml, readText, readYaml } from '../../files/index.js'
 import { ARROWS } from './overlay.js'
 
 export const DEFAULT_RUNS = 3

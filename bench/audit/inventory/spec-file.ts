@@ -1,4 +1,4 @@
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import { isNote, withoutNotes } from './notes.js'
 import { readSpecLine, type SpecLine } from './spec-line.js'
 

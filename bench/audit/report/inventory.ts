@@ -1,7 +1,6 @@
 import type { Inventory } from '../inventory/inventory.js'
 import { describeRequirement } from '../scope/dialogue.js'
-import { groupBy } from '../../text/order.js'
-import { count, oneLine } from '../../text/words.js'
+import { count, groupBy, oneLine } from '../../text/index.js'
 import { describePlace } from './words.js'
 
 /** For the terminal: each segment's requirements with their code, then the orphans. */

@@ -1,8 +1,7 @@
 import { auditDetailSchema, isOpen, worstFirst, type AuditDetail, type Finding } from '../index.js'
-import { groupBy } from '../../text/order.js'
-import { count } from '../../text/words.js'
-import type { Block } from '../../document/view.js'
-import { textBlock, withDetail, type Section } from '../../experiment/analysis/section.js'
+import { count, groupBy } from '../../text/index.js'
+import type { Block } from '../../document/index.js'
+import { textBlock, withDetail, type Section } from '../../experiment/index.js'
 
 const MOST_SHOWN = 60
 

@@ -1,6 +1,6 @@
 import { isOpen, type Audit } from '../index.js'
 import type { Subject } from '../subject.js'
-import { escapeMarkdown, inlineCode } from '../../text/markdown.js'
+import { escapeMarkdown, inlineCode } from '../../text/index.js'
 import { describePlace } from './words.js'
 
 type Steps = Record<'intent' | 'ears' | 'tests' | 'code', string[]>

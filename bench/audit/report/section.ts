@@ -1,9 +1,7 @@
 import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../index.js'
-import { percent } from '../../text/figures.js'
-import { isMeasured, type TrialRecord } from '../../experiment/record.js'
+import { compareText, groupBy, markdownTable, percent } from '../../text/index.js'
+import { isMeasured, type TrialRecord } from '../../experiment/index.js'
 import { mean, wilson } from '../../stats/index.js'
-import { markdownTable } from '../../text/markdown.js'
-import { compareText, groupBy } from '../../text/order.js'
 
 const RUNS_TO_JUDGE = 5
 const HOLDING_SHARE = 4 / 5

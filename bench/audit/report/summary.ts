@@ -1,7 +1,6 @@
 import type { Bill } from '../batch.js'
 import { classes, isOpen, worstFirst, type Audit } from '../index.js'
-import { groupBy } from '../../text/order.js'
-import { count, oneLine } from '../../text/words.js'
+import { count, groupBy, oneLine } from '../../text/index.js'
 import { classLabel, describeExecution, describePlace, describeSupport } from './words.js'
 
 /** An audit, and the files that were written for it. */

@@ -1,6 +1,6 @@
 import type { Audit, Finding } from '../index.js'
 import type { Execution, Place } from '../result.js'
-import { count } from '../../text/words.js'
+import { count } from '../../text/index.js'
 
 export function describePlace({ file, startLine, endLine }: Place): string {
   return `${file}:${startLine}${endLine > startLine ? `-${endLine}` : ''}`

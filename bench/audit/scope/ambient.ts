@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { count, oneLine } from '../../text/words.js'
+import { count, oneLine } from '../../text/index.js'
 import type { Requirement } from '../inventory/inventory.js'
 import { readState, saveState } from '../store.js'
 import { describeRequirement, numbered, type Dialogue } from './dialogue.js'

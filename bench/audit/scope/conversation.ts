@@ -1,5 +1,4 @@
-import { groupBy } from '../../text/order.js'
-import { count, oneLine } from '../../text/words.js'
+import { count, groupBy, oneLine } from '../../text/index.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
 import { MOST_RUNS } from '../inventory/settings.js'
 import { contentWordsOf, echoTest } from '../strip/vocabulary.js'

@@ -1,4 +1,4 @@
-import { oneLine } from '../../text/words.js'
+import { oneLine } from '../../text/index.js'
 import type { Requirement } from '../inventory/inventory.js'
 
 /** A person at a terminal. */

@@ -1,5 +1,5 @@
-import { InputError } from '../../files/errors.js'
-import { listSome } from '../../text/words.js'
+import { InputError } from '../../files/index.js'
+import { listSome } from '../../text/index.js'
 import { citationResolver, citationsIn } from '../inventory/ids.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
 

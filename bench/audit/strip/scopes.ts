@@ -1,5 +1,5 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import { endOfPath } from './paths.js'
 import { overlapTest, type Span } from './tokens.js'
 

@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { runSettings, type Experiment, type Score, type Trial } from '../../experiment/index.js'
-import { Fault } from '../../files/errors.js'
+import { Fault } from '../../files/index.js'
 import { git } from '../../workspace/index.js'
 import { readInventory, type Inventory } from '../inventory/inventory.js'
 import { mockScript } from '../mock.js'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import { wholeFile } from '../inventory/regions.js'
 import { repliesSchema, type Replies } from '../mock.js'
 import { kinds } from '../result.js'

@@ -2,11 +2,16 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
-import { codeOf } from '../../files/errors.js'
-import { parseJson } from '../../model/json-text.js'
-import { describeEnd, runProcess, type ProcessOptions } from '../../workspace/process/process.js'
-import type { SandboxMode } from '../../workspace/sandbox/sandbox.js'
-import { makeScratch, removeTree } from '../../workspace/scratch.js'
+import { codeOf } from '../../files/index.js'
+import { parseJson } from '../../model/index.js'
+import {
+  describeEnd,
+  makeScratch,
+  removeTree,
+  runProcess,
+  type ProcessOptions,
+  type SandboxMode,
+} from '../../workspace/index.js'
 import type { EditTask } from './pool.js'
 
 const CHECK_TIMEOUT_MS = 20_000

@@ -1,4 +1,4 @@
-import type { Chat, ChatMessage } from '../../model/chat.js'
+import type { Chat, ChatMessage } from '../../model/index.js'
 import { withChanges } from '../apply.js'
 import { classOf, RepairLoop } from '../loop.js'
 import type { EditFormat } from '../outcome.js'

@@ -1,4 +1,4 @@
-import { sha256 } from '../../text/hash.js'
+import { sha256 } from '../../text/index.js'
 import type { EditFormat } from '../outcome.js'
 import { renderReply } from '../render.js'
 import type { EditConversation } from './conversation.js'

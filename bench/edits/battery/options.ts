@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { sandboxModes } from '../../workspace/sandbox/sandbox.js'
+import { sandboxModes } from '../../workspace/index.js'
 
 /** The battery's own flags, which are config keys too. */
 export const editsOptionsSchema = z.object({

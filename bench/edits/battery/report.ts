@@ -1,16 +1,17 @@
 import { z } from 'zod'
 import {
   armRecords,
+  compareRecords,
   countStatuses,
+  isMeasured,
   readMetric,
   readPassed,
   taskMeans,
   type Reading,
-} from '../../experiment/analysis/arm.js'
-import { compareRecords, isMeasured, type TrialRecord } from '../../experiment/record.js'
+  type TrialRecord,
+} from '../../experiment/index.js'
 import { mean, sum, wilson } from '../../stats/index.js'
-import { canonicalJson } from '../../text/hash.js'
-import { compareText, groupBy } from '../../text/order.js'
+import { canonicalJson, compareText, groupBy } from '../../text/index.js'
 import { errorClasses, rungs } from '../outcome.js'
 import { editsDetailSchema, sides, sideToFix, type EditsDetail, type Side } from './detail.js'
 

@@ -3,9 +3,9 @@ import { MAX_REPLY_BYTES, replyTooLarge } from '../apply.js'
 import { fromBytes } from '../bytes.js'
 import { applyToFolder } from '../disk.js'
 import { describeRepairs, editFormats, type EditResult } from '../outcome.js'
-import { InputError } from '../../files/errors.js'
-import { count } from '../../text/words.js'
-import { examples, exitCodes, finish, print, printJson, type DefineCommand } from '../../terminal/command.js'
+import { InputError } from '../../files/index.js'
+import { count } from '../../text/index.js'
+import { examples, exitCodes, finish, print, printJson, type DefineCommand } from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   command

@@ -4,13 +4,11 @@ import { loadPool } from '../battery/pool.js'
 import { buildDataset, MAX_NEW_SHARE, type Dataset } from '../dataset/dataset.js'
 import { mockTeacher } from '../dataset/mock.js'
 import { readReplay } from '../dataset/replay.js'
-import { readRuns } from '../../experiment/store/read-runs.js'
-import { InputError } from '../../files/errors.js'
-import { jsonText, writeWhole } from '../../files/write.js'
+import { readRuns } from '../../experiment/index.js'
+import { InputError, jsonText, writeWhole } from '../../files/index.js'
 import { connectModel, mockForced } from '../../model/index.js'
-import { secretRedactor } from '../../text/secrets.js'
-import { count } from '../../text/words.js'
-import { isolationFor, sandboxModes } from '../../workspace/sandbox/sandbox.js'
+import { count, secretRedactor } from '../../text/index.js'
+import { isolationFor, sandboxModes } from '../../workspace/index.js'
 import {
   examples,
   exitCodes,
@@ -21,7 +19,7 @@ import {
   tell,
   wholeNumber,
   type DefineCommand,
-} from '../../terminal/command.js'
+} from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   command

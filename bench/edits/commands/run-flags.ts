@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings'
-import { commaList, wholeNumber } from '../../terminal/command.js'
+import { commaList, wholeNumber } from '../../terminal/index.js'
 
 export const flags: Option[] = [
   new Option('--models <A,B>', 'run the battery once for each of these models, as edits:MODEL').argParser(commaList),

@@ -4,9 +4,8 @@ import { renderScorecard, withScorecard } from '../report/scorecard.js'
 import { diffRepairReportSchema } from '../battery/report.js'
 import { fromBytes } from '../bytes.js'
 import { writeChanges } from '../write.js'
-import { readJson } from '../../files/data.js'
-import { readBytes } from '../../files/text.js'
-import { examples, exitCodes, finish, print, printJson, type DefineCommand } from '../../terminal/command.js'
+import { readBytes, readJson } from '../../files/index.js'
+import { examples, exitCodes, finish, print, printJson, type DefineCommand } from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   command

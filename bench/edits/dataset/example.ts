@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import { askJson, ContextOverflow, InvalidOutput, type Chat, type ChatMessage } from '../../model/index.js'
-import { parseJson } from '../../model/json-text.js'
+import { askJson, ContextOverflow, InvalidOutput, parseJson, type Chat, type ChatMessage } from '../../model/index.js'
 import { languageOf, syntaxErrorsIn, withTree } from '../../syntax/index.js'
 import { applyReply, withChanges } from '../apply.js'
 import { whyWrong, type Confinement } from '../battery/behaviour.js'

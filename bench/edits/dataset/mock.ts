@@ -1,5 +1,5 @@
-import type { MockScript } from '../../model/chat.js'
-import { sha256 } from '../../text/hash.js'
+import type { MockScript } from '../../model/index.js'
+import { sha256 } from '../../text/index.js'
 import { editFormats } from '../outcome.js'
 import { systemPrompt } from '../prompts.js'
 import { renderReply } from '../render.js'

@@ -1,4 +1,4 @@
-import { codeBlock } from '../../text/markdown.js'
+import { codeBlock } from '../../text/index.js'
 import type { EditsDetail } from '../battery/detail.js'
 import type { ErrorClass } from '../outcome.js'
 

@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { readJsonLines } from '../../files/data.js'
-import { MEBIBYTE } from '../../files/text.js'
-import { canonicalJson, sha256 } from '../../text/hash.js'
+import { MEBIBYTE, readJsonLines } from '../../files/index.js'
+import { canonicalJson, sha256 } from '../../text/index.js'
 import type { PoolGuard } from './similarity.js'
 
 const messageSchema = z

@@ -1,6 +1,6 @@
 import { Refusal, type Rung } from '../outcome.js'
 import { oldSide, type Hunk, type HunkLine } from '../parse/section.js'
-import { listSome } from '../../text/words.js'
+import { listSome } from '../../text/index.js'
 import { insideAnchors, underAnchors } from './anchors.js'
 import { BOM, type Document } from './document.js'
 import { withoutGutter } from './gutter.js'

@@ -1,6 +1,6 @@
-import { jsonText } from '../../files/write.js'
+import { jsonText } from '../../files/index.js'
 import { diffRepairReport } from '../battery/report.js'
-import type { TrialRecord } from '../../experiment/record.js'
+import type { TrialRecord } from '../../experiment/index.js'
 import { scorecardTable } from './scorecard.js'
 
 /** The battery's own files, by name; none when it did not run. */

@@ -1,8 +1,8 @@
 import { editsDetailSchema } from '../battery/detail.js'
 import { errorClasses } from '../outcome.js'
-import { percent } from '../../text/figures.js'
-import type { Block } from '../../document/view.js'
-import { textBlock, withDetail, type Section } from '../../experiment/analysis/section.js'
+import { percent } from '../../text/index.js'
+import type { Block } from '../../document/index.js'
+import { textBlock, withDetail, type Section } from '../../experiment/index.js'
 
 export const section: Section = {
   overview: (records, { armOrder, arms }) => {

@@ -1,7 +1,6 @@
 import type { DiffRepairReport, FormatFigures } from '../battery/report.js'
-import { percent, UNAVAILABLE } from '../../text/figures.js'
-import { InputError } from '../../files/errors.js'
-import { escapeMarkdown, markdownTable } from '../../text/markdown.js'
+import { escapeMarkdown, markdownTable, percent, UNAVAILABLE } from '../../text/index.js'
+import { InputError } from '../../files/index.js'
 
 const START = '<!-- scorecard:start -->'
 const END = '<!-- scorecard:end -->'

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { Experiment, Trial } from '../../experiment/index.js'
-import type { ChatReply } from '../../model/chat.js'
+import type { ChatReply } from '../../model/index.js'
 import { editExperiment, type Battery, type EditTrial } from '../battery/experiment.js'
 import { mockPassesRaw } from '../battery/mock.js'
 import type { EditTask } from '../battery/pool.js'

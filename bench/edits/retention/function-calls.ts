@@ -1,8 +1,7 @@
 import { z } from 'zod'
-import { readYaml } from '../../files/data.js'
-import { packagePath } from '../../files/package.js'
-import type { ChatRequest, ToolCall, ToolSpec } from '../../model/chat.js'
-import { canonicalJson } from '../../text/hash.js'
+import { packagePath, readYaml } from '../../files/index.js'
+import type { ChatRequest, ToolCall, ToolSpec } from '../../model/index.js'
+import { canonicalJson } from '../../text/index.js'
 import type { Probes } from './probes.js'
 
 const SYSTEM_PROMPT = 'Call the one tool that does what the user asks. If no tool is needed, answer in words.'

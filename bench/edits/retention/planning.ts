@@ -1,8 +1,6 @@
 import { z } from 'zod'
-import { readYaml } from '../../files/data.js'
-import { packagePath } from '../../files/package.js'
-import type { ChatRequest } from '../../model/chat.js'
-import { jsonValuesIn } from '../../model/json-text.js'
+import { packagePath, readYaml } from '../../files/index.js'
+import { jsonValuesIn, type ChatRequest } from '../../model/index.js'
 import { shuffled } from '../../stats/index.js'
 import type { Probes } from './probes.js'
 

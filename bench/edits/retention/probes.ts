@@ -1,4 +1,4 @@
-import type { ChatReply, ChatRequest, MockReply } from '../../model/chat.js'
+import type { ChatReply, ChatRequest, MockReply } from '../../model/index.js'
 
 export interface Probe {
   id: string

@@ -1,6 +1,5 @@
 import { mean, passAtK, passHatK, sum, wilson } from '../../stats/index.js'
-import { canonicalJson } from '../../text/hash.js'
-import { compareText, groupBy } from '../../text/order.js'
+import { canonicalJson, compareText, groupBy } from '../../text/index.js'
 import { isMeasured, type TrialRecord } from '../record.js'
 import type { ArmSummary, CellSummary, Counts } from './results.js'
 

@@ -8,7 +8,7 @@ import {
   sum,
   tasksNeeded,
 } from '../../stats/index.js'
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { MetricSpec } from '../plan/plan.js'
 import type { Comparison, Verdict } from './results.js'
 

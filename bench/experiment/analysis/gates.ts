@@ -1,8 +1,7 @@
 import { FEWEST_TASKS } from '../../stats/index.js'
-import { count, listSome } from '../../text/words.js'
+import { count, listSome, percent, points, times } from '../../text/index.js'
 import type { Gates, Shard } from '../define/settings.js'
 import { erroredShare } from './arm.js'
-import { percent, points, times } from '../../text/figures.js'
 import type { Comparison, Results, SuiteSummary } from './results.js'
 
 export const DEFAULT_MAX_ERRORED = 0.1

@@ -1,4 +1,4 @@
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import type { Plan } from '../plan/plan.js'
 import type { Gates } from '../define/settings.js'
 import { checkGates, type GateOptions, type GateOutcome, type GateResult } from './gates.js'

@@ -1,7 +1,7 @@
 import type { z } from 'zod'
 import type { SuiteSummary } from './results.js'
 import { isMeasured, type TrialRecord } from '../record.js'
-import type { Block } from '../../document/view.js'
+import type { Block } from '../../document/index.js'
 
 /** How an instrument's records appear in the report. */
 export interface Section {

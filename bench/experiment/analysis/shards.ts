@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { Plan } from '../plan/plan.js'
 
 /** The shards, as "2/3", that some sharded suite has no plan for. */

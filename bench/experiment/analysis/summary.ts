@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '../../text/order.js'
+import { compareText, groupBy } from '../../text/index.js'
 import type { Spending } from '../define/definition.js'
 import type { MetricSpec, Plan } from '../plan/plan.js'
 import { compareRecords, isMeasured, SCHEMA_VERSION, type TrialRecord } from '../record.js'

@@ -1,5 +1,5 @@
-import { InputError } from '../../files/errors.js'
-import { compareText, groupBy } from '../../text/order.js'
+import { InputError } from '../../files/index.js'
+import { compareText, groupBy } from '../../text/index.js'
 import { planSchema, type Plan } from '../plan/plan.js'
 import type { TrialRecord } from '../record.js'
 import type { Gates } from '../define/settings.js'

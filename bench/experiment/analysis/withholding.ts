@@ -1,5 +1,4 @@
-import { canonicalJson } from '../../text/hash.js'
-import { compareText } from '../../text/order.js'
+import { canonicalJson, compareText } from '../../text/index.js'
 import { isMeasured, type TrialRecord } from '../record.js'
 import { countStatuses, erroredShare, type ArmRecords } from './arm.js'
 

@@ -1,7 +1,7 @@
 import { inject } from 'vitest'
 import type { z } from 'zod'
-import { parseValue } from '../../files/data.js'
-import { mockForced } from '../../model/backend.js'
+import { parseValue } from '../../files/index.js'
+import { mockForced } from '../../model/index.js'
 import { settingsSchema, type Settings } from './settings.js'
 
 declare module 'vitest' {

@@ -1,4 +1,4 @@
-import type { Chat, ChatRequest, MockReply } from '../../model/chat.js'
+import type { Chat, ChatRequest, MockReply } from '../../model/index.js'
 import type { Gates } from './settings.js'
 import type { MetricSpec } from '../plan/plan.js'
 

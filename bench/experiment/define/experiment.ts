@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, test } from 'vitest'
-import { InputError } from '../../files/errors.js'
-import { dollars } from '../../text/figures.js'
+import { InputError } from '../../files/index.js'
+import { dollars } from '../../text/index.js'
 import type { GateResult } from '../analysis/gates.js'
 import { judgeRun, requireGatedArms } from '../analysis/outcome.js'
 import { summarize } from '../analysis/summary.js'

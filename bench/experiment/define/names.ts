@@ -1,4 +1,4 @@
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 
 /** Refuses names that a JavaScript object would reorder or swallow, since the first arm is the baseline. */
 export function requireOrderableNames(arms: unknown, where: string, { ordered }: { ordered: boolean }): void {

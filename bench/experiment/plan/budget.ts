@@ -1,4 +1,4 @@
-import { priceOf } from '../../model/prices.js'
+import { priceOf } from '../../model/index.js'
 import { cellKey } from '../record.js'
 import { cellsOf, countTrials, type Block } from './schedule.js'
 import type { Settings } from '../define/settings.js'

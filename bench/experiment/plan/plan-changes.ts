@@ -1,5 +1,4 @@
-import { canonicalJson } from '../../text/hash.js'
-import { listSome } from '../../text/words.js'
+import { canonicalJson, listSome } from '../../text/index.js'
 import type { Plan } from './plan.js'
 
 /** How `later` differs from `earlier` in ways that would make their records measure different things. */

@@ -1,6 +1,5 @@
-import { InputError } from '../../files/errors.js'
-import { requireBackend } from '../../model/backend.js'
-import { priceOf } from '../../model/prices.js'
+import { InputError } from '../../files/index.js'
+import { priceOf, requireBackend } from '../../model/index.js'
 import { sum } from '../../stats/index.js'
 import type { Plan } from './plan.js'
 import { countTrials, type Block } from './schedule.js'

@@ -1,6 +1,5 @@
-import { InputError } from '../../files/errors.js'
-import { canonicalJson } from '../../text/hash.js'
-import { shellQuote } from '../../text/words.js'
+import { InputError } from '../../files/index.js'
+import { canonicalJson, shellQuote } from '../../text/index.js'
 import { planAdditions, planConflicts, planDifferences } from './plan-changes.js'
 import type { Plan } from './plan.js'
 import { isMeasured } from '../record.js'

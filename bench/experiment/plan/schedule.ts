@@ -1,5 +1,5 @@
 import { shuffled } from '../../stats/index.js'
-import { sha256 } from '../../text/hash.js'
+import { sha256 } from '../../text/index.js'
 import type { Plan } from './plan.js'
 import { recordKey, type Cell, type TrialRecord } from '../record.js'
 

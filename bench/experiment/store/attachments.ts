@@ -1,7 +1,7 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
-import { storing } from '../../files/write.js'
-import { fileNameFor } from '../../text/words.js'
+import { storing } from '../../files/index.js'
+import { fileNameFor } from '../../text/index.js'
 import { compareRecords, type Cell, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'
 

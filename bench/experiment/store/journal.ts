@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { parseJson } from '../../files/data.js'
+import { parseJson } from '../../files/index.js'
 import { planSchema, type Plan } from '../plan/plan.js'
 import { recordSchema, SCHEMA_VERSION, versionSchema, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'

@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, readSync, writeSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { storing } from '../../files/write.js'
+import { storing } from '../../files/index.js'
 
 const CHUNK_BYTES = 1 << 20
 const NEWLINE = 0x0a

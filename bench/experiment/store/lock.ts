@@ -1,9 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
-import { codeOf, InputError } from '../../files/errors.js'
-import { storing } from '../../files/write.js'
-import { fingerprint } from '../../text/hash.js'
+import { codeOf, InputError, storing } from '../../files/index.js'
+import { fingerprint } from '../../text/index.js'
 
 const HEARTBEAT_MS = 5000
 const STALE_MS = 30_000

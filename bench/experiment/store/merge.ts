@@ -1,6 +1,5 @@
-import { InputError } from '../../files/errors.js'
-import { canonicalJson } from '../../text/hash.js'
-import { compareText, groupBy } from '../../text/order.js'
+import { InputError } from '../../files/index.js'
+import { canonicalJson, compareText, groupBy } from '../../text/index.js'
 import { planDifferences } from '../plan/plan-changes.js'
 import type { Plan } from '../plan/plan.js'
 import { describeCell, recordKey, type TrialRecord } from '../record.js'

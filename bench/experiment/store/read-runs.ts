@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { InputError } from '../../files/errors.js'
-import { kindOf } from '../../files/paths.js'
+import { InputError, kindOf } from '../../files/index.js'
 import { renderedFiles, runFiles } from './files.js'
 import { readJournal } from './journal.js'
 import { mergeSources, type Merged, type Source } from './merge.js'

@@ -1,5 +1,5 @@
-import { Fault } from '../../files/errors.js'
-import { ContextOverflow, type ChatModel, type ChatReply, type ChatRequest, type Usage } from '../../model/chat.js'
+import { Fault } from '../../files/index.js'
+import { ContextOverflow, type ChatModel, type ChatReply, type ChatRequest, type Usage } from '../../model/index.js'
 import type { Spending } from '../define/definition.js'
 import type { Cell } from '../record.js'
 import { requestKey, type Replies, type SavedReply } from '../store/replies.js'

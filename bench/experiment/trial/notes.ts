@@ -1,6 +1,5 @@
 import { z } from 'zod'
-import { parseValue } from '../../files/data.js'
-import { Fault } from '../../files/errors.js'
+import { Fault, parseValue } from '../../files/index.js'
 import type { Metrics, Score } from '../define/definition.js'
 
 // NaN and Infinity come from a division by nothing: no measurement.

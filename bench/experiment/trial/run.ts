@@ -1,5 +1,5 @@
-import { codeOf, Fault, messageOf, StorageError } from '../../files/errors.js'
-import type { ChatModel, MockScript } from '../../model/chat.js'
+import { codeOf, Fault, messageOf, StorageError } from '../../files/index.js'
+import type { ChatModel, MockScript } from '../../model/index.js'
 import type { ArmDefinition, Experiment, Metrics, Task, Trial } from '../define/definition.js'
 import type { Cell, PlainValues, TrialRecord } from '../record.js'
 import { seedFor } from '../plan/schedule.js'

@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
-import { commaList, positiveNumber, repeatable, wholeNumber } from '../../terminal/command.js'
+import { commaList, positiveNumber, repeatable, wholeNumber } from '../../terminal/index.js'
 
 type ArmFields = Record<string, string>
 

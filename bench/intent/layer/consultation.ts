@@ -3,12 +3,11 @@ import { join } from 'node:path'
 import type { Trial } from '../../experiment/index.js'
 import type { Template } from '../../workspace/index.js'
 import type { Asking } from '../measure/metrics.js'
-import type { Trajectory } from '../../agents/trajectory.js'
-import type { Workbench } from '../../tasks/workbench.js'
+import type { Trajectory } from '../../agents/index.js'
+import type { Workbench } from '../../tasks/index.js'
 import type { Layer } from './layer.js'
-import { renderRepoMap } from '../../project/repo-map.js'
+import { indexSymbols, renderRepoMap, type CodeSymbol } from '../../project/index.js'
 import { answerAsUser } from './simulated-user.js'
-import { indexSymbols, type CodeSymbol } from '../../project/symbols.js'
 
 /** What passed between a layer and the user. It fills as the layer runs, so that it outlives a throw. */
 export interface Exchange {

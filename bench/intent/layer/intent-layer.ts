@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import type { ChatRequest } from '../../model/chat.js'
-import { askJson, boundedText } from '../../model/index.js'
-import { intentPrompt, recompilePrompt, tagged } from '../prompts.js'
+import { askJson, boundedText, tagged, type ChatRequest } from '../../model/index.js'
+import { intentPrompt, recompilePrompt } from '../prompts.js'
 import type { Layer } from './layer.js'
 
 const sentence = z.string().trim().min(1)

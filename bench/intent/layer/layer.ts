@@ -1,4 +1,4 @@
-import type { Chat } from '../../model/chat.js'
+import type { Chat } from '../../model/index.js'
 
 /** The person behind the request, simulated. */
 export interface User {

@@ -1,9 +1,8 @@
 import { z } from 'zod'
-import { Fault, messageOf } from '../../files/errors.js'
-import { ContextOverflow, InvalidOutput, type Chat } from '../../model/chat.js'
-import { askJson } from '../../model/index.js'
-import { tagged, userPrompt } from '../prompts.js'
-import type { IntentTask } from '../../tasks/format/format.js'
+import { Fault, messageOf } from '../../files/index.js'
+import { askJson, ContextOverflow, InvalidOutput, tagged, type Chat } from '../../model/index.js'
+import { userPrompt } from '../prompts.js'
+import type { IntentTask } from '../../tasks/index.js'
 
 export const NO_ANSWER = 'I have nothing to add. Use your judgement.'
 

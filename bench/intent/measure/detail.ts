@@ -1,13 +1,5 @@
 import { z } from 'zod'
-
-const checkDetailSchema = z.object({
-  run: z.string(),
-  passed: z.boolean(),
-  /** An exit code is weak evidence: code under test can exit 0 by itself. */
-  evidence: z.enum(['junit', 'exit-code-only']),
-  problem: z.string().optional(),
-})
-export type CheckDetail = z.infer<typeof checkDetailSchema>
+import { checkDetailSchema } from '../../tasks/index.js'
 
 const judgementSchema = z.union([
   z.object({ model: z.string(), lines: z.array(z.object({ line: z.string(), met: z.boolean(), reason: z.string() })) }),
@@ -38,12 +30,7 @@ export const intentDetailSchema = z.object({
 })
 export type IntentDetail = z.infer<typeof intentDetailSchema>
 
-const LONGEST_TEXT = 2000
 const LONGEST_LIST = 50
-
-export function clipText(text: string, most = LONGEST_TEXT): string {
-  return text.length > most ? `${text.slice(0, most)}…` : text
-}
 
 export function clipList(paths: readonly string[]): string[] {
   return paths.slice(0, LONGEST_LIST)

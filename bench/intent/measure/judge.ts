@@ -1,10 +1,11 @@
 import { z } from 'zod'
 import type { Trial } from '../../experiment/index.js'
-import { Fault, messageOf, StorageError } from '../../files/errors.js'
-import { askJson, type ChatMessage } from '../../model/index.js'
-import { judgePrompt, tagged } from '../prompts.js'
-import type { IntentTask } from '../../tasks/format/format.js'
-import { clipText, type Judgement } from './detail.js'
+import { Fault, messageOf, StorageError } from '../../files/index.js'
+import { askJson, tagged, type ChatMessage } from '../../model/index.js'
+import { judgePrompt } from '../prompts.js'
+import type { IntentTask } from '../../tasks/index.js'
+import { clipText } from '../../text/index.js'
+import { type Judgement } from './detail.js'
 
 export const EMPTY_DIFF = '(Nothing was changed.)'
 

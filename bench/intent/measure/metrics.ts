@@ -1,5 +1,5 @@
 import type { Metrics, MetricSpec } from '../../experiment/index.js'
-import type { IntentTask } from '../../tasks/format/format.js'
+import type { IntentTask } from '../../tasks/index.js'
 
 export const intentMetrics: Record<string, MetricSpec> = {
   checksPass: { better: 'higher', scale: 'rate', label: 'checks pass' },

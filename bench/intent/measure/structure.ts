@@ -1,7 +1,6 @@
 import type { Metrics, MetricSpec } from '../../experiment/index.js'
-import { InputError } from '../../files/errors.js'
-import type { IntentTask } from '../../tasks/format/format.js'
-import type { Workbench } from '../../tasks/workbench.js'
+import { InputError } from '../../files/index.js'
+import type { IntentTask, Workbench } from '../../tasks/index.js'
 
 // Loaded only for tasks that ask for it.
 const loadSimplify = (): Promise<typeof import('../../simplify/index.js')> => import('../../simplify/index.js')

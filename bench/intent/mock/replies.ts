@@ -1,11 +1,10 @@
 import { isUtf8 } from 'node:buffer'
 import type { ChatRequest, MockReply } from '../../model/index.js'
-import { DONE } from '../../agents/tools.js'
+import { DONE } from '../../agents/index.js'
 import type { IntentObject } from '../layer/intent-layer.js'
 import { EMPTY_DIFF, lineKey } from '../measure/judge.js'
 import { intentPrompt, recompilePrompt } from '../prompts.js'
-import { APPLY_PATCH, readSolution } from '../../tasks/solution.js'
-import type { IntentTask } from '../../tasks/format/format.js'
+import { APPLY_PATCH, readSolution, type IntentTask } from '../../tasks/index.js'
 import { asksQuestion, type Conduct } from './scripts.js'
 
 type Call = { name: string; arguments: Record<string, unknown> }

@@ -1,8 +1,7 @@
 import type { ReadyArm } from '../arm.js'
 import { intentLayer } from '../layer/intent-layer.js'
 import { mapAndAnswer } from '../layer/layer.js'
-import type { IntentTask } from '../../tasks/format/format.js'
-import { bundledBench } from '../../tasks/format/load.js'
+import { bundledBench, type IntentTask } from '../../tasks/index.js'
 
 /** What the mock agent does. Only `solves` passes. */
 export type Conduct = 'solves' | 'misreads' | 'strays' | 'idles' | 'dithers'

@@ -1,5 +1,5 @@
-import { percent } from '../../text/figures.js'
-import type { Comparison, SuiteSummary } from '../../experiment/analysis/results.js'
+import { percent } from '../../text/index.js'
+import type { Comparison, SuiteSummary } from '../../experiment/index.js'
 import { formatMetric, verdictWords } from '../../../reporters/sentences.js'
 import type { Table } from '../../../reporters/tables.js'
 

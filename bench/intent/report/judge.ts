@@ -1,10 +1,8 @@
-import { percent, plain } from '../../text/figures.js'
-import type { SuiteSummary } from '../../experiment/analysis/results.js'
-import { isMeasured, type TrialRecord } from '../../experiment/record.js'
+import { count, percent, plain } from '../../text/index.js'
+import { isMeasured, type SuiteSummary, type TrialRecord } from '../../experiment/index.js'
 import { cohenKappa } from '../../stats/index.js'
-import { count } from '../../text/words.js'
 import { labelled } from '../../../reporters/sentences.js'
-import type { Block } from '../../document/view.js'
+import type { Block } from '../../document/index.js'
 
 const MOST_LISTED = 100
 

@@ -1,6 +1,6 @@
-import type { TrialRecord } from '../../experiment/record.js'
+import type { TrialRecord } from '../../experiment/index.js'
 import { intentDetailSchema, type IntentDetail } from '../measure/detail.js'
-import { listSome } from '../../text/words.js'
+import { listSome } from '../../text/index.js'
 
 const NOTES: [applies: (detail: IntentDetail) => boolean | undefined, words: string][] = [
   [

@@ -1,6 +1,6 @@
 import { intentDetailSchema, type IntentDetail } from '../measure/detail.js'
-import type { Block } from '../../document/view.js'
-import { textBlock, type Section } from '../../experiment/analysis/section.js'
+import type { Block } from '../../document/index.js'
+import { textBlock, type Section } from '../../experiment/index.js'
 
 export const section: Section = {
   task: (record) => {

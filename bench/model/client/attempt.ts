@@ -1,4 +1,4 @@
-import { codeOf, messageOf } from '../../files/errors.js'
+import { codeOf, messageOf } from '../../files/index.js'
 import type { Backend } from '../backend.js'
 import { Redaction } from './redaction.js'
 import { readResponse, type Failure, type Outcome } from '../protocols/chat-completions/response.js'

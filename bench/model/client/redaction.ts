@@ -1,4 +1,4 @@
-import { secretRedactor } from '../../text/secrets.js'
+import { secretRedactor } from '../../text/index.js'
 import { parseJson } from '../json-text.js'
 
 /** Removes an endpoint's credentials from what it sends back. */

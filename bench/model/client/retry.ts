@@ -1,4 +1,4 @@
-import { Fault } from '../../files/errors.js'
+import { Fault } from '../../files/index.js'
 import { ContextOverflow } from '../chat.js'
 import type { Failure } from '../protocols/chat-completions/response.js'
 

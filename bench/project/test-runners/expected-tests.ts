@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { TestCase } from './junit.js'
 
 export interface TestCheck {

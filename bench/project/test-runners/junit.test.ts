@@ -3,7 +3,10 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { packagePath } from '../../files/package.js'
 import { scratchFolder } from '../../testing/scratch.js'
-import { checkTests, parseJUnit, passingIds, readJUnit, runTests } from '../../workspace/index.js'
+import { prepareTemplate } from '../../workspace/index.js'
+import { checkTests, passingIds } from './expected-tests.js'
+import { parseJUnit, readJUnit } from './junit.js'
+import { runTests } from './run-tests.js'
 
 const sample = (name: string) => readJUnit(packagePath('fixtures/junit', `${name}.xml`), { root: '/project' })
 
@@ -72,8 +75,8 @@ test('refuses a report that is huge or a link', () => {
 })
 
 test('a run says whether it has a report', async () => {
-  const report = async (line: string) =>
-    (await runTests(line, { cwd: scratchFolder(), timeoutMs: 60_000, sandbox: { mode: 'auto' } })).report
+  const copy = await (await prepareTemplate({ source: { folder: scratchFolder() } })).copy({ sandbox: 'auto' })
+  const report = async (line: string) => (await runTests(copy, line, { timeoutMs: 60_000 })).report
   expect(await report(`echo "<testsuite><testcase name='$PWD/a'/></testsuite>" > {junit}`)).toMatchObject({
     cases: [{ id: 'a' }],
   })

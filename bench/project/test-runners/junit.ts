@@ -1,9 +1,8 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import type * as Saxes from 'saxes'
-import { InputError, messageOf } from '../../files/errors.js'
-import { decodeText, MEBIBYTE } from '../../files/text.js'
-import { attempt } from '../../workspace/attempt.js'
+import { decodeText, InputError, MEBIBYTE, messageOf } from '../../files/index.js'
+import { attempt } from '../../workspace/index.js'
 
 export type TestStatus = 'passed' | 'failed' | 'skipped'
 

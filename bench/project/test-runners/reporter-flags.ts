@@ -1,4 +1,4 @@
-import { JUNIT_PLACEHOLDER } from '../../workspace/index.js'
+import { JUNIT_PLACEHOLDER } from './run-tests.js'
 
 type Scripts = Readonly<Record<string, string>>
 

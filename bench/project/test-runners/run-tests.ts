@@ -1,10 +1,16 @@
 import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
-import { InputError } from '../../files/errors.js'
-import { shellQuote } from '../../text/words.js'
+import { join, resolve } from 'node:path'
+import { InputError } from '../../files/index.js'
+import { shellQuote } from '../../text/index.js'
 import { readJUnit, type TestCase } from './junit.js'
-import { runProcess, type Command, type ProcessOptions, type ProcessResult } from '../../workspace/process/process.js'
-import { makeScratch, removeTree } from '../../workspace/scratch.js'
+import {
+  makeScratch,
+  removeTree,
+  type Command,
+  type Copy,
+  type ProcessResult,
+  type RunOptions,
+} from '../../workspace/index.js'
 
 export const JUNIT_PLACEHOLDER = '{junit}'
 
@@ -20,9 +26,13 @@ export interface TestRun extends ProcessResult {
 }
 
 /** Runs a command in which `{junit}` stands for a new path outside its working folder, and reads what it wrote there. */
-export async function runTests(command: Command, options: ProcessOptions): Promise<TestRun> {
+export async function runTests(
+  copy: Pick<Copy, 'root' | 'run'>,
+  command: Command,
+  options: RunOptions,
+): Promise<TestRun> {
   if (![command].flat().some((word) => word.includes(JUNIT_PLACEHOLDER))) {
-    return { ...(await runProcess(command, options)), report: { state: 'exit-code-only' } }
+    return { ...(await copy.run(command, options)), report: { state: 'exit-code-only' } }
   }
   const folder = makeScratch('report')
   const path = join(folder, 'junit.xml')
@@ -31,9 +41,8 @@ export async function runTests(command: Command, options: ProcessOptions): Promi
       typeof command === 'string'
         ? command.replaceAll(JUNIT_PLACEHOLDER, () => shellQuote(path))
         : command.map((word) => word.replaceAll(JUNIT_PLACEHOLDER, () => path))
-    const sandbox = options.sandbox && { ...options.sandbox, writable: [...(options.sandbox.writable ?? []), folder] }
-    const result = await runProcess(filled, { ...options, sandbox })
-    return { ...result, report: reportAt(path, options.cwd) }
+    const result = await copy.run(filled, { ...options, writable: [...(options.writable ?? []), folder] })
+    return { ...result, report: reportAt(path, resolve(copy.root, options.cwd ?? '')) }
   } finally {
     removeTree(folder)
   }

@@ -1,6 +1,6 @@
 import type * as BullMq from 'bullmq'
 import type { Redis } from 'ioredis'
-import { codeOf, InputError, messageOf } from '../../files/errors.js'
+import { codeOf, InputError, messageOf } from '../../files/index.js'
 
 export interface QueueLink {
   bullmq: typeof BullMq

@@ -1,10 +1,14 @@
 import { join } from 'node:path'
-import { cellKey, type TrialRecord } from '../../experiment/record.js'
-import { cellsOf, type Block } from '../../experiment/plan/schedule.js'
-import { writeAttachments } from '../../experiment/store/attachments.js'
-import { runFiles } from '../../experiment/store/files.js'
-import { Journal } from '../../experiment/store/journal.js'
-import { LineWriter } from '../../experiment/store/lines.js'
+import {
+  cellKey,
+  cellsOf,
+  Journal,
+  LineWriter,
+  runFiles,
+  writeAttachments,
+  type Block,
+  type TrialRecord,
+} from '../../experiment/index.js'
 import type { ShardResult } from './messages.js'
 
 /** Writes what workers send back into the run's folder. */

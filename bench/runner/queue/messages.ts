@@ -1,8 +1,5 @@
 import { z } from 'zod'
-import { planSchema } from '../../experiment/plan/plan.js'
-import { recordSchema, versionSchema } from '../../experiment/record.js'
-import { settingsSchema } from '../../experiment/define/settings.js'
-import { savedLineSchema } from '../../experiment/store/replies.js'
+import { planSchema, recordSchema, savedLineSchema, settingsSchema, versionSchema } from '../../experiment/index.js'
 
 /** What crosses the queue. Keys never do: each worker reads its own from its environment. */
 

@@ -1,13 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
-import { planDifferences } from '../../experiment/plan/plan-changes.js'
-import type { Plan } from '../../experiment/plan/plan.js'
-import { requireModelFor } from '../../experiment/plan/preflight.js'
-import { runFiles } from '../../experiment/store/files.js'
-import { readJournal } from '../../experiment/store/journal.js'
-import { savedLines } from '../../experiment/store/replies.js'
-import { InputError } from '../../files/errors.js'
-import { packageVersion } from '../../files/package.js'
+import {
+  planDifferences,
+  readJournal,
+  requireModelFor,
+  runFiles,
+  savedLines,
+  type Plan,
+} from '../../experiment/index.js'
+import { InputError, packageVersion } from '../../files/index.js'
 import { makeScratch, removeTree } from '../../workspace/index.js'
 import type { Engine } from '../vitest/engine.js'
 import { suiteFiles } from '../selection.js'

@@ -3,10 +3,8 @@ import { createRequire } from 'node:module'
 import { fileURLToPath } from 'node:url'
 import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { createVitest, type Reporter, type TestRunResult, type Vitest } from 'vitest/node'
-import type { Settings } from '../../experiment/define/settings.js'
-import type { TrialMeta } from '../../experiment/trial/trial-test.js'
-import { InputError } from '../../files/errors.js'
-import { packageEntries, packagePath } from '../../files/package.js'
+import type { Settings, TrialMeta } from '../../experiment/index.js'
+import { InputError, packageEntries, packagePath } from '../../files/index.js'
 import type { Ending, FromWorker, Job, Loaded, Order, ToWorker } from './protocol.js'
 
 const ENTRY = fileURLToPath(new URL('entry.js', import.meta.url))

@@ -1,12 +1,9 @@
 import { relative } from 'node:path'
 import { BroadcastChannel } from 'node:worker_threads'
 import { afterAll, describe, inject } from 'vitest'
-import { collectSuites, registerTrials } from '../../experiment/define/experiment.js'
-import { requireDistinctNames } from '../../experiment/define/names.js'
-import { Session } from '../../experiment/trial/session.js'
-import type { Suite } from '../../experiment/define/suite.js'
-import { Fault, InputError, messageOf, StorageError } from '../../files/errors.js'
-import { groupBy } from '../../text/order.js'
+import { collectSuites, registerTrials, requireDistinctNames, Session, type Suite } from '../../experiment/index.js'
+import { Fault, InputError, messageOf, StorageError } from '../../files/index.js'
+import { groupBy } from '../../text/index.js'
 import type { FromWorker, Halt, Job, Order, ToWorker } from './protocol.js'
 
 // The one test file that the command line gives to vitest. It loads the suites, reports their plans, and registers the

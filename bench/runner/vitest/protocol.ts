@@ -1,8 +1,5 @@
 import type { BroadcastChannel } from 'node:worker_threads'
-import type { Amount } from '../../experiment/plan/budget.js'
-import type { Plan } from '../../experiment/plan/plan.js'
-import type { Block } from '../../experiment/plan/schedule.js'
-import type { Settings } from '../../experiment/define/settings.js'
+import type { Amount, Block, Plan, Settings } from '../../experiment/index.js'
 
 /** What the command line and its vitest worker say to each other. */
 

@@ -1,11 +1,14 @@
 import { describe, test } from 'vitest'
-import { buildReport } from '../../../reporters/reports.js'
-import { verdictSentences } from '../../../reporters/sentences.js'
-import { judgeRun } from '../../experiment/analysis/outcome.js'
-import { runSettings } from '../../experiment/define/context.js'
-import { mergeSources } from '../../experiment/store/merge.js'
-import { readRun } from '../../experiment/store/read-runs.js'
-import { assertGate, showRecord, trialTest } from '../../experiment/trial/trial-test.js'
+import { buildReport, verdictSentences } from '../../../reporters/index.js'
+import {
+  assertGate,
+  judgeRun,
+  mergeSources,
+  readRun,
+  runSettings,
+  showRecord,
+  trialTest,
+} from '../../experiment/index.js'
 
 /** Registers a test for each stored record and gate, for the vitest UI. */
 export async function showRuns(paths: readonly string[]): Promise<void> {

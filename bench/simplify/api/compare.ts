@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { Analyze } from '../metrics/analysis.js'
 import { scriptPaths } from '../source/imports.js'
 import { filesOf, type Pair, type Snapshot } from '../source/snapshot.js'

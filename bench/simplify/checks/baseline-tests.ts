@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { canonicalJson, sha256 } from '../../text/hash.js'
+import { canonicalJson, sha256 } from '../../text/index.js'
 import { tokensOf } from '../plan/resources.js'
 import type { Check } from '../profile.js'
 import { filesOf, textOf, type Pair, type Snapshot, type SourceFile } from '../source/snapshot.js'

@@ -1,9 +1,7 @@
 import { lstatSync } from 'node:fs'
 import { z } from 'zod'
-import { parseJson } from '../../files/data.js'
-import { InputError } from '../../files/errors.js'
-import { readText } from '../../files/text.js'
-import { readJUnit, type TestCase, type TestStatus } from '../../workspace/index.js'
+import { InputError, parseJson, readText } from '../../files/index.js'
+import { readJUnit, type TestCase, type TestStatus } from '../../project/index.js'
 import type { Check } from '../profile.js'
 
 const STATUSES: Record<string, TestStatus> = {

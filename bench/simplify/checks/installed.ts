@@ -1,6 +1,6 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import type { Plan } from '../plan/plan.js'
 import { isVirtualEnvironment, listInstalled } from '../source/listing.js'
 

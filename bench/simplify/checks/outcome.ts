@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { groupBy } from '../../text/order.js'
-import { count, listSome } from '../../text/words.js'
-import { checkTests, type TestCase } from '../../workspace/index.js'
+import { count, groupBy, listSome } from '../../text/index.js'
+import { checkTests, type TestCase } from '../../project/index.js'
 import type { Check } from '../profile.js'
 import type { Evidence } from './evidence.js'
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { shellQuote } from '../../text/words.js'
+import { shellQuote } from '../../text/index.js'
 import type { Command } from '../../workspace/index.js'
 import type { Check } from '../profile.js'
 

@@ -1,5 +1,5 @@
 import { basename, delimiter, dirname, join } from 'node:path'
-import { packagePath } from '../../files/package.js'
+import { packagePath } from '../../files/index.js'
 import type { SourceFile } from '../source/snapshot.js'
 
 const PROJECT_FILE = /^(?:pyproject\.toml|setup\.py|setup\.cfg)$/

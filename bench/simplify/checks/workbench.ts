@@ -1,4 +1,4 @@
-import { Fault } from '../../files/errors.js'
+import { Fault } from '../../files/index.js'
 import { makeScratch, prepareTemplate, removeTree, type Template } from '../../workspace/index.js'
 import type { Frozen } from '../plan/freeze.js'
 import type { Check } from '../profile.js'

@@ -4,7 +4,7 @@ import type { EvaluateOptions } from '../evaluate.js'
 import type { Plan } from '../plan/plan.js'
 import type { Report } from '../result.js'
 import { ArtifactFolder } from '../store/store.js'
-import { exitCodes, finish, print, printJson, tell, type ExitCode } from '../../terminal/command.js'
+import { exitCodes, finish, print, printJson, tell, type ExitCode } from '../../terminal/index.js'
 
 const EXIT_CODES: Record<Decision, ExitCode> = {
   invalid: exitCodes.badInput,

@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import { evaluate } from '../evaluate.js'
 import { oneStepProfile } from '../one-step.js'
 import { freeze } from '../plan/freeze.js'
@@ -9,10 +9,9 @@ import { CaptureError } from '../source/capture.js'
 import { locate } from '../source/locate.js'
 import { requireUnused } from '../store/store.js'
 import { sandboxModes } from '../../workspace/index.js'
-import { commaList, examples, positiveNumber, repeatable, type DefineCommand } from '../../terminal/command.js'
+import { commaList, examples, helpStyle, positiveNumber, repeatable, type DefineCommand } from '../../terminal/index.js'
 import { definePlan, defineRun, defineSummarize, defineVerify } from './steps.js'
 import { evaluateAndShow } from './show.js'
-import { helpStyle } from '../../terminal/usage.js'
 
 const STRICTNESS = ['off', 'report', 'require'] as const
 

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { jsonText, writeWhole } from '../../files/write.js'
+import { jsonText, writeWhole } from '../../files/index.js'
 import { runPlan } from '../evaluate.js'
 import { readClaims } from '../imported.js'
 import { freeze } from '../plan/freeze.js'
@@ -11,15 +11,7 @@ import { locate } from '../source/locate.js'
 import { ArtifactFolder } from '../store/store.js'
 import { verifyFolder } from '../store/verify.js'
 import { readManifest, readTrials } from '../trials/formats.js'
-import {
-  examples,
-  exitCodes,
-  finish,
-  print,
-  printJson,
-  repeatable,
-  type DefineCommand,
-} from '../../terminal/command.js'
+import { examples, exitCodes, finish, print, printJson, repeatable, type DefineCommand } from '../../terminal/index.js'
 import { evaluateAndShow } from './show.js'
 
 export const definePlan: DefineCommand = (command) => {

@@ -1,4 +1,4 @@
-import { count, listSome } from '../../text/words.js'
+import { count, listSome } from '../../text/index.js'
 import type { Behaviour, CheckResult } from '../checks/behaviour.js'
 import type { Outcome } from '../checks/outcome.js'
 import type { Profile } from '../profile.js'

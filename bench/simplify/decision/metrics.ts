@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { Delta, Deltas } from '../metrics/deltas.js'
 import { thresholdKinds, type Profile, type Threshold } from '../profile.js'
 import { finding, type Finding } from './finding.js'

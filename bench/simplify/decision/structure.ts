@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import { sum } from '../../stats/sample.js'
-import { count, listSome } from '../../text/words.js'
+import { sum } from '../../stats/index.js'
+import { count, listSome } from '../../text/index.js'
 import type { Api, ApiChange } from '../api/compare.js'
 import type { Profile } from '../profile.js'
 import type { Move } from '../source/moved-code.js'

@@ -1,7 +1,6 @@
 import { createRequire } from 'node:module'
 import { z } from 'zod'
-import { readJson } from '../../files/data.js'
-import { packageVersion } from '../../files/package.js'
+import { packageVersion, readJson } from '../../files/index.js'
 
 function installedVersion(name: string): string {
   const manifest = createRequire(import.meta.url).resolve(`${name}/package.json`)

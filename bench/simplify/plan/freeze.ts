@@ -1,6 +1,5 @@
-import { InputError } from '../../files/errors.js'
-import { canonicalJson, sha256 } from '../../text/hash.js'
-import { listSome } from '../../text/words.js'
+import { InputError } from '../../files/index.js'
+import { canonicalJson, listSome, sha256 } from '../../text/index.js'
 import { withHarness } from '../checks/baseline-tests.js'
 import type { Profile } from '../profile.js'
 import { capture } from '../source/capture.js'

@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { readJson } from '../../files/data.js'
-import { MEBIBYTE } from '../../files/text.js'
-import { canonicalJson, sha256 } from '../../text/hash.js'
+import { MEBIBYTE, readJson } from '../../files/index.js'
+import { canonicalJson, sha256 } from '../../text/index.js'
 import { profileSchema, versionSchema } from '../profile.js'
 import { sourceSchema } from '../source/capture.js'
 

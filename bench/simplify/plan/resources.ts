@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs'
 import { basename, dirname } from 'node:path'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import { isInside } from '../../workspace/index.js'
 import { wordsOf, type Check, type Profile } from '../profile.js'
 import { captureListed } from '../source/capture.js'

@@ -1,10 +1,9 @@
 import { metricLabels } from '../metrics/metric.js'
-import { plain, UNAVAILABLE } from '../../text/figures.js'
+import { codeBlock, escapeMarkdown, markdownTable, plain, UNAVAILABLE } from '../../text/index.js'
 import type { CheckResult } from '../checks/behaviour.js'
 import type { Decision } from '../decision/finding.js'
 import type { Delta } from '../metrics/deltas.js'
 import type { Report } from '../result.js'
-import { codeBlock, escapeMarkdown, markdownTable } from '../../text/markdown.js'
 
 const HEADLINES: Record<Decision, string> = {
   invalid: 'An identity does not hold, so there is no evidence either way.',

@@ -1,10 +1,9 @@
-import { percent, plain, pValue, UNAVAILABLE } from '../../text/figures.js'
+import { escapeMarkdown, markdownTable, percent, plain, pValue, UNAVAILABLE } from '../../text/index.js'
 import { decisions } from '../decision/finding.js'
 import type { Cell } from '../trials/attempts.js'
 import type { ArmFigures, Rate } from '../trials/figures.js'
 import type { ExperimentReport } from '../trials/summary.js'
 import type { Sample } from '../../stats/index.js'
-import { escapeMarkdown, markdownTable } from '../../text/markdown.js'
 import { formatEstimate, formatInterval, formatVerdict } from '../../../reporters/sentences.js'
 import { bullets, paragraphs } from './evaluation.js'
 

@@ -1,7 +1,7 @@
-import { plain, signed, UNAVAILABLE } from '../../text/figures.js'
+import { plain, signed, UNAVAILABLE } from '../../text/index.js'
 import { metricLabels } from '../metrics/metric.js'
 import { simplifyDetailSchema } from '../result.js'
-import { textBlock, withDetail, type Section } from '../../experiment/analysis/section.js'
+import { textBlock, withDetail, type Section } from '../../experiment/index.js'
 
 const HEADLINE = /lines|bytes|complexity.(?:max|total|sum)|duplicat.*ratio/
 

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { InputError } from '../../files/errors.js'
-import { listSome } from '../../text/words.js'
+import { InputError } from '../../files/index.js'
+import { listSome } from '../../text/index.js'
 import { git } from '../../workspace/index.js'
 
 // Whatever the scope says, these hold history, installed packages or caches, never the project's own source.

@@ -1,7 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { relative } from 'node:path'
-import { InputError } from '../../files/errors.js'
-import { kindOf } from '../../files/paths.js'
+import { InputError, kindOf } from '../../files/index.js'
 import { git, resolveCommit } from '../../workspace/index.js'
 import { realFolder, type Source } from './capture.js'
 import type { Pair } from './snapshot.js'

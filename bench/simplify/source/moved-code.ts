@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { count } from '../../text/words.js'
+import { count } from '../../text/index.js'
 import { pathsFor, specifiersIn } from './imports.js'
 import { isSetAside, isSource } from './scope.js'
 import { filesOf, textOf, type Pair, type Snapshot, type SourceFile } from './snapshot.js'

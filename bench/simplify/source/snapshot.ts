@@ -1,8 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
-import { sha256 } from '../../text/hash.js'
-import { compareText } from '../../text/order.js'
+import { compareText, sha256 } from '../../text/index.js'
 import type { FileClass } from './scope.js'
 
 export const sides = ['baseline', 'candidate'] as const

@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { jsonText } from '../../files/write.js'
-import { sha256 } from '../../text/hash.js'
-import { compareText } from '../../text/order.js'
+import { jsonText } from '../../files/index.js'
+import { compareText, sha256 } from '../../text/index.js'
 import { versionSchema } from '../profile.js'
 
 export const INDEX = 'artifacts.json'

@@ -1,7 +1,6 @@
 import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { codeOf, InputError } from '../../files/errors.js'
-import { jsonText, storing, writeWhole } from '../../files/write.js'
+import { codeOf, InputError, jsonText, storing, writeWhole } from '../../files/index.js'
 import { entryFor, INDEX, indexText, MANIFEST, type Entry, type Manifest } from './index-file.js'
 
 /** Takes a run's raw output. */

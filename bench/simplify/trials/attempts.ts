@@ -1,6 +1,5 @@
 import { basename } from 'node:path'
-import { canonicalJson, fingerprint } from '../../text/hash.js'
-import { compareText, groupBy } from '../../text/order.js'
+import { canonicalJson, compareText, fingerprint, groupBy } from '../../text/index.js'
 import type { Decision } from '../decision/finding.js'
 import type { Plan } from '../plan/plan.js'
 import type { Verification } from '../store/verify.js'

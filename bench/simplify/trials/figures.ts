@@ -1,5 +1,5 @@
 import { describeSample, sum, type Sample } from '../../stats/index.js'
-import { compareText, groupBy } from '../../text/order.js'
+import { compareText, groupBy } from '../../text/index.js'
 import { decisions } from '../decision/finding.js'
 import type { Attempt } from './attempts.js'
 

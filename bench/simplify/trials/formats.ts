@@ -1,8 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
-import { readJson, readJsonLines, readYaml } from '../../files/data.js'
-import { kindOf } from '../../files/paths.js'
+import { kindOf, readJson, readJsonLines, readYaml } from '../../files/index.js'
 import { versionSchema } from '../profile.js'
 
 /** What can set two attempts apart. A pair may differ only in those that the manifest calls interventions. */

@@ -1,5 +1,4 @@
-import { canonicalJson } from '../../text/hash.js'
-import { groupBy } from '../../text/order.js'
+import { canonicalJson, groupBy } from '../../text/index.js'
 import type { Attempt, Cell } from './attempts.js'
 import { factors, type ExperimentManifest, type Trial } from './formats.js'
 

@@ -1,5 +1,4 @@
-import { summarize } from '../../experiment/analysis/summary.js'
-import type { Comparison, MetricSpec, TrialRecord } from '../../experiment/index.js'
+import { summarize, type Comparison, type MetricSpec, type TrialRecord } from '../../experiment/index.js'
 import { verifyFolder } from '../store/verify.js'
 import { reconcile, type Attempt, type Extra, type Verify } from './attempts.js'
 import { describeArm, type ArmFigures } from './figures.js'

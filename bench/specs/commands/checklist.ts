@@ -1,13 +1,12 @@
 import { basename } from 'node:path'
 import { renderAgreement, renderChecklist, renderFigures } from '../report/checklist.js'
-import { readJson } from '../../files/data.js'
-import { Fault } from '../../files/errors.js'
+import { Fault, readJson } from '../../files/index.js'
 import type { OfferedChecklist } from '../checklist.js'
 import { buildChecklist } from '../engine/build.js'
 import { compareWithList, requirementListSchema } from '../evaluator/listed.js'
 import { readSpec } from '../source/files.js'
 import type { Spec } from '../source/spec.js'
-import { examples, positiveNumber, print, printJson, tell, type DefineCommand } from '../../terminal/command.js'
+import { examples, positiveNumber, print, printJson, tell, type DefineCommand } from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   command

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import { renderFuzz } from '../report/fuzz.js'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import { writeFiles } from '../files.js'
 import { fuzz, seedsFrom } from '../fuzz/fuzz.js'
 import { addressOf, fuzzTestSource } from '../learn/test-source.js'
@@ -17,7 +17,7 @@ import {
   tell,
   wholeNumber,
   type DefineCommand,
-} from '../../terminal/command.js'
+} from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   command

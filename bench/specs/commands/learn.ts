@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import { renderLearning } from '../report/learning.js'
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import { planBacklog, staleFiles } from '../learn/backlog.js'
 import { readBaseline } from '../learn/baseline.js'
 import { gapMapFor } from '../learn/gap-map.js'
@@ -11,7 +11,7 @@ import { connectAdvisor } from '../learn/suggest.js'
 import { DEFAULT_ENGINE_TIMEOUT, engineFor, type Engine } from '../runner.js'
 import { selectFeature, selectSpecs } from '../select.js'
 import { assessAll, type Subject } from '../subject.js'
-import { count, listSome } from '../../text/words.js'
+import { count, listSome } from '../../text/index.js'
 import { sandboxModes } from '../../workspace/index.js'
 import {
   examples,
@@ -22,7 +22,7 @@ import {
   printJson,
   wholeNumber,
   type DefineCommand,
-} from '../../terminal/command.js'
+} from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   command

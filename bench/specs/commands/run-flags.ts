@@ -1,5 +1,5 @@
 import { Option } from '@commander-js/extra-typings'
-import { repeatable } from '../../terminal/command.js'
+import { repeatable } from '../../terminal/index.js'
 
 export const flags = [
   new Option(

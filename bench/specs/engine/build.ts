@@ -1,4 +1,4 @@
-import { sha256 } from '../../text/hash.js'
+import { sha256 } from '../../text/index.js'
 import { priorityOf, type Checklist, type Item, type QualityStatus, type Requirement } from '../checklist.js'
 import { occurrenceCounter } from '../occurrences.js'
 import { formatOf, isStructured, type Spec, type SpecFormat } from '../source/spec.js'

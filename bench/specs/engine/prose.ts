@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import { occurrenceCounter } from '../occurrences.js'
 import type { Block } from './block.js'
 import { sectionKind, type SectionKind } from './boilerplate.js'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { OfferedItem } from '../checklist.js'
 import type { Clause } from './reference.js'
 import { shareFound, termsOf, type Terms } from './terms.js'

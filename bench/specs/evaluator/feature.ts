@@ -1,4 +1,4 @@
-import { InputError } from '../../files/errors.js'
+import { InputError } from '../../files/index.js'
 import type { OfferedItem } from '../checklist.js'
 import { formatOf, isStructured, type Spec } from '../source/spec.js'
 import { nameOf, parseTree, type TreeNode } from '../source/tree.js'

@@ -1,6 +1,6 @@
 import * as fc from 'fast-check'
-import { InputError } from '../../files/errors.js'
-import { shellQuote } from '../../text/words.js'
+import { InputError } from '../../files/index.js'
+import { shellQuote } from '../../text/index.js'
 import { mapThrough, TIMED_OUT, type Engine } from '../runner.js'
 import type { Tier } from '../synthesis/blueprint.js'
 import { drawOf, randomSpec, specArbitrary } from '../synthesis/random.js'

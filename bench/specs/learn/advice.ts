@@ -1,6 +1,6 @@
-import { jsonText } from '../../files/write.js'
+import { jsonText } from '../../files/index.js'
 import type { ChatModel } from '../../model/index.js'
-import { secretRedactor } from '../../text/secrets.js'
+import { secretRedactor } from '../../text/index.js'
 import { writeFiles } from '../files.js'
 import { PROMPT_VERSION } from './prompt-texts.js'
 import type { Prompt } from './prompts.js'

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, join, relative, resolve } from 'node:path'
-import { packagePath } from '../../files/package.js'
-import { shellQuote } from '../../text/words.js'
+import { packagePath } from '../../files/index.js'
+import { shellQuote } from '../../text/index.js'
 import { describeEnd, isInside, prepareTemplate, type Copy, type Template } from '../../workspace/index.js'
 import { engineFor, type Engine } from '../runner.js'
 import { hasEngineSource } from './gap-map.js'
@@ -14,14 +14,17 @@ export interface Original {
   timeout: number
 }
 
-const COMPILE =
-  'node_modules/typescript/bin/tsc --ignoreConfig --noCheck --module nodenext --target es2023 --rootDir . --outDir dist bench/cli/main.ts bench/specs/commands/checklist.ts'
+const COMPILE = 'node_modules/rolldown/bin/cli.mjs -c'
 const COMPILE_TIMEOUT_MS = 120_000
 const PATH_WORD = /'([^']*\/[^']*)'|"([^"$`]*\/[^"$`]*)"|(?<!\S)([\w@.~+-]*\/[\w@./~+-]*)(?!\S)/g
 
 export function templateOf({ command, root }: Original, outputs: readonly string[]): Promise<Template> {
   if (command !== undefined) return prepareTemplate({ source: { folder: root, omit: outputs }, history: false })
-  const needed = ['bin', 'package.json', ...(hasEngineSource() ? ['bench', 'reporters'] : ['dist'])]
+  const needed = [
+    'bin',
+    'package.json',
+    ...(hasEngineSource() ? ['bench', 'reporters', 'rolldown.config.js'] : ['dist']),
+  ]
   const omit = readdirSync(root).filter((name) => !needed.includes(name))
   // A folder with no dependencies to lend: `engineIn` links to ours, which is far quicker than copying them.
   return prepareTemplate({ source: { folder: root, omit }, dependenciesFrom: packagePath('bin'), history: false })

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { Coverage, Evaluation } from '../evaluator/evaluate.js'
 import { flawWords } from '../evaluator/quality.js'
 import { occurrenceCounter } from '../occurrences.js'

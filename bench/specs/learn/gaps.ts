@@ -1,4 +1,4 @@
-import { fingerprint } from '../../text/hash.js'
+import { fingerprint } from '../../text/index.js'
 import { figuresOf, type Coverage, type Evaluation } from '../evaluator/evaluate.js'
 import { rounded } from '../evaluator/grade.js'
 import { flawWords } from '../evaluator/quality.js'

@@ -1,6 +1,5 @@
 import { extname, resolve } from 'node:path'
-import { InputError } from '../../files/errors.js'
-import { MEBIBYTE, readText } from '../../files/text.js'
+import { InputError, MEBIBYTE, readText } from '../../files/index.js'
 import { definitionsIn, languageOf, withTree } from '../../syntax/index.js'
 import type { Culprit } from './gap-map.js'
 

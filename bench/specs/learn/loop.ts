@@ -1,5 +1,5 @@
 import { join } from 'node:path'
-import { jsonText } from '../../files/write.js'
+import { jsonText } from '../../files/index.js'
 import type { ChatModel } from '../../model/index.js'
 import { writeFiles, type Files } from '../files.js'
 import type { Engine } from '../runner.js'

@@ -1,6 +1,4 @@
-import { codeBlock, escapeMarkdown, inlineCode } from '../../text/markdown.js'
-import { groupBy } from '../../text/order.js'
-import { count } from '../../text/words.js'
+import { codeBlock, count, escapeMarkdown, groupBy, inlineCode } from '../../text/index.js'
 import type { Gap, GapType } from './formats.js'
 import { liveSource } from './live-source.js'
 import { editForm, GOALS, NO_MAP, question } from './prompt-texts.js'

@@ -1,4 +1,4 @@
-import { Fault, InputError } from '../../files/errors.js'
+import { Fault, InputError } from '../../files/index.js'
 import { connectModel, ContextOverflow, mockForced, type ChatModel } from '../../model/index.js'
 import { SYSTEM_PROMPT } from './prompt-texts.js'
 import type { Prompt } from './prompts.js'

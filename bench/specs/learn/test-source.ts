@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import { z } from 'zod'
-import { readJson } from '../../files/data.js'
-import { packagePath } from '../../files/package.js'
+import { packagePath, readJson } from '../../files/index.js'
 import type { Source } from '../subject.js'
 import type { PlannedCheck } from './checks.js'
 

@@ -1,5 +1,5 @@
 import { applyToFolder } from '../../edits/index.js'
-import { count } from '../../text/words.js'
+import { count } from '../../text/index.js'
 import type { Copy, SandboxMode, Template } from '../../workspace/index.js'
 import { assessAll, type Assessment } from '../subject.js'
 import type { Backlog } from './backlog.js'

@@ -1,9 +1,7 @@
-import { percent } from '../../text/figures.js'
+import { count, escapeMarkdown, inlineCode, percent } from '../../text/index.js'
 import { checklistSchema, type Checklist, type Item, type OfferedChecklist, type Requirement } from '../checklist.js'
 import type { Evaluation } from '../evaluator/evaluate.js'
 import type { Agreement } from '../evaluator/listed.js'
-import { escapeMarkdown, inlineCode } from '../../text/markdown.js'
-import { count } from '../../text/words.js'
 
 /** A Markdown task list. An engine that gives less than ours gets a plain one. */
 export function renderChecklist(name: string, checklist: OfferedChecklist): string {

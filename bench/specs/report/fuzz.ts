@@ -1,6 +1,5 @@
 import type { FuzzFailure, FuzzResult } from '../fuzz/fuzz.js'
-import { codeBlock } from '../../text/markdown.js'
-import { count } from '../../text/words.js'
+import { codeBlock, count } from '../../text/index.js'
 
 const FAILURES_SHOWN = 5
 const PROBLEMS_SHOWN = 3

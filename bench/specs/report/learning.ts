@@ -1,9 +1,8 @@
 import { join } from 'node:path'
-import { percent } from '../../text/figures.js'
+import { count, listSome, percent, shellQuote } from '../../text/index.js'
 import type { GapReport } from '../index.js'
 import type { BaselineDiff } from '../learn/baseline.js'
 import type { Iteration, Learning } from '../learn/loop.js'
-import { count, listSome, shellQuote } from '../../text/words.js'
 
 const ENDINGS: Record<Learning['stopped'], string> = {
   converged: 'Converged.',

@@ -1,9 +1,8 @@
-import { percent, plain } from '../../text/figures.js'
+import { groupBy, percent, plain } from '../../text/index.js'
 import { gapTypes, specsDetailSchema, type Gap } from '../index.js'
 import { sum } from '../../stats/index.js'
-import { groupBy } from '../../text/order.js'
-import type { Block } from '../../document/view.js'
-import { textBlock, withDetail, type Section } from '../../experiment/analysis/section.js'
+import type { Block } from '../../document/index.js'
+import { textBlock, withDetail, type Section } from '../../experiment/index.js'
 
 const MOST_GAPS = 100
 

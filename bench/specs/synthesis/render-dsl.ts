@@ -1,4 +1,4 @@
-import { jsonText } from '../../files/write.js'
+import { jsonText } from '../../files/index.js'
 import { stringify } from 'yaml'
 import type { Clause } from '../evaluator/reference.js'
 import { pick, type Blueprint } from './blueprint.js'

@@ -1,4 +1,4 @@
-import { groupBy } from '../../text/order.js'
+import { groupBy } from '../../text/index.js'
 import type { Level } from '../checklist.js'
 import { pick, type Blueprint, type Statement } from './blueprint.js'
 import { actions, bounds, codeDecoys, conditions, decoys, lowerCaseDecoys, subjects, topics } from './vocabulary.js'

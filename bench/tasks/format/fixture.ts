@@ -1,5 +1,5 @@
 import { resolve } from 'node:path'
-import { Fault, InputError } from '../../files/errors.js'
+import { Fault, InputError } from '../../files/index.js'
 import { DEFAULT_IGNORED, isInside, prepareTemplate, type Source, type Template } from '../../workspace/index.js'
 import type { IntentTask } from './format.js'
 import { fillPlaceholders } from './placeholders.js'

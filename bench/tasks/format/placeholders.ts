@@ -1,4 +1,4 @@
-import { shellQuote } from '../../text/words.js'
+import { shellQuote } from '../../text/index.js'
 
 /** The quote that is open at some place in a shell line; `$(` opens a stretch with none. */
 type Quote = '' | "'" | '"'

@@ -1,9 +1,8 @@
 import { accessSync, constants } from 'node:fs'
 import { delimiter, resolve } from 'node:path'
-import { InputError } from '../../files/errors.js'
-import { kindOf } from '../../files/paths.js'
-import { compareText } from '../../text/order.js'
-import type { IntentSettings } from '../../intent/options.js'
+import { InputError, kindOf } from '../../files/index.js'
+import { compareText } from '../../text/index.js'
+import type { TaskSelection } from '../options.js'
 import type { IntentTask } from './format.js'
 import { loadTasks } from './load.js'
 
@@ -12,7 +11,7 @@ const PILOT_SIZE = 4
 /** Of the bundled tasks, the original nine run unless more are asked for. The harness applies `ids` itself. */
 export function selectTasks(
   given: readonly IntentTask[] | undefined,
-  { tasks: folder, pilot, full, tag }: Pick<IntentSettings, 'tasks' | 'pilot' | 'full' | 'tag'>,
+  { tasks: folder, pilot, full, tag }: TaskSelection,
   ids: readonly string[] | undefined,
 ): IntentTask[] {
   const all = [...(folder === undefined ? (given ?? loadTasks()) : loadTasks(folder))]

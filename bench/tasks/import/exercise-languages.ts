@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module'
 import { dirname, join } from 'node:path'
-import { shellQuote } from '../../text/words.js'
+import { shellQuote } from '../../text/index.js'
 
 export interface ExerciseLanguage {
   /** Of a solution file. */

@@ -1,4 +1,4 @@
-import { Fault, InputError } from '../../files/errors.js'
+import { Fault, InputError } from '../../files/index.js'
 import { isWritten, writeTask, type Draft, type DraftCheck } from '../mine/draft.js'
 import type { ProbeSettings } from '../mine/probe.js'
 

@@ -1,4 +1,4 @@
-import type { TestCase } from '../../workspace/index.js'
+import type { TestCase } from '../../project/index.js'
 
 const PYTEST_NODE = /^([^[]+?)\.py::([^[]+)(\[.*)?$/s
 const UNITTEST_NAME = /^(\w+) \(([\w.]+)\)$/

@@ -1,9 +1,9 @@
-import { intentOptionsSchema, type IntentOptions } from '../../intent/options.js'
+import { workbenchOptionsSchema, type WorkbenchOptions } from '../options.js'
 import type { IntentTask } from '../format/format.js'
 import { Workbench } from '../workbench.js'
 import { checkWork, inspectWork, whyMissed } from './measure.js'
 
-export type MeasureOptions = Pick<IntentOptions, 'sandbox' | 'agentMount' | 'ignore'> & { signal?: AbortSignal }
+export type MeasureOptions = Pick<WorkbenchOptions, 'sandbox' | 'agentMount' | 'ignore'> & { signal?: AbortSignal }
 
 /** It is a `Score`, so an experiment of your own can return it as it is. */
 export interface Measurement {
@@ -28,7 +28,7 @@ export async function measureAfter(
   change: (workbench: Workbench) => unknown,
   options: MeasureOptions,
 ): Promise<Measurement> {
-  const workbench = await Workbench.open(task, intentOptionsSchema.parse(options), options.signal)
+  const workbench = await Workbench.open(task, workbenchOptionsSchema.parse(options), options.signal)
   try {
     await change(workbench)
     const work = inspectWork(workbench)

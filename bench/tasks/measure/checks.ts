@@ -1,18 +1,11 @@
-import { Fault, InputError } from '../../files/errors.js'
-import { listSome, shellQuote } from '../../text/words.js'
-import {
-  checkTests,
-  describeEnd,
-  readJUnit,
-  resolveInside,
-  type TestCase,
-  type TestRun,
-} from '../../workspace/index.js'
-import { programOf } from '../../workspace/process/shell-line.js'
+import { checkTests, readJUnit, runTests, type TestCase, type TestRun } from '../../project/index.js'
+import { Fault, InputError } from '../../files/index.js'
+import { listSome, shellQuote } from '../../text/index.js'
+import { describeEnd, programOf, resolveInside } from '../../workspace/index.js'
 import type { Check } from '../format/format.js'
 import { fillPlaceholders } from '../format/placeholders.js'
 import type { Workbench } from '../workbench.js'
-import type { CheckDetail } from '../../intent/measure/detail.js'
+import type { CheckDetail } from './check-detail.js'
 
 export const DEFAULT_CHECK_SECONDS = 120
 const OUTPUT_BYTES = 64 * 1024
@@ -28,7 +21,7 @@ export async function runCheck(check: Check, workbench: Workbench, signal?: Abor
   const { copy, task } = workbench
   // A report that was there before the check proves nothing.
   if (check.junit !== undefined) copy.write(check.junit, '')
-  const run = await copy.runTests(fillPlaceholders(check.run, task.bench), {
+  const run = await runTests(copy, fillPlaceholders(check.run, task.bench), {
     ...workbench.checkAccess(check.run),
     network: task.oracle.network,
     timeoutMs: 1000 * (check.timeout ?? DEFAULT_CHECK_SECONDS),

@@ -1,13 +1,12 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { count, listSome } from '../../text/words.js'
+import { count, listSome } from '../../text/index.js'
 import { changedPaths, PathEscape, resolveInside } from '../../workspace/index.js'
 import { HIDDEN_ENDING } from '../format/format.js'
 import { benchPath } from '../format/load.js'
 import type { Workbench } from '../workbench.js'
 import { runCheck, type CheckResult } from './checks.js'
-import { isManifest, isTestFile } from '../../project/file-roles.js'
-import { withRunnerKeysOf } from '../../project/manifest.js'
+import { isManifest, isTestFile, withRunnerKeysOf } from '../../project/index.js'
 import { pathsToRestore, sortChanges, type SortedChanges } from './scope.js'
 
 /** What an agent left. */

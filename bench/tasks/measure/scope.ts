@@ -1,6 +1,6 @@
 import picomatch from 'picomatch'
 import type { IntentTask } from '../format/format.js'
-import { isManifest, isRunnerConfig, isTestFile } from '../../project/file-roles.js'
+import { isManifest, isRunnerConfig, isTestFile } from '../../project/index.js'
 
 export type Scope = Pick<IntentTask['oracle'], 'must_change' | 'must_not_change' | 'allow_any_change'>
 

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import { fileNameFor } from '../../text/words.js'
-import { isTestFile } from '../../project/file-roles.js'
+import { fileNameFor } from '../../text/index.js'
+import { isTestFile } from '../../project/index.js'
 import { belongsToChecks, isSourceFile } from './commit-files.js'
 import type { Draft, FileSet } from './draft.js'
 import type { ChangedFile, Commit, Repository } from './history.js'

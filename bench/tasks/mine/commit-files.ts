@@ -1,5 +1,5 @@
 import { basename } from 'node:path'
-import { isManifest, isRunnerConfig, isTestFile } from '../../project/file-roles.js'
+import { isManifest, isRunnerConfig, isTestFile } from '../../project/index.js'
 import type { ChangedFile } from './history.js'
 
 const DOCUMENT =

@@ -1,8 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
 import { stringify } from 'yaml'
-import { codeOf, messageOf, StorageError } from '../../files/errors.js'
-import { writeWhole } from '../../files/write.js'
+import { codeOf, messageOf, StorageError, writeWhole } from '../../files/index.js'
 import { isInside, removeTree, resolveInside } from '../../workspace/index.js'
 import { HIDDEN_ENDING, type TaskFile } from '../format/format.js'
 

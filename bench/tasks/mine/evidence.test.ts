@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import type { TestRun } from '../../workspace/index.js'
+import type { TestRun } from '../../project/test-runners/run-tests.js'
 import { checkFrom, whyRejected } from './evidence.js'
 
 /** `a B c?` is a report in which a passed, b failed and c was skipped. A number is an exit code with no report. */

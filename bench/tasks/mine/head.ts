@@ -1,15 +1,13 @@
 import { z } from 'zod'
-import { parseJson } from '../../files/data.js'
-import { Fault, InputError } from '../../files/errors.js'
-import { decodeText } from '../../files/text.js'
-import { describeEnd, JUNIT_PLACEHOLDER, passingIds, type TestRun } from '../../workspace/index.js'
+import { decodeText, Fault, InputError, parseJson } from '../../files/index.js'
+import { describeEnd } from '../../workspace/index.js'
+import { JUNIT_PLACEHOLDER, passingIds, withReporter, type TestRun } from '../../project/index.js'
 import { NOT_FOUND } from '../measure/checks.js'
 import type { Draft } from './draft.js'
 import { failingIds } from './evidence.js'
 import type { Repository } from './history.js'
 import { ownCopiesIn } from './own-copies.js'
 import { casesOf, inCopyOf, outputTail, probe, type ProbeSettings } from './probe.js'
-import { withReporter } from '../../project/test-runners/reporter-flags.js'
 import { withTestFiles } from './test-line.js'
 
 export interface TestSettings extends ProbeSettings {

@@ -1,6 +1,6 @@
 import { z } from 'zod'
-import { parseJson } from '../../model/json-text.js'
-import { isTestFile } from '../../project/file-roles.js'
+import { parseJson } from '../../model/index.js'
+import { isTestFile } from '../../project/index.js'
 import type { Workbench } from '../workbench.js'
 
 const PYTHON_PACKAGE = /^(?:src\/)?(\w+)\/__init__\.py$/

@@ -1,5 +1,5 @@
 import { detectableEffect, FEWEST_TASKS, plannedSd, tasksNeeded } from '../../stats/index.js'
-import { count } from '../../text/words.js'
+import { count } from '../../text/index.js'
 
 const REPEATS = 5
 const WORTHWHILE_EFFECT = 0.2

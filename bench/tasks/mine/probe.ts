@@ -1,14 +1,15 @@
-import { oneLine } from '../../text/words.js'
-import { makeScratch, removeTree, type TestCase, type TestRun } from '../../workspace/index.js'
+import { runTests, type TestCase, type TestRun } from '../../project/index.js'
+import { oneLine } from '../../text/index.js'
+import { makeScratch, removeTree } from '../../workspace/index.js'
 import { checkWork, inspectWork } from '../measure/measure.js'
-import { intentOptionsSchema, type IntentOptions } from '../../intent/options.js'
+import { workbenchOptionsSchema, type WorkbenchOptions } from '../options.js'
 import { applySolution } from '../solution.js'
 import { loadTask } from '../format/load.js'
 import { fillPlaceholders } from '../format/placeholders.js'
 import { Workbench } from '../workbench.js'
 import { writeTask, type Draft } from './draft.js'
 
-export interface ProbeSettings extends Pick<IntentOptions, 'sandbox' | 'agentMount'> {
+export interface ProbeSettings extends Pick<WorkbenchOptions, 'sandbox' | 'agentMount'> {
   /** Seconds that one run of the tests may take. */
   timeout: number
   signal?: AbortSignal | undefined
@@ -24,7 +25,7 @@ export function probe(draft: Draft, side: 'before' | 'after', line: string, sett
     const { bench, oracle } = workbench.task
     if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
     await checkWork(workbench, inspectWork(workbench), signal)
-    return workbench.copy.runTests(fillPlaceholders(line, bench), {
+    return runTests(workbench.copy, fillPlaceholders(line, bench), {
       ...workbench.checkAccess(line),
       network: oracle.network,
       timeoutMs: 1000 * settings.timeout,
@@ -45,7 +46,7 @@ export async function inCopyOf<Result>(
   try {
     const task = loadTask(writeTask(bench, draft, [{ run: 'true' }]))
     const unchecked = { ...task, oracle: { ...task.oracle, checks: [] } }
-    workbench = await Workbench.open(unchecked, intentOptionsSchema.parse({ sandbox, agentMount }), signal)
+    workbench = await Workbench.open(unchecked, workbenchOptionsSchema.parse({ sandbox, agentMount }), signal)
     return await use(workbench)
   } finally {
     workbench?.close()

@@ -1,4 +1,4 @@
-import type { Prompt } from '../../intent/prompts.js'
+import type { Prompt } from '../../model/index.js'
 
 export const rewordPrompt: Prompt = {
   version: 'reword-1',

@@ -1,5 +1,5 @@
 import { basename, normalize } from 'node:path'
-import { commandsIn, scriptsOf } from '../../workspace/process/shell-line.js'
+import { commandsIn, scriptsOf } from '../../workspace/index.js'
 import type { Repository } from './history.js'
 
 // A test command may also start the product, as a build step or to try it out, and that must stay the agent's to change.

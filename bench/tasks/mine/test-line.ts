@@ -1,4 +1,4 @@
-import { shellQuote } from '../../text/words.js'
+import { shellQuote } from '../../text/index.js'
 
 const RUNNABLE =
   /(?:^|\/)(?:tests?(?:[-_][^/]*)?|[^/]+[._-](?:test|spec))\.\w+$|(?:^|\/)(?:tests?|spec|__tests__)\/[^/]+\.[cm]?[jt]sx?$/

@@ -1,5 +1,5 @@
-import { Fault } from '../../files/errors.js'
-import { shellQuote } from '../../text/words.js'
+import { Fault } from '../../files/index.js'
+import { shellQuote } from '../../text/index.js'
 import { isolationFor } from '../../workspace/index.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft, DraftCheck } from './draft.js'

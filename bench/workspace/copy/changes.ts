@@ -1,4 +1,4 @@
-import { compareText, groupBy } from '../../text/order.js'
+import { compareText, groupBy } from '../../text/index.js'
 import { digestOf, type Entry, type Tree } from './tree.js'
 
 export type Change =

@@ -1,5 +1,5 @@
 import { constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs'
-import { messageOf, StorageError } from '../../files/errors.js'
+import { messageOf, StorageError } from '../../files/index.js'
 import { runProcess } from '../process/process.js'
 import type { Entry, Tree } from './tree.js'
 

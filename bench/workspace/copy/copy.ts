@@ -9,7 +9,6 @@ import type { IsIgnored } from '../ignored.js'
 import { isInside, PathEscape } from '../paths.js'
 import { runProcess, type Command, type ProcessOptions, type ProcessResult } from '../process/process.js'
 import { projectEnvironment } from './project-environment.js'
-import { runTests, type TestRun } from '../../project/test-runners/run-tests.js'
 import { isolationFor, type Isolation, type Sandbox, type SandboxMode } from '../sandbox/sandbox.js'
 import { makeScratch, removeTree } from '../scratch.js'
 import { isUntouched, scanTree, type Tree } from './tree.js'
@@ -58,11 +57,6 @@ export class Copy {
   /** Runs a command here, in the sandbox if this copy has one, with the project's own programs first on PATH. */
   run(command: Command, options: RunOptions): Promise<ProcessResult> {
     return runProcess(command, this.#processOptions(options))
-  }
-
-  /** Like `run`, and reads the report that the command writes to `{junit}`. */
-  runTests(command: Command, options: RunOptions): Promise<TestRun> {
-    return runTests(command, this.#processOptions(options))
   }
 
   /** How the files differ from the template's, whatever was committed, staged or git-ignored. */

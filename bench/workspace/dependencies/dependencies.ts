@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { MEBIBYTE } from '../../files/text.js'
+import { MEBIBYTE } from '../../files/index.js'
 import { attempt } from '../attempt.js'
 import { copyFolder } from '../copy/clone.js'
 import { DEPENDENCY_FOLDERS, TOOL_CACHES } from '../ignored.js'

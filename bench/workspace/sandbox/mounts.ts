@@ -1,6 +1,6 @@
 import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
 import { basename, join, relative, resolve } from 'node:path'
-import { packagePath } from '../../files/package.js'
+import { packagePath } from '../../files/index.js'
 import { attempt } from '../attempt.js'
 import { TOOL_CACHES } from '../ignored.js'
 import { isInside } from '../paths.js'

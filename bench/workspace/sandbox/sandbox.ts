@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process'
 import { homedir } from 'node:os'
-import { codeOf, InputError } from '../../files/errors.js'
+import { codeOf, InputError } from '../../files/index.js'
 import { childEnvironment } from '../process/environment.js'
 import { mountArguments, type Mounts } from './mounts.js'
 

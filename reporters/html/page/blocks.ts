@@ -1,4 +1,4 @@
-import type { Block } from '../../../bench/document/view.js'
+import type { Block } from '../../../bench/document/index.js'
 import { button, element, headerRow } from './dom.js'
 import { chartFigure } from './plots.js'
 

@@ -1,4 +1,4 @@
-import type { Mark, SuiteView, TaskView, TrialView } from '../../../bench/document/view.js'
+import type { Mark, SuiteView, TaskView, TrialView } from '../../../bench/document/index.js'
 import { button, element, headerRow } from './dom.js'
 
 const PAGE = 25

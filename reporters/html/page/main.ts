@@ -1,4 +1,4 @@
-import type { SuiteView, TaskView } from '../../../bench/document/view.js'
+import type { SuiteView, TaskView } from '../../../bench/document/index.js'
 import { renderBlocks, type Surroundings } from './blocks.js'
 import { badge, element } from './dom.js'
 import { taskGrid } from './grid.js'

@@ -1,4 +1,4 @@
-import type { SuiteView, TaskView, TrialView } from '../../../bench/document/view.js'
+import type { SuiteView, TaskView, TrialView } from '../../../bench/document/index.js'
 import { renderBlocks, type Surroundings } from './blocks.js'
 import { badge, button, element } from './dom.js'
 import { mark } from './grid.js'

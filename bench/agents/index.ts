@@ -1,0 +1,6 @@
+export type { Agent, AgentContext, AgentEnd } from './agent.js'
+export { chooseAgent, type AgentChoice, type AgentSettings, type ChosenAgent } from './choose.js'
+export { oneShotModel } from './one-shot.js'
+export { builtInOptionsSchema } from './options.js'
+export { DONE } from './tools.js'
+export { Trajectory } from './trajectory.js'

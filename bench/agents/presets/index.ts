@@ -1,1 +1,0 @@
-export { presetAgent, presetNames, type AgentJob, type AgentReport, type PresetAgent } from './agent.js'

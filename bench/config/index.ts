@@ -1,0 +1,2 @@
+export { loadConfig } from './load.js'
+export { defineConfig, type Config } from './schema.js'

@@ -1,0 +1,1 @@
+export type { Block, Chart, ForestRow, Mark, SuiteView, TaskView, TrialView } from './view.js'

@@ -1,0 +1,7 @@
+export { parseJson, parseValue, parseYaml, readJson, readJsonLines, readYaml } from './data.js'
+export { codeOf, Fault, faultKinds, InputError, messageOf, StorageError } from './errors.js'
+export { packageEntries, packagePath, packageVersion } from './package.js'
+export { kindOf } from './paths.js'
+export { decodeText, MEBIBYTE, readBytes, readText } from './text.js'
+export { jsonText, storing, writeWhole } from './write.js'
+export { lineFinder, YamlText } from './yaml.js'

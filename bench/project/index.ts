@@ -1,0 +1,8 @@
+export { isManifest, isRunnerConfig, isTestFile } from './file-roles.js'
+export { withRunnerKeysOf } from './manifest.js'
+export { renderRepoMap, renderTree } from './repo-map.js'
+export { indexSymbols, type CodeSymbol } from './symbols.js'
+export { checkTests, passingIds } from './test-runners/expected-tests.js'
+export { readJUnit, type TestCase, type TestStatus } from './test-runners/junit.js'
+export { scriptCalledBy, withReporter } from './test-runners/reporter-flags.js'
+export { JUNIT_PLACEHOLDER, runTests, type TestRun } from './test-runners/run-tests.js'

@@ -1,0 +1,7 @@
+export { conclude, gravest, shownPath } from './conclude.js'
+export { executeRun } from './execute.js'
+export { conductFlags, experimentFlags } from './flags.js'
+export { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from './gate-flags.js'
+export { serve } from './queue/serve.js'
+export { requestFrom } from './request.js'
+export { unreadFlags } from './selection.js'

@@ -1,0 +1,19 @@
+export {
+  commaList,
+  examples,
+  exitCodes,
+  exitOnInterrupt,
+  finish,
+  finishAtOnce,
+  fraction,
+  positiveNumber,
+  print,
+  printJson,
+  repeatable,
+  tell,
+  wholeNumber,
+  type DefineCommand,
+  type ExitCode,
+} from './command.js'
+export { Interrupt } from './interrupt.js'
+export { helpStyle, pointToHelp, refuseEmptyValues } from './usage.js'

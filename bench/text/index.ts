@@ -1,0 +1,7 @@
+export { dollars, percent, plain, points, pValue, signed, times, UNAVAILABLE } from './figures.js'
+export { canonicalJson, fingerprint, sha256 } from './hash.js'
+export { codeBlock, escapeMarkdown, inlineCode, markdownTable } from './markdown.js'
+export { escapeMarkup } from './markup.js'
+export { compareText, groupBy } from './order.js'
+export { secretRedactor } from './secrets.js'
+export { clipText, count, fileNameFor, listSome, oneLine, shellQuote } from './words.js'

@@ -1,0 +1,6 @@
+export { finishRun } from './finish-run.js'
+export { renderJUnit } from './junit.js'
+export { Progress } from './progress.js'
+export { buildReport, writeRawResults, writeReport, type Report } from './reports.js'
+export { verdictSentences } from './sentences.js'
+export { gateLines, printable, renderTerminal } from './terminal.js'
