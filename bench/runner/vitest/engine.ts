@@ -197,7 +197,7 @@ function createOurVitest(concurrency: number, ui: boolean, reporter: Reporter): 
       reporters: [reporter],
       // Our own code is built already, and must be one instance whichever way a suite imports it.
       server: {
-        deps: { inline: [new RegExp(`^${dist}bench/cli/run/entry\\.js`)], external: [new RegExp(`^${dist}`)] },
+        deps: { inline: [new RegExp(`^${dist}bench/runner/vitest/entry\\.js`)], external: [new RegExp(`^${dist}`)] },
       },
     },
     {
