@@ -1,12 +1,18 @@
 import { stripVTControlCharacters } from 'node:util'
-import { COMPLETENESS, describeGate, type Outcome, type Results, type TrialRecord } from '../bench/experiment/index.js'
+import {
+  COMPLETENESS,
+  describeGate,
+  type RunOutcome,
+  type Results,
+  type TrialRecord,
+} from '../bench/experiment/index.js'
 import { count, groupBy } from '../bench/text/index.js'
 import { cautions, labelled, powerSentences, suitesInOrder, verdictSentences } from './sentences.js'
 
 const REASONS_SHOWN = 3
 
 /** What a run, `analyze` and `compare` print. */
-export function renderTerminal(results: Results, records: readonly TrialRecord[], outcome: Outcome): string {
+export function renderTerminal(results: Results, records: readonly TrialRecord[], outcome: RunOutcome): string {
   const verdicts = suitesInOrder(results).flatMap(([name, suite]) => [
     ...verdictSentences(name, suite, results),
     ...powerSentences(suite),
@@ -19,7 +25,7 @@ export function renderTerminal(results: Results, records: readonly TrialRecord[]
 }
 
 /** The gates that were asked for, and completeness when it is lacking. */
-export function gateLines({ gates, measured }: Outcome): string[] {
+export function gateLines({ gates, measured }: RunOutcome): string[] {
   const lines = gates.filter(({ name, outcome }) => name !== COMPLETENESS || outcome !== 'passed').map(describeGate)
   return measured ? lines : [...lines, 'The run is incomplete: nothing was measured.']
 }

@@ -2,7 +2,7 @@ import type { Action, Classification } from './result.js'
 
 /** A run agrees with the real artefact, or drifts from it with some main behaviour; runs with the same one drift alike. */
 export type Vote = 'agrees' | `drifts:${string}`
-export type Verdict = 'agrees' | 'drifts' | 'inconsistent'
+export type Consensus = 'agrees' | 'drifts' | 'inconsistent'
 
 /** A split direction is run again at this size, where all but one must agree. */
 export const RERUN_SIZE = 5
@@ -20,7 +20,7 @@ export function needsRerun(votes: readonly Vote[]): boolean {
 }
 
 /** `earlier` are the votes that called for a rerun: a majority that changes sides has not settled anything. */
-export function verdictOf(votes: readonly Vote[], earlier: readonly Vote[] = []): Verdict {
+export function verdictOf(votes: readonly Vote[], earlier: readonly Vote[] = []): Consensus {
   const { vote, size } = largestCamp(votes)
   const decided = vote !== undefined && (size === votes.length || size / votes.length >= DECIDING_SHARE)
   const against = earlier.filter((first) => (first === 'agrees') !== (vote === 'agrees')).length
@@ -29,7 +29,7 @@ export function verdictOf(votes: readonly Vote[], earlier: readonly Vote[] = [])
 }
 
 /** Variance comes first: a direction that disagrees with itself says nothing about the other. */
-export function classify(a: Verdict, b: Verdict): Classification {
+export function classify(a: Consensus, b: Consensus): Classification {
   if (a === 'inconsistent' || b === 'inconsistent') return 'INCONSISTENT-BLIND'
   if (a === 'agrees') return b === 'agrees' ? 'BD-COHERENT' : 'B-ONLY-DRIFT'
   return b === 'agrees' ? 'A-ONLY-DRIFT' : 'BIDIRECTIONAL-DRIFT'

@@ -1,6 +1,6 @@
 import type { Listing } from './blind/listing.js'
 import { NOT_COVERED, type Difference } from './replies.js'
-import { severities, type Counterexample, type Finding, type Outcome } from './result.js'
+import { severities, type Counterexample, type Finding, type CallResult } from './result.js'
 
 export function findingFrom(difference: Difference, support: Finding['support'], listing: Listing): Finding {
   const { summary, kind, severity, firstLine, lastLine, coveredBy, proposal } = difference
@@ -36,7 +36,7 @@ export function describeCall(name: string, args: readonly unknown[]): string {
   return `${name}(${args.map((arg) => JSON.stringify(arg)).join(', ')})`
 }
 
-export function describeOutcome(outcome: Outcome): string {
+export function describeOutcome(outcome: CallResult): string {
   return 'threw' in outcome ? `throws ${outcome.threw}` : `returns ${JSON.stringify(outcome.value)}`
 }
 

@@ -24,7 +24,7 @@ export type Place = z.infer<typeof linesSchema>
 
 /** What a call did: it returned this JSON value, or it threw. */
 export const outcomeSchema = z.union([z.object({ threw: z.string() }), z.object({ value: z.unknown() })])
-export type Outcome = z.infer<typeof outcomeSchema>
+export type CallResult = z.infer<typeof outcomeSchema>
 
 const supportSchema = z.object({ runs: z.int(), of: z.int() })
 

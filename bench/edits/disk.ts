@@ -7,7 +7,7 @@ import { fromBytes } from './bytes.js'
 import type { EditTarget } from './loop.js'
 import type { EditResult } from './outcome.js'
 import { entersGit } from './paths.js'
-import type { Entry, Tree } from './tree.js'
+import type { PathTarget, Tree } from './tree.js'
 import { writeChanges } from './write.js'
 
 const MAX_FILE_BYTES = 128 * MEBIBYTE
@@ -34,7 +34,7 @@ function folderTree(root: string): Tree {
     throw new InputError(`${root}: there is no such folder. Name the folder that the reply's paths start from.`)
   }
   const realRoot = realpathSync.native(root)
-  const entries = new Map<string, Entry>()
+  const entries = new Map<string, PathTarget>()
   return (path) => {
     const entry = entries.get(path) ?? tryEntry(realRoot, path)
     entries.set(path, entry)
@@ -42,7 +42,7 @@ function folderTree(root: string): Tree {
   }
 }
 
-function tryEntry(root: string, path: string): Entry {
+function tryEntry(root: string, path: string): PathTarget {
   try {
     return readEntry(root, path)
   } catch (error) {
@@ -53,7 +53,7 @@ function tryEntry(root: string, path: string): Entry {
   }
 }
 
-function readEntry(root: string, named: string): Entry {
+function readEntry(root: string, named: string): PathTarget {
   const real = resolveInside(root, named)
   const path = relative(root, real)
   if (entersGit(path)) return barred('enters .git through a link')
@@ -73,6 +73,6 @@ function readEntry(root: string, named: string): Entry {
   return { kind: 'file', path, text: fromBytes(readFileSync(real)), mode: stats.mode & 0o7777, isLink: isLink ?? false }
 }
 
-function barred(why: string): Entry {
+function barred(why: string): PathTarget {
   return { kind: 'barred', why }
 }

@@ -1,11 +1,11 @@
 import { isUnicode } from './bytes.js'
 import { Refusal, type Rung } from './outcome.js'
 import type { PathName } from './parse/section.js'
-import type { Entry, Tree } from './tree.js'
+import type { PathTarget, Tree } from './tree.js'
 
 const LONGEST_PATH = 1024
 
-export type FileEntry = Extract<Entry, { kind: 'file' }>
+export type FileEntry = Extract<PathTarget, { kind: 'file' }>
 
 /** Also the spellings that macOS and Windows file systems take for `.git`. */
 export function entersGit(path: string): boolean {
@@ -31,7 +31,7 @@ function tidy(path: string): string {
     .join('/')
 }
 
-function lookUp(tree: Tree, path: string): Entry {
+function lookUp(tree: Tree, path: string): PathTarget {
   const why = whyUnsafe(path)
   if (why !== undefined) return { kind: 'barred', why }
   return tidy(path) === '' || path.endsWith('/') ? { kind: 'folder' } : tree(tidy(path))
@@ -73,7 +73,7 @@ export function requireFile(tree: Tree, name: PathName, repairs: Rung[]): FileEn
 }
 
 /** Where a new file is to go. A file may be there already. */
-export function findPlace(tree: Tree, name: PathName, repairs: Rung[]): Extract<Entry, { path: string }> {
+export function findPlace(tree: Tree, name: PathName, repairs: Rung[]): Extract<PathTarget, { path: string }> {
   const path = name.fresh
   if (path === undefined) throw noPath()
   const entry = lookUp(tree, path)

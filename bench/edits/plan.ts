@@ -9,7 +9,7 @@ import {
   isBlank,
   newSide,
   oldSide,
-  type Block,
+  type ReplaceBlock,
   type Hunk,
   type PathName,
   type Section,
@@ -33,7 +33,7 @@ interface Arrival {
 
 /** Works out what the sections do to a tree, without touching it. Throws a `Refusal`. */
 export function planChanges(sections: readonly Section[], tree: Tree): { changes: FileChange[]; repairs: Rung[] } {
-  const plan = new Plan(tree)
+  const plan = new EditPlanner(tree)
   for (const section of sections)
     blaming(
       () => section.raw,
@@ -42,7 +42,7 @@ export function planChanges(sections: readonly Section[], tree: Tree): { changes
   return { changes: plan.changes(), repairs: plan.repairs }
 }
 
-class Plan {
+class EditPlanner {
   readonly repairs: Rung[] = []
   private readonly tree: Tree
   private readonly targets = new Map<string, Target>()
@@ -129,7 +129,7 @@ class Plan {
     return this.target(requireFile(this.tree, name, this.repairs), raw)
   }
 
-  private addBlock(block: Block, name: PathName, raw: string): void {
+  private addBlock(block: ReplaceBlock, name: PathName, raw: string): void {
     const file = findFile(this.tree, name, [])
     const opensBare = block.body.slice(0, block.dividers[0]?.at).every(isBlank)
     const target = file || !opensBare ? this.existing(name, raw) : undefined

@@ -1,7 +1,7 @@
 import { fromBytes } from './bytes.js'
 
 /** What a path leads to. `path` is the real one, with links followed. */
-export type Entry =
+export type PathTarget =
   | { kind: 'file'; path: string; text: string; mode?: number; isLink?: boolean }
   | { kind: 'folder' }
   | { kind: 'absent'; path: string }
@@ -9,7 +9,7 @@ export type Entry =
   | { kind: 'barred'; why: string }
 
 /** Looks up a relative path that has no `..` in it. */
-export type Tree = (path: string) => Entry
+export type Tree = (path: string) => PathTarget
 
 export type Files = Readonly<Record<string, string | Uint8Array>>
 

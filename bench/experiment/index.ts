@@ -1,7 +1,7 @@
 export { armRecords, countStatuses, readMetric, readPassed, taskMeans, type Reading } from './analysis/arm.js'
 export { ALPHA } from './analysis/effect.js'
 export { COMPLETENESS, describeGate, type GateResult } from './analysis/gates.js'
-export { judgeRun, requireArms, requireGatedArms, type Outcome } from './analysis/outcome.js'
+export { judgeRun, requireArms, requireGatedArms, type RunOutcome } from './analysis/outcome.js'
 export type { CellSummary, Comparison, Provenance, Results, SuiteSummary, Verdict } from './analysis/results.js'
 export { textBlock, withDetail, type Section } from './analysis/section.js'
 export { summarize } from './analysis/summary.js'
@@ -41,7 +41,7 @@ export {
   type Estimate,
 } from './plan/preflight.js'
 export { continuePlans } from './plan/resume.js'
-export { blocksWithout, cellsOf, countTrials, inRunningOrder, type Block } from './plan/schedule.js'
+export { blocksWithout, cellsOf, countTrials, inRunningOrder, type TrialGroup } from './plan/schedule.js'
 export {
   cellKey,
   compareRecords,

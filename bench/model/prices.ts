@@ -12,7 +12,7 @@ interface Rates {
 /** The user's own rates, by model. */
 export type Prices = Record<string, Rates>
 
-interface Source {
+interface PriceClues {
   /** The dollars that the provider said the call cost. */
   reported?: number
   /** The endpoint, since hosts charge differently for one model. */
@@ -28,7 +28,7 @@ const WITHIN_FIRST_TIER = 30_000
 type Tariff = (usage: Usage) => number | null
 
 /** What a call costs in dollars: by the user's rates, else the provider's word, else the bundled table, else null. */
-export function priceOf(model: string, usage: Usage | null, prices?: Prices, source: Source = {}): number | null {
+export function priceOf(model: string, usage: Usage | null, prices?: Prices, source: PriceClues = {}): number | null {
   const rates = prices && Object.hasOwn(prices, model) ? prices[model] : undefined
   if (rates && usage) return charge(rates, usage)
   if (source.reported !== undefined) return source.reported

@@ -5,7 +5,7 @@ import {
   countTrials,
   estimateCost,
   needsConsent,
-  type Block,
+  type TrialGroup,
   type Estimate,
   type Plan,
   type Settings,
@@ -33,7 +33,7 @@ export interface Forecast extends Estimate {
 }
 
 /** What a run will do, cost and be able to see, before it starts. */
-export function forecast(plans: readonly Plan[], blocks: readonly Block[], settings: Settings): Forecast {
+export function forecast(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): Forecast {
   const replay = settings.replay !== undefined
   const free = { trials: countTrials(blocks), tokens: null, costUsd: 0, atLeastUsd: 0 }
   return {
@@ -44,7 +44,7 @@ export function forecast(plans: readonly Plan[], blocks: readonly Block[], setti
   }
 }
 
-function forecastSuite(plan: Plan, blocks: readonly Block[], { gates }: Settings): SuiteForecast {
+function forecastSuite(plan: Plan, blocks: readonly TrialGroup[], { gates }: Settings): SuiteForecast {
   const { suite, arms } = plan
   const repeats = plan.onlyRepeat === undefined ? plan.repeats : 1
   const tasks = plan.tasks.filter(({ skip }) => skip === undefined).length

@@ -1,4 +1,4 @@
-import type { Block, Plan, Settings, TrialMeta } from '../experiment/index.js'
+import type { TrialGroup, Plan, Settings, TrialMeta } from '../experiment/index.js'
 import type { BatchEnd, Engine, LoadedSuites } from './vitest/engine.js'
 import type { Order } from './vitest/protocol.js'
 
@@ -9,7 +9,7 @@ const TRIALS_PER_BATCH = 5000
 export interface Work {
   files: string[]
   plans: Plan[]
-  blocks: Block[]
+  blocks: TrialGroup[]
   settings: Settings & { out: string }
   signal: AbortSignal
   onTrial: (meta: TrialMeta) => void

@@ -11,7 +11,7 @@ import {
   requireModelFor,
   requirePrices,
   runFiles,
-  type Block,
+  type TrialGroup,
   type Plan,
   type RunData,
 } from '../experiment/index.js'
@@ -61,7 +61,7 @@ export function planRun(
   request: RunRequest,
   earlier: RunData | undefined,
   recorded: Plan[],
-): { plans: Plan[]; blocks: Block[] } {
+): { plans: Plan[]; blocks: TrialGroup[] } {
   const { settings, command } = request
   const selected = loaded.plans.filter(({ tasks }) => tasks.length > 0)
   requireSelection(selected, loaded.armNames, request)

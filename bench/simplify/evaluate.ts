@@ -5,7 +5,7 @@ import { behaviourFindings } from './decision/behaviour.js'
 import { conclude, finding } from './decision/finding.js'
 import { foreignClaims, type Claim } from './imported.js'
 import { refreeze, type Frozen } from './plan/freeze.js'
-import type { Plan } from './plan/plan.js'
+import type { EvaluationPlan } from './plan/plan.js'
 import { invalidReport, reportSchema, type Report } from './result.js'
 import { DISCARD, type Store } from './store/store.js'
 import { examineStructure } from './structure.js'
@@ -21,7 +21,7 @@ export interface EvaluateOptions {
 }
 
 /** Evaluates a plan that was made earlier, if all is still as it was then. */
-export async function runPlan(plan: Plan, options: EvaluateOptions = {}): Promise<Report> {
+export async function runPlan(plan: EvaluationPlan, options: EvaluateOptions = {}): Promise<Report> {
   const now = await refreeze(plan, omitted(options))
   return 'mismatches' in now ? invalidReport(now.mismatches, plan.plan_hash) : evaluate(now, options)
 }

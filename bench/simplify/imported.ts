@@ -2,7 +2,7 @@ import { z } from 'zod'
 import { InputError, MEBIBYTE, readJson } from '../files/index.js'
 import { fingerprint, groupBy } from '../text/index.js'
 import type { Metric } from './metrics/metric.js'
-import type { Plan } from './plan/plan.js'
+import type { EvaluationPlan } from './plan/plan.js'
 import { versionSchema } from './profile.js'
 import { sides } from './source/snapshot.js'
 
@@ -53,7 +53,7 @@ export function readClaims(paths: readonly string[]): Claim[] {
   return claims
 }
 
-export function foreignClaims(claims: readonly Claim[], plan: Plan): string[] {
+export function foreignClaims(claims: readonly Claim[], plan: EvaluationPlan): string[] {
   return claims.flatMap((claim) => {
     const wanted = { ...plan, source_hash: plan[claim.side].source_hash }
     const keys = (['plan_hash', 'source_hash', 'scope_hash'] as const).filter((key) => claim[key] !== wanted[key])

@@ -1,6 +1,6 @@
 import { compareApi } from './api/compare.js'
 import { testDigests } from './checks/baseline-tests.js'
-import { finding, type Finding } from './decision/finding.js'
+import { finding, type Objection } from './decision/finding.js'
 import { metricFindings } from './decision/metrics.js'
 import {
   apiFindings,
@@ -16,7 +16,7 @@ import { compareMetrics } from './metrics/deltas.js'
 import { measurePair, obstacleOf } from './metrics/folders.js'
 import type { Measurement } from './metrics/measure.js'
 import type { Frozen } from './plan/freeze.js'
-import type { Plan } from './plan/plan.js'
+import type { EvaluationPlan } from './plan/plan.js'
 import type { Report } from './result.js'
 import { findMovedCode } from './source/moved-code.js'
 import { changesBetween, digestsOf, filesOf, type Pair, type Side, type Snapshot } from './source/snapshot.js'
@@ -30,7 +30,7 @@ type Structure = Pick<Report, 'deltas' | 'api' | 'changes' | 'moved' | 'baseline
 export async function examineStructure(
   { plan, trees }: Frozen,
   { claims, store, signal }: { claims: readonly Claim[]; store: Store; signal?: AbortSignal | undefined },
-): Promise<{ structure: Structure; findings: Finding[] }> {
+): Promise<{ structure: Structure; findings: Objection[] }> {
   const { profile } = plan
   const analyze = analyzer()
   const measured = await measurePair(trees, analyze, signal)
@@ -59,7 +59,7 @@ export async function examineStructure(
 /** Stores one side's raw measurements, and gives its part of the report. */
 function record(
   side: Side,
-  plan: Plan,
+  plan: EvaluationPlan,
   { metrics, functions, duplication }: Measurement,
   claims: readonly Claim[],
   store: Store,

@@ -4,7 +4,7 @@ import { checkSpec } from './fuzz/fuzz.js'
 import { judgeOf, type Check, type Judge } from './learn/checks.js'
 import type { EngineAddress } from './learn/test-source.js'
 import { DEFAULT_ENGINE_TIMEOUT, engineFor, type Engine } from './runner.js'
-import { assess, loadSubject, resolvedFrom, type Source } from './subject.js'
+import { assess, loadSubject, resolvedFrom, type SubjectOrigin } from './subject.js'
 import { randomSpec } from './synthesis/random.js'
 
 export interface SpecChecks {
@@ -17,7 +17,7 @@ export interface SpecChecks {
 }
 
 /** Runs the engine on a spec, once, and checks what it gave. Paths are relative to the test file. */
-export function specChecks(testUrl: string, source: Source, engine?: EngineAddress): SpecChecks {
+export function specChecks(testUrl: string, source: SubjectOrigin, engine?: EngineAddress): SpecChecks {
   const file = fileURLToPath(testUrl)
   let judge: Promise<Judge> | undefined
   const start = async (): Promise<Judge> => {

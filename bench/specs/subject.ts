@@ -17,12 +17,12 @@ export const sourceSchema = z.union([
   z.strictObject({ spec: z.string() }),
   z.strictObject({ feature: z.string(), product: z.array(z.string()) }),
 ])
-export type Source = z.infer<typeof sourceSchema>
+export type SubjectOrigin = z.infer<typeof sourceSchema>
 
 /** What one evaluation is about: the specs that the engine reads, and what its items are held to. */
 export interface Subject {
   name: string
-  source: Source
+  source: SubjectOrigin
   specs: Spec[]
   reference: Reference
 }
@@ -35,7 +35,7 @@ export interface Assessment {
   problem: string | undefined
 }
 
-export function loadSubject(source: Source, name: string): Subject {
+export function loadSubject(source: SubjectOrigin, name: string): Subject {
   if ('feature' in source) {
     const specs = source.product.length > 0 ? source.product.map(readSpec) : corpusSpecs()
     return { name, source, specs, reference: featureReference(readSpec(source.feature)) }
@@ -68,11 +68,11 @@ export function assessAll(subjects: readonly Subject[], engine: Engine): Promise
   return mapThrough(engine, subjects, (subject) => assess(subject, engine))
 }
 
-export function mapPaths(source: Source, change: (path: string) => string): Source {
+export function mapPaths(source: SubjectOrigin, change: (path: string) => string): SubjectOrigin {
   if ('feature' in source) return { feature: change(source.feature), product: source.product.map(change) }
   return 'spec' in source ? { spec: change(source.spec) } : source
 }
 
-export function resolvedFrom(folder: string, source: Source): Source {
+export function resolvedFrom(folder: string, source: SubjectOrigin): SubjectOrigin {
   return mapPaths(source, (path) => resolve(folder, path))
 }

@@ -1,12 +1,12 @@
 import * as fc from 'fast-check'
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus'
 import { canonicalJson, groupBy } from '../../text/index.js'
-import type { Counterexample, Outcome } from '../result.js'
+import type { Counterexample, CallResult } from '../result.js'
 
 /** What the real code and each reconstruction did with one input; null where a reconstruction could not run. */
 export interface Row {
-  real: Outcome
-  reconstructions: (Outcome | null)[]
+  real: CallResult
+  reconstructions: (CallResult | null)[]
 }
 
 /** Runs everything on a batch of inputs. A process is dear, so the search asks in batches. */
@@ -81,7 +81,7 @@ async function shrink(
 
 /** Throws when a run shows nothing either way. Returns the reconstructions that never gave an answer. */
 function requireEvidence(rows: Row[]): Set<number> {
-  const returned = (outcome: Outcome | null | undefined): boolean => outcome != null && !('threw' in outcome)
+  const returned = (outcome: CallResult | null | undefined): boolean => outcome != null && !('threw' in outcome)
   if (!rows.some(({ real }) => returned(real))) throw new NotExecutable('the real code threw on every generated input')
   if (rows.every(({ real }) => 'threw' in real || real.value === null)) {
     throw new NotExecutable('the real code returns nothing to compare')
@@ -95,7 +95,7 @@ function requireEvidence(rows: Row[]): Set<number> {
 }
 
 /** Any two throws count as the same answer, since no blind run could know the project's errors. */
-function answerOf(outcome: Outcome): string {
+function answerOf(outcome: CallResult): string {
   return 'threw' in outcome ? 'threw' : canonicalJson([outcome.value])
 }
 

@@ -28,7 +28,7 @@ const indexSchema = z.preprocess(
   (index) => (entrySchema.safeParse(index).success ? plainKeys(entrySchema.parse(index)) : (index ?? {})),
   z.object({ arrows: entriesSchema.nullish(), segments: entriesSchema.nullish() }),
 )
-type Entry = z.infer<typeof entrySchema>
+type OverlayRow = z.infer<typeof entrySchema>
 
 const DOCUMENT_KEYS = ['detail', 'arrow', 'arrowdoc', 'doc', 'file', 'path']
 const SET_UP =
@@ -46,13 +46,13 @@ export function readOverlay(root: string): Segment[] {
 }
 
 /** `blockedBy`, `blockedby` and `blocked_by` are one key. */
-function plainKeys(entry: Entry): Entry {
+function plainKeys(entry: OverlayRow): OverlayRow {
   return Object.fromEntries(
     Object.entries(entry).map(([key, value]) => [key.toLowerCase().replace(/[_-]/g, ''), value]),
   )
 }
 
-function namedEntries(entries: z.infer<typeof entriesSchema>, index: string): [string, Entry][] {
+function namedEntries(entries: z.infer<typeof entriesSchema>, index: string): [string, OverlayRow][] {
   if (!Array.isArray(entries)) {
     return Object.entries(entries).map(([name, entry]) => [
       name,
@@ -68,13 +68,13 @@ function namedEntries(entries: z.infer<typeof entriesSchema>, index: string): [s
 }
 
 /** `- login: {…}` in a list is the entry of `login`. */
-function unwrapped(item: Entry): Entry {
+function unwrapped(item: OverlayRow): OverlayRow {
   const [only, ...more] = Object.entries(item)
   const inner = entrySchema.safeParse(only?.[1]).data
   return inner && more.length === 0 ? { ...inner, id: only?.[0] } : item
 }
 
-function readSegment(root: string, name: string, entry: Entry): Segment {
+function readSegment(root: string, name: string, entry: OverlayRow): Segment {
   const text = (key: string): string | null => (typeof entry[key] === 'string' ? entry[key] : null)
   const named = DOCUMENT_KEYS.flatMap((key) => text(key)?.split('#', 1) ?? [])
   const usual = [`${name}.md`, `${text('parent')}/${name}.md`, `${name}/${name}.md`]

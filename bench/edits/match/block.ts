@@ -1,7 +1,7 @@
 import { diffLines } from '../diff/lines.js'
 import { Refusal, type Rung } from '../outcome.js'
 import { DIVIDER } from '../parse/search-replace.js'
-import { hunkLine, isBlank, type Block, type Hunk, type HunkLine } from '../parse/section.js'
+import { hunkLine, isBlank, type ReplaceBlock, type Hunk, type HunkLine } from '../parse/section.js'
 import { TextLines } from '../text-lines.js'
 import type { Document } from './document.js'
 
@@ -16,7 +16,7 @@ export interface Sides {
  * Divides a block. A row of equals signs is content as long as the file has it there, so the divider is the first that
  * the file does not explain. Another likely divider after it is a rival, unless the old text has its like.
  */
-export function divide(block: Block, document: Document | undefined): Sides {
+export function divide(block: ReplaceBlock, document: Document | undefined): Sides {
   const { body, dividers } = block
   let chosen = dividers.findIndex(({ likely }) => likely)
   for (let next = dividers[chosen + 1]; next; next = dividers[chosen + 1]) {
@@ -25,7 +25,7 @@ export function divide(block: Block, document: Document | undefined): Sides {
     chosen++
   }
   const { at = 0, likely = false } = dividers[chosen] ?? {}
-  const titlesOver = (some: Block['dividers']): string[] =>
+  const titlesOver = (some: ReplaceBlock['dividers']): string[] =>
     some.filter((divider) => divider.likely).map((divider) => body[divider.at - 1]?.trim() ?? '')
   const [quoted, rivals] = [titlesOver(dividers.slice(0, chosen)), titlesOver(dividers.slice(chosen + 1))]
   const explained =
@@ -56,7 +56,7 @@ function isTitle(line: string): boolean {
 }
 
 /** A block as a hunk. Lines on both sides become context, so that the file's own bytes stay there. */
-export function blockHunk(block: Block, sides: Sides, document: Document, raw: string, repairs: Rung[]): Hunk {
+export function blockHunk(block: ReplaceBlock, sides: Sides, document: Document, raw: string, repairs: Rung[]): Hunk {
   const written = (from: Sides): Hunk => ({
     format: 'search-replace',
     lines: [...from.search.map((line) => hunkLine('-', line)), ...from.replace.map((line) => hunkLine('+', line))],

@@ -1,7 +1,7 @@
 import { Refusal, type Rung } from '../outcome.js'
 import { openFence } from './fence.js'
 import { cutOff, type Passage, type Reading } from './passage.js'
-import { indentOf, isBlank, type Block, type PathName } from './section.js'
+import { indentOf, isBlank, type ReplaceBlock, type PathName } from './section.js'
 
 export const OPENER = '<<<<<<< SEARCH'
 export const DIVIDER = '======='
@@ -29,7 +29,7 @@ export function readBlock(passage: Passage, name: PathName): Reading {
   const next = closed ? end + 1 : end
   if (closed) refuseMisplacedCloser(passage, end)
   const repairs: Rung[] = passage.repairs()
-  const block: Block = {
+  const block: ReplaceBlock = {
     kind: 'block',
     body,
     dividers: rankDividers(
@@ -113,7 +113,7 @@ function endAtFence(passage: Passage, fence: number, dividers: number[]): Extent
   return { end, closed, dividers }
 }
 
-function rankDividers(places: readonly number[], body: readonly string[], opener: string): Block['dividers'] {
+function rankDividers(places: readonly number[], body: readonly string[], opener: string): ReplaceBlock['dividers'] {
   if (places.length === 0) throw noDivider()
   const width = /^[<-]+/.exec(opener.trim())?.[0].length ?? 0
   const spellings = [DIVIDER, indentOf(opener) + DIVIDER, indentOf(opener) + '='.repeat(width)]

@@ -36,7 +36,7 @@ export interface PathName {
 }
 
 /** A SEARCH/REPLACE block. Only the file can say which of several dividers is the real one. */
-export interface Block {
+export interface ReplaceBlock {
   kind: 'block'
   body: string[]
   /** Lines that could divide it. A `likely` one is spelled as the block's other markers are. */
@@ -46,7 +46,7 @@ export interface Block {
 }
 
 export type Operation =
-  | Block
+  | ReplaceBlock
   | { kind: 'update'; hunks: Hunk[]; moveTo?: PathName }
   | { kind: 'create'; text: string; executable?: boolean }
   /** With hunks, they must remove all that the file holds. */

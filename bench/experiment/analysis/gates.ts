@@ -20,7 +20,7 @@ export interface GateResult {
   mock: boolean
 }
 
-type Finding = Pick<GateResult, 'name' | 'outcome' | 'message'>
+type GateDecision = Pick<GateResult, 'name' | 'outcome' | 'message'>
 
 export interface GateOptions {
   /** The run's gates, which win over a suite's own. */
@@ -74,7 +74,7 @@ function completeness(
   { arms, neverRan, provenance }: SuiteSummary,
   { maxErrored = DEFAULT_MAX_ERRORED }: Gates,
   missingShards: readonly string[],
-): Finding {
+): GateDecision {
   const counts = Object.entries(arms)
   const problems = [
     ...(neverRan > 0 ? [`${count(neverRan, 'selected trial')} never ran`] : []),
@@ -94,7 +94,7 @@ function completeness(
   }
 }
 
-function refuseMock({ name }: Finding): Finding {
+function refuseMock({ name }: GateDecision): GateDecision {
   return {
     name,
     outcome: 'undecided',
@@ -102,7 +102,7 @@ function refuseMock({ name }: Finding): Finding {
   }
 }
 
-function passRateGates(suite: SuiteSummary, { minPassRate }: Gates): Finding[] {
+function passRateGates(suite: SuiteSummary, { minPassRate }: Gates): GateDecision[] {
   if (minPassRate === undefined) return []
   const rates = new Map(typeof minPassRate === 'number' ? [['*', minPassRate]] : Object.entries(minPassRate))
   return suite.armOrder.flatMap((arm, index) => {
@@ -112,7 +112,7 @@ function passRateGates(suite: SuiteSummary, { minPassRate }: Gates): Finding[] {
   })
 }
 
-function passRateGate({ arms, tasks }: SuiteSummary, arm: string, least: number): Finding {
+function passRateGate({ arms, tasks }: SuiteSummary, arm: string, least: number): GateDecision {
   const name = `min-pass-rate ${arm}=${least}`
   const rate = arms[arm]?.passRate ?? null
   if (rate === null) return { name, outcome: 'undecided', message: `nothing was measured for ${arm}.` }
@@ -131,9 +131,9 @@ function passRateGate({ arms, tasks }: SuiteSummary, arm: string, least: number)
   }
 }
 
-type PairedGate = (passed: Comparison, suite: SuiteSummary) => Omit<Finding, 'name'>
+type PairedGate = (passed: Comparison, suite: SuiteSummary) => Omit<GateDecision, 'name'>
 
-function pairedGates(suite: SuiteSummary, { maxRegression, requireBetter, maxCostRatio }: Gates): Finding[] {
+function pairedGates(suite: SuiteSummary, { maxRegression, requireBetter, maxCostRatio }: Gates): GateDecision[] {
   const asked = new Map<string, PairedGate>()
   if (maxRegression !== undefined)
     asked.set(`max-regression ${maxRegression}`, (passed) => regressionGate(passed, maxRegression))
@@ -141,14 +141,14 @@ function pairedGates(suite: SuiteSummary, { maxRegression, requireBetter, maxCos
   if (maxCostRatio !== undefined)
     asked.set(`max-cost-ratio ${maxCostRatio}`, (passed) => costGate(passed, suite, maxCostRatio))
   const pairs = suite.comparisons.filter(({ metric }) => metric === 'passed')
-  return [...asked].flatMap(([name, gate]): Finding[] =>
+  return [...asked].flatMap(([name, gate]): GateDecision[] =>
     pairs.length > 0
       ? pairs.map((passed) => ({ name: `${name} (${passed.candidate})`, ...gate(passed, suite) }))
       : [{ name, outcome: 'undecided', message: 'it needs two arms to compare, and there is one.' }],
   )
 }
 
-function noVerdict({ verdict, reason, tasks, candidate }: Comparison): Omit<Finding, 'name'> | undefined {
+function noVerdict({ verdict, reason, tasks, candidate }: Comparison): Omit<GateDecision, 'name'> | undefined {
   if (verdict === 'withheld')
     return { outcome: 'undecided', message: `the verdict on ${candidate} is withheld: ${reason}.` }
   if (verdict !== 'too-few-tasks') return undefined
@@ -162,7 +162,7 @@ function intervalOf({ candidate, baseline, low, high }: Comparison): string {
   return `${candidate} is ${points(low)} to ${points(high)} points against ${baseline}`
 }
 
-function regressionGate(passed: Comparison, margin: number): Omit<Finding, 'name'> {
+function regressionGate(passed: Comparison, margin: number): Omit<GateDecision, 'name'> {
   const { low, high } = passed
   const undecided = noVerdict(passed)
   if (undecided || low === null || high === null)
@@ -177,12 +177,12 @@ function regressionGate(passed: Comparison, margin: number): Omit<Finding, 'name
   }
 }
 
-function betterGate(passed: Comparison): Omit<Finding, 'name'> {
+function betterGate(passed: Comparison): Omit<GateDecision, 'name'> {
   const outcome = passed.verdict === 'better' ? 'passed' : 'failed'
   return noVerdict(passed) ?? { outcome, message: `${intervalOf(passed)}: the verdict is ${passed.verdict}.` }
 }
 
-function costGate(passed: Comparison, { comparisons, arms }: SuiteSummary, most: number): Omit<Finding, 'name'> {
+function costGate(passed: Comparison, { comparisons, arms }: SuiteSummary, most: number): Omit<GateDecision, 'name'> {
   const { baseline, candidate } = passed
   const withheld = passed.verdict === 'withheld' && noVerdict(passed)
   if (withheld) return withheld

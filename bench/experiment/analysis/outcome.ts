@@ -4,14 +4,18 @@ import type { Gates } from '../define/settings.js'
 import { checkGates, type GateOptions, type GateOutcome, type GateResult } from './gates.js'
 import type { Results } from './results.js'
 
-export interface Outcome {
+export interface RunOutcome {
   gates: GateResult[]
   /** `undecided` when the run is incomplete, nothing was measured, or a gate cannot decide. */
   overall: GateOutcome
   measured: boolean
 }
 
-export function judgeRun(results: Results, plans: readonly Plan[], options: Omit<GateOptions, 'suiteGates'>): Outcome {
+export function judgeRun(
+  results: Results,
+  plans: readonly Plan[],
+  options: Omit<GateOptions, 'suiteGates'>,
+): RunOutcome {
   const gates = checkGates(results, { ...options, suiteGates: new Map(plans.map((plan) => [plan.suite, plan.gates])) })
   // More shards than pairs leave some with nothing to do, which is no fault of theirs.
   const emptyShard = options.shard !== undefined && gates.length === 0

@@ -8,7 +8,7 @@ import { runSettings } from './context.js'
 import type { Experiment, Task } from './definition.js'
 import { estimateCost, needsConsent, requireModelFor } from '../plan/preflight.js'
 import type { TrialRecord } from '../record.js'
-import { blocksOf, cellsOf, inRunningOrder, type Block } from '../plan/schedule.js'
+import { blocksOf, cellsOf, inRunningOrder, type TrialGroup } from '../plan/schedule.js'
 import { Session } from '../trial/session.js'
 import { defineSuite, type Suite } from './suite.js'
 import { assertGate, showRecord, trialTest, withoutStack } from '../trial/trial-test.js'
@@ -32,7 +32,7 @@ export async function collectSuites(load: () => Promise<unknown>): Promise<Suite
 
 export function registerTrials(
   suite: Suite,
-  blocks: Block[],
+  blocks: TrialGroup[],
   session: Session,
   onRecord?: (record: TrialRecord) => void,
 ): void {

@@ -1,6 +1,6 @@
 import { priceOf } from '../../model/index.js'
 import { cellKey } from '../record.js'
-import { cellsOf, countTrials, type Block } from './schedule.js'
+import { cellsOf, countTrials, type TrialGroup } from './schedule.js'
 import type { Settings } from '../define/settings.js'
 import type { Charge } from '../trial/conversation.js'
 
@@ -40,7 +40,7 @@ export class Budget {
   }
 
   /** Waits until these blocks fit, and counts their trials as running. False when the run stops first. */
-  async admit(blocks: readonly Block[], { halted, anyEnds }: Watch): Promise<boolean> {
+  async admit(blocks: readonly TrialGroup[], { halted, anyEnds }: Watch): Promise<boolean> {
     while (!halted() && this.stopReason === undefined) {
       const answer = this.#decide(blocks.at(-1)?.suite ?? '', countTrials(blocks), Date.now())
       if (answer === 'go') {

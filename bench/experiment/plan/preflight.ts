@@ -2,7 +2,7 @@ import { InputError } from '../../files/index.js'
 import { priceOf, requireBackend } from '../../model/index.js'
 import { sum } from '../../stats/index.js'
 import type { Plan } from './plan.js'
-import { countTrials, type Block } from './schedule.js'
+import { countTrials, type TrialGroup } from './schedule.js'
 import type { Settings } from '../define/settings.js'
 
 /** Agents read far more than they write. */
@@ -41,7 +41,7 @@ export function requirePrices(plans: readonly Plan[], settings: Settings): void 
   )
 }
 
-export function estimateCost(plans: readonly Plan[], blocks: readonly Block[], settings: Settings): Estimate {
+export function estimateCost(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): Estimate {
   const parts = plans.flatMap(({ suite, arms, tasks, tokensPerTrial }) => {
     const skipped = new Set(tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id))
     const own = blocks.filter((block) => block.suite === suite && !skipped.has(block.task))

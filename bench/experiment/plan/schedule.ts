@@ -4,7 +4,7 @@ import type { Plan } from './plan.js'
 import { recordKey, type Cell, type TrialRecord } from '../record.js'
 
 /** The trials of one task and repeat. They run together, so that a stopped or sharded run holds whole pairs. */
-export interface Block {
+export interface TrialGroup {
   suite: string
   task: string
   repeat: number
@@ -17,7 +17,7 @@ export function seedFor(...parts: (string | number)[]): number {
 }
 
 /** The blocks that a plan selects, in the plan's order; in a shard, that shard's. */
-export function blocksOf({ suite, tasks, arms, repeats, onlyRepeat, shard }: Plan): Block[] {
+export function blocksOf({ suite, tasks, arms, repeats, onlyRepeat, shard }: Plan): TrialGroup[] {
   const names = arms.map(({ name }) => name)
   const rounds = onlyRepeat === undefined ? Array.from({ length: repeats }, (_, repeat) => repeat) : [onlyRepeat]
   const blocks = rounds.flatMap((repeat) => tasks.map(({ id }) => ({ suite, task: id, repeat, arms: names })))
@@ -25,7 +25,7 @@ export function blocksOf({ suite, tasks, arms, repeats, onlyRepeat, shard }: Pla
 }
 
 /** Shuffles tasks within a repeat and arms within a block, so that drift in a provider favours no arm. */
-export function inRunningOrder(blocks: Block[], seed: number): Block[] {
+export function inRunningOrder(blocks: TrialGroup[], seed: number): TrialGroup[] {
   return shuffled(blocks, seed)
     .toSorted((a, b) => a.repeat - b.repeat)
     .map((block) => ({
@@ -34,16 +34,16 @@ export function inRunningOrder(blocks: Block[], seed: number): Block[] {
     }))
 }
 
-export function cellsOf({ suite, task, repeat, arms }: Block): Cell[] {
+export function cellsOf({ suite, task, repeat, arms }: TrialGroup): Cell[] {
   return arms.map((arm) => ({ suite, task, arm, repeat }))
 }
 
-export function countTrials(blocks: readonly Block[]): number {
+export function countTrials(blocks: readonly TrialGroup[]): number {
   return blocks.reduce((total, block) => total + block.arms.length, 0)
 }
 
 /** What is left of each plan's blocks once the trials with one of these records are taken out. */
-export function blocksWithout(records: readonly TrialRecord[], plans: readonly Plan[]): Block[] {
+export function blocksWithout(records: readonly TrialRecord[], plans: readonly Plan[]): TrialGroup[] {
   const done = new Set(records.map(recordKey))
   return plans.flatMap((plan) =>
     blocksOf(plan).flatMap((block) => {

@@ -6,7 +6,7 @@ import { describeCell, recordKey, type TrialRecord } from '../record.js'
 import { blocksOf, countTrials } from '../plan/schedule.js'
 import type { RunData } from './journal.js'
 
-export interface Source extends RunData {
+export interface NamedRun extends RunData {
   /** What the user named, for messages. */
   path: string
 }
@@ -21,7 +21,7 @@ interface SourcedPlan {
 }
 
 /** One record for each trial and one plan for each run and suite, whatever the order of the sources. */
-export function mergeSources(sources: readonly Source[]): Merged {
+export function mergeSources(sources: readonly NamedRun[]): Merged {
   const sourced = sources.flatMap(({ plans, path }) => plans.map((plan) => ({ plan, path })))
   const copies = [...groupBy(sourced, ({ plan }) => JSON.stringify([plan.run, plan.suite])).values()]
   // A resumed run's plan only ever grows, so the largest is the latest.
@@ -73,7 +73,7 @@ function requireNoReplayOfAnother(plans: readonly SourcedPlan[]): void {
   }
 }
 
-function settleRecords(sources: readonly Source[]): TrialRecord[] {
+function settleRecords(sources: readonly NamedRun[]): TrialRecord[] {
   const kept = new Map<string, { record: TrialRecord; path: string }>()
   for (const { records, path } of sources) {
     for (const record of records) {

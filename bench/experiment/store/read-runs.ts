@@ -3,12 +3,12 @@ import { basename, dirname, join, resolve } from 'node:path'
 import { InputError, kindOf } from '../../files/index.js'
 import { renderedFiles, runFiles } from './files.js'
 import { readJournal } from './journal.js'
-import { mergeSources, type Merged, type Source } from './merge.js'
+import { mergeSources, type Merged, type NamedRun } from './merge.js'
 import { readRawResults } from './raw.js'
 
 const BESIDE_RAW = new Set<string>([...renderedFiles, runFiles.journal, runFiles.replies])
 
-export interface StoredRun extends Source {
+export interface StoredRun extends NamedRun {
   /** Where its attachments lie. */
   folder: string
 }

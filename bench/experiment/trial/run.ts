@@ -40,7 +40,7 @@ export interface TrialSetup<T extends Task, Output> {
   hashes: NonNullable<TrialRecord['hashes']>
 }
 
-type Outcome = Pick<TrialRecord, 'status' | 'reason' | 'fault'>
+type TrialStatus = Pick<TrialRecord, 'status' | 'reason' | 'fault'>
 
 export function runTrial<T extends Task, Output>(
   setup: TrialSetup<T, Output>,
@@ -111,7 +111,7 @@ class RunningTrial<T extends Task, Output> {
     return this.#record(fault ? errored(fault) : outcome)
   }
 
-  async #attempt(): Promise<Outcome> {
+  async #attempt(): Promise<TrialStatus> {
     const { experiment, task, arm, timeout } = this.#setup
     const trial = this.#trial
     let blame: 'task' | 'arm' | 'scorer' = 'task'
@@ -209,7 +209,7 @@ class RunningTrial<T extends Task, Output> {
     }
   }
 
-  #record(outcome: Outcome): TrialRecord {
+  #record(outcome: TrialStatus): TrialRecord {
     const { cell, settings, arm, model, hashes } = this.#setup
     const { isolation = 'none', ...conditions } = this.#setup.conditions
     const { sent } = this.#conversation
@@ -248,6 +248,6 @@ function timeLimit(seconds: number): Error {
   return new Error(`It ran past the time limit of ${seconds} s.`)
 }
 
-function errored(fault: Fault): Outcome {
+function errored(fault: Fault): TrialStatus {
   return { status: 'errored', fault: fault.kind, reason: fault.message }
 }

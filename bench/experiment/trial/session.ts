@@ -4,7 +4,7 @@ import { secretRedactor } from '../../text/index.js'
 import { Budget, type Amount } from '../plan/budget.js'
 import type { Plan } from '../plan/plan.js'
 import { cellKey, isMeasured, type Cell, type TrialRecord } from '../record.js'
-import { cellsOf, type Block } from '../plan/schedule.js'
+import { cellsOf, type TrialGroup } from '../plan/schedule.js'
 import type { Settings } from '../define/settings.js'
 import { writeAttachments } from '../store/attachments.js'
 import { Journal } from '../store/journal.js'
@@ -24,14 +24,14 @@ export class Session implements TrialHost {
   readonly #redact = secretRedactor()
   readonly #models = new Map<number, ChatModel>()
   readonly #haltListeners = new Set<(reason: Error) => void>()
-  readonly #admissions = new WeakMap<Block, Promise<boolean>>()
+  readonly #admissions = new WeakMap<TrialGroup, Promise<boolean>>()
   #lastAdmission = Promise.resolve(true)
   #onTrialEnd: (() => void) | undefined
   /** Why running trials were cut short. */
   haltCause: Error | undefined
 
   /** `blocks` are all that this session will run, when that is known; only their saved replies are loaded. */
-  constructor(settings: Settings, blocks?: readonly Block[]) {
+  constructor(settings: Settings, blocks?: readonly TrialGroup[]) {
     this.settings = settings
     this.#journal = settings.out === undefined ? undefined : new Journal(settings.out)
     this.#budget = new Budget(settings)
@@ -55,7 +55,7 @@ export class Session implements TrialHost {
   }
 
   /** Runs one trial of a block and journals it. Gives no record when the run stopped first. */
-  async run(suite: Suite, block: Block, cell: Cell): Promise<TrialRecord | undefined> {
+  async run(suite: Suite, block: TrialGroup, cell: Cell): Promise<TrialRecord | undefined> {
     let record: TrialRecord | undefined
     try {
       if (!(await this.#admit(block)) || this.halted) return undefined
@@ -119,14 +119,14 @@ export class Session implements TrialHost {
   }
 
   /** Blocks are admitted whole and in order. */
-  #admit(block: Block): Promise<boolean> {
+  #admit(block: TrialGroup): Promise<boolean> {
     const admission =
       this.#admissions.get(block) ?? (this.#lastAdmission = this.#lastAdmission.then(() => this.#decide(block)))
     this.#admissions.set(block, admission)
     return admission
   }
 
-  #decide(block: Block): Promise<boolean> {
+  #decide(block: TrialGroup): Promise<boolean> {
     return this.#budget.admit([block], {
       halted: () => this.halted,
       anyEnds: () => new Promise<void>((resolve) => (this.#onTrialEnd = resolve)),
@@ -154,7 +154,7 @@ export class Session implements TrialHost {
   }
 }
 
-function openReplies({ mock, replay, out, resumed }: Settings, blocks?: readonly Block[]): Replies | undefined {
+function openReplies({ mock, replay, out, resumed }: Settings, blocks?: readonly TrialGroup[]): Replies | undefined {
   if (mock) return undefined
   const trials = (replay !== undefined || resumed) && blocks && new Set(blocks.flatMap(cellsOf).map(cellKey))
   const wanted = (trial: string): boolean => !trials || trials.has(trial)

@@ -1,19 +1,19 @@
 import { codeOf, messageOf } from '../../files/index.js'
 import type { Backend } from '../backend.js'
 import { Redaction } from './redaction.js'
-import { readResponse, type Failure, type Outcome } from '../protocols/chat-completions/response.js'
+import { readResponse, type Failure, type HttpOutcome } from '../protocols/chat-completions/response.js'
 import { Stall, transport } from './transport.js'
 
-export type Attempt = (json: string, turn: number, signal: AbortSignal | undefined) => Promise<Outcome>
+export type SendOnce = (json: string, turn: number, signal: AbortSignal | undefined) => Promise<HttpOutcome>
 
 const NO_CONNECTION = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|EHOSTUNREACH|ENETUNREACH|UND_ERR_CONNECT_TIMEOUT)$/
 const BAD_TLS = /CERT|^ERR_SSL_WRONG|^UNABLE_TO_VERIFY/
 
 /** Returns a function that sends a body once. It throws only when the signal aborts, and its outcome holds no key. */
-export function attempter(backend: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): Attempt {
+export function attempter(backend: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): SendOnce {
   const post = transport(backend, timeoutMs, env)
   const redaction = new Redaction(backend.secrets)
-  const redacted = (failure: Failure): Outcome => ({
+  const redacted = (failure: Failure): HttpOutcome => ({
     failure: { ...failure, message: redaction.message(failure.message) },
   })
   return async (json, turn, signal) => {

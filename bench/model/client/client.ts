@@ -3,11 +3,11 @@ import type { Backend } from '../backend.js'
 import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../chat.js'
 import { estimatePromptTokens } from '../estimate.js'
 import { priceOf, type Prices } from '../prices.js'
-import { attempter, type Attempt } from './attempt.js'
+import { attempter, type SendOnce } from './attempt.js'
 import { firstDialect, nextDialect, requestBody, type Dialect } from '../protocols/chat-completions/body.js'
 import type { Completion } from '../protocols/chat-completions/completion.js'
 import { AdaptiveLimiter } from './limiter.js'
-import type { Failure, Outcome } from '../protocols/chat-completions/response.js'
+import type { Failure, HttpOutcome } from '../protocols/chat-completions/response.js'
 import { finalError, retryDelayMs } from './retry.js'
 import { TruncationWatch } from './truncation.js'
 
@@ -36,7 +36,7 @@ export class OpenAiClient implements ChatModel {
   readonly name: string
   readonly mock = false
   readonly #settings: ClientSettings
-  readonly #attempt: Attempt
+  readonly #attempt: SendOnce
   readonly #limiter: AdaptiveLimiter
   readonly #truncation: TruncationWatch
   readonly #dialects = new Map<string, Dialect>()
@@ -85,7 +85,7 @@ export class OpenAiClient implements ChatModel {
     }
   }
 
-  async #send(json: string, call: Call): Promise<{ outcome: Outcome; tookMs: number }> {
+  async #send(json: string, call: Call): Promise<{ outcome: HttpOutcome; tookMs: number }> {
     const limiter = this.#limiter
     call.signal?.throwIfAborted()
     if (!limiter.tryEnter()) await wait(call, 0, () => limiter.queue(call.signal))

@@ -6,7 +6,7 @@ import {
   LineWriter,
   runFiles,
   writeAttachments,
-  type Block,
+  type TrialGroup,
   type TrialRecord,
 } from '../../experiment/index.js'
 import type { ShardResult } from './messages.js'
@@ -24,7 +24,7 @@ export class Intake {
   }
 
   /** Takes one record for each trial that the shard was given, and no other. */
-  take({ trials, replies }: ShardResult, blocks: readonly Block[]): TrialRecord[] {
+  take({ trials, replies }: ShardResult, blocks: readonly TrialGroup[]): TrialRecord[] {
     const ordered = new Set(blocks.flatMap(cellsOf).map(cellKey))
     for (const reply of replies) this.#replies.append(reply)
     return trials.flatMap(({ record: sent, files }) => {

@@ -1,5 +1,5 @@
 import type { BroadcastChannel } from 'node:worker_threads'
-import type { Amount, Block, Plan, Settings } from '../../experiment/index.js'
+import type { Amount, TrialGroup, Plan, Settings } from '../../experiment/index.js'
 
 /** What the command line and its vitest worker say to each other. */
 
@@ -23,7 +23,7 @@ export interface Loaded {
 export interface Order {
   settings: Settings
   /** Each with its task's hash in the plan, which the worker checks. */
-  blocks: (Block & { hash?: string })[]
+  blocks: (TrialGroup & { hash?: string })[]
 }
 
 /** Why a run was halted, as far as an error survives the trip between threads. */

@@ -6,7 +6,7 @@ import { isSource } from '../source/scope.js'
 import { changesBetween, pathsOf, textOf, type SourceFile } from '../source/snapshot.js'
 import { testDigests, withBaselineTests } from './baseline-tests.js'
 import type { Subject } from './execute.js'
-import { inventoryOf, judge, outcomeSchema, type Execution, type Outcome } from './outcome.js'
+import { inventoryOf, judge, outcomeSchema, type Execution, type CheckOutcome } from './outcome.js'
 import type { Workbench } from './workbench.js'
 
 export const checkResultSchema = z.object({
@@ -39,7 +39,7 @@ const GRACE_MS = 30_000
 type Subjects = Record<'baseline' | 'candidate', Subject> & Record<'own' | 'probe', Subject | undefined>
 
 /** Runs a check on another tree, and holds it to what the baseline showed. */
-type Rerun = (subject: Subject) => Promise<Outcome>
+type Rerun = (subject: Subject) => Promise<CheckOutcome>
 
 export async function checkBehaviour(frozen: Frozen, bench: Workbench, announce: Announce): Promise<Behaviour> {
   const { profile } = frozen.plan
@@ -47,7 +47,7 @@ export async function checkBehaviour(frozen: Frozen, bench: Workbench, announce:
   const checks: CheckResult[] = []
   const reruns: Rerun[] = []
   for (const check of profile.checks) {
-    const run = (subject: Subject, baseline?: Outcome): Promise<Execution> => {
+    const run = (subject: Subject, baseline?: CheckOutcome): Promise<Execution> => {
       announce(`Running ${check.id} on ${subject.name}`)
       return bench.run(check, subject, limitMs(check, profile, baseline))
     }
@@ -64,14 +64,14 @@ export async function checkBehaviour(frozen: Frozen, bench: Workbench, announce:
   return { checks, changes_loaded: subjects.probe && allPassed ? await anyNotices(reruns, subjects.probe) : null }
 }
 
-function limitMs(check: Check, { limits }: Profile, baseline: Outcome | undefined): number {
+function limitMs(check: Check, { limits }: Profile, baseline: CheckOutcome | undefined): number {
   if (check.timeout_seconds !== undefined) return 1000 * check.timeout_seconds
   return Math.min(baseline ? SLOWDOWN * baseline.duration_ms + GRACE_MS : Infinity, 1000 * limits.timeout_seconds)
 }
 
 async function tryCandidate(
   check: Check,
-  baseline: Outcome,
+  baseline: CheckOutcome,
   subjects: Subjects,
   rerun: Rerun,
 ): Promise<Pick<CheckResult, 'candidate' | 'own_tests'>> {
@@ -85,7 +85,7 @@ async function anyNotices(reruns: readonly Rerun[], probe: Subject): Promise<boo
   return false
 }
 
-function hasPassed(outcome: Outcome | null): boolean {
+function hasPassed(outcome: CheckOutcome | null): boolean {
   return outcome?.status === 'passed'
 }
 

@@ -1,7 +1,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { InputError } from '../../files/index.js'
-import type { Plan } from '../plan/plan.js'
+import type { EvaluationPlan } from '../plan/plan.js'
 import { isVirtualEnvironment, listInstalled } from '../source/listing.js'
 
 /** What the user's project has beside its source. Both sides get the same. */
@@ -12,7 +12,7 @@ export interface Installed {
   paths: string[]
 }
 
-export async function findInstalled({ baseline, candidate, profile, within }: Plan): Promise<Installed> {
+export async function findInstalled({ baseline, candidate, profile, within }: EvaluationPlan): Promise<Installed> {
   const declared = profile.dependencies.map((path) => join(within, path))
   const isEquipped = (folder: string): boolean =>
     readdirSync(folder).some((name) => name === 'node_modules' || isVirtualEnvironment(join(folder, name))) ||

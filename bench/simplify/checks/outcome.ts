@@ -32,7 +32,7 @@ export const outcomeSchema = z.object({
   /** The end of the log, when it did not pass. */
   log_tail: z.string().optional(),
 })
-export type Outcome = z.infer<typeof outcomeSchema>
+export type CheckOutcome = z.infer<typeof outcomeSchema>
 
 /** An id stands once for each time that it must pass, or may be skipped. */
 export interface Inventory {
@@ -52,7 +52,7 @@ export function inventoryOf(check: Check, { evidence }: Execution): Inventory {
   return { expected: ids(false), excused: ids(true), declared: false }
 }
 
-export function judge(execution: Execution, inventory: Inventory): Outcome {
+export function judge(execution: Execution, inventory: Inventory): CheckOutcome {
   const { evidence, exitCode, log } = execution
   const { cases, required } = evidence.state === 'read' ? evidence : { cases: [], required: [] }
   const held = checkTests(without(cases, inventory.excused), inventory.expected, { idsOnly: !inventory.declared })
@@ -97,8 +97,8 @@ function verdictOn(
     failed,
     skipped,
     missing,
-  }: Pick<Outcome, 'expected' | 'passed' | 'failed' | 'skipped' | 'missing'>,
-): [Outcome['status'], string] {
+  }: Pick<CheckOutcome, 'expected' | 'passed' | 'failed' | 'skipped' | 'missing'>,
+): [CheckOutcome['status'], string] {
   if (evidence.state === 'foreign') return ['invalid', evidence.problem]
   if (failed.length > 0) return ['failed', listed('failed', failed)]
   if (exitCode === null) return ['unfinished', ended]

@@ -1,7 +1,7 @@
 import { renderEvaluation, renderEvaluationInFull } from '../report/evaluation.js'
 import type { Decision } from '../decision/finding.js'
 import type { EvaluateOptions } from '../evaluate.js'
-import type { Plan } from '../plan/plan.js'
+import type { EvaluationPlan } from '../plan/plan.js'
 import type { Report } from '../result.js'
 import { ArtifactFolder } from '../store/store.js'
 import { exitCodes, finish, print, printJson, tell, type ExitCode } from '../../terminal/index.js'
@@ -16,7 +16,7 @@ const EXIT_CODES: Record<Decision, ExitCode> = {
 
 /** With `out`, the decision is shown only once all that it rests on is stored. A tree that cannot be captured has no plan. */
 export async function evaluateAndShow(
-  plan: Plan | null,
+  plan: EvaluationPlan | null,
   options: { out?: string; json?: boolean },
   evaluation: (options: EvaluateOptions) => Report | Promise<Report>,
 ): Promise<void> {

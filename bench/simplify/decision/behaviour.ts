@@ -1,10 +1,10 @@
 import { count, listSome } from '../../text/index.js'
 import type { Behaviour, CheckResult } from '../checks/behaviour.js'
-import type { Outcome } from '../checks/outcome.js'
+import type { CheckOutcome } from '../checks/outcome.js'
 import type { Profile } from '../profile.js'
-import { finding, type Finding } from './finding.js'
+import { finding, type Objection } from './finding.js'
 
-export function behaviourFindings({ checks, changes_loaded: loaded }: Behaviour, rules: Profile['rules']): Finding[] {
+export function behaviourFindings({ checks, changes_loaded: loaded }: Behaviour, rules: Profile['rules']): Objection[] {
   const unloaded = finding(
     rules.load_probe === 'require' ? 'incomplete' : 'warning',
     'changes_not_loaded',
@@ -23,13 +23,13 @@ export function behaviourFindings({ checks, changes_loaded: loaded }: Behaviour,
 }
 
 /** Even an optional check must pass here: otherwise nothing shows what behaviour there was to keep. */
-function onBaseline({ id, baseline: { status, summary } }: CheckResult): Finding[] {
+function onBaseline({ id, baseline: { status, summary } }: CheckResult): Objection[] {
   if (status === 'passed') return []
   const effect = status === 'invalid' ? 'invalid' : 'baseline_ineligible'
   return [finding(effect, `baseline_${status}`, `On the baseline, check "${id}" ${summary}.`)]
 }
 
-function onCandidate({ id, required, candidate }: CheckResult): Finding[] {
+function onCandidate({ id, required, candidate }: CheckResult): Objection[] {
   if (!candidate || candidate.status === 'passed') return []
   const { status, summary } = candidate
   const unproven = required ? 'incomplete' : 'warning'
@@ -38,7 +38,7 @@ function onCandidate({ id, required, candidate }: CheckResult): Finding[] {
 }
 
 /** The baseline's tests show that behaviour was kept. These show whether it stays guarded once the change lands. */
-function onOwnTests({ id, required, baseline, own_tests: own }: CheckResult, effect: Finding['effect']): Finding[] {
+function onOwnTests({ id, required, baseline, own_tests: own }: CheckResult, effect: Objection['effect']): Objection[] {
   if (!own || own.status === 'passed') return []
   const message = `With the candidate's own tests, check "${id}" ${own.summary}.`
   if (own.status === 'invalid') return [finding('invalid', 'own_tests_invalid', message)]
@@ -50,11 +50,11 @@ function onOwnTests({ id, required, baseline, own_tests: own }: CheckResult, eff
   return [finding(effect, code, `${message} If that is meant, give --own-tests report (rules.own_tests in a profile).`)]
 }
 
-function looksRenamed(own: Outcome, baseline: Outcome): boolean {
+function looksRenamed(own: CheckOutcome, baseline: CheckOutcome): boolean {
   return own.status === 'missing' && own.skipped.length === 0 && own.passed >= baseline.passed
 }
 
-function limitsOf({ id, left_out: leftOut, baseline, candidate }: CheckResult): Finding[] {
+function limitsOf({ id, left_out: leftOut, baseline, candidate }: CheckResult): Objection[] {
   const skips = `The baseline skips ${count(leftOut.length, 'test')}, left out of check "${id}": ${listSome(leftOut)}.`
   const cut = `The log of check "${id}" went over its budget, and lost its middle.`
   return [

@@ -8,9 +8,9 @@ export type Decision = (typeof decisions)[number]
 const effects = ['invalid', 'baseline_ineligible', 'rejected', 'incomplete', 'warning', 'note'] as const
 
 export const findingSchema = z.object({ effect: z.enum(effects), code: z.string(), message: z.string() })
-export type Finding = z.infer<typeof findingSchema>
+export type Objection = z.infer<typeof findingSchema>
 
-export function finding(effect: Finding['effect'], code: string, message: string): Finding {
+export function finding(effect: Objection['effect'], code: string, message: string): Objection {
   return { effect, code, message }
 }
 
@@ -19,11 +19,11 @@ export interface Conclusion {
   /** The gravest first. */
   reasons: string[]
   notes: string[]
-  findings: Finding[]
+  findings: Objection[]
 }
 
 /** The gravest finding decides. Nothing makes up for one. */
-export function conclude(all: readonly Finding[]): Conclusion {
+export function conclude(all: readonly Objection[]): Conclusion {
   const findings = all.toSorted((a, b) => effects.indexOf(a.effect) - effects.indexOf(b.effect))
   return {
     decision: decisions.find((decision) => decision === findings[0]?.effect) ?? 'accepted',

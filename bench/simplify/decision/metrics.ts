@@ -1,7 +1,7 @@
 import { groupBy } from '../../text/index.js'
 import type { Delta, Deltas } from '../metrics/deltas.js'
 import { thresholdKinds, type Profile, type Threshold } from '../profile.js'
-import { finding, type Finding } from './finding.js'
+import { finding, type Objection } from './finding.js'
 
 const FIGURES = {
   absolute_maximum: 'after',
@@ -11,7 +11,7 @@ const FIGURES = {
 
 const NO_EVIDENCE = 'no evidence was imported'
 
-export function metricFindings(deltas: Deltas, profile: Pick<Profile, 'required_metrics' | 'thresholds'>): Finding[] {
+export function metricFindings(deltas: Deltas, profile: Pick<Profile, 'required_metrics' | 'thresholds'>): Objection[] {
   return [
     ...profile.required_metrics.flatMap((name) => onRequired(name, deltas)),
     ...profile.thresholds.flatMap((threshold) => onThreshold(threshold, deltas[threshold.metric])),
@@ -19,7 +19,7 @@ export function metricFindings(deltas: Deltas, profile: Pick<Profile, 'required_
   ]
 }
 
-function onRequired(name: string, deltas: Deltas): Finding[] {
+function onRequired(name: string, deltas: Deltas): Objection[] {
   // A group is there when its count is: a tree without functions has no median, and is still measured.
   const key = name === 'complexity' ? 'complexity.count' : name === 'duplication' ? 'duplication.clones' : name
   const reason = deltas[key] ? deltas[key].reason : NO_EVIDENCE
@@ -27,7 +27,7 @@ function onRequired(name: string, deltas: Deltas): Finding[] {
   return [finding('incomplete', 'metric_required', `The required metric ${name} cannot be compared: ${reason}.`)]
 }
 
-function onThreshold(threshold: Threshold, delta: Delta | undefined): Finding[] {
+function onThreshold(threshold: Threshold, delta: Delta | undefined): Objection[] {
   return thresholdKinds.flatMap((kind) => {
     const maximum = threshold[kind]
     if (maximum === undefined) return []
@@ -41,7 +41,7 @@ function onThreshold(threshold: Threshold, delta: Delta | undefined): Finding[] 
 }
 
 /** What only the candidate made unmeasurable is its own doing, and is put before the reviewer. */
-function onUnavailable(deltas: Deltas): Finding[] {
+function onUnavailable(deltas: Deltas): Objection[] {
   const byReason = groupBy(Object.entries(deltas), ([, { reason }]) => reason)
   return [...byReason].flatMap(([reason, entries]) => {
     if (reason === undefined) return []

@@ -6,11 +6,11 @@ import type { Profile } from '../profile.js'
 import type { Move } from '../source/moved-code.js'
 import { isSetAside, isSource } from '../source/scope.js'
 import { filesOf, pathsOf, textOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
-import { finding, type Finding } from './finding.js'
+import { finding, type Objection } from './finding.js'
 
 const MOST_API_CHANGES = 20
 
-export function apiFindings({ changes, unread }: Api, rule: Profile['rules']['api']): Finding[] {
+export function apiFindings({ changes, unread }: Api, rule: Profile['rules']['api']): Objection[] {
   const describe = ({ path, name, change }: ApiChange): string => `${name} in ${path} ${change}`
   const effect = rule === 'require' ? 'rejected' : 'warning'
   const visible = changes.filter(({ internal }) => !internal).map(describe)
@@ -24,7 +24,7 @@ export function apiFindings({ changes, unread }: Api, rule: Profile['rules']['ap
   ]
 }
 
-export function moveFindings(moves: readonly Move[]): Finding[] {
+export function moveFindings(moves: readonly Move[]): Objection[] {
   return moves.map(({ path, class: place, evidence }) =>
     finding(
       'incomplete',
@@ -35,7 +35,7 @@ export function moveFindings(moves: readonly Move[]): Finding[] {
 }
 
 /** Code that was rewritten on its way out of the product leaves no trace but its size. */
-export function growthFindings({ baseline, candidate }: Pair<Snapshot>, moves: readonly Move[]): Finding[] {
+export function growthFindings({ baseline, candidate }: Pair<Snapshot>, moves: readonly Move[]): Objection[] {
   const productSize = (tree: Snapshot): number => sum(filesOf(tree, 'product').map(({ bytes }) => bytes.length))
   if (moves.length > 0 || productSize(candidate) >= productSize(baseline)) return []
   const sizes = new Map([...baseline.files, ...baseline.excluded].map(({ path, bytes }) => [path, bytes.length]))
@@ -46,7 +46,7 @@ export function growthFindings({ baseline, candidate }: Pair<Snapshot>, moves: r
 }
 
 /** Expected results may lie outside the tests' scope, where a candidate can edit them to fit. */
-export function testDataFindings(baseline: Snapshot, { modified }: Changes): Finding[] {
+export function testDataFindings(baseline: Snapshot, { modified }: Changes): Objection[] {
   const data = modified.filter((path) => !isSource(path) && basename(path) !== 'package.json')
   if (data.length === 0) return []
   const tests = filesOf(baseline, 'tests')
@@ -64,7 +64,7 @@ export function testDataFindings(baseline: Snapshot, { modified }: Changes): Fin
   )
 }
 
-export function changeFindings(changes: Record<'product' | 'tests' | 'other', Changes>, links: string[]): Finding[] {
+export function changeFindings(changes: Record<'product' | 'tests' | 'other', Changes>, links: string[]): Objection[] {
   const unchanged = pathsOf(changes.product).length === 0
   return [
     ...(unchanged ? [finding('note', 'product_unchanged', 'No product file changed.')] : []),
@@ -75,7 +75,7 @@ export function changeFindings(changes: Record<'product' | 'tests' | 'other', Ch
 }
 
 /** A checkout can end lines otherwise than the files on disk do, which would pass for a change in size. */
-export function lineEndingFindings({ baseline, candidate }: Pair<Snapshot>): Finding[] {
+export function lineEndingFindings({ baseline, candidate }: Pair<Snapshot>): Objection[] {
   const hadCrlf = new Map(filesOf(baseline, 'product').map(({ path, bytes }) => [path, bytes.includes('\r\n')]))
   const paths = filesOf(candidate, 'product')
     .filter(({ path, bytes }) => hadCrlf.get(path) === !bytes.includes('\r\n') && bytes.includes('\n'))
@@ -83,6 +83,6 @@ export function lineEndingFindings({ baseline, candidate }: Pair<Snapshot>): Fin
   return some(paths, 'warning', 'line_endings', 'The byte figures include a change of line endings in')
 }
 
-function some(items: readonly string[], effect: Finding['effect'], code: string, lead: string): Finding[] {
+function some(items: readonly string[], effect: Objection['effect'], code: string, lead: string): Objection[] {
   return items.length > 0 ? [finding(effect, code, `${lead}: ${listSome(items)}.`)] : []
 }

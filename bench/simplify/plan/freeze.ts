@@ -6,13 +6,13 @@ import { capture } from '../source/capture.js'
 import type { Sources } from '../source/locate.js'
 import { classifier } from '../source/scope.js'
 import { changesBetween, digestsOf, pathsOf, sides, type Pair, type Side, type Snapshot } from '../source/snapshot.js'
-import { hashOf, type Plan } from './plan.js'
+import { hashOf, type EvaluationPlan } from './plan.js'
 import { captureResource, resourcePaths, type Resource } from './resources.js'
 import { identifyTools } from './tools.js'
 
 /** A plan, with the bytes that it stands for. */
 export interface Frozen {
-  plan: Plan
+  plan: EvaluationPlan
   trees: Pair<Snapshot>
   resources: Resource[]
 }
@@ -29,7 +29,7 @@ export async function freeze(profile: Profile, sources: Sources, omit: string[] 
   }
   const trees = withHarness(captured, profile.checks, within)
   const resources = await Promise.all(paths.map(captureResource))
-  const treeOf = (side: Side): Plan[Side] => ({
+  const treeOf = (side: Side): EvaluationPlan[Side] => ({
     source: sources[side],
     source_hash: trees[side].fingerprint,
     files: digestsOf(trees[side].files),
@@ -44,12 +44,12 @@ export async function freeze(profile: Profile, sources: Sources, omit: string[] 
     resources: Object.fromEntries(resources.map(({ path, snapshot }) => [path, snapshot.fingerprint])),
     tools: await identifyTools(profile),
   }
-  const plan: Plan = { schema_version: 1, plan_hash: hashOf({ schema_version: 1, ...content }), ...content }
+  const plan: EvaluationPlan = { schema_version: 1, plan_hash: hashOf({ schema_version: 1, ...content }), ...content }
   return { plan, trees, resources }
 }
 
 /** Takes every identity again. It gives the bytes if all is as planned, and otherwise what differs. */
-export async function refreeze(plan: Plan, omit: string[]): Promise<Frozen | { mismatches: string[] }> {
+export async function refreeze(plan: EvaluationPlan, omit: string[]): Promise<Frozen | { mismatches: string[] }> {
   if (hashOf(plan) !== plan.plan_hash)
     return { mismatches: ['The plan was edited: its content does not give its hash.'] }
   const sources = { baseline: plan.baseline.source, candidate: plan.candidate.source, within: plan.within }
@@ -63,7 +63,7 @@ export async function refreeze(plan: Plan, omit: string[]): Promise<Frozen | { m
   }
 }
 
-function differences(planned: Plan, now: Plan): string[] {
+function differences(planned: EvaluationPlan, now: EvaluationPlan): string[] {
   const changed = (before: Record<string, string>, after: Record<string, string>): string[] =>
     pathsOf(changesBetween(before, after))
   return [

@@ -22,12 +22,12 @@ export const planSchema = z.strictObject({
   resources: digests,
   tools: digests,
 })
-export type Plan = z.infer<typeof planSchema>
+export type EvaluationPlan = z.infer<typeof planSchema>
 
-export function hashOf(plan: Omit<Plan, 'plan_hash'>): string {
+export function hashOf(plan: Omit<EvaluationPlan, 'plan_hash'>): string {
   return sha256(canonicalJson({ ...plan, plan_hash: undefined }))
 }
 
-export function readPlan(path: string): Plan {
+export function readPlan(path: string): EvaluationPlan {
   return readJson(path, planSchema, { what: 'plan', maxBytes: 256 * MEBIBYTE })
 }

@@ -13,7 +13,7 @@ export const sourceSchema = z.discriminatedUnion('kind', [
   z.strictObject({ kind: z.literal('working-tree'), root: z.string() }),
   z.strictObject({ kind: z.literal('commit'), root: z.string(), commit: z.string().regex(/^[0-9a-f]{40,64}$/) }),
 ])
-export type Source = z.infer<typeof sourceSchema>
+export type TreeOrigin = z.infer<typeof sourceSchema>
 
 export const captureLimitsSchema = z.strictObject({
   max_files: z.int().positive().default(200_000),
@@ -42,7 +42,7 @@ export function realFolder(path: string): string {
   throw new InputError(`${path}: this folder does not exist. Check the path.`)
 }
 
-export async function capture(source: Source, options: CaptureOptions): Promise<Snapshot> {
+export async function capture(source: TreeOrigin, options: CaptureOptions): Promise<Snapshot> {
   const { root } = source
   if (source.kind === 'folder') return captureListed(root, async () => listFolder(root), options)
   if (source.kind === 'working-tree') return captureListed(root, () => listWorkTree(root), options)

@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs'
 import { relative } from 'node:path'
 import { InputError, kindOf } from '../../files/index.js'
 import { git, resolveCommit } from '../../workspace/index.js'
-import { realFolder, type Source } from './capture.js'
+import { realFolder, type TreeOrigin } from './capture.js'
 import type { Pair } from './snapshot.js'
 
 export interface Locations {
@@ -11,7 +11,7 @@ export interface Locations {
   candidate?: string | undefined
 }
 
-export interface Sources extends Pair<Source> {
+export interface Sources extends Pair<TreeOrigin> {
   /** The folder of the trees that is evaluated, when that is one package of a larger repository. */
   within: string
 }
@@ -19,12 +19,12 @@ export interface Sources extends Pair<Source> {
 /** Two folders, unless a repository is named or either side is no folder: then git refs, and the working tree. */
 export async function locate({ repo, baseline, candidate }: Locations): Promise<Sources> {
   if (repo === undefined && candidate !== undefined && [baseline, candidate].map(kindOf).includes('folder')) {
-    const folder = (path: string): Source => ({ kind: 'folder', root: realFolder(path) })
+    const folder = (path: string): TreeOrigin => ({ kind: 'folder', root: realFolder(path) })
     return { baseline: folder(baseline), candidate: folder(candidate), within: '' }
   }
   const folder = realFolder(repo ?? '.')
   const root = await repositoryAround(folder)
-  const commit = async (ref: string): Promise<Source> => ({
+  const commit = async (ref: string): Promise<TreeOrigin> => ({
     kind: 'commit',
     root,
     commit: await resolveCommit(root, ref).catch((cause: unknown) => {

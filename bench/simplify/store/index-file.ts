@@ -14,16 +14,16 @@ export const manifestSchema = z.strictObject({
 export type Manifest = z.infer<typeof manifestSchema>
 
 const entrySchema = z.strictObject({ path: z.string(), bytes: z.int(), sha256: z.string() })
-export type Entry = z.infer<typeof entrySchema>
+export type IndexedArtifact = z.infer<typeof entrySchema>
 
 export const indexSchema = z.strictObject({ schema_version: versionSchema, artifacts: z.array(entrySchema) })
 
-export function entryFor(path: string, content: Buffer): Entry {
+export function entryFor(path: string, content: Buffer): IndexedArtifact {
   return { path, bytes: content.length, sha256: sha256(content) }
 }
 
 /** There is one text for a set of files, so the index can be checked to the byte as well. */
-export function indexText(entries: readonly Entry[]): string {
+export function indexText(entries: readonly IndexedArtifact[]): string {
   const artifacts = entries.toSorted((a, b) => compareText(a.path, b.path))
   return jsonText({ schema_version: 1, artifacts })
 }

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, InputError, jsonText, storing, writeWhole } from '../../files/index.js'
-import { entryFor, INDEX, indexText, MANIFEST, type Entry, type Manifest } from './index-file.js'
+import { entryFor, INDEX, indexText, MANIFEST, type IndexedArtifact, type Manifest } from './index-file.js'
 
 /** Takes a run's raw output. */
 export interface Store {
@@ -28,7 +28,7 @@ export class ArtifactFolder implements Store {
   readonly paths: string[]
   readonly #folder: string
   readonly #kind: Manifest['kind']
-  readonly #entries = new Map<string, Entry>()
+  readonly #entries = new Map<string, IndexedArtifact>()
 
   constructor(folder: string, kind: Manifest['kind']) {
     requireUnused(folder)

@@ -1,10 +1,18 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { codeOf, InputError, MEBIBYTE, messageOf, readJson } from '../../files/index.js'
-import { hashOf, readPlan, type Plan } from '../plan/plan.js'
+import { hashOf, readPlan, type EvaluationPlan } from '../plan/plan.js'
 import { reportSchema, type Report } from '../result.js'
 import { changesBetween } from '../source/snapshot.js'
-import { entryFor, INDEX, indexSchema, indexText, MANIFEST, manifestSchema, type Entry } from './index-file.js'
+import {
+  entryFor,
+  INDEX,
+  indexSchema,
+  indexText,
+  MANIFEST,
+  manifestSchema,
+  type IndexedArtifact,
+} from './index-file.js'
 
 const REQUIRED = {
   evaluation: ['report.json', 'summary.md'],
@@ -13,7 +21,7 @@ const REQUIRED = {
 const ARTIFACT = { what: 'artifact', maxBytes: 256 * MEBIBYTE }
 
 export type Verification =
-  | { state: 'evaluation'; plan: Plan | null; report: Report }
+  | { state: 'evaluation'; plan: EvaluationPlan | null; report: Report }
   | { state: 'experiment' }
   | { state: 'incomplete'; problems: string[] }
 
@@ -36,7 +44,7 @@ function incomplete(problems: string[]): Verification {
 function alterations(folder: string): string[] {
   const { artifacts } = readJson(join(folder, INDEX), indexSchema, ARTIFACT)
   const present = entriesIn(folder, '')
-  const digests = (entries: Entry[]): Record<string, string> =>
+  const digests = (entries: IndexedArtifact[]): Record<string, string> =>
     Object.fromEntries(entries.map(({ path, bytes, sha256 }) => [path, `${bytes} ${sha256}`]))
   const { added, removed, modified } = changesBetween(digests(artifacts), digests(present))
   const problems = [
@@ -48,7 +56,7 @@ function alterations(folder: string): string[] {
   return problems.length > 0 || isExact ? problems : [`${INDEX} was altered.`]
 }
 
-function entriesIn(folder: string, inner: string): Entry[] {
+function entriesIn(folder: string, inner: string): IndexedArtifact[] {
   return readdirSync(join(folder, inner), { withFileTypes: true }).flatMap((entry) => {
     const path = join(inner, entry.name)
     if (entry.isDirectory()) return entriesIn(folder, path)

@@ -1,15 +1,15 @@
 import { basename } from 'node:path'
 import { canonicalJson, compareText, fingerprint, groupBy } from '../../text/index.js'
 import type { Decision } from '../decision/finding.js'
-import type { Plan } from '../plan/plan.js'
+import type { EvaluationPlan } from '../plan/plan.js'
 import type { Verification } from '../store/verify.js'
-import type { ExperimentManifest, Trial } from './formats.js'
+import type { ExperimentManifest, RefactorRecord } from './formats.js'
 
-export type Cell = Pick<Trial, 'corpus' | 'task' | 'arm' | 'repetition'>
+export type Cell = Pick<RefactorRecord, 'corpus' | 'task' | 'arm' | 'repetition'>
 
 /** One planned attempt, whether or not it was made. */
-export interface Attempt extends Cell {
-  trial: Trial | null
+export interface PlannedRefactor extends Cell {
+  trial: RefactorRecord | null
   /** `incomplete` when there is no verified evaluation, and then `problem` says why. */
   outcome: Decision
   problem: string | null
@@ -35,9 +35,9 @@ export type Verify = (folder: string) => Verification
 /** Of two records for one attempt, the earlier by `order` counts, so that a retry cannot replace a miss. */
 export function reconcile(
   manifest: ExperimentManifest,
-  trials: readonly Trial[],
+  trials: readonly RefactorRecord[],
   verify: Verify,
-): { attempts: Attempt[]; extra: Extra[] } {
+): { attempts: PlannedRefactor[]; extra: Extra[] } {
   const byCell = groupBy(
     trials.toSorted((a, b) => (a.order ?? Number.MAX_VALUE) - (b.order ?? Number.MAX_VALUE)),
     keyOf,
@@ -66,9 +66,14 @@ function plannedCells({ corpora, arms, repetitions }: ExperimentManifest): Cell[
   )
 }
 
-function attemptOf(cell: Cell, trial: Trial | undefined, manifest: ExperimentManifest, verify: Verify): Attempt {
+function attemptOf(
+  cell: Cell,
+  trial: RefactorRecord | undefined,
+  manifest: ExperimentManifest,
+  verify: Verify,
+): PlannedRefactor {
   const known = { ...cell, trial: trial ?? null, budget_exhausted: trial !== undefined && isExhausted(trial, manifest) }
-  const without = (problem: string, outcome: Decision = 'incomplete'): Attempt => ({
+  const without = (problem: string, outcome: Decision = 'incomplete'): PlannedRefactor => ({
     ...known,
     outcome,
     problem,
@@ -114,13 +119,13 @@ function mapDeltas(
 }
 
 /** Resources count by content, since two machines keep them in different places. */
-function judgeOf({ profile, resources, tools }: Plan): string {
+function judgeOf({ profile, resources, tools }: EvaluationPlan): string {
   const names = profile.evaluator_resources.map((path) => basename(path))
   return fingerprint([{ ...profile, evaluator_resources: names }, Object.values(resources).toSorted(), tools])
 }
 
 function isExhausted(
-  { budget_exhausted, tokens, elapsed_seconds, cost }: Trial,
+  { budget_exhausted, tokens, elapsed_seconds, cost }: RefactorRecord,
   { budgets }: ExperimentManifest,
 ): boolean {
   const isOver = (used: { value: number } | null | undefined, most = Infinity): boolean => (used?.value ?? 0) > most

@@ -1,7 +1,7 @@
 import { describeSample, sum, type Sample } from '../../stats/index.js'
 import { compareText, groupBy } from '../../text/index.js'
 import { decisions } from '../decision/finding.js'
-import type { Attempt } from './attempts.js'
+import type { PlannedRefactor } from './attempts.js'
 
 export interface Rate {
   count: number
@@ -30,9 +30,9 @@ export interface ArmFigures {
   cost: Record<string, (Sample & { total: number }) | null>
 }
 
-export function describeArm(attempts: readonly Attempt[]): ArmFigures {
-  const where = (test: (attempt: Attempt) => boolean): Attempt[] => attempts.filter(test)
-  const sampleOf = (read: (attempt: Attempt) => number | null | undefined): Sample | null =>
+export function describeArm(attempts: readonly PlannedRefactor[]): ArmFigures {
+  const where = (test: (attempt: PlannedRefactor) => boolean): PlannedRefactor[] => attempts.filter(test)
+  const sampleOf = (read: (attempt: PlannedRefactor) => number | null | undefined): Sample | null =>
     describeSample(attempts.flatMap((attempt) => read(attempt) ?? []))
   const accepted = where(({ outcome }) => outcome === 'accepted')
   return {
@@ -57,17 +57,17 @@ export function describeArm(attempts: readonly Attempt[]): ArmFigures {
   }
 }
 
-function rateOf({ length: count }: readonly Attempt[], { length: of }: readonly Attempt[]): Rate {
+function rateOf({ length: count }: readonly PlannedRefactor[], { length: of }: readonly PlannedRefactor[]): Rate {
   return { count, of, rate: of === 0 ? null : count / of }
 }
 
-function deltasOf(attempts: readonly Attempt[]): Samples {
+function deltasOf(attempts: readonly PlannedRefactor[]): Samples {
   const entries = attempts.flatMap(({ evaluation }) => Object.entries(evaluation?.deltas ?? {}))
   const byKey = [...groupBy(entries, ([key]) => key)]
   return Object.fromEntries(byKey.map(([key, same]) => [key, describeSample(same.flatMap(([, delta]) => delta ?? []))]))
 }
 
-function costsOf(attempts: readonly Attempt[]): ArmFigures['cost'] {
+function costsOf(attempts: readonly PlannedRefactor[]): ArmFigures['cost'] {
   const costs = attempts.flatMap(({ trial }) => trial?.cost ?? [])
   const byCurrency = [...groupBy(costs, ({ currency }) => currency)].toSorted(([a], [b]) => compareText(a, b))
   return Object.fromEntries(

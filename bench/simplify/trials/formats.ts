@@ -91,14 +91,14 @@ export const trialSchema = factorValues.extend({
   elapsed_seconds: bareOrObserved,
   cost: observation.extend({ currency: name.toUpperCase() }).nullish(),
 })
-export type Trial = z.infer<typeof trialSchema>
+export type RefactorRecord = z.infer<typeof trialSchema>
 
 export function readManifest(path: string): ExperimentManifest {
   return readYaml(path, experimentManifestSchema, { what: 'experiment manifest' })
 }
 
 /** Reads JSON (one record or a list), JSON Lines, or a folder of such files. */
-export function readTrials(path: string): Trial[] {
+export function readTrials(path: string): RefactorRecord[] {
   if (kindOf(path) === 'folder') {
     const names = readdirSync(path).filter((file) => /\.jsonl?$/i.test(file))
     return names.toSorted().flatMap((file) => readTrials(join(path, file)))

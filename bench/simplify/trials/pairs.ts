@@ -1,10 +1,10 @@
 import { canonicalJson, groupBy } from '../../text/index.js'
-import type { Attempt, Cell } from './attempts.js'
-import { factors, type ExperimentManifest, type Trial } from './formats.js'
+import type { PlannedRefactor, Cell } from './attempts.js'
+import { factors, type ExperimentManifest, type RefactorRecord } from './formats.js'
 
 /** One arm's attempt beside the control's, for the same corpus, task and repetition. */
 export interface TrialPair extends Cell {
-  outcomes: [control: Attempt['outcome'], arm: Attempt['outcome']]
+  outcomes: [control: PlannedRefactor['outcome'], arm: PlannedRefactor['outcome']]
   /** Both attempts have a trial record. */
   complete: boolean
   /** What differs besides the interventions. */
@@ -15,7 +15,7 @@ export function blockOf({ corpus, task, repetition }: Cell): string {
   return canonicalJson([corpus, task, repetition])
 }
 
-export function pairUp(attempts: readonly Attempt[], manifest: ExperimentManifest): TrialPair[] {
+export function pairUp(attempts: readonly PlannedRefactor[], manifest: ExperimentManifest): TrialPair[] {
   return [...groupBy(attempts, blockOf).values()].flatMap(([control, ...others]) => {
     if (!control) return []
     return others.map((other): TrialPair => {
@@ -35,10 +35,14 @@ export function pairUp(attempts: readonly Attempt[], manifest: ExperimentManifes
   })
 }
 
-function confoundsOf(control: Attempt, other: Attempt, { interventions, controls }: ExperimentManifest): string[] {
-  const trials = [control.trial, other.trial].filter((trial): trial is Trial => trial !== null)
+function confoundsOf(
+  control: PlannedRefactor,
+  other: PlannedRefactor,
+  { interventions, controls }: ExperimentManifest,
+): string[] {
+  const trials = [control.trial, other.trial].filter((trial): trial is RefactorRecord => trial !== null)
   const differ = (values: unknown[]): boolean => new Set(values.map((value) => canonicalJson(value ?? null))).size > 1
-  const known = (read: (attempt: Attempt) => string | undefined): string[] =>
+  const known = (read: (attempt: PlannedRefactor) => string | undefined): string[] =>
     [control, other].flatMap((attempt) => read(attempt) ?? [])
   const uncontrolled = factors.filter((factor) => {
     const wanted = controls[factor] === undefined ? [] : [controls[factor]]

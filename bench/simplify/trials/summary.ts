@@ -1,8 +1,8 @@
 import { summarize, type Comparison, type MetricSpec, type TrialRecord } from '../../experiment/index.js'
 import { verifyFolder } from '../store/verify.js'
-import { reconcile, type Attempt, type Extra, type Verify } from './attempts.js'
+import { reconcile, type PlannedRefactor, type Extra, type Verify } from './attempts.js'
 import { describeArm, type ArmFigures } from './figures.js'
-import type { ExperimentManifest, Trial } from './formats.js'
+import type { ExperimentManifest, RefactorRecord } from './formats.js'
 import { blockOf, pairUp, type TrialPair } from './pairs.js'
 
 const SUITE = 'simplify'
@@ -22,12 +22,12 @@ export interface ExperimentReport {
   comparisons: Comparison[]
   pairs: TrialPair[]
   extra: Extra[]
-  attempts: Attempt[]
+  attempts: PlannedRefactor[]
 }
 
 export function summarizeTrials(
   manifest: ExperimentManifest,
-  trials: readonly Trial[],
+  trials: readonly RefactorRecord[],
   verify: Verify = verifyFolder,
 ): ExperimentReport {
   const { attempts, extra } = reconcile(manifest, trials, verify)
@@ -42,7 +42,7 @@ export function summarizeTrials(
   return { schema_version: 1, manifest, arms: Object.fromEntries(figures), comparisons, pairs, extra, attempts }
 }
 
-function recordOf(attempt: Attempt): TrialRecord {
+function recordOf(attempt: PlannedRefactor): TrialRecord {
   const { corpus, task, arm, repetition, outcome, correct, evaluation, trial } = attempt
   // Deleting the behaviour shrinks any code, so only an accepted attempt has a reduction to compare.
   const reduction = (key: string): number | null => (outcome === 'accepted' ? (evaluation?.deltas[key] ?? null) : null)
@@ -63,7 +63,7 @@ function recordOf(attempt: Attempt): TrialRecord {
 }
 
 /** Running out of budget is the arm's doing. A lost record or an unfit baseline is missing data. */
-function statusOf({ outcome, correct, budget_exhausted: exhausted, problem }: Attempt): TrialRecord['status'] {
+function statusOf({ outcome, correct, budget_exhausted: exhausted, problem }: PlannedRefactor): TrialRecord['status'] {
   if (outcome === 'accepted') return 'passed'
   return correct !== null || (exhausted && problem !== null) ? 'failed' : 'errored'
 }

@@ -1,5 +1,5 @@
 /** A paragraph, list item, table cell or heading of a prose spec. Code never becomes one. */
-export interface Block {
+export interface ProseUnit {
   /** Without markup, and with the source's line breaks. */
   text: string
   /** The source line of each of its lines. */

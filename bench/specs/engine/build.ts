@@ -5,7 +5,7 @@ import { formatOf, isStructured, type Spec, type SpecFormat } from '../source/sp
 import { parseTree } from '../source/tree.js'
 import { withoutNumber } from './boilerplate.js'
 import { extractFromTree } from './dsl.js'
-import type { Finding } from './finding.js'
+import type { FoundRequirement } from './finding.js'
 import { toImperative } from './imperative.js'
 import { markdownBlocks } from './markdown.js'
 import { plainBlocks } from './plain.js'
@@ -26,13 +26,13 @@ export function buildChecklist(spec: Spec): Checklist {
   }
 }
 
-function findingsOf(spec: Spec, format: SpecFormat): Finding[] {
+function findingsOf(spec: Spec, format: SpecFormat): FoundRequirement[] {
   if (isStructured(format)) return extractFromTree(parseTree(spec, format))
   return extractRequirements(format === 'markdown' ? markdownBlocks(spec.text) : plainBlocks(spec.text))
 }
 
 /** A key rests on the words and the section's title, so it survives edits elsewhere, renumbering included. */
-function keyMaker(): (finding: Finding) => string {
+function keyMaker(): (finding: FoundRequirement) => string {
   const occurrenceOf = occurrenceCounter()
   return ({ section, text, leadIn = '' }) => {
     const titles = section.split(' › ').map((title) => withoutNumber(title).replace(/^Requirement \d+:? */, ''))
@@ -42,11 +42,14 @@ function keyMaker(): (finding: Finding) => string {
   }
 }
 
-function requirementOf({ ptr, line, level, text, section, label, context }: Finding, key: string): Requirement {
+function requirementOf(
+  { ptr, line, level, text, section, label, context }: FoundRequirement,
+  key: string,
+): Requirement {
   return { id: `req-${key}`, ptr, line, level, text, section, ...(label && { label }), ...(context && { context }) }
 }
 
-function itemOf(finding: Finding, key: string): Item {
+function itemOf(finding: FoundRequirement, key: string): Item {
   const { ptr, line, level, leadIn, details, confidence } = finding
   // A fragment runs on from its lead-in; a whole sentence keeps the colon before it.
   const opening = /^[A-Z][a-z ]/.test(finding.text) ? leadIn : leadIn?.replace(/:$/, '')
@@ -66,7 +69,7 @@ function itemOf(finding: Finding, key: string): Item {
 }
 
 /** The engine's own view of whether the spec gave enough to act on. The evaluator forms another. */
-function qualityOf({ text, instruction, confidence }: Finding): QualityStatus {
+function qualityOf({ text, instruction, confidence }: FoundRequirement): QualityStatus {
   const bareWord = instruction === undefined && confidence === 'low' && !text.includes(' ')
   return bareWord || PLACEHOLDER.test(text) ? 'LOW_SIGNAL' : 'VALID'
 }

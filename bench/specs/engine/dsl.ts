@@ -1,6 +1,6 @@
 import type { Level } from '../checklist.js'
 import { childOf, nameOf, type TreeNode } from '../source/tree.js'
-import type { Finding } from './finding.js'
+import type { FoundRequirement } from './finding.js'
 import { forceOf } from './keywords.js'
 import { markdownBlocks } from './markdown.js'
 import { extractRequirements } from './prose.js'
@@ -32,12 +32,12 @@ const SEVERITIES: [RegExp, Level][] = [
 ]
 
 /** Finds the requirements of a JSON or YAML spec. No key is required, and a list may as well be a map. */
-export function extractFromTree(root: TreeNode): Finding[] {
+export function extractFromTree(root: TreeNode): FoundRequirement[] {
   const bareList = typeof root.children[0]?.key === 'number'
   return bareList ? entriesOf(root, '') : root.children.flatMap((child) => findingsIn(child, String(child.key)))
 }
 
-function findingsIn(node: TreeNode, section: string): Finding[] {
+function findingsIn(node: TreeNode, section: string): FoundRequirement[] {
   const key = nameOf(node)
   if (SAMPLES.test(key)) return []
   if (key === 'sections') {
@@ -52,7 +52,7 @@ function findingsIn(node: TreeNode, section: string): Finding[] {
   })
 }
 
-function within(node: TreeNode, section: string): Finding[] {
+function within(node: TreeNode, section: string): FoundRequirement[] {
   return node.text === undefined ? node.children.flatMap((child) => findingsIn(child, section)) : proseOf(node, section)
 }
 
@@ -60,7 +60,7 @@ function isList(node: TreeNode): boolean {
   return THINGS.has(nameOf(node)) || STATEMENTS.test(nameOf(node))
 }
 
-function entriesOf(list: TreeNode, section: string): Finding[] {
+function entriesOf(list: TreeNode, section: string): FoundRequirement[] {
   return list.children.flatMap((entry) => {
     if (entry.text !== undefined) return statementsOf(entry, section)
     const statement = STATEMENT_KEYS.map((key) => childOf(entry, key)).find((child) => child?.text?.trim())
@@ -72,7 +72,7 @@ function entriesOf(list: TreeNode, section: string): Finding[] {
 }
 
 /** Each sentence of a statement is a requirement. */
-function statementsOf(node: TreeNode, section: string, entry = node): Finding[] {
+function statementsOf(node: TreeNode, section: string, entry = node): FoundRequirement[] {
   const severity = ['severity', 'priority', 'level'].map((key) => childOf(entry, key)?.text).find(Boolean) ?? ''
   const level = SEVERITIES.find(([pattern]) => pattern.test(severity))?.[1] ?? 'MUST'
   return splitSentences(node.text ?? '', [node.line]).map(({ text }) => {
@@ -82,12 +82,12 @@ function statementsOf(node: TreeNode, section: string, entry = node): Finding[] 
 }
 
 /** Any other text, such as a description, is read as Markdown. */
-function proseOf({ text = '', ptr, line }: TreeNode, section: string): Finding[] {
+function proseOf({ text = '', ptr, line }: TreeNode, section: string): FoundRequirement[] {
   if (!text.includes(' ')) return []
   return extractRequirements(markdownBlocks(text)).map((found) => ({ ...found, ptr, line, section }))
 }
 
-function thingOf(entry: TreeNode, lead: string, section: string): Finding[] {
+function thingOf(entry: TreeNode, lead: string, section: string): FoundRequirement[] {
   const stated = within(entry, section)
   if (entry.text !== undefined && stated.length > 0) return stated
   const facts = entry.children.filter((child) => !isList(child) && !stated.some(({ ptr }) => ptr === child.ptr))

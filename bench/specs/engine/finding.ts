@@ -1,7 +1,7 @@
 import type { Force } from './keywords.js'
 
 /** A requirement as a reader found it, before it has an id and an item. */
-export interface Finding extends Force {
+export interface FoundRequirement extends Force {
   text: string
   ptr: string
   line: number

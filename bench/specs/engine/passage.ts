@@ -1,18 +1,18 @@
-import type { Block } from './block.js'
+import type { ProseUnit } from './block.js'
 import { withoutNumber } from './boilerplate.js'
 import { splitLabel } from './label.js'
 import { splitSentences, type Sentence } from './sentences.js'
 import { labelOfRow } from './table.js'
 
 /** A block, cut into sentences. */
-export interface Passage extends Block {
+export interface Passage extends ProseUnit {
   sentences: (Sentence & { label: string | undefined })[]
 }
 
 const PRONOUN_SUBJECT = /^(?:This|It|These|They|That) (?:must|shall|should|may)\b/i
 const FIELD_DEFINITION = /^`[^`]+` \(/
 
-export function passageOf(block: Block): Passage {
+export function passageOf(block: ProseUnit): Passage {
   const { label, rest } = splitLabel(block.role === 'heading' ? withoutNumber(block.text) : block.text)
   const rowLabel = block.row === undefined || block.row === block.text ? undefined : labelOfRow(block.row)
   const sentences = splitSentences(rest, block.lines).map(({ text, line }) => {

@@ -1,4 +1,4 @@
-import { Outline, type Block } from './block.js'
+import { Outline, type ProseUnit } from './block.js'
 import { indentOf, withoutPageBreaks, type Line } from './pages.js'
 import { withoutRest } from './rest.js'
 
@@ -12,9 +12,9 @@ const CODE_OPENS = /^ *(?:<CODE BEGINS>|```|~~~)/
 const CODE_CLOSES = /^ *(?:<CODE ENDS>|(?:```+|~~~+)$)/
 
 /** Reads RFC-style text, reStructuredText and other plain text. */
-export function plainBlocks(source: string): Block[] {
+export function plainBlocks(source: string): ProseUnit[] {
   const outline = new Outline()
-  const blocks: Block[] = []
+  const blocks: ProseUnit[] = []
   let bulletIndents: number[] = []
   for (const paragraph of paragraphsOf(withoutRest(withoutPageBreaks(source)))) {
     const titleLines = titleLength(paragraph)

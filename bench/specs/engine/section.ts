@@ -1,10 +1,10 @@
 import { isBoilerplate, namesCriteria } from './boilerplate.js'
-import type { Finding } from './finding.js'
+import type { FoundRequirement } from './finding.js'
 import { forceOf, type Leniency } from './keywords.js'
 import { wordsOf, type Passage } from './passage.js'
 import { splitRow } from './table.js'
 
-type Draft = Omit<Finding, 'ptr' | 'section'>
+type Draft = Omit<FoundRequirement, 'ptr' | 'section'>
 
 /** A sentence that introduces the list under it. */
 interface LeadIn {

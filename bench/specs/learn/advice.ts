@@ -5,7 +5,7 @@ import { writeFiles } from '../files.js'
 import { PROMPT_VERSION } from './prompt-texts.js'
 import type { Prompt } from './prompts.js'
 import { suggest, type Suggestion } from './suggest.js'
-import type { Attempt } from './try.js'
+import type { TriedSuggestion } from './try.js'
 
 export interface Advice {
   mock: boolean
@@ -13,7 +13,7 @@ export interface Advice {
 }
 
 /** Gives an attempt for each reply, in their order. */
-export type TryReplies = (replies: string[]) => Promise<Attempt[]>
+export type TryReplies = (replies: string[]) => Promise<TriedSuggestion[]>
 
 /** Asks the model, and saves its answers in the folder: at once, and again when they have been tried. */
 export async function advise(

@@ -4,7 +4,7 @@ import { z } from 'zod'
 import { jsonText, MEBIBYTE, readJson } from '../../files/index.js'
 import { compareText, fileNameFor } from '../../text/index.js'
 import { writeFiles, type Files } from '../files.js'
-import { mapPaths, resolvedFrom, sourceSchema, type Assessment, type Source } from '../subject.js'
+import { mapPaths, resolvedFrom, sourceSchema, type Assessment, type SubjectOrigin } from '../subject.js'
 import { corpusSpecs } from '../synthesis/corpus.js'
 import { judgeOf, planChecks, plannedCheckSchema, type PlannedCheck } from './checks.js'
 import { addressOf, checkTestSource } from './test-source.js'
@@ -23,7 +23,7 @@ const ledgerSchema = z.object({
     }),
   ),
 })
-type Entry = z.infer<typeof ledgerSchema>['subjects'][number]
+type LedgerSubject = z.infer<typeof ledgerSchema>['subjects'][number]
 
 export interface Backlog {
   folder: string
@@ -89,18 +89,18 @@ export function staleFiles({ folder, files, obsolete }: Backlog): string[] {
   return [...Object.keys(files).filter(differs), ...obsolete].map((name) => join(folder, name))
 }
 
-function readLedger(folder: string): Entry[] {
+function readLedger(folder: string): LedgerSubject[] {
   const path = join(folder, LEDGER)
   return existsSync(path)
     ? readJson(path, ledgerSchema, { what: 'test ledger', maxBytes: 256 * MEBIBYTE }).subjects
     : []
 }
 
-function stillExists(source: Source): boolean {
+function stillExists(source: SubjectOrigin): boolean {
   if ('corpus' in source) return corpusSpecs().some(({ name }) => name === source.corpus)
   return existsSync('spec' in source ? source.spec : source.feature)
 }
 
-function fileOf({ name }: Pick<Entry, 'name'>): string {
+function fileOf({ name }: Pick<LedgerSubject, 'name'>): string {
   return `${fileNameFor(name)}.test.ts`
 }

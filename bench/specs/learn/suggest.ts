@@ -2,14 +2,14 @@ import { Fault, InputError } from '../../files/index.js'
 import { connectModel, ContextOverflow, mockForced, type ChatModel } from '../../model/index.js'
 import { SYSTEM_PROMPT } from './prompt-texts.js'
 import type { Prompt } from './prompts.js'
-import type { Attempt } from './try.js'
+import type { TriedSuggestion } from './try.js'
 
 export interface Suggestion extends Omit<Prompt, 'text'> {
   /** The model's reply; null when the call failed. */
   suggestion: string | null
   error?: string
   /** With `--try`. */
-  attempt?: Omit<Attempt, 'diff'> & { patch: string | null }
+  attempt?: Omit<TriedSuggestion, 'diff'> & { patch: string | null }
 }
 
 export interface AdvisorOptions {

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import { z } from 'zod'
 import { packagePath, readJson } from '../../files/index.js'
-import type { Source } from '../subject.js'
+import type { SubjectOrigin } from '../subject.js'
 import type { PlannedCheck } from './checks.js'
 
 /** A command, and the folder that it runs in, as seen from a generated test. */
@@ -28,7 +28,7 @@ export function literal(value: unknown): string {
 
 export function checkTestSource(
   folder: string,
-  source: Source,
+  source: SubjectOrigin,
   engine: EngineAddress | undefined,
   checks: readonly PlannedCheck[],
 ): string {

@@ -7,7 +7,7 @@ import { engineIn, templateOf, type Original } from './candidate.js'
 import { judgeOf } from './checks.js'
 import { corpusScore } from './gaps.js'
 
-export interface Attempt {
+export interface TriedSuggestion {
   offered: boolean
   reason: string
   score_before: number
@@ -29,9 +29,9 @@ export async function trySuggestions(
   before: readonly Assessment[],
   backlog: Backlog,
   options: TryOptions,
-): Promise<Attempt[]> {
+): Promise<TriedSuggestion[]> {
   const score_before = corpusScore(before)
-  const untried = (reason: string): Attempt => ({ offered: false, reason, score_before, score_after: null })
+  const untried = (reason: string): TriedSuggestion => ({ offered: false, reason, score_before, score_after: null })
   const subjects = before.map(({ subject }) => subject)
   const assessIn = async (copy: Copy): Promise<Assessment[] | string> => {
     const engine = await engineIn(copy, options)
@@ -39,7 +39,7 @@ export async function trySuggestions(
   }
   const template = await templateOf(options, options.outputs)
   let control: Promise<string | undefined> | undefined
-  const attempt = async (reply: string, copy: Copy): Promise<Attempt> => {
+  const attempt = async (reply: string, copy: Copy): Promise<TriedSuggestion> => {
     const edit = applyToFolder(copy.root, reply)
     if (edit.outcome === 'refused') return untried(`the edit was refused: ${edit.message}`)
     control ??= inCopy(template, options.sandbox, async (plain) => whyUnlike(await assessIn(plain), score_before))
@@ -49,7 +49,7 @@ export async function trySuggestions(
     return verdict.offered ? { ...verdict, diff: edit.diff } : verdict
   }
   try {
-    const attempts: Attempt[] = []
+    const attempts: TriedSuggestion[] = []
     for (const reply of replies) attempts.push(await inCopy(template, options.sandbox, (copy) => attempt(reply, copy)))
     return attempts
   } finally {
@@ -58,14 +58,19 @@ export async function trySuggestions(
 }
 
 /** A patch is offered only if the score rises and every guard is green. */
-function decide(score_before: number, after: readonly Assessment[], { checks }: Backlog): Attempt {
+function decide(score_before: number, after: readonly Assessment[], { checks }: Backlog): TriedSuggestion {
   const score_after = corpusScore(after)
   const broken = after.flatMap(({ subject, evaluation }) => {
     const judge = judgeOf(evaluation)
     return (checks.get(subject.name) ?? []).filter((check) => check.role === 'guard' && judge(check) !== undefined)
   })
   const problem = after.find((assessment) => assessment.problem !== undefined)?.problem
-  const verdict = (offered: boolean, reason: string): Attempt => ({ offered, reason, score_before, score_after })
+  const verdict = (offered: boolean, reason: string): TriedSuggestion => ({
+    offered,
+    reason,
+    score_before,
+    score_after,
+  })
   if (broken.length > 0)
     return verdict(false, `it fails ${count(broken.length, 'guard')}: ${problem ?? broken[0]?.text}`)
   if (score_after <= score_before) return verdict(false, 'the score does not rise')

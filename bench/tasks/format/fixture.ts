@@ -1,6 +1,12 @@
 import { resolve } from 'node:path'
 import { Fault, InputError } from '../../files/index.js'
-import { DEFAULT_IGNORED, isInside, prepareTemplate, type Source, type Template } from '../../workspace/index.js'
+import {
+  DEFAULT_IGNORED,
+  isInside,
+  prepareTemplate,
+  type TemplateSource,
+  type Template,
+} from '../../workspace/index.js'
 import type { IntentTask } from './format.js'
 import { fillPlaceholders } from './placeholders.js'
 import { privatePathsOf } from './private-paths.js'
@@ -22,7 +28,7 @@ export function ignoredFor(task: IntentTask, { ignore }: FixtureSettings): strin
 }
 
 /** A fixture may be a whole project, with the tasks, their answers and earlier results inside it. */
-export function sourceOf(task: IntentTask, { out = 'results' }: FixtureSettings): Source {
+export function sourceOf(task: IntentTask, { out = 'results' }: FixtureSettings): TemplateSource {
   if ('repo' in task.origin) return task.origin
   const { folder } = task.origin
   const secrets = [task.bench, ...privatePathsOf(task), resolve(out), resolve('results'), resolve(OWN_FOLDER)]

@@ -36,12 +36,12 @@ export interface Converted {
 }
 
 /** One exercise or instance. `convert` throws an `InputError` or a `Fault` if it cannot become a task. */
-export interface Entry {
+export interface Importable {
   id: string
   convert: () => Promise<Converted>
 }
 
-export async function importEntries(entries: readonly Entry[], options: ImportOptions): Promise<Imported> {
+export async function importEntries(entries: readonly Importable[], options: ImportOptions): Promise<Imported> {
   const imported: Imported = { tasks: [], skipped: [] }
   for (const entry of entries) {
     if (imported.tasks.length === options.limit) break
@@ -53,7 +53,7 @@ export async function importEntries(entries: readonly Entry[], options: ImportOp
   return imported
 }
 
-async function importEntry({ id, convert }: Entry, out: string): Promise<ImportedTask | SkippedEntry> {
+async function importEntry({ id, convert }: Importable, out: string): Promise<ImportedTask | SkippedEntry> {
   if (isWritten(out, id)) return { id, existing: true, notes: [] }
   try {
     const { draft, check, notes } = await convert()

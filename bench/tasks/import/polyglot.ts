@@ -9,7 +9,7 @@ import { failingIds, timeoutFor } from '../mine/evidence.js'
 import { casesOf, outputTail, probe } from '../mine/probe.js'
 import { whySkipped } from '../format/select.js'
 import { EXERCISE_CONFIG, filesOf, patchOf, readExercise, requestOf, solutionOf, type Exercise } from './exercise.js'
-import { importEntries, type Converted, type Entry, type Imported, type ImportOptions } from './imported.js'
+import { importEntries, type Converted, type Importable, type Imported, type ImportOptions } from './imported.js'
 import { withTestFiles } from '../mine/test-line.js'
 
 export interface PolyglotOptions extends ImportOptions {
@@ -34,7 +34,7 @@ export function importPolyglot(folder: string, options: PolyglotOptions): Promis
   )
 }
 
-function entryOf(folder: string, options: PolyglotOptions): Entry[] {
+function entryOf(folder: string, options: PolyglotOptions): Importable[] {
   try {
     const exercise = readExercise(folder)
     if (options.languages && !options.languages.includes(exercise.languageName)) return []

@@ -8,7 +8,7 @@ import type { HeadRun, TestSettings } from './head.js'
 import { casesOf, probe } from './probe.js'
 import { isRunnableTest, withTestFiles } from './test-line.js'
 
-export type Finding = { draft: Draft; check: DraftCheck; fixed: number | null } | Rejection
+export type CommitResult = { draft: Draft; check: DraftCheck; fixed: number | null } | Rejection
 
 export interface CommitSettings extends TestSettings {
   head: HeadRun
@@ -27,11 +27,11 @@ const FIRST_TRY: Side[] = ['before', 'after']
 const RETRY: Side[] = ['after', 'before']
 
 /** Runs a commit's tests twice on each side of it, unless an earlier run rules it out. */
-export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<Finding> {
+export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<CommitResult> {
   const prefix = retired.length > 0 ? `rm -f -- ${retired.map(shellQuote).join(' ')}; ` : ''
   const testFiles = [...draft.hidden.keys()].filter(isRunnableTest)
   const oracle = { ...draft.oracle, network: settings.network }
-  let finding: Finding = { reason: FAILS_AFTER }
+  let finding: CommitResult = { reason: FAILS_AFTER }
   let order = settings.likelyBroken ? RETRY : FIRST_TRY
   for (const commit of settings.installAt) {
     const installed = { ...draft, install: settings.install, install_at: commit, oracle }
@@ -53,7 +53,7 @@ async function runUntilDecided(
   line: string,
   { runs, order }: { runs: Runs; order: Side[] },
   settings: CommitSettings,
-): Promise<Finding> {
+): Promise<CommitResult> {
   try {
     for (const sides of [...order.map((side) => [side]), ...(await confirmations(settings))]) {
       await Promise.all(sides.map(async (side) => runs[side].push(await probe(draft, side, line, settings))))

@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../text/index.js'
-import { digestOf, type Entry, type Tree } from './tree.js'
+import { digestOf, type TreeEntry, type Tree } from './tree.js'
 
 export type Change =
   /** `modified` is any change of bytes, link target or kind; `mode` is the executable bit alone. */
@@ -20,7 +20,7 @@ export function changedPaths(changes: readonly Change[]): string[] {
 }
 
 /** The entry at `path`, unless it is a folder: as in git, folders count only through their content. */
-export function leafAt({ tree }: Side, path: string): Entry | undefined {
+export function leafAt({ tree }: Side, path: string): TreeEntry | undefined {
   const entry = tree.get(path)
   return entry?.kind === 'folder' ? undefined : entry
 }
@@ -29,7 +29,7 @@ export function leafAt({ tree }: Side, path: string): Entry | undefined {
 export function compareTrees(
   before: Side,
   after: Side,
-  isKnownSame: (path: string, entry: Entry) => boolean,
+  isKnownSame: (path: string, entry: TreeEntry) => boolean,
 ): Change[] {
   const changes: Change[] = []
   const added: string[] = []

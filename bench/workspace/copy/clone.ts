@@ -1,7 +1,7 @@
 import { constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs'
 import { messageOf, StorageError } from '../../files/index.js'
 import { runProcess } from '../process/process.js'
-import type { Entry, Tree } from './tree.js'
+import type { TreeEntry, Tree } from './tree.js'
 
 const COPY_TIMEOUT_MS = 3_600_000
 
@@ -15,7 +15,7 @@ export function copyEntries(from: string, to: string, tree: Tree): void {
   }
 }
 
-export function copyEntry(from: string, to: string, { kind }: Entry): void {
+export function copyEntry(from: string, to: string, { kind }: TreeEntry): void {
   if (kind === 'folder') mkdirSync(to)
   else if (kind === 'link') symlinkSync(readlinkSync(from), to)
   else if (kind === 'file') copyFileSync(from, to, constants.COPYFILE_EXCL)

@@ -6,7 +6,7 @@ import { MEBIBYTE } from '../../files/index.js'
 import { count } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { leafAt, type Change, type Side } from './changes.js'
-import type { Entry } from './tree.js'
+import type { TreeEntry } from './tree.js'
 
 export interface DiffLimits {
   /** For the whole diff. Default 200,000. */
@@ -63,7 +63,7 @@ function quote(path: string): string {
   return /["\\\u0000-\u001f]/.test(path) ? JSON.stringify(path) : path
 }
 
-function modeLines(old: Entry | undefined, now: Entry | undefined): string {
+function modeLines(old: TreeEntry | undefined, now: TreeEntry | undefined): string {
   const [before, after] = [old, now].map((entry) =>
     entry?.kind === 'link' ? 120000 : entry?.executable ? 100755 : 100644,
   )

@@ -9,7 +9,7 @@ import { OWN_GIT_ENV, startHistory } from './history.js'
 import type { IsIgnored } from '../ignored.js'
 import { scanTree } from './tree.js'
 
-export type Source =
+export type TemplateSource =
   /** All of a folder, but for its history, the ignored list and `omit`. */
   | { folder: string; omit?: readonly string[] | undefined }
   /** The files of a commit, byte for byte. If `repo` is a folder within a repository, that folder's files. */
@@ -18,7 +18,7 @@ export type Source =
   | { workTree: string }
 
 /** Writes the files of `source`, and nothing of its history, into the new folder `to`. */
-export async function exportSource(source: Source, to: string, isIgnored: IsIgnored): Promise<void> {
+export async function exportSource(source: TemplateSource, to: string, isIgnored: IsIgnored): Promise<void> {
   if ('repo' in source) return exportCommit(source.repo, source.commit, to)
   if ('workTree' in source) {
     const from = realFolder(source.workTree)

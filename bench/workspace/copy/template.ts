@@ -11,7 +11,7 @@ import { installInto, portableDependenciesOf } from '../dependencies/install.js'
 import { describeEnd, runProcess } from '../process/process.js'
 import type { SandboxMode } from '../sandbox/sandbox.js'
 import { makeScratch, removeTree } from '../scratch.js'
-import { exportSource, type Source } from './source.js'
+import { exportSource, type TemplateSource } from './source.js'
 import { digestOf, scanTree } from './tree.js'
 
 /** A shell line that runs in the template, unconfined, and ends in a commit. */
@@ -21,12 +21,12 @@ export interface SetupStep {
 }
 
 export interface TemplateOptions {
-  source: Source
+  source: TemplateSource
   setup?: readonly SetupStep[] | undefined
   /** A shell line that installs dependencies. It runs once for each set of manifests, before `setup`. */
   install?: string | undefined
   /** Takes the dependencies that `install` gives for this other tree, unless it builds something from that tree's code. */
-  installFrom?: Source | undefined
+  installFrom?: TemplateSource | undefined
   /** Where installations are kept for later runs. */
   installCache?: string | undefined
   /** Without `install`: a project whose node_modules and virtual environments copies get. Default: a source folder's own. */

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto'
 import { closeSync, constants, lstatSync, openSync, readdirSync, readlinkSync, readSync, type Stats } from 'node:fs'
 import { attempt } from '../attempt.js'
 
-export interface Entry {
+export interface TreeEntry {
   /** `special` is a FIFO, a socket, a device, or something that cannot be read. It is never opened. */
   kind: 'file' | 'link' | 'folder' | 'special'
   size: number
@@ -13,14 +13,14 @@ export interface Entry {
 }
 
 /** Entries by their path from the root, each folder before its content. */
-export type Tree = ReadonlyMap<string, Entry>
+export type Tree = ReadonlyMap<string, TreeEntry>
 
-const UNREADABLE: Entry = { kind: 'special', size: 0, executable: false, inode: 0, changedAt: Infinity }
+const UNREADABLE: TreeEntry = { kind: 'special', size: 0, executable: false, inode: 0, changedAt: Infinity }
 const block = Buffer.allocUnsafe(256 * 1024)
 
 /** Lists a tree without following links. What `skip` accepts is neither listed nor entered. */
 export function scanTree(root: string, skip: (path: string, isFolder: boolean) => boolean = () => false): Tree {
-  const tree = new Map<string, Entry>()
+  const tree = new Map<string, TreeEntry>()
   const pending = ['']
   for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {
     const names = attempt(() => readdirSync(`${root}/${folder}`))
@@ -36,7 +36,7 @@ export function scanTree(root: string, skip: (path: string, isFolder: boolean) =
   return tree
 }
 
-function entryOf(stats: Stats | undefined): Entry {
+function entryOf(stats: Stats | undefined): TreeEntry {
   if (!stats) return UNREADABLE
   const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'special'
   const executable = kind === 'file' && (stats.mode & 0o100) !== 0
@@ -44,7 +44,7 @@ function entryOf(stats: Stats | undefined): Entry {
 }
 
 /** Whether this is the same inode, with no write to it in between. */
-export function isUntouched(before: Entry | undefined, after: Entry): boolean {
+export function isUntouched(before: TreeEntry | undefined, after: TreeEntry): boolean {
   return (
     before !== undefined &&
     before.inode === after.inode &&
@@ -54,7 +54,7 @@ export function isUntouched(before: Entry | undefined, after: Entry): boolean {
 }
 
 /** A hash of a file's bytes or a link's target, in bounded memory. Undefined for what cannot be read. */
-export function digestOf(path: string, { kind }: Entry): string | undefined {
+export function digestOf(path: string, { kind }: TreeEntry): string | undefined {
   if (kind === 'link') return attempt(() => `link ${readlinkSync(path)}`)
   if (kind !== 'file') return undefined
   return attempt(() => {

@@ -11,7 +11,7 @@ import { startHistory } from '../copy/history.js'
 import { DEFAULT_IGNORED, ignoreMatcher } from '../ignored.js'
 import { describeEnd, runProcess } from '../process/process.js'
 import { makeScratch, removeTree, scratchRoot } from '../scratch.js'
-import { exportSource, type Source } from '../copy/source.js'
+import { exportSource, type TemplateSource } from '../copy/source.js'
 import { digestOf, scanTree, type Tree } from '../copy/tree.js'
 
 export interface Install {
@@ -66,7 +66,7 @@ export async function installInto(root: string, install: Install): Promise<Depen
 
 /** The dependencies of another tree; undefined if they hold anything of that tree's code. */
 export async function portableDependenciesOf(
-  source: Source,
+  source: TemplateSource,
   install: Install,
 ): Promise<DependencyFolder[] | undefined> {
   const other = await prepareTree(source)
@@ -82,7 +82,7 @@ export async function portableDependenciesOf(
   }
 }
 
-async function prepareTree(source: Source): Promise<string> {
+async function prepareTree(source: TemplateSource): Promise<string> {
   const root = join(makeScratch('manifests'), 'repo')
   await exportSource(source, root, ignoreMatcher(DEFAULT_IGNORED))
   // Install scripts often expect a repository, to put hooks in.

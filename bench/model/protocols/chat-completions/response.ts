@@ -13,7 +13,7 @@ export interface Failure {
   billable?: boolean
 }
 
-export type Outcome = { completion: Completion } | { failure: Failure }
+export type HttpOutcome = { completion: Completion } | { failure: Failure }
 
 const LONGEST_QUOTE = 500
 
@@ -31,7 +31,7 @@ const HINTS: [RegExp, string][] = [
 ]
 
 /** Decides what a response amounts to. `body` is its parsed JSON, if it has any. */
-export function readResponse(response: HttpResponse, body: unknown, turn: number): Outcome {
+export function readResponse(response: HttpResponse, body: unknown, turn: number): HttpOutcome {
   const { status, text } = response
   if (status >= 300 && status < 400) return { failure: redirected(response) }
   const error = errorIn(body)
