@@ -1,4 +1,9 @@
+import { audit } from './audit/instrument.js'
+import { edits } from './edits/instrument.js'
 import type { Section, TrialRecord } from './experiment/index.js'
+import { intent } from './intent/instrument.js'
+import { simplify } from './simplify/instrument.js'
+import { specs } from './specs/instrument.js'
 
 type Records = readonly TrialRecord[]
 
@@ -13,23 +18,20 @@ interface InstrumentReports {
   files?: (records: Records) => Promise<Record<string, string>>
 }
 
-const instruments: InstrumentReports[] = [
-  { key: 'request', html: () => import('./intent/report/page.js') },
-  {
-    key: 'exampleVersion',
-    html: () => import('./edits/report/page.js'),
-    markdown: async (records) => (await import('./edits/report/diff-repair.js')).diffRepairSection(records),
-    files: async (records) => (await import('./edits/report/diff-repair.js')).diffRepairFiles(records),
-  },
-  {
-    key: 'requirement',
-    html: () => import('./audit/report/page.js'),
-    markdown: async (records) => (await import('./audit/report/section.js')).auditSection(records),
-  },
-  { key: 'tier', html: () => import('./specs/report/page.js') },
-  { key: 'deltas', html: () => import('./simplify/report/page.js') },
-]
+interface Instrument {
+  name: string
+  report: () => Promise<InstrumentReports>
+}
 
-export function instrumentsOf(records: Records): InstrumentReports[] {
-  return instruments.filter(({ key }) => records.some(({ detail }) => detail && key in detail))
+export const instruments: Instrument[] = [intent, edits, audit, specs, simplify]
+
+/** What the instruments that made these records add to the reports. */
+export async function reportsOf({
+  records,
+}: {
+  plans: readonly unknown[]
+  records: Records
+}): Promise<InstrumentReports[]> {
+  const reports = await Promise.all(instruments.map(({ report }) => report()))
+  return reports.filter(({ key }) => records.some(({ detail }) => detail && key in detail))
 }

@@ -11,7 +11,7 @@ import {
 import { jsonText, writeWhole } from '../bench/files/index.js'
 import { knownMetrics, withTokenTotals } from './foreign-records.js'
 import { renderHtml } from './html/render.js'
-import { instrumentsOf } from '../bench/instruments.js'
+import { reportsOf } from '../bench/instruments.js'
 import { renderMarkdown } from './markdown.js'
 
 export interface Report extends RunData {
@@ -25,7 +25,9 @@ export async function buildReport(data: RunData, arms?: readonly string[]): Prom
   const records = data.records
     .filter(({ suite, arm }) => results.suites[suite]?.armOrder.includes(arm))
     .toSorted(compareRecords)
-  const sections = await Promise.all(instrumentsOf(records).flatMap(({ markdown }) => markdown?.(records) ?? []))
+  const sections = await Promise.all(
+    (await reportsOf({ plans: data.plans, records })).flatMap(({ markdown }) => markdown?.(records) ?? []),
+  )
   return { plans: data.plans, records, results, markdown: renderMarkdown(results, records, sections) }
 }
 
@@ -38,7 +40,7 @@ export async function writeReport(folder: string, report: Report, find: Attachme
   writeWhole(join(folder, 'results.json'), jsonText(report.results))
   writeWhole(join(folder, 'results.md'), report.markdown)
   writeWhole(join(folder, 'report.html'), await renderHtml(report, find))
-  for (const { files } of instrumentsOf(report.records)) {
+  for (const { files } of await reportsOf(report)) {
     for (const [name, text] of Object.entries((await files?.(report.records)) ?? {}))
       writeWhole(join(folder, name), text)
   }

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs'
 import type { AttachmentFinder, Results, RunData, SuiteSummary } from '../../bench/experiment/index.js'
 import { packagePath } from '../../bench/files/index.js'
 import { escapeMarkup, groupBy } from '../../bench/text/index.js'
-import { instrumentsOf } from '../../bench/instruments.js'
+import { reportsOf } from '../../bench/instruments.js'
 import { cautions, mockLabel, suiteNotes, suitesInOrder, verdictSentences } from '../sentences.js'
 import { styles } from './styles.js'
 import { suiteView } from './suite.js'
@@ -22,7 +22,7 @@ export async function renderHtml(
   const views: SuiteView[] = []
   for (const [name, suite] of suites) {
     const own = bySuite.get(name) ?? []
-    const section = (await instrumentsOf(own)[0]?.html())?.section
+    const section = (await (await reportsOf({ plans, records: own }))[0]?.html())?.section
     views.push(
       suiteView({
         name,

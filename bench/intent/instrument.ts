@@ -1,0 +1,4 @@
+export const intent = {
+  name: 'intent',
+  report: async () => (await import('./report/index.js')).report,
+}

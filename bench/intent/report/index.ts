@@ -1,0 +1,1 @@
+export const report = { key: 'request', html: () => import('./page.js') }

@@ -1,0 +1,1 @@
+export const report = { key: 'deltas', html: () => import('./page.js') }

@@ -1,0 +1,4 @@
+export const specs = {
+  name: 'specs',
+  report: async () => (await import('./report/index.js')).report,
+}

@@ -1,0 +1,1 @@
+export const report = { key: 'tier', html: () => import('./page.js') }
