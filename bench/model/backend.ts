@@ -1,5 +1,7 @@
 import { unescape } from 'node:querystring'
 import { InputError } from '../files/index.js'
+import { protocols } from './protocols/list.js'
+import type { Protocol } from './protocols/protocol.js'
 
 const DEFAULT_BASE_URL = 'https://api.openai.com/v1'
 const DEFAULT_MODEL = 'gpt-4o'
@@ -7,7 +9,8 @@ const DEFAULT_REQUEST_SECONDS = 600
 
 /** Where chat requests go. */
 export interface Backend {
-  /** The full address of Chat Completions, without credentials. */
+  protocol: Protocol
+  /** The full address to post to, without credentials. */
   url: URL
   authorization: string | undefined
   /** What must never be shown. */
@@ -51,26 +54,28 @@ export function requireBackend(
   if (key !== undefined && /[^ -~]/.test(key)) {
     throw new InputError('OPENAI_API_KEY holds a line break or a character outside ASCII. Copy the key again.')
   }
-  const url = completionsUrl(baseUrl ?? DEFAULT_BASE_URL, given.exactUrl)
+  const { protocol, url } = endpointAt(baseUrl ?? DEFAULT_BASE_URL, given.exactUrl)
   const login = takeLogin(url)
   const inQuery = [...url.searchParams].flatMap(([name, value]) => (/key|token|secret/i.test(name) ? [value] : []))
   return {
+    protocol,
     url,
     authorization: key === undefined ? login && `Basic ${login.encoded}` : `Bearer ${key}`,
     secrets: [key, login?.password, login?.encoded, ...inQuery].flatMap((secret) => (secret ? [secret] : [])),
   }
 }
 
-function completionsUrl(baseUrl: string, exact = false): URL {
+function endpointAt(baseUrl: string, exact = false): Pick<Backend, 'protocol' | 'url'> {
   const url = URL.canParse(baseUrl) ? new URL(baseUrl) : undefined
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
     // The value is not quoted, since a key pasted into the wrong variable would then be printed.
     throw new InputError('OPENAI_BASE_URL must be an http:// or https:// address, such as http://localhost:11434/v1.')
   }
-  if (exact) return url
   const path = url.pathname.split('/').filter(Boolean).join('/')
-  url.pathname = path.endsWith('chat/completions') ? path : `${path}/chat/completions`
-  return url
+  const named = protocols.find((protocol) => path.endsWith(protocol.path))
+  const protocol = named ?? protocols[0]
+  if (!exact) url.pathname = named ? path : `${path}/${protocol.path}`
+  return { protocol, url }
 }
 
 /** Moves `user:password@` out of the address. */

@@ -1,11 +1,11 @@
 import { defaultModelName, defaultRequestTimeout, requireBackend } from './backend.js'
 import type { ChatModel, MockScript } from './chat.js'
 import { mockModel } from './mock.js'
-import { OpenAiClient } from './client/client.js'
+import { ModelClient } from './client/client.js'
 import type { Prices } from './prices.js'
 
 export interface ModelOptions {
-  /** Only this chooses the mock; see `mockForced` for the environment's say. */
+  /** Only this chooses the mock. MOCK_BACKEND is read by `mockForced`. */
   mock: boolean
   script?: MockScript
   model?: string
@@ -30,7 +30,7 @@ export interface ModelOptions {
 export function connectModel(options: ModelOptions): ChatModel {
   const { env = process.env, temperature, maxTokens, extraBody } = options
   if (options.mock) return mockModel(options.script)
-  return new OpenAiClient({
+  return new ModelClient({
     backend: requireBackend(env, options),
     defaults: { model: options.model ?? defaultModelName(env), temperature, maxTokens, extraBody },
     timeoutMs: 1000 * (options.requestTimeout ?? defaultRequestTimeout(env)),

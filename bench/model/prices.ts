@@ -19,7 +19,7 @@ interface PriceClues {
   url?: string
   /** The user runs the model, so what its maker charges says nothing. */
   selfHosted?: boolean
-  /** The usage adds up many calls, so its size does not put it in a dearer tier. */
+  /** The usage adds up many calls, so its size does not put it in a more expensive tier. */
   summed?: boolean
 }
 
@@ -27,7 +27,7 @@ const WITHIN_FIRST_TIER = 30_000
 
 type Tariff = (usage: Usage) => number | null
 
-/** What a call costs in dollars: by the user's rates, else the provider's word, else the bundled table, else null. */
+/** What a call costs in dollars: by the user's rates, else as the provider reports, else by the bundled table, else null. */
 export function priceOf(model: string, usage: Usage | null, prices?: Prices, source: PriceClues = {}): number | null {
   const rates = prices && Object.hasOwn(prices, model) ? prices[model] : undefined
   if (rates && usage) return charge(rates, usage)

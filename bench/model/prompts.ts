@@ -1,5 +1,5 @@
 /** A text that a model is told. Raise a version with its text: results are only compared within one. */
-export interface Prompt {
+export interface VersionedPrompt {
   version: string
   text: string
 }
@@ -13,7 +13,7 @@ export const jsonPrompt = {
     `That reply cannot be used: ${problem}\nReply again, with only the corrected JSON.`,
 }
 
-/** Lays out a prompt's inputs, each in a tag that its text cannot close. */
+/** Formats a prompt's inputs, each in a tag that its text cannot close. */
 export function tagged(parts: Record<string, string | null | undefined>): string {
   return Object.entries(parts)
     .flatMap(([tag, text]) =>

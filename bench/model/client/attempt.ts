@@ -1,7 +1,7 @@
 import { codeOf, messageOf } from '../../files/index.js'
 import type { Backend } from '../backend.js'
 import { Redaction } from './redaction.js'
-import { readResponse, type Failure, type HttpOutcome } from '../protocols/chat-completions/response.js'
+import { readResponse, type Failure, type HttpOutcome } from './response.js'
 import { Stall, transport } from './transport.js'
 
 export type SendOnce = (json: string, turn: number, signal: AbortSignal | undefined) => Promise<HttpOutcome>
@@ -20,7 +20,7 @@ export function attempter(backend: Backend, timeoutMs: number, env: NodeJS.Proce
     try {
       const response = await post(json, signal)
       const { text, value } = redaction.body(response.text)
-      const outcome = readResponse({ ...response, text }, value, turn)
+      const outcome = readResponse(backend.protocol, { ...response, text }, value, turn)
       return 'failure' in outcome ? redacted(outcome.failure) : outcome
     } catch (error) {
       signal?.throwIfAborted()

@@ -3,11 +3,10 @@ import type { Backend } from '../backend.js'
 import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../chat.js'
 import { estimatePromptTokens } from '../estimate.js'
 import { priceOf, type Prices } from '../prices.js'
+import type { ReportedUsage } from '../protocols/protocol.js'
 import { attempter, type SendOnce } from './attempt.js'
-import { firstDialect, nextDialect, requestBody, type Dialect } from '../protocols/chat-completions/body.js'
-import type { Completion } from '../protocols/chat-completions/completion.js'
 import { AdaptiveLimiter } from './limiter.js'
-import type { Failure, HttpOutcome } from '../protocols/chat-completions/response.js'
+import type { Failure, HttpOutcome, Success } from './response.js'
 import { finalError, retryDelayMs } from './retry.js'
 import { TruncationWatch } from './truncation.js'
 
@@ -31,16 +30,16 @@ interface Call extends CallOptions {
 
 const OLLAMA_PORT = '11434'
 
-/** A client for Chat Completions. What one call learns about the endpoint (its limits, its dialect) serves the next. */
-export class OpenAiClient implements ChatModel {
+/** Retries and rate limits for any protocol. What one call learns about the endpoint (its limits, its dialect) serves the next. */
+export class ModelClient implements ChatModel {
   readonly name: string
   readonly mock = false
   readonly #settings: ClientSettings
   readonly #attempt: SendOnce
   readonly #limiter: AdaptiveLimiter
   readonly #truncation: TruncationWatch
-  readonly #dialects = new Map<string, Dialect>()
-  #record: 'untried' | 'never-worked' | 'worked' = 'untried'
+  readonly #dialects = new Map<string, unknown>()
+  #history: 'untried' | 'never-worked' | 'worked' = 'untried'
 
   constructor(settings: ClientSettings) {
     this.name = settings.defaults.model
@@ -54,20 +53,21 @@ export class OpenAiClient implements ChatModel {
     const request = this.#withDefaults(given)
     const call: Call = { ...options, request, waitedMs: 0 }
     const dialectKey = `${request.model} ${request.responseSchema?.name}`
-    const first = this.#dialects.get(dialectKey) ?? firstDialect(this.#settings.backend.url)
+    const { protocol, url } = this.#settings.backend
+    const first = this.#dialects.get(dialectKey) ?? protocol.firstDialect(url)
     const failures: Failure[] = []
     for (let dialect = first; ;) {
-      const { json, sent } = requestBody(request, dialect)
+      const { json, sent } = protocol.encode(request, dialect)
       const { outcome, tookMs } = await this.#send(json, call)
       if ('completion' in outcome) {
         this.#dialects.set(dialectKey, dialect)
-        return this.#reply(outcome.completion, call, sent)
+        return this.#reply(outcome, call, sent)
       }
       const { failure } = outcome
       failures.push(failure)
       if (failure.billable) this.#reportWaste(call)
       const isInvalid = failure.cause === 'rejected' && (failure.status === 400 || failure.status === 422)
-      const plainer = isInvalid ? nextDialect(request, dialect, first, failure.message) : undefined
+      const plainer = isInvalid ? protocol.nextDialect(request, dialect, first, failure.message) : undefined
       const delayMs = plainer ? 0 : this.#delayOrThrow(failure, failures)
       dialect = plainer ?? dialect
       await wait(call, tookMs, () => sleep(delayMs, undefined, { signal: call.signal }))
@@ -100,23 +100,24 @@ export class OpenAiClient implements ChatModel {
       this.#reportWaste(call)
       throw error
     } finally {
-      limiter.leave()
+      limiter.release()
     }
   }
 
   #delayOrThrow(last: Failure, failures: Failure[]): number {
-    const doubted = this.#record === 'never-worked' || (this.#record === 'untried' && last.cause === 'unreachable')
+    const doubted = this.#history === 'never-worked' || (this.#history === 'untried' && last.cause === 'unreachable')
     const delayMs = retryDelayMs(failures, doubted, Math.random())
     if (delayMs !== undefined) return delayMs
-    if (this.#record === 'untried' && failures.length > 1) this.#record = 'never-worked'
+    if (this.#history === 'untried' && failures.length > 1) this.#history = 'never-worked'
     const { origin, pathname } = this.#settings.backend.url
     throw finalError(last, origin + pathname, failures.length)
   }
 
-  #reply(completion: Completion, { request, waitedMs }: Call, sent: ChatReply['sent']): ChatReply {
-    const { reportedCost: _cost, fromOllama: _ollama, model = request.model, ...said } = completion
-    const reply = { ...said, model, costUsd: this.#price(request.model, said.usage, completion), waitedMs, sent }
-    this.#record = 'worked'
+  #reply({ completion, reported }: Success, { request, waitedMs }: Call, sent: ChatReply['sent']): ChatReply {
+    const { model = request.model } = completion
+    const { usage } = reported
+    const reply = { ...completion, model, usage, costUsd: this.#price(request.model, usage, reported), waitedMs, sent }
+    this.#history = 'worked'
     this.#truncation.observe(request, reply)
     return reply
   }
@@ -126,10 +127,10 @@ export class OpenAiClient implements ChatModel {
     onWaste?.({ usage, costUsd: this.#price(request.model, usage) })
   }
 
-  #price(model: string, usage: Usage | null, completion?: Completion): number | null {
+  #price(model: string, usage: Usage | null, reported?: ReportedUsage): number | null {
     const { prices, backend } = this.#settings
-    const selfHosted = backend.url.port === OLLAMA_PORT || completion?.fromOllama
-    return priceOf(model, usage, prices, { reported: completion?.reportedCost, url: backend.url.href, selfHosted })
+    const selfHosted = backend.url.port === OLLAMA_PORT || reported?.selfHosted
+    return priceOf(model, usage, prices, { reported: reported?.costUsd, url: backend.url.href, selfHosted })
   }
 }
 

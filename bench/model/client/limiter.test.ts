@@ -10,7 +10,7 @@ function fill(limiter, most = 100) {
 function drain(limiter, places, before = () => {}) {
   for (let place = 0; place < places; place++) {
     before()
-    limiter.leave()
+    limiter.release()
   }
 }
 
@@ -41,7 +41,7 @@ test('a call that gives up in the queue takes no place', async () => {
   limiter.tryEnter()
   const [first, second] = [limiter.queue(controller.signal), limiter.queue(undefined)]
   controller.abort(new Error('Stop'))
-  limiter.leave()
+  limiter.release()
   await expect(first).rejects.toThrow('Stop')
   await second
   expect(limiter.tryEnter()).toBe(false)

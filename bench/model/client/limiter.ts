@@ -40,7 +40,7 @@ export class AdaptiveLimiter {
     })
   }
 
-  leave(): void {
+  release(): void {
     this.#inFlight--
     for (const admit of this.#queue) {
       if (!this.tryEnter()) return
@@ -49,14 +49,14 @@ export class AdaptiveLimiter {
     }
   }
 
-  /** Call before `leave`. Requests that started before the last cut say nothing new, so a burst of 429s cuts once. */
+  /** Call before `release`. Requests that started before the last cut say nothing new, so a burst of 429s cuts once. */
   cut(era: number): void {
     if (era !== this.#cuts) return
     this.#cuts++
     this.#limit = Math.max(1, Math.min(this.#limit, this.#inFlight) / 2)
   }
 
-  /** Call before `leave`. */
+  /** Call before `release`. */
   recover(): void {
     this.#limit = Math.min(this.#ceiling, this.#limit + 1 / this.#limit)
   }

@@ -1,6 +1,6 @@
 import { Fault } from '../../files/index.js'
 import { ContextOverflow } from '../chat.js'
-import type { Failure } from '../protocols/chat-completions/response.js'
+import type { Failure } from './response.js'
 
 /** How often one call may meet each kind of failure. Rate limits get the minute that they usually need. */
 const MOST_FAILURES: Partial<Record<Failure['cause'], number>> = {
@@ -17,7 +17,7 @@ const FIRST_DELAY_MS = 100
 const LONGEST_DELAY_MS = 30_000
 const LONGEST_RETRY_AFTER_MS = 300_000
 
-/** How long to wait after the last of one call's failures, or undefined to give up. `jitter` lies between 0 and 1. */
+/** How long to wait after the last of one call's failures, or undefined to give up. `jitter` is between 0 and 1. */
 export function retryDelayMs(failures: readonly Failure[], doubted: boolean, jitter: number): number | undefined {
   const last = failures.at(-1)
   if (last === undefined) return 0

@@ -1,5 +1,4 @@
-import { createRequire } from 'node:module'
-import type { Agent, Dispatcher, EnvHttpProxyAgent } from 'undici'
+import type { Dispatcher } from 'undici'
 import { isLoopback, type Backend } from '../backend.js'
 
 export interface HttpResponse {
@@ -18,7 +17,7 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** Returns a function that makes one attempt, under one deadline. It follows no redirect. */
 export function transport({ url, authorization }: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): Post {
-  let dispatcher: Dispatcher | undefined
+  let opening: Promise<Dispatcher> | undefined
   const target = {
     origin: url.origin,
     path: url.pathname + url.search,
@@ -29,26 +28,22 @@ export function transport({ url, authorization }: Backend, timeoutMs: number, en
       ...(authorization && { authorization }),
     },
   }
-  return (body, signal) => {
-    dispatcher ??= openDispatcher(url, env)
+  return async (body, signal) => {
+    const dispatcher = await (opening ??= openDispatcher(url, env))
     signal?.throwIfAborted()
     return exchange(dispatcher, { ...target, body }, Math.min(timeoutMs, LONGEST_TIMER_MS), signal)
   }
 }
 
-function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Dispatcher {
-  const load = createRequire(import.meta.url)
+async function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Promise<Dispatcher> {
+  // Loaded at the first call, since it is large and a mock run makes none.
+  const { Agent, EnvHttpProxyAgent } = await import('undici')
   // undici's own limits would end a slow model's answer after 300 s, whatever our deadline is.
   const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_RESPONSE_BYTES }
   const proxy = proxyFor(url, env)
-  if (proxy === undefined) {
-    // The agent alone loads in a third of the time that all of undici takes.
-    const Direct: typeof Agent = load('undici/lib/dispatcher/agent.js')
-    return new Direct(options)
-  }
-  const Proxied: typeof EnvHttpProxyAgent = load('undici').EnvHttpProxyAgent
+  if (proxy === undefined) return new Agent(options)
   const noProxy = env['no_proxy'] ?? env['NO_PROXY'] ?? ''
-  return new Proxied({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false })
+  return new EnvHttpProxyAgent({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false })
 }
 
 export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {

@@ -12,7 +12,7 @@ export function firstDialect({ hostname }: URL): Dialect {
   return { tokenField: isOpenAi ? 'max_completion_tokens' : 'max_tokens', format: 'json_schema' }
 }
 
-/** The request as JSON, and its settings for the record. A setting that nobody gave is not sent. */
+/** A setting that nobody gave is not sent. */
 export function requestBody(request: ChatRequest, dialect: Dialect): { json: string; sent: Record<string, unknown> } {
   const { model, messages, temperature, maxTokens, seed, tools } = request
   const { stream: _stream, ...extra } = request.extraBody ?? {}
@@ -43,7 +43,6 @@ function responseFormat(
   return { type: format, json_schema: { ...responseSchema, strict: isStrict(responseSchema.schema) } }
 }
 
-/** What to try after the endpoint rejected a request with this message, if a change of dialect could help. */
 export function nextDialect(
   request: ChatRequest,
   tried: Dialect,

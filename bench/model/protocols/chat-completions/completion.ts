@@ -1,19 +1,9 @@
 import { z } from 'zod'
-import type { AssistantMessage, ChatReply, ToolCall, Usage } from '../../chat.js'
+import type { AssistantMessage, ToolCall } from '../../chat.js'
 import { isRecord, parseJson } from '../../json-text.js'
+import type { Completion } from '../protocol.js'
 
-const amount = z.number().min(0).optional().catch(undefined)
 const label = z.string().optional().catch(undefined)
-
-const wireUsageSchema = z.object({
-  prompt_tokens: amount,
-  completion_tokens: amount,
-  total_tokens: amount,
-  prompt_cache_hit_tokens: amount,
-  prompt_tokens_details: z.object({ cached_tokens: amount }).nullish().catch(undefined),
-  completion_tokens_details: z.object({ reasoning_tokens: amount }).nullish().catch(undefined),
-  cost: amount,
-})
 
 const wireCallSchema = z.looseObject({
   id: label,
@@ -27,23 +17,8 @@ const wireMessageSchema = z.looseObject({
 
 const choiceSchema = z.object({ message: wireMessageSchema, finish_reason: label })
 
-const completionSchema = z.object({
-  model: label,
-  system_fingerprint: label,
-  choices: z.tuple([choiceSchema], z.unknown()),
-  usage: wireUsageSchema.nullish().catch(undefined),
-})
+const completionSchema = z.object({ model: label, choices: z.tuple([choiceSchema], z.unknown()) })
 
-export interface Completion extends Pick<
-  ChatReply,
-  'text' | 'refusal' | 'toolCalls' | 'message' | 'finishReason' | 'usage'
-> {
-  model: string | undefined
-  reportedCost: number | undefined
-  fromOllama: boolean
-}
-
-/** Reads a response body, or gives undefined when it is no completion. `turn` keeps the ids that we supply unique. */
 export function readCompletion(body: unknown, turn: number): Completion | undefined {
   const { data } = completionSchema.safeParse(body)
   if (!data) return undefined
@@ -65,26 +40,7 @@ export function readCompletion(body: unknown, turn: number): Completion | undefi
     toolCalls: calls.map(({ call }) => call),
     message,
     finishReason,
-    usage: data.usage ? readUsage(data.usage) : null,
     model: data.model || undefined,
-    reportedCost: data.usage?.cost,
-    fromOllama: data.system_fingerprint === 'fp_ollama',
-  }
-}
-
-function readUsage(usage: z.infer<typeof wireUsageSchema>): Usage | null {
-  const { prompt_tokens: prompt, completion_tokens: counted, total_tokens: total } = usage
-  // No prompt is empty, so zero is a placeholder.
-  if (!prompt || (counted === undefined && total === undefined)) return null
-  // Some endpoints leave reasoning out of the completion count, but not out of the total.
-  const completion = Math.max(counted ?? 0, (total ?? 0) - prompt)
-  const cached = usage.prompt_tokens_details?.cached_tokens ?? usage.prompt_cache_hit_tokens
-  const reasoning = usage.completion_tokens_details?.reasoning_tokens
-  return {
-    prompt,
-    completion,
-    ...(cached !== undefined && { cached: Math.min(cached, prompt) }),
-    ...(reasoning !== undefined && { reasoning }),
   }
 }
 

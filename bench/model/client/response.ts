@@ -1,7 +1,6 @@
-import { causeOf, type Cause } from '../../failure.js'
-import { isRecord } from '../../json-text.js'
-import { readCompletion, type Completion } from './completion.js'
-import type { HttpResponse } from '../../client/transport.js'
+import { causeOf, type Cause } from '../failure.js'
+import type { Completion, Protocol, ReportedError, ReportedUsage } from '../protocols/protocol.js'
+import type { HttpResponse } from './transport.js'
 
 export interface Failure {
   cause: Cause | 'stalled' | 'unreachable'
@@ -13,11 +12,16 @@ export interface Failure {
   billable?: boolean
 }
 
-export type HttpOutcome = { completion: Completion } | { failure: Failure }
+export interface Success {
+  completion: Completion
+  reported: ReportedUsage
+}
+
+export type HttpOutcome = Success | { failure: Failure }
 
 const LONGEST_QUOTE = 500
 
-/** Errors that no retry mends, whatever their status, each with its cure. */
+/** Errors that no retry fixes, whatever their status, each with its cure. */
 const CURES: [RegExp, string][] = [
   [/--jinja/, 'Start llama.cpp with --jinja to use tools.'],
   [/enable-auto-tool-choice/, 'Start vLLM with --enable-auto-tool-choice and a --tool-call-parser to use tools.'],
@@ -31,13 +35,13 @@ const HINTS: [RegExp, string][] = [
 ]
 
 /** Decides what a response amounts to. `body` is its parsed JSON, if it has any. */
-export function readResponse(response: HttpResponse, body: unknown, turn: number): HttpOutcome {
+export function readResponse(protocol: Protocol, response: HttpResponse, body: unknown, turn: number): HttpOutcome {
   const { status, text } = response
   if (status >= 300 && status < 400) return { failure: redirected(response) }
-  const error = errorIn(body)
-  if (status >= 400 || error !== undefined) return { failure: refused(response, error ?? body) }
-  const completion = readCompletion(body, turn)
-  if (completion) return { completion }
+  const error = protocol.error(body, status >= 400)
+  if (error) return { failure: refused(response, error) }
+  const completion = protocol.decode(body, turn)
+  if (completion) return { completion, reported: protocol.usage(body) }
   const what = body === undefined ? 'broken JSON' : 'no completion'
   return { failure: { cause: 'passing', message: `sent ${what}: ${quote(text)}`, billable: true } }
 }
@@ -48,23 +52,13 @@ function redirected({ status, headers }: HttpResponse): Failure {
   return { cause: 'rejected', message: `redirects (${status}) to ${target}. ${cure}` }
 }
 
-/** An error may stand alone, in an array (Gemini), or in a choice of a 200 (OpenRouter). */
-function errorIn(body: unknown): unknown {
-  const first: unknown = Array.isArray(body) ? body[0] : body
-  if (!isRecord(first)) return undefined
-  const choice: unknown = Array.isArray(first['choices']) ? first['choices'][0] : undefined
-  if (first['error'] || !isRecord(choice)) return first['error'] || undefined
-  return choice['error'] || (choice['finish_reason'] === 'error' ? 'the completion ended in an error' : undefined)
-}
-
-function refused(response: HttpResponse, error: unknown): Failure {
-  const fields = isRecord(error) ? error : { message: error }
-  const status = response.status >= 400 ? response.status : statusIn(fields)
-  const said = typeof fields['message'] === 'string' ? fields['message'] : response.text
-  const words = JSON.stringify([fields['type'], fields['code'], fields['param'], said, fields['metadata']])
+function refused(response: HttpResponse, { field, details, ...error }: ReportedError): Failure {
+  const status = response.status >= 400 ? response.status : error.status
+  const said = error.message ?? response.text
+  const words = JSON.stringify([said, ...details])
   const cure = CURES.find(([pattern]) => pattern.test(words))?.[1]
   const cause = cure === undefined ? causeOf(status, words) : 'rejected'
-  const param = typeof fields['param'] === 'string' && !said.includes(fields['param']) ? ` (${fields['param']})` : ''
+  const param = field !== undefined && !said.includes(field) ? ` (${field})` : ''
   const advice = cure ?? adviceFor(cause, status, words)
   return {
     cause,
@@ -72,11 +66,6 @@ function refused(response: HttpResponse, error: unknown): Failure {
     message: `answered ${status ?? 'with an error'}: ${quote(said + param)}${advice ? ` ${advice}` : ''}`,
     retryAfterMs: retryAfterMs(response.headers),
   }
-}
-
-function statusIn(fields: Record<string, unknown>): number | undefined {
-  const code = Number(fields['code'] ?? fields['status'])
-  return code >= 400 && code < 600 ? code : undefined
 }
 
 function adviceFor(cause: Cause, status: number | undefined, words: string): string | undefined {
