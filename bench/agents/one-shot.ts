@@ -12,7 +12,7 @@ import {
 import { claude, claudeEnvironment, claudeResult } from './presets/claude.js'
 import { environmentFor } from './presets/home.js'
 import { judgeRun, totalOf } from './presets/outcome.js'
-import type { Launch } from './presets/preset.js'
+import type { PresetCall } from './presets/preset.js'
 import { pick } from './presets/route.js'
 import {
   ContextOverflow,
@@ -41,7 +41,7 @@ type Answer = Pick<ChatReply, 'text' | 'model' | 'usage' | 'costUsd'>
 interface Program {
   name: string
   command: (model: string | undefined) => Command
-  env: Launch['env']
+  env: PresetCall['env']
   read: (result: ProcessResult) => Answer
 }
 
@@ -117,9 +117,9 @@ function claudeProgram(env: NodeJS.ProcessEnv, prices: Prices | undefined): Prog
       const { unfinished, remark } = judgeRun('claude', claude, transcript, result)
       if (unfinished !== undefined) throw new ContextOverflow(unfinished)
       if (remark !== undefined) throw new Fault('provider', remark)
-      const [busiest] = transcript.charges.toSorted((a, b) => b.usage.completion - a.usage.completion)
+      const [busiest] = transcript.uses.toSorted((a, b) => b.usage.completion - a.usage.completion)
       const text = claudeResult(result.stdout)?.result ?? ''
-      return { text, model: busiest?.model ?? 'claude', ...totalOf(transcript.charges, undefined, prices) }
+      return { text, model: busiest?.model ?? 'claude', ...totalOf(transcript.uses, undefined, prices) }
     },
   }
 }

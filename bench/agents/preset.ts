@@ -1,5 +1,6 @@
 import { InputError } from '../files/index.js'
-import { presetAgent, presetNames } from './presets/agent.js'
+import { presetAgent } from './presets/agent.js'
+import { presets } from './presets/list.js'
 import type { Prices } from '../model/index.js'
 import type { ChosenAgent } from './choose.js'
 import { controlAgents } from './in-process.js'
@@ -9,7 +10,7 @@ export function choosePreset(name: string, model: string | undefined, prices: Pr
   const preset = presetAgent(name, { model, prices })
   if (!preset) {
     throw new InputError(
-      `There is no agent named "${name}". Choose from ${[...presetNames, ...controlAgents.keys()].join(', ')}.`,
+      `There is no agent named "${name}". Choose from ${[...presets.keys(), ...controlAgents.keys()].join(', ')}.`,
     )
   }
   return {

@@ -1,6 +1,6 @@
-import type { Prompt } from '../model/index.js'
+import type { VersionedPrompt } from '../model/index.js'
 
-export const agentPrompt: Prompt = {
+export const agentPrompt: VersionedPrompt = {
   version: 'agent-1',
   text: `You are a coding agent working in a git repository. Carry out the user's request with the tools.
 Look at the code before you change it, and run the tests when you have changed it. Paths are relative to the repository's root.
@@ -8,7 +8,7 @@ You have few turns, and may call several tools in one. Nobody can answer a quest
 Call done when you have finished.`,
 }
 
-export const cutOffPrompt: Prompt = {
+export const cutOffPrompt: VersionedPrompt = {
   version: 'cut-off-1',
   text: 'Your reply was cut off at the token limit. Say less, and call a tool.',
 }

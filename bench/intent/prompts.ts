@@ -1,6 +1,6 @@
-import type { Prompt } from '../model/index.js'
+import type { VersionedPrompt } from '../model/index.js'
 
-export const intentPrompt: Prompt = {
+export const intentPrompt: VersionedPrompt = {
   version: 'intent-2',
   text: `You stand between a person and a coding agent. Work out what the person means before any code is touched.
 From their request and the map of their repository, fill in an Intent Object. Keep each entry but the last to one short sentence.
@@ -16,7 +16,7 @@ From their request and the map of their repository, fill in an Intent Object. Ke
 - refinedDirective: the instruction for the agent, who sees nothing else. Keep every concrete detail of the request, and say what to keep and what to leave alone. When you do not ask, state your assumption in it: "assuming …".`,
 }
 
-export const recompilePrompt: Prompt = {
+export const recompilePrompt: VersionedPrompt = {
   version: 'recompile-1',
   text: `You stand between a person and a coding agent. You asked the person one question, and they have answered.
 Write refinedDirective: the final instruction for the agent, who sees nothing else. The answer outranks your earlier reading.
@@ -24,7 +24,7 @@ Keep every concrete detail of the request and of the answer, say what to keep an
 If the answer settles nothing, follow the likeliest reading and say "assuming …".`,
 }
 
-export const userPrompt: Prompt = {
+export const userPrompt: VersionedPrompt = {
   version: 'user-1',
   text: `You play a busy person who asked for a change to their software, and is now asked a question about it.
 You are given your request, what you privately want, and the question.
@@ -32,7 +32,7 @@ Answer only what was asked, in a sentence or two of your own, and only from what
 Set relevant to false when what you privately want does not answer the question, or when the question is a catch-all such as "anything else?".`,
 }
 
-export const judgePrompt: Prompt = {
+export const judgePrompt: VersionedPrompt = {
   version: 'judge-1',
   text: `You review a change to a repository against a rubric.
 You are given the request, what its author meant if that is known, the diff, and numbered rubric lines.

@@ -12,18 +12,10 @@ import {
   type RunOptions,
 } from '../../workspace/index.js'
 import type { Prices } from '../../model/index.js'
-import { aider } from './aider.js'
-import { claude } from './claude.js'
-import { codex } from './codex.js'
-import { gemini } from './gemini.js'
-import { environmentFor, findProgram, furnish, readLog } from './home.js'
-import { opencode } from './opencode.js'
-import { faultOf, judgeRun, totalOf, type AgentEnd } from './outcome.js'
+import { environmentFor, findProgram, writeHome, readLog } from './home.js'
+import { presets } from './list.js'
+import { faultOf, judgeRun, totalOf, type PresetEnd } from './outcome.js'
 import type { AgentStep, Preset, Transcript } from './preset.js'
-
-const presets = new Map(Object.entries({ codex, claude, opencode, gemini, aider }))
-
-export const presetNames: readonly string[] = [...presets.keys()]
 
 /** Raise it when a change to the presets could change what an agent does. */
 const PRESETS_VERSION = 1
@@ -86,7 +78,7 @@ export class PresetAgent {
   }
 
   /** Throws a `Fault` for an error that is not the agent's doing. */
-  async run(job: AgentJob): Promise<AgentEnd> {
+  async run(job: AgentJob): Promise<PresetEnd> {
     const program = findProgram(this.name, this.#env)
     if (program === undefined) throw new Fault('spawn', this.#notInstalled())
     const home = makeScratch('home')
@@ -97,12 +89,12 @@ export class PresetAgent {
     }
   }
 
-  async #runIn(home: string, program: string, job: AgentJob): Promise<AgentEnd> {
+  async #runIn(home: string, program: string, job: AgentJob): Promise<PresetEnd> {
     const { request, signal } = job
     const preset = this.#preset
     const confined = job.isolation === 'bubblewrap'
     const launch = preset.launch({ request, model: this.#choices.model, home, confined, env: this.#env })
-    const redact = secretRedactor(this.#env, furnish(home, launch))
+    const redact = secretRedactor(this.#env, writeHome(home, launch))
     const report = (stdout: string, stderr: string): Transcript => {
       const transcript = preset.read({ stdout, stderr, log: preset.log ? readLog(join(home, preset.log)) : '' })
       job.onReport(this.#reportOf(request, transcript, launch.model))
@@ -131,8 +123,8 @@ export class PresetAgent {
     return judgeRun(this.name, preset, report(clean.stdout, clean.stderr), clean)
   }
 
-  #reportOf(request: string, { steps, charges, turns }: Transcript, model: string | undefined): AgentReport {
-    const { usage, costUsd } = totalOf(charges, model, this.#choices.prices)
+  #reportOf(request: string, { steps, uses, turns }: Transcript, model: string | undefined): AgentReport {
+    const { usage, costUsd } = totalOf(uses, model, this.#choices.prices)
     const metrics = usage && {
       prompt_tokens: usage.prompt,
       completion_tokens: usage.completion,

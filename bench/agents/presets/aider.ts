@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { eventsIn, tally } from './events.js'
-import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
+import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { routeOf } from './route.js'
 
 const INSTRUCTIONS = 'CONVENTIONS.md'
@@ -17,7 +17,7 @@ export const aider: Preset = {
   read,
 }
 
-function launch({ request, model, home, env }: Situation): Launch {
+function launch({ request, model, home, env }: Situation): PresetCall {
   const { provider, name, credentials, baseUrl } = routeOf(model, env)
   return {
     args: [
@@ -51,13 +51,13 @@ function read({ stdout, log }: Output): Transcript {
   const replies = stdout.split(USAGE_LINE)
   const afterLastReply = replies.at(-1) ?? ''
   const turns = replies.length - 1
-  const charges = eventsIn(log, sentSchema).map(({ properties: used }): Charge => ({
+  const uses = eventsIn(log, sentSchema).map(({ properties: used }): ModelUse => ({
     usage: { prompt: used.prompt_tokens, completion: used.completion_tokens },
     reported: used.cost > 0 ? used.cost : undefined,
   }))
   const ending = endingOf(afterLastReply, turns)
   const said = turns === 0 ? [] : replies.map((text) => text.trim()).filter(Boolean)
-  return { steps: said.map((message) => ({ source: 'agent', message })), charges, turns: turns || null, ending }
+  return { steps: said.map((message) => ({ source: 'agent', message })), uses, turns: turns || null, ending }
 }
 
 /** An error that a reply follows was overcome, so only the text after the last reply counts. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
-import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
+import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { pick } from './route.js'
 
 export const claude: Preset = {
@@ -14,7 +14,7 @@ export const claude: Preset = {
 
 const ACCESS = ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN', 'ANTHROPIC_BASE_URL']
 
-export function claudeEnvironment(env: NodeJS.ProcessEnv): Launch['env'] {
+export function claudeEnvironment(env: NodeJS.ProcessEnv): PresetCall['env'] {
   return {
     ...pick(env, [...ACCESS, 'ANTHROPIC_MODEL']),
     CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: '1',
@@ -23,7 +23,7 @@ export function claudeEnvironment(env: NodeJS.ProcessEnv): Launch['env'] {
   }
 }
 
-function launch({ request, model, confined, env }: Situation): Launch {
+function launch({ request, model, confined, env }: Situation): PresetCall {
   const from = join(env['CLAUDE_CONFIG_DIR'] ?? join(env['HOME'] ?? '', '.claude'), '.credentials.json')
   return {
     args: [
@@ -81,9 +81,9 @@ export function claudeResult(stdout: string): Result | undefined {
 function read({ stdout }: Output): Transcript {
   const steps = stepsOf(eventsIn(stdout, messageEventSchema))
   const result = claudeResult(stdout)
-  if (!result) return { steps: steps.all, charges: [], turns: null, ending: pendingError(stdout) }
+  if (!result) return { steps: steps.all, uses: [], turns: null, ending: pendingError(stdout) }
   if (steps.all.length === 0 && result.result) steps.begin().message = result.result
-  return { steps: steps.all, charges: chargesOf(result), turns: result.num_turns ?? null, ending: endingOf(result) }
+  return { steps: steps.all, uses: usesOf(result), turns: result.num_turns ?? null, ending: endingOf(result) }
 }
 
 const retrySchema = z.object({
@@ -115,7 +115,7 @@ function stepsOf(events: z.infer<typeof messageEventSchema>[]): Steps {
 }
 
 /** `modelUsage` covers subagents too, which `usage` does not. */
-function chargesOf({ modelUsage, total_cost_usd: total }: Result): Charge[] {
+function usesOf({ modelUsage, total_cost_usd: total }: Result): ModelUse[] {
   return Object.entries(modelUsage).map(([model, used], _index, all) => ({
     model,
     usage: {

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { setting } from '../../model/index.js'
 import { eventsIn, Steps, tally } from './events.js'
-import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
+import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 
 export const codex: Preset = {
   install: 'npm install -g @openai/codex',
@@ -12,15 +12,15 @@ export const codex: Preset = {
   read,
 }
 
-function launch({ request, model: chosen, confined, env }: Situation): Launch {
+function launch({ request, model: chosen, confined, env }: Situation): PresetCall {
   const baseUrl = setting(env['OPENAI_BASE_URL'])
   const key = setting(env['CODEX_API_KEY']) ?? setting(env['OPENAI_API_KEY'])
   const model = chosen ?? (baseUrl && setting(env['OPENAI_MODEL']))
   // Its own sandbox cannot start inside ours.
-  const fence = confined ? 'danger-full-access' : 'workspace-write'
+  const sandbox = confined ? 'danger-full-access' : 'workspace-write'
   const from = join(env['CODEX_HOME'] ?? join(env['HOME'] ?? '', '.codex'), 'auth.json')
   return {
-    args: ['exec', '--json', '--ephemeral', '--sandbox', fence, ...(model ? ['--model', model] : []), '-'],
+    args: ['exec', '--json', '--ephemeral', '--sandbox', sandbox, ...(model ? ['--model', model] : []), '-'],
     stdin: request,
     env: baseUrl ? { OPENAI_API_KEY: setting(env['OPENAI_API_KEY']) } : { CODEX_API_KEY: key },
     files: { '.codex/config.toml': config(baseUrl, setting(env['OPENAI_API_KEY']) !== undefined) },
@@ -56,7 +56,7 @@ const eventSchema = z.discriminatedUnion('type', [
 /** A turn of codex is a whole run: its output counts no model calls, and does not vouch for a subagent's tokens. */
 function read({ stdout }: Output): Transcript {
   const steps = new Steps()
-  const charges: Charge[] = []
+  const uses: ModelUse[] = []
   let ending: Ending = { kind: 'unknown' }
   for (const event of eventsIn(stdout, eventSchema)) {
     if (event.type === 'item.completed') {
@@ -64,13 +64,13 @@ function read({ stdout }: Output): Transcript {
       ending = { kind: 'unknown' }
     } else if (event.type === 'turn.completed') {
       const { input_tokens: prompt = 0, output_tokens: completion = 0, cached_input_tokens: cached } = event.usage ?? {}
-      charges.push({ usage: { prompt, completion, cached } })
+      uses.push({ usage: { prompt, completion, cached } })
       ending = { kind: 'finished' }
     } else {
       ending = { kind: 'error', message: event.type === 'error' ? event.message : event.error.message }
     }
   }
-  return { steps: steps.all, charges: steps.called('collab_tool_call') ? [] : charges, turns: null, ending }
+  return { steps: steps.all, uses: steps.called('collab_tool_call') ? [] : uses, turns: null, ending }
 }
 
 function addItem(steps: Steps, { id, type, text, ...details }: z.infer<typeof itemSchema>): void {

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
-import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
+import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { pick } from './route.js'
 
 export const gemini: Preset = {
@@ -12,7 +12,7 @@ export const gemini: Preset = {
   read,
 }
 
-function launch({ request, model, confined, env }: Situation): Launch {
+function launch({ request, model, confined, env }: Situation): PresetCall {
   const access = pick(env, ['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL'])
   const usesLogin = !Object.values(access).some(Boolean)
   const path = '.gemini/oauth_creds.json'
@@ -78,11 +78,11 @@ function read({ stdout, stderr }: Output): Transcript {
   const result = eventsIn(stdout, resultSchema).at(-1) ?? eventsIn(stderr, resultSchema).at(-1)
   const turns = steps.all.length || null
   if (result?.response) steps.open.message += result.response
-  return { steps: steps.all, charges: chargesOf(result), turns, ending: endingOf(result) }
+  return { steps: steps.all, uses: usesOf(result), turns, ending: endingOf(result) }
 }
 
 /** Thinking is in the total alone. A model that was tried in vain is listed with zeros. */
-function chargesOf(result: Result | undefined): Charge[] {
+function usesOf(result: Result | undefined): ModelUse[] {
   return Object.entries(result?.stats?.models ?? {}).flatMap(([model, { prompt, candidates, total, cached }]) =>
     prompt > 0 ? [{ model, usage: { prompt, completion: Math.max(candidates, total - prompt), cached } }] : [],
   )

@@ -2,13 +2,13 @@ import { accessSync, constants, lstatSync, mkdirSync, readFileSync, statSync, wr
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { attempt } from '../../workspace/index.js'
 import { isRecord, parseJson } from '../../model/index.js'
-import type { Launch, Login } from './preset.js'
+import type { PresetCall, Login } from './preset.js'
 import { pick } from './route.js'
 
 const LARGEST_LOG_BYTES = 16 * 2 ** 20
 const PROXIES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
 
-/** Where a program lies on the user's PATH. A program of the same name in a task's copy is never taken for it. */
+/** Where a program is on the user's PATH. A program of the same name in a task's copy is never taken for it. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
   const isRunnable = (path: string): boolean => {
     accessSync(path, constants.X_OK)
@@ -18,8 +18,8 @@ export function findProgram(name: string, env: NodeJS.ProcessEnv): string | unde
   return folders.map((folder) => resolve(folder, name)).find((path) => attempt(() => isRunnable(path)))
 }
 
-/** The variables of a launch that are set, and the user's proxies, which never serve loopback. */
-export function environmentFor(wanted: Launch['env'], env: NodeJS.ProcessEnv): Record<string, string> {
+/** The variables of a launch that are set, and the user's proxies, with loopback left direct. */
+export function environmentFor(wanted: PresetCall['env'], env: NodeJS.ProcessEnv): Record<string, string> {
   const proxies = pick(env, PROXIES)
   const direct = [env['no_proxy'] ?? env['NO_PROXY'], 'localhost,127.0.0.1,::1'].filter(Boolean).join(',')
   const all = {
@@ -31,7 +31,7 @@ export function environmentFor(wanted: Launch['env'], env: NodeJS.ProcessEnv): R
 }
 
 /** Writes a launch's files and login into its home. Returns the secrets of the login. */
-export function furnish(home: string, { files, login }: Launch): string[] {
+export function writeHome(home: string, { files, login }: PresetCall): string[] {
   const content = login && readLogin(login)
   const all = { ...files, ...(login && content && { [login.to]: content }) }
   for (const [path, text] of Object.entries(all)) {

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { setting } from '../../model/index.js'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
-import type { Charge, Ending, Launch, Output, Preset, Situation, Transcript } from './preset.js'
+import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { routeOf, type Route } from './route.js'
 
 export const opencode: Preset = {
@@ -14,7 +14,7 @@ export const opencode: Preset = {
   read,
 }
 
-function launch({ request, model, env }: Situation): Launch {
+function launch({ request, model, env }: Situation): PresetCall {
   const ownConfig = setting(env['OPENCODE_CONFIG_CONTENT'])
   const route = routeOf(model, ownConfig ? { ...env, OPENAI_BASE_URL: undefined } : env)
   const chosen = `${route.baseUrl ? 'endpoint' : route.provider}/${route.name}`
@@ -76,7 +76,7 @@ const eventSchema = z.discriminatedUnion('type', [
 
 function read({ stdout, log }: Output): Transcript {
   const steps = new Steps()
-  const charges: Charge[] = []
+  const uses: ModelUse[] = []
   let ending: Ending = { kind: 'unknown' }
   for (const event of eventsIn(stdout, eventSchema)) {
     if (event.type === 'step_start') steps.begin()
@@ -87,14 +87,14 @@ function read({ stdout, log }: Output): Transcript {
       steps.call(steps.current, callID, tool, state.input)
       steps.answer(callID, state.output ?? state.error)
     } else {
-      charges.push(chargeOf(event.part))
+      uses.push(useOf(event.part))
       ending = { kind: event.part.reason === 'tool-calls' ? 'unknown' : 'finished' }
     }
   }
   if (ending.kind === 'unknown') ending = pendingError(stdout, log)
   // What a subagent used is not in the output, so the sum would be too low.
-  const isWhole = charges.length > 0 && !steps.called('task')
-  return { steps: steps.all, charges: isWhole ? charges : [], turns: isWhole ? charges.length : null, ending }
+  const isWhole = uses.length > 0 && !steps.called('task')
+  return { steps: steps.all, uses: isWhole ? uses : [], turns: isWhole ? uses.length : null, ending }
 }
 
 /** While it retries, it prints nothing. Its log shows an error that no event came after. */
@@ -107,7 +107,7 @@ function pendingError(stdout: string, log: string): Ending {
 }
 
 /** Its `input` leaves out the cache, its `output` leaves out reasoning, and it prices an unknown model at 0. */
-function chargeOf({ cost, tokens: { input, output, reasoning, cache } }: z.infer<typeof finishSchema>): Charge {
+function useOf({ cost, tokens: { input, output, reasoning, cache } }: z.infer<typeof finishSchema>): ModelUse {
   return {
     usage: { prompt: input + cache.read + cache.write, completion: output + reasoning, cached: cache.read },
     reported: cost > 0 ? cost : undefined,

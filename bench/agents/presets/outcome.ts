@@ -2,10 +2,10 @@ import { Fault } from '../../files/index.js'
 import { sum } from '../../stats/index.js'
 import { describeEnd, type ProcessResult } from '../../workspace/index.js'
 import { causeOf, priceOf, type Prices, type Usage } from '../../model/index.js'
-import type { Charge, Preset, Transcript } from './preset.js'
+import type { ModelUse, Preset, Transcript } from './preset.js'
 
-/** How a run ended that was the agent's own doing. */
-export interface AgentEnd {
+/** How a program ended, when no fault from outside stopped it. */
+export interface PresetEnd {
   /** It met a limit, so the trial fails whatever the tree holds. */
   unfinished?: string
   /** Something went wrong, but the tree decides. */
@@ -14,11 +14,16 @@ export interface AgentEnd {
 
 const LONGEST_QUOTE = 400
 
-/** Some providers word a rate limit so too, but a program that reports it has already retried. */
+/** Some providers say this for a rate limit too, but a program that reports it has already retried. */
 const SPENT_AFTER_RETRIES = /exceeded your current quota/i
 
-/** Tells an agent's misses, which it returns, from errors outside the agent, which it throws. */
-export function judgeRun(name: string, preset: Preset, { ending, steps }: Transcript, result: ProcessResult): AgentEnd {
+/** Returns an agent's own failure, and throws an error from outside the agent. */
+export function judgeRun(
+  name: string,
+  preset: Preset,
+  { ending, steps }: Transcript,
+  result: ProcessResult,
+): PresetEnd {
   if (ending.kind === 'finished') return {}
   if (ending.kind === 'gave-up') return { unfinished: `${name} gave up: ${quote(ending.message)}` }
   if (ending.kind === 'error') {
@@ -46,7 +51,7 @@ export function faultOf(
   const cause = causeOf(error.status ?? statusIn(error.message), error.message)
   const said = quote(error.message)
   if (cause === 'overflow') return undefined
-  if (cause === 'auth') return new Fault('auth', `${name} was not let in (${said}). ${signIn}`)
+  if (cause === 'auth') return new Fault('auth', `${name} could not sign in (${said}). ${signIn}`)
   if (cause === 'quota' || SPENT_AFTER_RETRIES.test(said)) {
     return new Fault('quota', `${name} has spent its quota: ${said}`)
   }
@@ -62,21 +67,21 @@ function quote(text: string): string {
   return text.slice(0, LONGEST_QUOTE).replace(/\s+/g, ' ').trim()
 }
 
-/** Usage is null unless every charge has figures, and so is cost unless every charge has a price. */
+/** Usage is null unless it is known for every model, and so is the cost. */
 export function totalOf(
-  charges: readonly Charge[],
+  uses: readonly ModelUse[],
   model: string | undefined,
   prices: Prices | undefined,
 ): { usage: Usage | null; costUsd: number | null } {
   // A program whose endpoint reports no usage counts zeros.
-  if (charges.length === 0 || charges.some(({ usage }) => usage.prompt === 0)) return { usage: null, costUsd: null }
-  const total = (key: keyof Usage): number => sum(charges.map(({ usage }) => usage[key] ?? 0))
-  const costs = charges.flatMap(
+  if (uses.length === 0 || uses.some(({ usage }) => usage.prompt === 0)) return { usage: null, costUsd: null }
+  const total = (key: keyof Usage): number => sum(uses.map(({ usage }) => usage[key] ?? 0))
+  const costs = uses.flatMap(
     ({ model: name = model, usage, reported }) =>
       (name === undefined ? reported : priceOf(name, usage, prices, { reported, summed: true })) ?? [],
   )
   return {
     usage: { prompt: total('prompt'), completion: total('completion'), cached: total('cached') },
-    costUsd: costs.length === charges.length ? sum(costs) : null,
+    costUsd: costs.length === uses.length ? sum(costs) : null,
   }
 }

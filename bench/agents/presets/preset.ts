@@ -7,7 +7,7 @@ export interface Situation {
   model: string | undefined
   /** The program's private home. */
   home: string
-  /** It runs in our sandbox, so it needs no fence of its own. */
+  /** It runs in our sandbox, so it needs no sandbox of its own. */
   confined: boolean
   /** The user's environment, to choose from. */
   env: NodeJS.ProcessEnv
@@ -22,7 +22,7 @@ export interface Login {
   only?: string
 }
 
-export interface Launch {
+export interface PresetCall {
   args: string[]
   stdin?: string
   /** Its credentials and settings. Those that are undefined are left out. */
@@ -52,7 +52,7 @@ export interface AgentStep {
 }
 
 /** What was used of one model. */
-export interface Charge {
+export interface ModelUse {
   usage: Usage
   model?: string
   /** Dollars, by the program's own account. */
@@ -71,7 +71,7 @@ export type Ending =
 export interface Transcript {
   steps: AgentStep[]
   /** Empty when the output does not tell all that was used. */
-  charges: Charge[]
+  uses: ModelUse[]
   /** Model calls. */
   turns: number | null
   ending: Ending
@@ -86,6 +86,6 @@ export interface Preset {
   instructionFile: string
   /** A file in the private home that tells what its output does not. */
   log?: string
-  launch: (situation: Situation) => Launch
+  launch: (situation: Situation) => PresetCall
   read: (output: Output) => Transcript
 }

@@ -28,9 +28,9 @@ test.each([
   ['gemini', 2, 2, ['run_shell_command'], 0.00305],
   ['aider', 2, 2, [], 0.0055],
 ])('a good run of %s gives its tokens, cost, turns and steps', (name, calls, turns, tools, costUsd) => {
-  const { steps, charges, ...rest } = presets[name].read(captured(name).ok)
+  const { steps, uses, ...rest } = presets[name].read(captured(name).ok)
   expect(rest).toEqual({ turns, ending: { kind: 'finished' } })
-  expect(totalOf(charges, 'gpt-4o', undefined)).toMatchObject({
+  expect(totalOf(uses, 'gpt-4o', undefined)).toMatchObject({
     usage: { prompt: 1000 * calls, completion: 50 * calls },
     costUsd: expect.closeTo(costUsd, 9),
   })
@@ -52,7 +52,7 @@ test.each(Object.keys(presets).flatMap((name) => Object.keys(captured(name)).map
 
 test('a figure that the output does not hold is unavailable, never 0', () => {
   const { stdout } = captured('opencode').ok
-  const totalFor = (text, model) => totalOf(opencode.read(printed(text)).charges, model, undefined)
+  const totalFor = (text, model) => totalOf(opencode.read(printed(text)).uses, model, undefined)
   expect(totalFor(stdout, 'unheard-of')).toMatchObject({ usage: { prompt: 2000 }, costUsd: null })
   expect(totalFor(stdout.replace('"tool":"bash"', '"tool":"task"'), 'gpt-4o')).toEqual({ usage: null, costUsd: null })
   expect(totalFor(stdout.replace(/"(input|read)":\d+/g, '"$1":0'), 'gpt-4o')).toEqual({ usage: null, costUsd: null })
@@ -84,7 +84,7 @@ test("gemini's single JSON report is read too, from either stream", () => {
   const report = JSON.stringify({ response: 'Done', stats: { models: { flash: { tokens } } } }, null, 2)
   expect(gemini.read(printed(report))).toMatchObject({
     steps: [{ message: 'Done' }],
-    charges: [{ model: 'flash', usage: { prompt: 90, completion: 10 } }],
+    uses: [{ model: 'flash', usage: { prompt: 90, completion: 10 } }],
   })
   const failure = JSON.stringify({ error: { type: 'Error', message: 'Bad request', code: 400 } }, null, 2)
   expect(outcome('gemini', printed('', `Warning: colours\n${failure}`))).toBe('provider')

@@ -5,7 +5,9 @@ export function readError(body: unknown, failed: boolean): ReportedError | undef
   const error = errorIn(body)
   if (error === undefined && !failed) return undefined
   const found = error ?? body
-  const { message, type, code, status, param, metadata }: Record<string, unknown> = isRecord(found) ? found : { message: found }
+  const { message, type, code, status, param, metadata }: Record<string, unknown> = isRecord(found)
+    ? found
+    : { message: found }
   const named = Number(code ?? status)
   return {
     message: typeof message === 'string' ? message : undefined,
@@ -23,4 +25,3 @@ function errorIn(body: unknown): unknown {
   if (first['error'] || !isRecord(choice)) return first['error'] || undefined
   return choice['error'] || (choice['finish_reason'] === 'error' ? 'the completion ended in an error' : undefined)
 }
-

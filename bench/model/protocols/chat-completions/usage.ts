@@ -18,7 +18,11 @@ const wireUsageSchema = z.object({
 export function readUsage(body: unknown): ReportedUsage {
   const fields = isRecord(body) ? body : {}
   const { data } = wireUsageSchema.safeParse(fields['usage'] ?? {})
-  return { usage: data ? tokensIn(data) : null, costUsd: data?.cost, selfHosted: fields['system_fingerprint'] === 'fp_ollama' }
+  return {
+    usage: data ? tokensIn(data) : null,
+    costUsd: data?.cost,
+    selfHosted: fields['system_fingerprint'] === 'fp_ollama',
+  }
 }
 
 function tokensIn(usage: z.infer<typeof wireUsageSchema>): Usage | null {
@@ -36,4 +40,3 @@ function tokensIn(usage: z.infer<typeof wireUsageSchema>): Usage | null {
     ...(reasoning !== undefined && { reasoning }),
   }
 }
-
