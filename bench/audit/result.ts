@@ -60,7 +60,7 @@ const executionSchema = z.discriminatedUnion('status', [
     target: linesSchema.extend({ name: z.string() }),
     inputs: z.int(),
     reconstructions: z.int(),
-    isolation: z.enum(['bubblewrap', 'unconfined']),
+    isolation: z.string(),
     counterexamples: z.array(counterexampleSchema),
   }),
 ])

@@ -3,7 +3,7 @@ export { changedPaths, type Change } from './copy/changes.js'
 export type { Copy, RunOptions } from './copy/copy.js'
 export type { DiffLimits } from './copy/diff.js'
 export type { TemplateSource } from './copy/source.js'
-export { prepareTemplate, type SetupStep, type Template, type TemplateOptions } from './copy/template.js'
+export { prepareTemplate, type SetupCommand, type Template, type TemplateOptions } from './copy/template.js'
 export { digestOf, scanTree } from './copy/tree.js'
 export { declaresDependencies } from './dependencies/install.js'
 export { git, gitBytes, resolveCommit } from './git.js'
@@ -15,10 +15,10 @@ export { describeEnd, runProcess, type Command, type ProcessOptions, type Proces
 export { commandsIn, programOf, scriptsOf } from './process/shell-line.js'
 export {
   isolationFor,
+  sandboxFor,
   sandboxModes,
   whyNoSandbox,
   type Isolation,
-  type Sandbox,
   type SandboxMode,
-} from './sandbox/sandbox.js'
+} from './sandbox/backends.js'
 export { cleanUpWorkspaces, makeScratch, removeTree } from './scratch.js'

@@ -47,7 +47,7 @@ export function removeTree(path: string): void {
   }
 }
 
-/** Notes a running process group, and returns what strikes it off. */
+/** Records a running process group. The returned function removes the record. */
 export function trackGroup(pid: number): () => void {
   const file = join(scratchRoot(), 'live', String(pid))
   // A full disk must not fail a command that has already started.
@@ -55,9 +55,9 @@ export function trackGroup(pid: number): () => void {
   return () => rmSync(file, { force: true })
 }
 
-/** Ends every child and removes every copy of this process, those of its worker threads too. For exit and Ctrl-C. */
+/** Ends every child and removes every copy that this process or its worker threads made. For exit and Ctrl-C. */
 export function cleanUpWorkspaces(): void {
-  for (const { path, pid } of rootsOfThisHost()) if (pid === process.pid) abandon(path)
+  for (const { path, pid } of rootsOfThisHost()) if (pid === process.pid) killAndRemove(path)
   root = undefined
 }
 
@@ -67,7 +67,7 @@ export function scratchRoot(): string {
   const made = realpathSync(mkdtempSync(join(tmpdir(), `intentbench-${hostId()}-${process.pid}-`)))
   mkdirSync(join(made, 'live'))
   startReaper(made)
-  process.once('exit', isMainThread ? cleanUpWorkspaces : () => abandon(made))
+  process.once('exit', isMainThread ? cleanUpWorkspaces : () => killAndRemove(made))
   return (root = made)
 }
 
@@ -83,7 +83,7 @@ function startReaper(folder: string): void {
   if (reaper.stdin instanceof Socket) reaper.stdin.unref()
 }
 
-function abandon(folder: string): void {
+function killAndRemove(folder: string): void {
   for (const pid of attempt(() => readdirSync(join(folder, 'live'))) ?? []) killTree(Number(pid))
   attempt(() => removeTree(folder))
 }

@@ -1,5 +1,5 @@
 import { compareText, groupBy } from '../../text/index.js'
-import { digestOf, type TreeEntry, type Tree } from './tree.js'
+import { digestOf, type TreeEntry, type TreeListing } from './tree.js'
 
 export type Change =
   /** `modified` is any change of bytes, link target or kind; `mode` is the executable bit alone. */
@@ -7,9 +7,9 @@ export type Change =
   /** The same bytes under a new name. A file that was moved and edited is one `deleted` and one `added`. */
   | { kind: 'renamed'; path: string; from: string }
 
-export interface Side {
+export interface ScannedFolder {
   root: string
-  tree: Tree
+  tree: TreeListing
 }
 
 /** Every path that the changes touch, both ends of a rename included. */
@@ -20,15 +20,15 @@ export function changedPaths(changes: readonly Change[]): string[] {
 }
 
 /** The entry at `path`, unless it is a folder: as in git, folders count only through their content. */
-export function leafAt({ tree }: Side, path: string): TreeEntry | undefined {
+export function leafAt({ tree }: ScannedFolder, path: string): TreeEntry | undefined {
   const entry = tree.get(path)
   return entry?.kind === 'folder' ? undefined : entry
 }
 
-/** Compares two trees by content. `isKnownSame` spares reading a file that cannot have changed. */
+/** Compares two trees by content. `isKnownSame` avoids reading a file that cannot have changed. */
 export function compareTrees(
-  before: Side,
-  after: Side,
+  before: ScannedFolder,
+  after: ScannedFolder,
   isKnownSame: (path: string, entry: TreeEntry) => boolean,
 ): Change[] {
   const changes: Change[] = []
@@ -42,27 +42,27 @@ export function compareTrees(
       changes.push({ kind: 'modified', path })
     else if (old.executable !== entry.executable) changes.push({ kind: 'mode', path })
   }
-  // What could not be read or copied in the first place is nobody's change.
+  // What could not be read or copied in the first place does not count as deleted.
   const deleted = [...before.tree].flatMap(([path, { kind }]) =>
     (kind === 'file' || kind === 'link') && !leafAt(after, path) ? path : [],
   )
   return [...changes, ...pairRenames(before, deleted, after, added)].toSorted((a, b) => compareText(a.path, b.path))
 }
 
-function sameContent(before: Side, oldPath: string, after: Side, newPath: string): boolean {
+function sameContent(before: ScannedFolder, oldPath: string, after: ScannedFolder, newPath: string): boolean {
   if (before.tree.get(oldPath)?.size !== after.tree.get(newPath)?.size) return false
   const digest = digestAt(after, newPath)
   return digest !== undefined && digest === digestAt(before, oldPath)
 }
 
-function digestAt({ root, tree }: Side, path: string): string | undefined {
+function digestAt({ root, tree }: ScannedFolder, path: string): string | undefined {
   const entry = tree.get(path)
   return entry && digestOf(`${root}/${path}`, entry)
 }
 
-function pairRenames(before: Side, deleted: string[], after: Side, added: string[]): Change[] {
+function pairRenames(before: ScannedFolder, deleted: string[], after: ScannedFolder, added: string[]): Change[] {
   const sizes = new Set(deleted.map((path) => before.tree.get(path)?.size))
-  const identity = (side: Side, path: string): string | undefined => {
+  const identity = (side: ScannedFolder, path: string): string | undefined => {
     const entry = side.tree.get(path)
     // Empty files are all alike, so they say nothing about where they came from.
     const digest = entry && entry.size > 0 && sizes.has(entry.size) ? digestAt(side, path) : undefined

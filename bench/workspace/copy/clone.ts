@@ -1,12 +1,12 @@
 import { constants, copyFileSync, mkdirSync, readlinkSync, symlinkSync } from 'node:fs'
 import { messageOf, StorageError } from '../../files/index.js'
 import { runProcess } from '../process/process.js'
-import type { TreeEntry, Tree } from './tree.js'
+import type { TreeEntry, TreeListing } from './tree.js'
 
 const COPY_TIMEOUT_MS = 3_600_000
 
 /** Copies the listed entries, in process. Links stay links, and special files are left behind. */
-export function copyEntries(from: string, to: string, tree: Tree): void {
+export function copyEntries(from: string, to: string, tree: TreeListing): void {
   try {
     mkdirSync(to, { recursive: true })
     for (const [path, entry] of tree) copyEntry(`${from}/${path}`, `${to}/${path}`, entry)

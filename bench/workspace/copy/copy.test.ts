@@ -96,7 +96,7 @@ test('the diff is bounded, and says what it leaves out', async () => {
   )
 })
 
-test('restoring and laying over never follow a planted link', async () => {
+test('restore, write and overlay never follow a planted link', async () => {
   const outside = scratchFolder({ 'c.js': 'outside', extra: 'outside' })
   const { copy } = await after(
     `rm -r src b.js; ln -s ${outside} src; ln -s ${outside}/extra b.js; ln -s ${outside} test; touch new`,

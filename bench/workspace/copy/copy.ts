@@ -1,28 +1,29 @@
 import { chmodSync, lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
 import { basename, dirname, join, parse, resolve } from 'node:path'
 import { attempt } from '../attempt.js'
-import { compareTrees, type Change, type Side } from './changes.js'
+import { compareTrees, type Change, type ScannedFolder } from './changes.js'
 import { copyEntries, copyEntry, copyFolder } from './clone.js'
-import type { DependencyFolder, Loan } from '../dependencies/dependencies.js'
+import type { AttachedDependencies, DependencyFolder } from '../dependencies/dependencies.js'
 import { renderDiff, type DiffLimits } from './diff.js'
 import type { IsIgnored } from '../ignored.js'
 import { isInside, PathEscape } from '../paths.js'
-import { runProcess, type Command, type ProcessOptions, type ProcessResult } from '../process/process.js'
+import { runIn, type Command, type ProcessOptions, type ProcessResult } from '../process/process.js'
 import { projectEnvironment } from './project-environment.js'
-import { isolationFor, type Isolation, type Sandbox, type SandboxMode } from '../sandbox/sandbox.js'
+import type { Access } from '../sandbox/policy.js'
+import type { Sandbox } from '../sandbox/sandbox.js'
 import { makeScratch, removeTree } from '../scratch.js'
-import { isUntouched, scanTree, type Tree } from './tree.js'
+import { isUntouched, scanTree, type TreeListing } from './tree.js'
 
 /** What a copy is made from, and compared with. */
-export interface Original extends Side {
+export interface PreparedTree extends ScannedFolder {
   /** The entries of `.git`, which `tree` leaves out. */
-  history: Tree
+  history: TreeListing
   dependencies: readonly DependencyFolder[]
   isIgnored: IsIgnored
 }
 
 /** `cwd` is a folder within the copy; by default, its root. */
-export type RunOptions = Omit<ProcessOptions, 'cwd' | 'sandbox'> & Omit<Sandbox, 'mode'> & { cwd?: string | undefined }
+export type RunOptions = Omit<ProcessOptions, 'cwd' | 'sandbox'> & Access & { cwd?: string | undefined }
 
 // Up to here, starting `cp` costs more than it saves.
 const MOST_ENTRIES_IN_PROCESS = 300
@@ -30,21 +31,21 @@ const MOST_ENTRIES_IN_PROCESS = 300
 /** A throwaway copy of a template. Its `.git` belongs to the trial: the harness neither reads it nor runs git there. */
 export class Copy {
   readonly root: string
-  readonly isolation: Isolation
-  readonly #original: Original
+  readonly sandbox: Sandbox
+  readonly #original: PreparedTree
   readonly #scratch = makeScratch('copy')
-  /** Files as they were just after copying, where any later write is sure to show in the change time. */
-  #settled: Tree = new Map()
-  #loans: Loan[] = []
+  /** Files as they were just after copying. It holds only those whose change time would show any later write. */
+  #asCopied: TreeListing = new Map()
+  #attached: AttachedDependencies[] = []
 
-  private constructor(original: Original, isolation: Isolation) {
+  private constructor(original: PreparedTree, sandbox: Sandbox) {
     this.#original = original
-    this.isolation = isolation
+    this.sandbox = sandbox
     this.root = join(this.#scratch, 'repo')
   }
 
-  static async of(original: Original, mode: SandboxMode): Promise<Copy> {
-    const copy = new Copy(original, await isolationFor(mode))
+  static async of(original: PreparedTree, sandbox: Sandbox): Promise<Copy> {
+    const copy = new Copy(original, sandbox)
     try {
       await copy.#fill()
       return copy
@@ -54,14 +55,23 @@ export class Copy {
     }
   }
 
-  /** Runs a command here, in the sandbox if this copy has one, with the project's own programs first on PATH. */
+  get isolation(): string {
+    return this.sandbox.name
+  }
+
+  /** Runs a command here, in this copy's sandbox, with the project's own programs first on PATH. */
   run(command: Command, options: RunOptions): Promise<ProcessResult> {
-    return runProcess(command, this.#processOptions(options))
+    ensureFolder(this.root)
+    return runIn(this.sandbox, this.#accessFor(options), command, {
+      ...options,
+      cwd: resolve(this.root, options.cwd ?? ''),
+      env: { ...projectEnvironment(this.root, this.#original), TMPDIR: join(this.#scratch, 'tmp'), ...options.env },
+    })
   }
 
   /** How the files differ from the template's, whatever was committed, staged or git-ignored. */
   changes(): Change[] {
-    return compareTrees(this.#original, this.#scan(), (path, entry) => isUntouched(this.#settled.get(path), entry))
+    return compareTrees(this.#original, this.#scan(), (path, entry) => isUntouched(this.#asCopied.get(path), entry))
   }
 
   /** Call it before `restore` or `write` alter the files that `changes` names. */
@@ -83,7 +93,7 @@ export class Copy {
     writeFileSync(this.#clear(path, true), content, { flag: 'wx', mode: executable ? 0o755 : 0o644 })
   }
 
-  /** Lays a folder's files over the copy, as `write` does. A name that has `ending` loses it. */
+  /** Writes a folder's files into the copy, as `write` does. With the `ending` `.txt`, `a.js.txt` becomes `a.js`. */
   overlay(folder: string, ending = ''): void {
     for (const [path, entry] of scanTree(folder)) {
       const name = join(dirname(path), parse(path).ext === ending ? parse(path).name : basename(path))
@@ -91,19 +101,19 @@ export class Copy {
     }
   }
 
-  /** Undoes what change sets cannot see: ignored files and folders go, and `.git` and the dependencies come afresh. */
+  /** Undoes what change sets cannot see: removes ignored files and folders, and restores `.git` and the dependencies. */
   async resetIgnored(): Promise<void> {
-    this.#giveBackDependencies()
+    this.#detachDependencies()
     const ignored: string[] = []
     this.#scan((path) => ignored.push(path))
     for (const path of ignored) this.#clear(path, false)
     this.#resetHistory()
     for (const { path } of this.#original.dependencies) this.#clear(path, true)
-    await this.#borrowDependencies()
+    await this.#attachDependencies()
   }
 
   dispose(): void {
-    this.#giveBackDependencies()
+    this.#detachDependencies()
     // What cannot be removed now goes with the thread's whole scratch folder.
     attempt(() => removeTree(this.#scratch))
   }
@@ -117,8 +127,8 @@ export class Copy {
     const copied = large ? this.#scan().tree : []
     mkdirSync(temp)
     const now = statSync(temp).ctimeMs
-    this.#settled = new Map([...copied].filter(([, { changedAt }]) => changedAt < now))
-    await this.#borrowDependencies()
+    this.#asCopied = new Map([...copied].filter(([, { changedAt }]) => changedAt < now))
+    await this.#attachDependencies()
   }
 
   #resetHistory(): void {
@@ -132,15 +142,16 @@ export class Copy {
     copyEntries(root, this.root, history)
   }
 
-  async #borrowDependencies(): Promise<void> {
-    for (const folder of this.#original.dependencies) this.#loans.push(await folder.lend(this.root, this.isolation))
+  async #attachDependencies(): Promise<void> {
+    for (const folder of this.#original.dependencies)
+      this.#attached.push(await folder.attachTo(this.root, this.sandbox.capabilities))
   }
 
-  #giveBackDependencies(): void {
-    for (const loan of this.#loans.splice(0)) attempt(loan.giveBack)
+  #detachDependencies(): void {
+    for (const { detach } of this.#attached.splice(0)) attempt(detach)
   }
 
-  #scan(onIgnored?: (path: string) => void): Side {
+  #scan(onIgnored?: (path: string) => void): ScannedFolder {
     const { tree, isIgnored, dependencies } = this.#original
     ensureFolder(this.root)
     const skip = (path: string, isFolder: boolean): boolean => {
@@ -152,43 +163,29 @@ export class Copy {
     return { root: this.root, tree: scanTree(this.root, skip) }
   }
 
-  /** Empties the place of `path`, and with `makeWay` makes real folders of all that leads to it. */
-  #clear(path: string, makeWay: boolean): string {
+  /** Removes what is at `path`, and returns its absolute path. With `makeParents`, its parents become real folders. */
+  #clear(path: string, makeParents: boolean): string {
     const place = resolve(this.root, path)
     if (place === this.root || !isInside(this.root, place))
       throw new PathEscape(`${JSON.stringify(path)} is not inside the copy.`)
     const parents: string[] = []
     for (let parent = dirname(place); isInside(this.root, parent); parent = dirname(parent)) parents.unshift(parent)
     for (const parent of parents) {
-      if (!makeWay && !attempt(() => lstatSync(parent))?.isDirectory()) return place
+      if (!makeParents && !attempt(() => lstatSync(parent))?.isDirectory()) return place
       ensureFolder(parent)
     }
     removeTree(place)
     return place
   }
 
-  #processOptions({
-    network,
-    readOnly = [],
-    writable = [],
-    hidden,
-    temporary = [],
-    ...options
-  }: RunOptions): ProcessOptions {
-    ensureFolder(this.root)
-    const mounts = this.#loans.map((loan) => loan.mounts())
+  #accessFor({ network, hidden, readOnly = [], writable = [], temporary = [] }: Access): Access {
+    const dependencies = this.#attached.map(({ access }) => access())
     return {
-      ...options,
-      cwd: resolve(this.root, options.cwd ?? ''),
-      env: { ...projectEnvironment(this.root, this.#original), TMPDIR: join(this.#scratch, 'tmp'), ...options.env },
-      sandbox: {
-        mode: this.isolation === 'bubblewrap' ? 'require' : 'off',
-        network,
-        hidden,
-        writable: [this.root, ...writable],
-        readOnly: [...mounts.flatMap((mount) => mount.readOnly ?? []), ...readOnly],
-        temporary: [...mounts.flatMap((mount) => mount.temporary ?? []), ...temporary],
-      },
+      network,
+      hidden,
+      writable: [this.root, ...writable],
+      readOnly: [...dependencies.flatMap((access) => access.readOnly ?? []), ...readOnly],
+      temporary: [...dependencies.flatMap((access) => access.temporary ?? []), ...temporary],
     }
   }
 }

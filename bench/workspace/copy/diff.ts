@@ -5,7 +5,7 @@ import type * as Diff from 'diff'
 import { MEBIBYTE } from '../../files/index.js'
 import { count } from '../../text/index.js'
 import { attempt } from '../attempt.js'
-import { leafAt, type Change, type Side } from './changes.js'
+import { leafAt, type Change, type ScannedFolder } from './changes.js'
 import type { TreeEntry } from './tree.js'
 
 export interface DiffLimits {
@@ -22,7 +22,12 @@ const MOST_EDITS = 1000
 const loadDiff: (name: 'diff') => typeof Diff = createRequire(import.meta.url)
 
 /** A unified diff in git's form, for people and judges. It says where it was cut. */
-export function renderDiff(before: Side, after: Side, changes: readonly Change[], limits: DiffLimits = {}): string {
+export function renderDiff(
+  before: ScannedFolder,
+  after: ScannedFolder,
+  changes: readonly Change[],
+  limits: DiffLimits = {},
+): string {
   const { maxChars = 200_000, maxFileChars = maxChars / 4 } = limits
   let text = ''
   for (const [index, change] of changes.entries()) {
@@ -41,7 +46,7 @@ function cut(section: string, most: number): string {
   return `${kept}[… ${count(section.length - kept.length, 'more character')} of this file's diff left out …]\n`
 }
 
-function sectionOf(before: Side, after: Side, change: Change): string {
+function sectionOf(before: ScannedFolder, after: ScannedFolder, change: Change): string {
   const { path } = change
   const from = change.kind === 'renamed' ? change.from : path
   const header = `diff --git ${quote(`a/${from}`)} ${quote(`b/${path}`)}\n`
@@ -72,7 +77,7 @@ function modeLines(old: TreeEntry | undefined, now: TreeEntry | undefined): stri
   return before === after ? '' : `old mode ${before}\nnew mode ${after}\n`
 }
 
-function textOf(side: Side, path: string): string | undefined {
+function textOf(side: ScannedFolder, path: string): string | undefined {
   const entry = leafAt(side, path)
   if (!entry) return ''
   if (entry.kind === 'link') return attempt(() => readlinkSync(`${side.root}/${path}`))

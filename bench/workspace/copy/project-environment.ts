@@ -1,8 +1,8 @@
 import { delimiter, join } from 'node:path'
-import type { Tree } from './tree.js'
+import type { TreeListing } from './tree.js'
 
 interface Project {
-  tree: Tree
+  tree: TreeListing
   dependencies: readonly { path: string }[]
 }
 

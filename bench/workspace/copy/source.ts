@@ -10,7 +10,7 @@ import type { IsIgnored } from '../ignored.js'
 import { scanTree } from './tree.js'
 
 export type TemplateSource =
-  /** All of a folder, but for its history, the ignored list and `omit`. */
+  /** All of a folder, except its history, the ignored list and `omit`. */
   | { folder: string; omit?: readonly string[] | undefined }
   /** The files of a commit, byte for byte. If `repo` is a folder within a repository, that folder's files. */
   | { repo: string; commit: string }
@@ -41,7 +41,7 @@ function exportFolder(from: string, to: string, skip: IsIgnored): void {
     (path, isFolder) => basename(path) === '.git' || skip(path, isFolder) || holdsKey(from, path),
   )
   copyEntries(from, to, tree)
-  // As git would have it, so that a fixture on a read-only mount gives a copy that can be edited.
+  // Modes are set as git sets them, so that a fixture on a read-only mount gives a copy that can be edited.
   for (const [path, { kind, executable }] of tree)
     if (kind === 'file') chmodSync(join(to, path), executable ? 0o755 : 0o644)
 }

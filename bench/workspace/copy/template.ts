@@ -2,27 +2,27 @@ import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Fault } from '../../files/index.js'
 import { compareText, fingerprint } from '../../text/index.js'
-import { Copy, type Original } from './copy.js'
+import { Copy, type PreparedTree } from './copy.js'
 import { DependencyFolder, findDependencyFolders, dependenciesIn } from '../dependencies/dependencies.js'
 import { installEnvironment } from '../process/environment.js'
 import { commitAll, OWN_GIT_ENV, packHistory, startHistory } from './history.js'
 import { DEFAULT_IGNORED, ignoreMatcher } from '../ignored.js'
 import { installInto, portableDependenciesOf } from '../dependencies/install.js'
 import { describeEnd, runProcess } from '../process/process.js'
-import type { SandboxMode } from '../sandbox/sandbox.js'
+import { sandboxFor, type SandboxMode } from '../sandbox/backends.js'
 import { makeScratch, removeTree } from '../scratch.js'
 import { exportSource, type TemplateSource } from './source.js'
 import { digestOf, scanTree } from './tree.js'
 
 /** A shell line that runs in the template, unconfined, and ends in a commit. */
-export interface SetupStep {
+export interface SetupCommand {
   run: string
   message?: string | undefined
 }
 
 export interface TemplateOptions {
   source: TemplateSource
-  setup?: readonly SetupStep[] | undefined
+  setup?: readonly SetupCommand[] | undefined
   /** A shell line that installs dependencies. It runs once for each set of manifests, before `setup`. */
   install?: string | undefined
   /** Takes the dependencies that `install` gives for this other tree, unless it builds something from that tree's code. */
@@ -47,7 +47,7 @@ export interface Template {
   /** A hash of those files' names, bytes and modes. */
   fingerprint: () => string
   copy: (options: { sandbox: SandboxMode }) => Promise<Copy>
-  /** Optional: it goes anyway when the thread ends. */
+  /** Calling it is optional: the template is removed when the thread ends. */
   dispose: () => void
 }
 
@@ -64,7 +64,7 @@ export async function prepareTemplate(options: TemplateOptions): Promise<Templat
       files: leaves.map(([path]) => path),
       fingerprint: () =>
         fingerprint(leaves.map(([path, entry]) => [path, entry.executable, digestOf(join(root, path), entry)])),
-      copy: ({ sandbox }) => Copy.of(original, sandbox),
+      copy: async ({ sandbox }) => Copy.of(original, await sandboxFor(sandbox)),
       dispose: () => removeTree(scratch),
     }
   } catch (error) {
@@ -73,7 +73,7 @@ export async function prepareTemplate(options: TemplateOptions): Promise<Templat
   }
 }
 
-async function build(root: string, options: TemplateOptions): Promise<Original> {
+async function build(root: string, options: TemplateOptions): Promise<PreparedTree> {
   const { source, ignored = DEFAULT_IGNORED, history = true, setup = [] } = options
   const isIgnored = ignoreMatcher(ignored)
   await exportSource(source, root, isIgnored)
@@ -83,7 +83,7 @@ async function build(root: string, options: TemplateOptions): Promise<Original> 
     await commitAll(root, 'Initial commit', !('folder' in source))
   }
   const installed = await dependenciesOf(root, options)
-  if (setup.length > 0) await Promise.all(installed.map((folder) => folder.lend(root, 'unconfined')))
+  if (setup.length > 0) await Promise.all(installed.map((folder) => folder.attachTo(root, { mounts: false })))
   for (const [index, { run, message = `Update ${index + 1}` }] of setup.entries()) {
     await runSetup(root, run, options.signal)
     if (history) await commitAll(root, message)
@@ -107,7 +107,7 @@ async function dependenciesOf(root: string, options: TemplateOptions): Promise<D
   return shared?.filter(fits) ?? installInto(root, install)
 }
 
-/** Setup may have installed or changed dependencies. They move out of the tree, as it left them. */
+/** Setup may have installed or changed dependencies. They move out of the tree, with those changes. */
 function adoptDependencies(root: string, isSource: (path: string) => boolean): DependencyFolder[] {
   const store = join(dirname(root), 'dependencies')
   return findDependencyFolders(root)

@@ -13,13 +13,13 @@ export interface TreeEntry {
 }
 
 /** Entries by their path from the root, each folder before its content. */
-export type Tree = ReadonlyMap<string, TreeEntry>
+export type TreeListing = ReadonlyMap<string, TreeEntry>
 
 const UNREADABLE: TreeEntry = { kind: 'special', size: 0, executable: false, inode: 0, changedAt: Infinity }
 const block = Buffer.allocUnsafe(256 * 1024)
 
 /** Lists a tree without following links. What `skip` accepts is neither listed nor entered. */
-export function scanTree(root: string, skip: (path: string, isFolder: boolean) => boolean = () => false): Tree {
+export function scanTree(root: string, skip: (path: string, isFolder: boolean) => boolean = () => false): TreeListing {
   const tree = new Map<string, TreeEntry>()
   const pending = ['']
   for (let folder = pending.pop(); folder !== undefined; folder = pending.pop()) {

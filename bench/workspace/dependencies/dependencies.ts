@@ -16,19 +16,19 @@ import { MEBIBYTE } from '../../files/index.js'
 import { attempt } from '../attempt.js'
 import { copyFolder } from '../copy/clone.js'
 import { DEPENDENCY_FOLDERS, TOOL_CACHES } from '../ignored.js'
-import type { Mounts } from '../sandbox/mounts.js'
+import type { Access } from '../sandbox/policy.js'
 import { isInside } from '../paths.js'
-import type { Isolation } from '../sandbox/sandbox.js'
+import type { Capabilities } from '../sandbox/sandbox.js'
 import { makeScratch, removeTree } from '../scratch.js'
 import { interpreterBehind } from '../sandbox/toolchain.js'
-import { isUntouched, scanTree, type Tree } from '../copy/tree.js'
+import { isUntouched, scanTree, type TreeListing } from '../copy/tree.js'
 
 /** Dependencies as one copy has them. */
-export interface Loan {
-  /** What the copy's commands must mount. */
-  mounts: () => Mounts
+export interface AttachedDependencies {
+  /** What the copy's commands need in order to use them. */
+  access: () => Access
   /** Takes them out of the copy. */
-  giveBack: () => void
+  detach: () => void
 }
 
 /** One installed folder, such as node_modules. It is never written to, and no trial can reach it to write. */
@@ -38,8 +38,8 @@ export class DependencyFolder {
   readonly #stored: string
   readonly #installedIn: string
   /** Files and links in it that name the project by its absolute path. */
-  readonly #anchored: string[]
-  /** Private copies that came back untouched. */
+  readonly #withAbsolutePaths: string[]
+  /** Copies that no trial changed, which the next trial can use. */
   readonly #spares: string[] = []
   #shared: Promise<string> | undefined
 
@@ -47,7 +47,7 @@ export class DependencyFolder {
     this.path = path
     this.#stored = realpathSync(join(store, path))
     this.#installedIn = installedIn
-    this.#anchored = anchoredPaths(this.#stored, installedIn)
+    this.#withAbsolutePaths = filesWithAbsolutePaths(this.#stored, installedIn)
   }
 
   /** Moves a folder out of the project where it was installed. */
@@ -58,26 +58,26 @@ export class DependencyFolder {
     return new DependencyFolder(store, path, project)
   }
 
-  /** In the sandbox the folder is mounted read-only. Otherwise, or if it must be adapted, the copy gets its own. */
-  async lend(root: string, isolation: Isolation): Promise<Loan> {
+  /** Mounts the folder read-only in the copy at `root`. Without mounts, or if paths in it must change, it is copied. */
+  async attachTo(root: string, { mounts }: Pick<Capabilities, 'mounts'>): Promise<AttachedDependencies> {
     const at = join(root, this.path)
-    if (isolation === 'bubblewrap' && this.#anchored.length === 0) {
+    if (mounts && this.#withAbsolutePaths.length === 0) {
       const shared = await (this.#shared ??= this.#makeMountable())
       mkdirSync(at, { recursive: true })
-      return { mounts: () => this.#mounts(shared, at), giveBack: () => {} }
+      return { access: () => this.#access(shared, at), detach: () => {} }
     }
     mkdirSync(dirname(at), { recursive: true })
     const spare = this.#spares.pop()
     if (spare === undefined) await copyFolder(this.#stored, at)
     else renameSync(spare, at)
-    for (const path of this.#anchored) this.#anchor(path, root)
+    for (const path of this.#withAbsolutePaths) this.#rewritePaths(path, root)
     if (basename(at) === 'node_modules') makeCacheFolders(at)
-    const lent = scanInstalled(at)
+    const attached = scanInstalled(at)
     await nextClockTick()
-    return { mounts: () => this.#mounts(at, at), giveBack: () => this.#keepIfUntouched(at, lent) }
+    return { access: () => this.#access(at, at), detach: () => this.#keepIfUntouched(at, attached) }
   }
 
-  /** A user's own node_modules lacks the mount points for caches, and is not ours to add them to. */
+  /** A user's own node_modules lacks the mount points for caches, and we must not write there. */
   async #makeMountable(): Promise<string> {
     const ready =
       basename(this.path) !== 'node_modules' || TOOL_CACHES.every((name) => existsSync(join(this.#stored, name)))
@@ -88,15 +88,15 @@ export class DependencyFolder {
     return shared
   }
 
-  #mounts(path: string, at: string): Mounts {
-    // A trial may have put a link in the way, and bubblewrap would follow it.
+  #access(path: string, at: string): Access {
+    // A trial may have put a link in the way, and a mount would follow it.
     if (!isRealFolder(at)) return {}
     const caches = TOOL_CACHES.filter((name) => isRealFolder(join(path, name))).map((name) => join(at, name))
     return { readOnly: [{ path, at }, ...interpreterBehind(this.#stored)], temporary: caches }
   }
 
-  /** Points an editable install or a script at the copy. Left alone, its tests would run the original's code. */
-  #anchor(path: string, root: string): void {
+  /** Points an editable install or a script at the copy. Otherwise the tests would run the original project's code. */
+  #rewritePaths(path: string, root: string): void {
     const [from, to] = [join(this.#stored, path), join(root, this.path, path)]
     const stats = lstatSync(from)
     const moved = (text: string): string => text.replace(mentionOf(this.#installedIn), () => root)
@@ -105,13 +105,13 @@ export class DependencyFolder {
     else writeFileSync(to, moved(readFileSync(from, 'utf8')), { mode: stats.mode })
   }
 
-  #keepIfUntouched(at: string, lent: Tree): void {
+  #keepIfUntouched(at: string, before: TreeListing): void {
     if (!isRealFolder(at)) return
     const now = scanInstalled(at)
     const same =
-      now.size === lent.size &&
+      now.size === before.size &&
       [...now].every(([path, entry]) =>
-        entry.kind === 'folder' ? lent.get(path)?.kind === 'folder' : isUntouched(lent.get(path), entry),
+        entry.kind === 'folder' ? before.get(path)?.kind === 'folder' : isUntouched(before.get(path), entry),
       )
     if (!same) return
     for (const name of TOOL_CACHES) removeTree(join(at, name))
@@ -154,7 +154,7 @@ function isRealFolder(path: string): boolean {
   return attempt(() => realpathSync.native(path) === path && lstatSync(path).isDirectory()) ?? false
 }
 
-function scanInstalled(folder: string): Tree {
+function scanInstalled(folder: string): TreeListing {
   return scanTree(folder, (path) => TOOL_CACHES.includes(path))
 }
 
@@ -168,7 +168,7 @@ function mentionOf(root: string): RegExp {
 }
 
 /** Looks where installers write absolute paths: scripts, editable installs and links to workspace packages. */
-function anchoredPaths(folder: string, root: string): string[] {
+function filesWithAbsolutePaths(folder: string, root: string): string[] {
   const list = (path: string): string[] =>
     (attempt(() => readdirSync(join(folder, path))) ?? []).map((name) => join(path, name))
   const candidates =

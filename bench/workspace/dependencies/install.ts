@@ -12,7 +12,7 @@ import { DEFAULT_IGNORED, ignoreMatcher } from '../ignored.js'
 import { describeEnd, runProcess } from '../process/process.js'
 import { makeScratch, removeTree, scratchRoot } from '../scratch.js'
 import { exportSource, type TemplateSource } from '../copy/source.js'
-import { digestOf, scanTree, type Tree } from '../copy/tree.js'
+import { digestOf, scanTree, type TreeListing } from '../copy/tree.js'
 
 export interface Install {
   /** A shell line. It runs unconfined, with the network and the user's registry settings, before any agent. */
@@ -91,7 +91,7 @@ async function prepareTree(source: TemplateSource): Promise<string> {
 }
 
 /** Trees with the same manifests share an installation, unless it built something from their code. */
-function installationFor(root: string, tree: Tree, install: Install): Promise<Installation> {
+function installationFor(root: string, tree: TreeListing, install: Install): Promise<Installation> {
   const placeFor = (wanted: (path: string) => boolean): string => {
     const files = [...tree].flatMap(([path, entry]) =>
       wanted(path) ? `${path} ${digestOf(join(root, path), entry)}` : [],
@@ -108,7 +108,7 @@ function installationFor(root: string, tree: Tree, install: Install): Promise<In
   const shared = placeFor(declaresDependencies)
   const exact = (): string => `${placeFor(() => true)}-built`
   const turn = (queues.get(shared) ?? Promise.resolve()).then(
-    () => load(shared) ?? load(exact()) ?? installAnew(root, tree, install, { shared, exact: exact() }),
+    () => load(shared) ?? load(exact()) ?? runInstall(root, tree, install, { shared, exact: exact() }),
   )
   queues.set(
     shared,
@@ -133,9 +133,9 @@ function load(place: string): Installation | undefined {
   return installation
 }
 
-async function installAnew(
+async function runInstall(
   root: string,
-  tree: Tree,
+  tree: TreeListing,
   install: Install,
   places: { shared: string; exact: string },
 ): Promise<Installation> {
@@ -166,7 +166,7 @@ async function installAnew(
     )
     const portable = !built && !folders.some((path) => holdsOwnCode(join(cwd, path), cwd))
     const place = portable ? places.shared : places.exact
-    await keep({ schemaVersion: 1, installedIn: cwd, folders, portable }, made, place)
+    await saveInstallation({ schemaVersion: 1, installedIn: cwd, folders, portable }, made, place)
     const installation = load(place)
     if (!installation)
       throw new Fault('task', `${place}: cannot keep the installed dependencies here. Remove this folder.`)
@@ -186,7 +186,7 @@ function holdsOwnCode(folder: string, project: string): boolean {
 }
 
 /** Appears whole or not at all, so that a killed or a concurrent run cannot leave half an installation. */
-async function keep(receipt: Receipt, made: Tree, place: string): Promise<void> {
+async function saveInstallation(receipt: Receipt, made: TreeListing, place: string): Promise<void> {
   const { installedIn, folders } = receipt
   mkdirSync(dirname(place), { recursive: true })
   writeFileSync(join(dirname(place), '.gitignore'), '*\n')

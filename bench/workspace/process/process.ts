@@ -1,13 +1,12 @@
-import { spawn, type ChildProcess } from 'node:child_process'
-import { randomUUID } from 'node:crypto'
-import { once } from 'node:events'
+import type { ChildProcess } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { codeOf, Fault, MEBIBYTE, messageOf } from '../../files/index.js'
 import { CappedOutput } from './capped-output.js'
 import { childEnvironment } from './environment.js'
-import { killTree, TREE_MARK } from './kill.js'
-import { confine, isolationFor, STATUS_FD, type Isolation, type Sandbox } from '../sandbox/sandbox.js'
+import { sandboxFor, type SandboxMode } from '../sandbox/backends.js'
+import type { Access } from '../sandbox/policy.js'
+import type { Capabilities, OpenSandbox, Sandbox, SandboxedProcess } from '../sandbox/sandbox.js'
 import { scratchRoot, trackGroup } from '../scratch.js'
 
 /** A line for `/bin/sh`, or a program and its arguments. */
@@ -25,7 +24,7 @@ export interface ProcessOptions {
   /** For each stream; the head and the tail are kept. Default 1 MiB. */
   maxOutputBytes?: number | undefined
   /** Without it the command is unconfined. */
-  sandbox?: Sandbox | undefined
+  sandbox?: (Access & { mode: SandboxMode }) | undefined
   /** Makes a shell line's "not found" or "permission denied" a `Fault('spawn')`, as it always is for an argv. */
   mustStart?: boolean | undefined
   /** Sees all of standard output as it comes, whatever the cap. */
@@ -44,7 +43,10 @@ export interface ProcessResult {
   /** `stdout` or `stderr` lost its middle. */
   truncated: boolean
   durationMs: number
-  isolation: Isolation
+  /** The name of the sandbox that it ran in. */
+  isolation: string
+  /** What that sandbox enforced. */
+  capabilities: Capabilities
 }
 
 // Our shell's own name in its messages, which tells them from those of any shell that the command starts.
@@ -54,14 +56,24 @@ const PIPE_GRACE_MS = 250
 
 /** Runs a command to its end, within limits. Whatever it left running ends with it. */
 export async function runProcess(command: Command, options: ProcessOptions): Promise<ProcessResult> {
-  const isolation = await isolationFor(options.sandbox?.mode ?? 'off')
+  return runIn(await sandboxFor(options.sandbox?.mode ?? 'off'), options.sandbox ?? {}, command, options)
+}
+
+/** As `runProcess`, in a backend that is already chosen. */
+export async function runIn(
+  sandbox: Sandbox,
+  access: Access,
+  command: Command,
+  options: Omit<ProcessOptions, 'sandbox'>,
+): Promise<ProcessResult> {
   options.signal?.throwIfAborted()
   const started = performance.now()
-  const mark = isolation === 'unconfined' ? randomUUID() : undefined
-  const child = await start(command, options, mark)
-  const { stdout, stderr, output, status } = capture(child, options)
+  const cwd = resolve(options.cwd)
+  const opened = sandbox.open({ cwd, env: childEnvironment(options.env), access })
+  const { child, failedToStart } = await start(opened, command, cwd)
+  const { stdout, stderr, output } = capture(child, options)
   child.stdin?.on('error', () => {}).end(options.stdin)
-  const timedOut = await supervise(child, options, mark)
+  const timedOut = await supervise(child, options, opened.close)
   options.signal?.throwIfAborted()
   const result: ProcessResult = {
     exitCode: timedOut ? null : child.exitCode,
@@ -72,10 +84,10 @@ export async function runProcess(command: Command, options: ProcessOptions): Pro
     output: output.text(),
     truncated: stdout.truncated || stderr.truncated,
     durationMs: performance.now() - started,
-    isolation,
+    isolation: sandbox.name,
+    capabilities: sandbox.capabilities,
   }
-  const sandboxFailed = isolation === 'bubblewrap' && result.exitCode === 1 && !status.text().includes('"exit-code"')
-  const refusal = sandboxFailed ? result.stderr.trim() : options.mustStart ? shellRefusal(result) : undefined
+  const refusal = failedToStart() ? result.stderr.trim() : options.mustStart ? shellRefusal(result) : undefined
   if (refusal !== undefined) throw cannotStart(command, refusal)
   return result
 }
@@ -86,24 +98,16 @@ export function describeEnd({ timedOut, exitCode, signal, durationMs }: ProcessR
   return exitCode === null ? `was killed by ${signal}` : `exited ${exitCode}`
 }
 
-async function start(command: Command, options: ProcessOptions, mark: string | undefined): Promise<ChildProcess> {
-  const cwd = resolve(options.cwd)
+async function start(opened: OpenSandbox, command: Command, cwd: string): Promise<SandboxedProcess> {
   const argv = typeof command === 'string' ? ['/bin/sh', '-c', command, SHELL_NAME] : command
-  const env = childEnvironment(options.env)
-  const sandbox = mark === undefined ? options.sandbox : undefined
-  const [program = '', ...args] = sandbox ? confine(argv, cwd, env, sandbox) : argv
   // The reaper must be there before the child is.
   scratchRoot()
   try {
-    const child = spawn(program, args, {
-      cwd,
-      env: mark === undefined ? env : { ...env, [TREE_MARK]: mark },
-      detached: true,
-      stdio: ['pipe', 'pipe', 'pipe', sandbox ? 'pipe' : 'ignore'],
-    })
-    if (child.pid === undefined) await once(child, 'spawn')
-    return child
+    return await opened.spawn(argv)
   } catch (error) {
+    opened.close()
+    // The missing program can be the backend's own.
+    const program = error instanceof Error && 'path' in error ? String(error.path) : argv[0]
     const missing = existsSync(cwd) ? `${program} was not found. Install it or fix PATH.` : `${cwd} does not exist.`
     throw cannotStart(command, codeOf(error) === 'ENOENT' ? missing : messageOf(error))
   }
@@ -112,11 +116,10 @@ async function start(command: Command, options: ProcessOptions, mark: string | u
 function capture(
   child: ChildProcess,
   { maxOutputBytes = MEBIBYTE, onStdout }: ProcessOptions,
-): Record<'stdout' | 'stderr' | 'output' | 'status', CappedOutput> {
+): Record<'stdout' | 'stderr' | 'output', CappedOutput> {
   const stdout = new CappedOutput(maxOutputBytes)
   const stderr = new CappedOutput(maxOutputBytes)
   const output = new CappedOutput(maxOutputBytes)
-  const status = new CappedOutput(4096)
   child.stdout?.on('data', (chunk: Buffer) => {
     stdout.add(chunk)
     output.add(chunk)
@@ -126,15 +129,12 @@ function capture(
     stderr.add(chunk)
     output.add(chunk)
   })
-  child.stdio[STATUS_FD]?.on('data', (chunk: Buffer) => status.add(chunk))
-  return { stdout, stderr, output, status }
+  return { stdout, stderr, output }
 }
 
-/** Waits for the child to end, ends what it left, and says whether it ran out of time. */
-function supervise(child: ChildProcess, { timeoutMs, signal }: ProcessOptions, mark?: string): Promise<boolean> {
-  const pid = child.pid ?? 0
-  const untrack = trackGroup(pid)
-  const kill = (): void => killTree(pid, mark)
+/** Waits for the child to end, kills what it left running, and says whether it ran out of time. */
+function supervise(child: ChildProcess, { timeoutMs, signal }: ProcessOptions, kill: () => void): Promise<boolean> {
+  const untrack = trackGroup(child.pid ?? 0)
   let timedOut = false
   let timer = setTimeout(
     () => {

@@ -7,7 +7,7 @@ const INTERPRETER = /^(?:node|python[\d.]*|ruby|perl|bun|deno|tsx|source|\.)$/
 const INLINE = /^(?:-[ecpm]?|-pe|--eval|--print|--eval=[^]*)$/
 /** Words that stand before the program that does the work. */
 const WRAPPER = /^(?:env|exec|nice|nohup|time|timeout|npx|if|then|else|do|[!{])$/
-const MAKES_WAY = /^(?:cd|rm|cp|mkdir|set)$/
+const PREPARATION = /^(?:cd|rm|cp|mkdir|set)$/
 const SETTING = /^(?:\w+=|-|\d[\d.]*[smh]?$)/
 const TOKEN = /\d?[<>]{1,2}&?|[;|&()\n]|(?:"[^"]*"|'[^']*'|[^\s"';|&<>()])+/g
 
@@ -34,9 +34,9 @@ function unquote(word: string): string {
   return word.replace(/"([^"]*)"|'([^']*)'/g, '$1$2').replace(/^(?:~|\$HOME|\$\{HOME\})(?=\/)/, () => homedir())
 }
 
-/** The first program of a shell line that does more than make way for it. */
+/** The first program of a shell line that does the work: `pytest` in `cd api && pytest`. */
 export function programOf(line: string): string | undefined {
-  return commandsIn(line).find(([program = '']) => !MAKES_WAY.test(program))?.[0]
+  return commandsIn(line).find(([program = '']) => !PREPARATION.test(program))?.[0]
 }
 
 /** The files that a command runs: its program, if a path names it, and an interpreter's script. */

@@ -1,58 +1,45 @@
-import { execFile } from 'node:child_process'
-import { homedir } from 'node:os'
-import { codeOf, InputError } from '../../files/index.js'
-import { childEnvironment } from '../process/environment.js'
-import { mountArguments, type Mounts } from './mounts.js'
+import type { ChildProcess } from 'node:child_process'
+import type { Access } from './policy.js'
 
-export const sandboxModes = ['auto', 'require', 'off'] as const
-export type SandboxMode = (typeof sandboxModes)[number]
-
-export type Isolation = 'bubblewrap' | 'unconfined'
-
-/** The command sees the system, the toolchain and its working folder (writable), and these. */
-export interface Sandbox extends Mounts {
-  mode: SandboxMode
-  /** Default false: the command has a loopback of its own and nothing else. */
-  network?: boolean | undefined
+/** What a backend enforces. conformance.test.ts tests each one that a backend declares. */
+export interface Capabilities {
+  /** A command reads and writes only what `fileRules` allows. */
+  confinesFiles: boolean
+  /** A path can appear at another place, and home, /tmp and `temporary` folders are the command's own. */
+  mounts: boolean
+  /** Without `network`, a command reaches no server outside the sandbox. */
+  blocksNetwork: boolean
+  /** Without `network`, a command has a loopback of its own, so two commands can listen on one port. */
+  privatePorts: boolean
 }
 
-/** Bubblewrap writes an `exit-code` here only if the command really started. */
-export const STATUS_FD = 3
-
-const ISOLATE = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL']
-
-let probe: Promise<string | undefined> | undefined
-
-/** Why bubblewrap cannot be used here, or undefined when it can. Tried once. */
-export function whyNoSandbox(): Promise<string | undefined> {
-  return (probe ??= tryBubblewrap())
+/** One way to run code that is not ours. To add one, write its file and list it in backends.ts. */
+export interface Sandbox {
+  /** Stored in records as `isolation`. To decide anything, read `capabilities`. */
+  name: string
+  capabilities: Capabilities
+  /** Why it cannot be used on this machine, or undefined when it can. */
+  probe: () => Promise<string | undefined>
+  open: (request: SandboxRequest) => OpenSandbox
 }
 
-/** The isolation that commands get in this mode. */
-export async function isolationFor(mode: SandboxMode): Promise<Isolation> {
-  if (mode === 'off') return 'unconfined'
-  const problem = await whyNoSandbox()
-  if (problem === undefined) return 'bubblewrap'
-  if (mode === 'auto') return 'unconfined'
-  throw new InputError(`The sandbox is required, but ${problem}. Fix that, or pass --sandbox auto to run unconfined.`)
+export interface SandboxRequest {
+  /** An absolute path. */
+  cwd: string
+  /** The whole environment. */
+  env: Readonly<Record<string, string>>
+  access: Access
 }
 
-/** The argv that runs `argv` in the sandbox. */
-export function confine(argv: readonly string[], cwd: string, env: Record<string, string>, sandbox: Sandbox): string[] {
-  const network = sandbox.network ? ['--share-net'] : []
-  const mounts = mountArguments(cwd, env['HOME'] ?? homedir(), sandbox)
-  const start = ['--setenv', 'TMPDIR', '/tmp', '--chdir', cwd, '--json-status-fd', String(STATUS_FD)]
-  return ['bwrap', ...ISOLATE, ...network, ...mounts, ...start, '--', ...argv]
+export interface OpenSandbox {
+  spawn: (argv: readonly string[]) => Promise<SandboxedProcess>
+  /** Kills all that was spawned, and all that it started. It may be called twice. */
+  close: () => void
 }
 
-function tryBubblewrap(): Promise<string | undefined> {
-  if (process.platform !== 'linux') return Promise.resolve('bubblewrap runs only on Linux')
-  const args = [...ISOLATE, '--ro-bind', '/', '/', '--proc', '/proc', '--dev', '/dev', '/bin/sh', '-c', ':']
-  return new Promise((done) => {
-    execFile('bwrap', args, { env: childEnvironment(), timeout: 30_000 }, (error, _stdout, stderr) => {
-      if (!error) done(undefined)
-      else if (codeOf(error) === 'ENOENT') done('bubblewrap (bwrap) is not installed')
-      else done(`bubblewrap does not work here (${stderr.trim() || error.message})`)
-    })
-  })
+export interface SandboxedProcess {
+  /** The leader of a process group, with its standard streams piped. */
+  child: ChildProcess
+  /** After the end: whether the backend gave up before the command began. Standard error then says why. */
+  failedToStart: () => boolean
 }

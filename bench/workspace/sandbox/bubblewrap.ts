@@ -1,0 +1,59 @@
+import { execFile } from 'node:child_process'
+import { codeOf } from '../../files/index.js'
+import { CappedOutput } from '../process/capped-output.js'
+import { childEnvironment } from '../process/environment.js'
+import { ProcessGroups } from '../process/groups.js'
+import { fileRules, type FileRule } from './policy.js'
+import type { OpenSandbox, Sandbox, SandboxRequest } from './sandbox.js'
+
+const ISOLATE = ['--unshare-all', '--die-with-parent', '--cap-drop', 'ALL']
+const KERNEL_FOLDERS = ['--proc', '/proc', '--dev', '/dev']
+
+/** Bubblewrap writes an `exit-code` here only if the command really started. */
+const STATUS_FD = 3
+
+export const bubblewrap: Sandbox = {
+  name: 'bubblewrap',
+  capabilities: { confinesFiles: true, mounts: true, blocksNetwork: true, privatePorts: true },
+  probe,
+  open,
+}
+
+function probe(): Promise<string | undefined> {
+  if (process.platform !== 'linux') return Promise.resolve('bubblewrap runs only on Linux')
+  const args = [...ISOLATE, '--ro-bind', '/', '/', ...KERNEL_FOLDERS, '/bin/sh', '-c', ':']
+  return new Promise((done) => {
+    execFile('bwrap', args, { env: childEnvironment(), timeout: 30_000 }, (error, _stdout, stderr) => {
+      if (!error) done(undefined)
+      else if (codeOf(error) === 'ENOENT') done('bubblewrap (bwrap) is not installed')
+      else done(`bubblewrap does not work here (${stderr.trim() || error.message})`)
+    })
+  })
+}
+
+function open(request: SandboxRequest): OpenSandbox {
+  const flags = [
+    ...ISOLATE,
+    ...(request.access.network ? ['--share-net'] : []),
+    ...KERNEL_FOLDERS,
+    ...fileRules(request).flatMap(flagsFor),
+  ]
+  const start = ['--setenv', 'TMPDIR', '/tmp', '--chdir', request.cwd, '--json-status-fd', String(STATUS_FD)]
+  // No mark is needed: the kernel ends all processes of the namespace with its first one.
+  const groups = new ProcessGroups(request)
+  return {
+    async spawn(argv) {
+      const child = await groups.start(['bwrap', ...flags, ...start, '--', ...argv], STATUS_FD + 1)
+      const status = new CappedOutput(4096)
+      child.stdio[STATUS_FD]?.on('data', (chunk: Buffer) => status.add(chunk))
+      return { child, failedToStart: () => child.exitCode === 1 && !status.text().includes('"exit-code"') }
+    },
+    close: () => groups.kill(),
+  }
+}
+
+function flagsFor(rule: FileRule): string[] {
+  if (rule.kind === 'link') return ['--symlink', rule.target, rule.at]
+  if ('path' in rule) return [rule.kind === 'write' ? '--bind' : '--ro-bind', rule.path, rule.at]
+  return rule.kind === 'hiddenFile' ? ['--dev-bind', '/dev/null', rule.at] : ['--tmpfs', rule.at]
+}

@@ -1,0 +1,220 @@
+import { once } from 'node:events'
+import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { createServer, type AddressInfo } from 'node:net'
+import { join } from 'node:path'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { scratchFolder } from '../../testing/scratch.js'
+import { pickEnvironment, type Command, type RunOptions } from '../index.js'
+import { runIn } from '../process/process.js'
+import { backends } from './backends.js'
+import type { Capabilities } from './sandbox.js'
+
+type Run = (command: Command, options?: Partial<RunOptions>) => ReturnType<typeof runIn>
+
+const HEARTBEAT = 'while :; do echo . >> beat; sleep 0.01; done'
+const AWAIT_BEAT = 'until [ -s beat ]; do sleep 0.01; done'
+
+async function expectStopped(folder: string) {
+  const beats = () => readFileSync(join(folder, 'beat')).length
+  await new Promise((done) => setTimeout(done, 40))
+  const before = beats()
+  await new Promise((done) => setTimeout(done, 100))
+  expect(beats()).toBe(before)
+}
+
+/** A port on which this test listens, outside the sandbox. */
+async function listeningPort() {
+  const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1')
+  onTestFinished(() => void server.close())
+  await once(server, 'listening')
+  return (server.address() as AddressInfo).port
+}
+
+const connectTo = (port: number) =>
+  `net.connect(${port}, '127.0.0.1', () => console.log('reached')).on('error', () => console.log('refused'))`
+
+function everyBackend(run: Run, name: string) {
+  test('gives the streams, the exit code and the isolation', async () => {
+    expect(await run('cat; echo err >&2; exit 1', { stdin: 'in é\n' })).toMatchObject({
+      stdout: 'in é\n',
+      stderr: 'err\n',
+      exitCode: 1,
+      timedOut: false,
+      truncated: false,
+      isolation: name,
+    })
+  })
+
+  test('passes arguments untouched, and survives input that nobody reads', async () => {
+    const { stdout } = await run(['printf', '%s', '$HOME; *'], { stdin: 'x'.repeat(1 << 20) })
+    expect(stdout).toBe('$HOME; *')
+  })
+
+  test('hands on no variable that was not asked for', async () => {
+    vi.stubEnv('OPENAI_API_KEY', 'sk-not-for-children')
+    vi.stubEnv('WANTED', 'yes')
+    onTestFinished(() => void vi.unstubAllEnvs())
+    const { stdout } = await run('env', { env: pickEnvironment(['WANTED', 'UNSET']) })
+    expect(stdout).toContain('WANTED=yes')
+    expect(stdout).not.toMatch(/sk-not-for-children|UNSET/)
+  })
+
+  test('a command that cannot start is a fault', async () => {
+    const fault = { name: 'Fault', kind: 'spawn', message: expect.stringContaining('no-such-program') }
+    await expect(run(['no-such-program'])).rejects.toMatchObject(fault)
+    await expect(run('cd . && no-such-program', { mustStart: true })).rejects.toMatchObject(fault)
+    await expect(run('true', { cwd: join(scratchFolder(), 'gone') })).rejects.toThrow('gone does not exist')
+  })
+
+  test('a command that started is no fault, whatever it then fails to find', async () => {
+    expect(await run('no-such-program')).toMatchObject({ exitCode: 127 })
+    expect(await run('sh -c no-such-program', { mustStart: true })).toMatchObject({ exitCode: 127 })
+  })
+
+  test('a timeout ends a command that ignores signals', async () => {
+    expect(await run('trap "" TERM INT; sleep 600', { timeoutMs: 50 })).toMatchObject({
+      timedOut: true,
+      exitCode: null,
+    })
+  })
+
+  test('an abort ends the whole tree and rejects with its reason', async () => {
+    const cwd = scratchFolder()
+    const controller = new AbortController()
+    const running = run(`(${HEARTBEAT}) & wait`, { cwd, signal: controller.signal })
+    await vi.waitUntil(() => existsSync(join(cwd, 'beat')), 30_000)
+    controller.abort(new Error('enough'))
+    await expect(running).rejects.toThrow('enough')
+    await expectStopped(cwd)
+  })
+
+  test.runIf(process.platform === 'linux')(
+    'what a command leaves behind ends with it, even in a new session',
+    async () => {
+      const cwd = scratchFolder()
+      expect(await run(`setsid sh -c '${HEARTBEAT}' & ${AWAIT_BEAT}`, { cwd })).toMatchObject({ exitCode: 0 })
+      await expectStopped(cwd)
+    },
+  )
+
+  test('a flood keeps its head and its tail', async () => {
+    const result = await run('echo first; head -c 20000000 /dev/zero; echo last', { maxOutputBytes: 100 })
+    expect(result.stdout).toMatch(/^first\n\0{44}\n\[… 19999911 bytes left out …\]\n\0{45}last\n$/)
+    expect(result.truncated).toBe(true)
+  })
+
+  test('the working folder and TMPDIR can be written', async () => {
+    const cwd = scratchFolder()
+    await run('file=$(mktemp) && echo kept > "$file" && mv "$file" note', { cwd })
+    expect(readFileSync(join(cwd, 'note'), 'utf8')).toBe('kept\n')
+  })
+
+  test('with `network`, a server outside is reached', async () => {
+    expect((await run(['node', '-e', connectTo(await listeningPort())], { network: true })).stdout).toBe('reached\n')
+  })
+}
+
+function confinesFiles(run: Run) {
+  test('only what is listed can be read, and only what is writable can be written', async () => {
+    const [unlisted, shown, open] = ['a', 'b', 'c'].map((text) => scratchFolder({ file: text }))
+    const line = [unlisted, shown, open].map((folder) => `cat ${folder}/file; echo new > ${folder}/file`).join('; ')
+    expect((await run(line, { readOnly: [shown], writable: [open] })).stdout).toBe('bc')
+    expect([unlisted, shown, open].map((folder) => readFileSync(join(folder, 'file'), 'utf8'))).toEqual([
+      'a',
+      'b',
+      'new\n',
+    ])
+  })
+
+  test('a link in the working folder gives no access to its target', async () => {
+    const [cwd, outside] = [scratchFolder(), scratchFolder({ file: 'secret' })]
+    symlinkSync(outside, join(cwd, 'link'))
+    expect((await run('cat link/file; rm link/file', { cwd })).stdout).toBe('')
+    expect(existsSync(join(outside, 'file'))).toBe(true)
+  })
+
+  test("the user's home is neither read nor written", async () => {
+    const HOME = scratchFolder({ '.netrc': 'secret' })
+    expect((await run(`cat ${HOME}/.netrc; touch ${HOME}/note`, { env: { HOME } })).stdout).toBe('')
+    expect(existsSync(join(HOME, 'note'))).toBe(false)
+  })
+
+  test('hidden paths cannot be read under any name, but a deeper readable path can', async () => {
+    const bench = scratchFolder({ open: '1', answer: '2', 'solutions/a': '3', 'solutions/helpers/b': '4' })
+    const alias = join(scratchFolder(), 'alias')
+    symlinkSync(bench, alias)
+    const { stdout } = await run(
+      `for d in ${bench} ${alias}; do cd $d; cat open answer solutions/a solutions/helpers/b; done`,
+      {
+        readOnly: [bench, alias, join(bench, 'solutions/helpers')],
+        hidden: [join(bench, 'solutions'), join(alias, 'answer'), join(bench, 'absent')],
+      },
+    )
+    expect(stdout).toBe('141')
+  })
+
+  test('a script in node_modules comes with the packages around it, but not their caches', async () => {
+    const packages = join(
+      scratchFolder({
+        'node_modules/tool/run': 'cat ${0%/*}/../dep/x ${0%/*}/../.cache/x',
+        'node_modules/.cache/x': 'later code',
+        'node_modules/dep/x': 'found',
+        'node_modules/.bin/other': '',
+      }),
+      'node_modules',
+    )
+    const script = join(packages, '.bin/tool')
+    symlinkSync('../tool/run', script)
+    expect((await run(['sh', script], { readOnly: [script] })).stdout).toBe('found')
+  })
+}
+
+function mounts(run: Run) {
+  test('home and tmp are private, and start empty each time', async () => {
+    const HOME = scratchFolder({ '.netrc': 'secret' })
+    const line = 'ls -A ~; ls /tmp/note; touch ~/note /tmp/note && echo wrote'
+    expect([(await run(line, { env: { HOME } })).stdout, (await run(line, { env: { HOME } })).stdout]).toEqual([
+      'wrote\n',
+      'wrote\n',
+    ])
+    expect(existsSync(join(HOME, 'note'))).toBe(false)
+  })
+
+  test('a folder appears read-only at another place, with a temporary folder inside it', async () => {
+    const [cwd, path] = [scratchFolder(), scratchFolder({ file: 'shared', 'cache/old': '' })]
+    const at = join(cwd, 'packages')
+    mkdirSync(at)
+    const line = 'cd packages; echo new > file; cat file; touch cache/new; ls cache'
+    const { stdout } = await run(line, { cwd, readOnly: [{ path, at }], temporary: [join(at, 'cache')] })
+    expect(stdout).toBe('sharednew\n')
+    expect(existsSync(join(path, 'cache/new'))).toBe(false)
+  })
+}
+
+function blocksNetwork(run: Run) {
+  test('without `network`, a server outside is not reached', async () => {
+    expect((await run(['node', '-e', connectTo(await listeningPort())])).stdout).toBe('refused\n')
+  })
+}
+
+function privatePorts(run: Run) {
+  test('a command can serve and reach a port that is taken outside', async () => {
+    const port = await listeningPort()
+    const script = `const server = net.createServer((socket) => { socket.end(); server.close() })
+      server.listen(${port}, '127.0.0.1', () => ${connectTo(port)})`
+    expect((await run(['node', '-e', script])).stdout).toBe('reached\n')
+  })
+}
+
+const suites: Record<keyof Capabilities, (run: Run) => void> = { confinesFiles, mounts, blocksNetwork, privatePorts }
+
+for (const sandbox of backends) {
+  describe.runIf((await sandbox.probe()) === undefined)(sandbox.name, () => {
+    const run: Run = (command, options = {}) =>
+      runIn(sandbox, options, command, { timeoutMs: 60_000, ...options, cwd: options.cwd ?? scratchFolder() })
+
+    everyBackend(run, sandbox.name)
+    for (const [capability, declared] of Object.entries(sandbox.capabilities))
+      if (declared) describe(capability, () => suites[capability](run))
+  })
+}

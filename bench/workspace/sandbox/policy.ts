@@ -1,0 +1,145 @@
+import { readdirSync, readlinkSync, realpathSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { basename, join, relative, resolve } from 'node:path'
+import { packagePath } from '../../files/index.js'
+import { attempt } from '../attempt.js'
+import { TOOL_CACHES } from '../ignored.js'
+import { isInside } from '../paths.js'
+import type { SandboxRequest } from './sandbox.js'
+import { SYSTEM_FOLDERS, toolchainPaths } from './toolchain.js'
+
+/**
+ * What a command may reach, beyond the system, the toolchain and its working folder.
+ * Where two paths overlap, the deeper one decides; at the same path, `hidden` does.
+ */
+export interface Access {
+  /** Paths that do not exist are skipped. Showing one `at` another place needs the `mounts` capability. */
+  readOnly?: readonly (string | { path: string; at: string })[] | undefined
+  writable?: readonly string[] | undefined
+  /** Files and folders whose content cannot be read, even beneath a path that can. */
+  hidden?: readonly string[] | undefined
+  /** Folders that start empty and whose content is thrown away. */
+  temporary?: readonly string[] | undefined
+  /** Default false: no server outside the sandbox can be reached. */
+  network?: boolean | undefined
+}
+
+interface Grant {
+  kind: 'read' | 'write'
+  /** The real path on the host. A backend without mounts grants this, and can ignore `at`. */
+  path: string
+  at: string
+}
+
+/** What a command finds at the path `at`, and beneath it. */
+export type FileRule =
+  | Grant
+  /** What the host has there is out of reach. The command can write in a `temporary` folder. */
+  | { kind: 'hiddenFile' | 'hiddenFolder' | 'temporary'; at: string }
+  /** As on the host: /bin is a link to usr/bin. */
+  | { kind: 'link'; at: string; target: string }
+
+// Not all of /etc: it also holds password hashes, private keys and registry tokens.
+const PUBLIC_SETTINGS =
+  /^(?:passwd|group|hosts|(?:resolv|nsswitch|gai|host)\.conf|services|protocols|localtime|os-release|mime\.types|alternatives|ld\.so\.cache|ld-musl.*|ca-certificates|crypto-policies|fonts|java.*|python[\d.]*|maven|php)$/
+const CERTIFICATES = [
+  'ssl/certs',
+  'ssl/cert.pem',
+  'ssl/openssl.cnf',
+  'pki/tls/certs',
+  'pki/tls/cert.pem',
+  'pki/ca-trust',
+]
+
+interface SystemRules {
+  grants: Grant[]
+  links: FileRule[]
+}
+
+let system: SystemRules | undefined
+
+/**
+ * All that a confined command sees of the file system, whatever the backend. A path with no rule is out of reach.
+ * Outer paths come first, and a later rule overrides an earlier one:
+ * `read /project`, `hiddenFolder /project/tasks`, `read /project/tasks/helpers`.
+ */
+export function fileRules({ cwd, env, access }: SandboxRequest): FileRule[] {
+  system ??= systemAndToolchain()
+  const home = env['HOME'] ?? homedir()
+  const temporary = ['/tmp', ...(/^\/./.test(home) ? [home] : []), ...(access.temporary ?? [])]
+  const requested = requestedGrants(cwd, access)
+  const grants = [...system.grants, ...requested]
+  const rules: FileRule[] = [
+    ...system.links,
+    ...temporary.map((at): FileRule => ({ kind: 'temporary', at })),
+    ...system.grants,
+    // The user's project and the bundled solutions can both lie beneath a system or toolchain folder.
+    ...hideUnlessGranted(process.cwd(), system.grants),
+    ...hideUnlessGranted(packagePath('fixtures'), grants),
+    ...hideToolCaches(grants),
+    ...requested,
+    ...(access.hidden ?? []).flatMap((path) => hide(path, grants)),
+  ]
+  return rules.toSorted((a, b) => a.at.split('/').length - b.at.split('/').length)
+}
+
+function requestedGrants(cwd: string, { writable = [], readOnly = [] }: Access): Grant[] {
+  return [
+    ...[...writable, cwd].flatMap((path) => grant('write', path)),
+    ...readOnly.flatMap((entry) =>
+      typeof entry === 'string'
+        ? withPackagesAround(entry).flatMap((path) => grant('read', path))
+        : grant('read', entry.path, entry.at),
+    ),
+  ]
+}
+
+function systemAndToolchain(): SystemRules {
+  const settings = [...readdirSync('/etc').filter((name) => PUBLIC_SETTINGS.test(name)), ...CERTIFICATES]
+  const links = SYSTEM_FOLDERS.flatMap((at): FileRule[] => {
+    const target = attempt(() => readlinkSync(at))
+    return target === undefined ? [] : [{ kind: 'link', at, target }]
+  })
+  const folders = SYSTEM_FOLDERS.filter((folder) => !links.some(({ at }) => at === folder))
+  const paths = [...folders, ...settings.map((name) => join('/etc', name)), ...toolchainPaths()]
+  const outermost = [...new Set(paths)].filter(
+    (path) => !paths.some((other) => other !== path && isInside(other, path)),
+  )
+  return { links, grants: outermost.flatMap((path) => grant('read', path)) }
+}
+
+/** A script in node_modules cannot run without the packages around it. */
+function withPackagesAround(path: string): string[] {
+  const packages = /^.*?\/node_modules(?=\/)/.exec(path)?.[0]
+  return packages !== undefined && attempt(() => statSync(path))?.isFile()
+    ? [packages, realpathSync.native(path)]
+    : [path]
+}
+
+function grant(kind: Grant['kind'], path: string, at = path): Grant[] {
+  const real = attempt(() => realpathSync.native(path))
+  return real === undefined ? [] : [{ kind, path: real, at: resolve(at) }]
+}
+
+/** Hides `path` at each place where a grant would show it. */
+function hide(path: string, grants: readonly Grant[]): FileRule[] {
+  const real = attempt(() => realpathSync.native(path))
+  if (real === undefined) return []
+  const kind = statSync(real).isDirectory() ? 'hiddenFolder' : 'hiddenFile'
+  return grants
+    .filter((granted) => isInside(granted.path, real))
+    .map((granted) => ({ kind, at: join(granted.at, relative(granted.path, real)) }))
+}
+
+/** A grant of exactly this path still shows it. A grant of a folder above it does not. */
+function hideUnlessGranted(path: string, grants: readonly Grant[]): FileRule[] {
+  const others = grants.filter((granted) => granted.path !== path)
+  return hide(path, others)
+}
+
+/** npx puts the project's node_modules on PATH, and tools keep compiled copies of its latest code there. */
+function hideToolCaches(grants: readonly Grant[]): FileRule[] {
+  return grants
+    .filter(({ path, at }) => path === at && basename(path) === 'node_modules')
+    .flatMap((packages) => TOOL_CACHES.flatMap((name) => hide(join(packages.path, name), [packages])))
+}
