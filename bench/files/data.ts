@@ -1,10 +1,11 @@
 import type { z } from 'zod'
 import { check } from './check.js'
-import { InputError, messageOf } from './errors.js'
+import { InputError } from './errors.js'
+import { firstJsonError } from './json-error.js'
 import { readText, refuseFence, type ReadOptions } from './text.js'
 import { lineFinder, YamlText, type IsText } from './yaml.js'
 
-/** Finding a JSON field's line means parsing again, slowly; in a larger text the field's path is place enough. */
+/** Finding a JSON field's line needs a second, slow parse. In longer text, errors name only the field. */
 const LONGEST_WITH_LINES = 500_000
 
 export function readYaml<Schema extends z.ZodType>(
@@ -61,9 +62,9 @@ export function parseJson<Schema extends z.ZodType>(
   } catch (cause) {
     if (text.trim() === '') throw empty(`${source}:${firstLine}`)
     refuseFence(text, source, firstLine)
-    const offset = faultOffset(text, messageOf(cause))
+    const { offset, problem } = firstJsonError(text)
     const line = firstLine + text.slice(0, offset).split('\n').length - 1
-    throw new InputError(`${source}:${line}: invalid JSON: ${explain(text, offset, messageOf(cause))}`, { cause })
+    throw new InputError(`${source}:${line}: invalid JSON: ${problem}`, { cause })
   }
   const lineOf = lineFinder(text)
   return check(value, schema, (path) =>
@@ -78,23 +79,4 @@ export function parseValue<Schema extends z.ZodType>(value: unknown, schema: Sch
 
 function empty(place: string): InputError {
   return new InputError(`${place}: this file is empty. Fill it in, or remove it.`)
-}
-
-/** V8 gives a position, or quotes ten characters on each side of the fault, or says that the text ended. */
-function faultOffset(text: string, message: string): number {
-  const position = /in JSON at position (\d+)|after JSON at position (\d+)/.exec(message)
-  if (position) return Number(position[1] ?? position[2])
-  const [, token = '', cut, excerpt] = /^Unexpected token '(.+?)', (\.{3})?"(.*)"(?:\.{3})? is not/s.exec(message) ?? []
-  if (excerpt === undefined) return text.trimEnd().length
-  return cut ? text.indexOf(excerpt) + 10 : text.indexOf(token)
-}
-
-function explain(text: string, offset: number, message: string): string {
-  const next = text.slice(offset, offset + 20)
-  if (next.trim() === '') return 'it ends too soon. Check that the whole of it was written.'
-  if (/^(?:NaN|Infinity)/.test(next)) return 'it has no NaN or Infinity. Write null.'
-  if (/^\/[/*]/.test(next)) return 'it has no comments. Remove this one.'
-  if (/^[}\]]/.test(next) && text.slice(0, offset).trimEnd().endsWith(','))
-    return 'remove the comma before this bracket.'
-  return `${message.replace(/\s+/g, ' ')}. Fix the syntax there.`
 }

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest'
 import { z } from 'zod'
 import { scratchFolder } from '../testing/scratch.js'
 import { parseJson, parseYaml, readJsonLines } from './data.js'
+import { decodeText } from './decode.js'
 import { readText } from './text.js'
 import { writeWhole } from './write.js'
 
@@ -14,8 +15,21 @@ test.each([
   ['a BOM', '\uFEFFé\nb\n'],
   ['CRLF', 'é\r\nb\r\n'],
   ['UTF-16', Buffer.from('\uFEFFé\r\nb\r\n', 'utf16le')],
+  ['big-endian UTF-16', Buffer.from('\uFEFFé\nb\n', 'utf16le').swap16()],
 ])('text with %s reads like clean text', (_, content) => {
   expect(readText(fileOf(content), { what: 'spec' })).toBe('é\nb\n')
+})
+
+test('scanned text loses only the bytes that do not decode', () => {
+  expect(decodeText(Buffer.concat([Buffer.from('\uFEFFé '), Buffer.of(0xe9), Buffer.from(' ü\r\n')]))).toBe(
+    'é \uFFFD ü\r\n',
+  )
+})
+
+test('broken UTF-16 is refused at its line', () => {
+  expect(() => readText(fileOf(Buffer.from('\uFEFFa\r\nb\r\n\ud800c', 'utf16le')), { what: 'spec' })).toThrow(
+    /file:3: /,
+  )
 })
 
 test('unreadable text is refused with its place and the cure', () => {
@@ -54,9 +68,18 @@ test.each([
   ['\n// saved today\n{"id": "a long name"}', 't.json:2: invalid JSON: it has no comments'],
   ['{"id": "a long name",\n"steps": [{},\n]}', 't.json:3: invalid JSON: remove the comma'],
   ['{"id": "a",\n"steps": [\n', 't.json:2: invalid JSON: it ends too soon'],
+  ['{"id": "a",\n"cut": "of', 't.json:2: invalid JSON: it ends too soon'],
+  ['{"id": "a"\n"x": 1}', 't.json:2: invalid JSON: a comma is missing'],
+  ['{"id": "True",\n\n"x": True}', 't.json:3: invalid JSON: "True" is not expected'],
+  ['{\n"id": "C:\\work"}', 't.json:2: invalid JSON: a backslash starts no valid escape'],
+  ['{}\n{}', 't.json:2: invalid JSON: more follows the end'],
   ['', 't.json:1: this file is empty'],
 ])('broken JSON gets its line and cure: %j', (text, message) => {
   expect(() => parseJson(text, schema, 't.json')).toThrow(message)
+})
+
+test('broken JSON that is nested very deeply is refused like any other', () => {
+  expect(() => parseJson('['.repeat(100_000), schema, 't.json')).toThrow('t.json:1: invalid JSON')
 })
 
 test('a failed write names its cure, and leaves no draft', () => {

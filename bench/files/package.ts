@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fileURLToPath } from 'node:url'
-import { z } from 'zod'
-import { readJson } from './data.js'
 
 function findRoot(folder: string): string {
   return existsSync(join(folder, 'package.json')) || folder === dirname(folder) ? folder : findRoot(dirname(folder))
@@ -15,18 +13,14 @@ export function packagePath(...parts: string[]): string {
   return join(root, ...parts)
 }
 
-const manifest = readJson(
-  packagePath('package.json'),
-  z.object({
-    version: z.string(),
-    exports: z.record(z.string(), z.union([z.string(), z.object({ default: z.string() })])),
-  }),
-  { what: 'package manifest' },
+// Our own file, read at every start: it needs no decoder and no schema.
+const manifest: { version: string; exports: Record<string, string | { default: string }> } = JSON.parse(
+  readFileSync(packagePath('package.json'), 'utf8'),
 )
 
 export const packageVersion: string = manifest.version
 
-/** The built file behind each import of this package, the longest name first, so that `intentbench` shadows no other. */
+/** The built file behind each import of this package, longest name first: `intentbench` is a prefix of the others. */
 export function packageEntries(): Record<string, string> {
   const entries = Object.entries(manifest.exports).flatMap(([subpath, target]): [string, string][] =>
     typeof target === 'string' ? [] : [[`intentbench${subpath.slice(1)}`, packagePath(target.default)]],

@@ -1,4 +1,5 @@
 import { readFileSync, statSync } from 'node:fs'
+import { decodeText, decodeValidText, withLineFeeds } from './decode.js'
 import { codeOf, InputError, messageOf } from './errors.js'
 
 export const MEBIBYTE = 1024 * 1024
@@ -10,22 +11,13 @@ export interface ReadOptions {
   maxBytes?: number
 }
 
-/** Decodes UTF-8, or UTF-16 with a byte order mark (what PowerShell's `>` writes), and ends every line with LF. */
-export function decodeText(bytes: Uint8Array): string {
-  const mark = ((bytes[0] ?? 0) << 8) | (bytes[1] ?? 0)
-  const encoding = mark === 0xfffe ? 'utf-16le' : mark === 0xfeff ? 'utf-16be' : 'utf-8'
-  return new TextDecoder(encoding, { fatal: true }).decode(bytes).replace(/\r\n?/g, '\n')
-}
-
-/** Reads a text file that a user wrote, however their editor saved it. */
+/** Reads a text file that a user wrote, with LF line endings. Refuses one that does not decode. */
 export function readText(path: string, options: ReadOptions): string {
   const bytes = readBytes(path, options)
-  try {
-    return decodeText(bytes)
-  } catch {
-    const line = bytes.toString('utf8').split('\uFFFD', 1).join('').split('\n').length
-    throw new InputError(`${path}:${line}: this ${options.what} is not valid UTF-8. Save it as UTF-8.`)
-  }
+  const text = decodeValidText(bytes)
+  if (text !== undefined) return withLineFeeds(text)
+  const line = withLineFeeds(decodeText(bytes)).split('\uFFFD', 1).join('').split('\n').length
+  throw new InputError(`${path}:${line}: this ${options.what} is not valid UTF-8. Save it as UTF-8.`)
 }
 
 export function readBytes(path: string, { what, maxBytes = 16 * MEBIBYTE }: ReadOptions): Buffer {
@@ -41,7 +33,7 @@ export function readBytes(path: string, { what, maxBytes = 16 * MEBIBYTE }: Read
   )
 }
 
-/** Data that was copied from a chat or a manual often brings its fence along. */
+/** Data that was copied from a chat or a manual often still has its Markdown code fence. */
 export function refuseFence(text: string, source: string, line = 1): void {
   if (!/^\s*```/.test(text)) return
   throw new InputError(`${source}:${line}: this is wrapped in a Markdown code fence. Remove the \`\`\` lines.`)

@@ -19,7 +19,7 @@ export function withRunnerKeysOf(original: string, changed: string): string | un
 
 function parse(text: string): [string, unknown][] | undefined {
   try {
-    return Object.entries(manifestSchema.parse(JSON.parse(text.replace(/^\uFEFF/, ''))))
+    return Object.entries(manifestSchema.parse(JSON.parse(text)))
   } catch {
     return undefined
   }

@@ -94,9 +94,10 @@ function readResult(result: ProcessResult): EngineRun {
       .slice(-300)
     return failed((result.timedOut ? TIMED_OUT : `the engine ${describeEnd(result)}`) + (said && `: ${said}`))
   }
-  if (result.stdout.trim() === '') return failed('the engine printed nothing; it has to print its checklist as JSON')
+  const output = result.stdout.trim()
+  if (output === '') return failed('the engine printed nothing; it has to print its checklist as JSON')
   try {
-    return { checklist: parseJson(result.stdout.replace(/^\uFEFF/, ''), offeredChecklistSchema, "the engine's output") }
+    return { checklist: parseJson(output, offeredChecklistSchema, "the engine's output") }
   } catch (error) {
     if (error instanceof InputError) return failed(error.message.split('\n', 1).join(''))
     throw error

@@ -9,6 +9,7 @@ import {
   type RunOptions,
   type Template,
 } from '../workspace/index.js'
+import { decodeText } from '../files/index.js'
 import type { WorkbenchFlags } from './options.js'
 import { outsideScripts } from './outside-scripts.js'
 import { borrowFixture, type Fixture, type FixtureSettings } from './format/fixture.js'
@@ -114,17 +115,24 @@ export class Workbench {
   /** Takes back what was laid, unless the agent edited it. */
   takeBackLaid(): void {
     this.copy.restore(
-      [...this.#laid].filter(([path, content]) => this.readFile(path) === content).map(([path]) => path),
+      [...this.#laid]
+        .filter(([path, content]) => this.#bytesOf(path)?.equals(Buffer.from(content)))
+        .map(([path]) => path),
     )
     this.#laid.clear()
   }
 
   /** The text of a plain file of the copy; undefined for anything else, or a huge one. */
   readFile(path: string): string | undefined {
+    const bytes = this.#bytesOf(path)
+    return bytes && decodeText(bytes)
+  }
+
+  #bytesOf(path: string): Buffer | undefined {
     const place = join(this.copy.root, path)
     try {
       const stats = lstatSync(place)
-      return stats.isFile() && stats.size <= 2 ** 24 ? readFileSync(place, 'utf8') : undefined
+      return stats.isFile() && stats.size <= 2 ** 24 ? readFileSync(place) : undefined
     } catch {
       return undefined
     }

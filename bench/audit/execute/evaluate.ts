@@ -1,13 +1,12 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import { Fault, MEBIBYTE, messageOf } from '../../files/index.js'
+import { Fault, MEBIBYTE, messageOf, programPath, programText } from '../../files/index.js'
 import { canonicalJson } from '../../text/index.js'
 import { describeEnd, isolationFor, runProcess, type SandboxMode } from '../../workspace/index.js'
 import { outcomeSchema } from '../result.js'
 import { bundle, toCommonJs } from './bundle.js'
-import { JAVASCRIPT_BIND, JAVASCRIPT_PLAIN, JAVASCRIPT_RUNNER } from './javascript-runner.js'
-import { PYTHON_RUNNER } from './python-runner.js'
 import { NotExecutable, type Evaluate } from './search.js'
+import { sharedJavaScript } from './shared-code.js'
 import { runtimeOf, type Target } from './targets.js'
 
 export interface Contest {
@@ -66,7 +65,7 @@ async function runBatch(
     env: { PYTHONHASHSEED: '0' },
     timeoutMs: BATCH_MS,
     maxOutputBytes: 32 * MEBIBYTE,
-    sandbox: { mode: sandbox, readOnly: [root] },
+    sandbox: { mode: sandbox, readOnly: [root, programPath('audit')] },
   }).catch((error: unknown) => {
     throw error instanceof Fault ? new NotExecutable(`${command[0]} cannot be started here`, { cause: error }) : error
   })
@@ -79,9 +78,12 @@ async function runBatch(
   }
 }
 
-function pythonLaunch({ root, target: { file, name }, source, reconstructions }: Contest): Launch {
-  const real = { file, name, source }
-  return { command: ['python3', '-B', '-c', PYTHON_RUNNER], job: { root, programs: [real, real, ...reconstructions] } }
+function pythonLaunch({ root, target: { file, name }, reconstructions }: Contest): Launch {
+  const real = { file, name }
+  return {
+    command: ['python3', '-B', programPath('audit/runner.py')],
+    job: { root, programs: [real, real, ...reconstructions] },
+  }
 }
 
 function javascriptLaunch({ root, target, source, reconstructions }: Contest, confined: boolean): Launch {
@@ -98,12 +100,17 @@ function javascriptLaunch({ root, target, source, reconstructions }: Contest, co
     ? '--permission'
     : '--experimental-permission'
   return {
-    command: [process.execPath, ...(confined ? [] : [permission]), '--max-old-space-size=512', '-e', JAVASCRIPT_RUNNER],
+    command: [
+      process.execPath,
+      ...(confined ? [] : [permission]),
+      '--max-old-space-size=512',
+      '-e',
+      programText('audit/runner.cjs'),
+    ],
     job: {
       modules,
       packages: confined,
-      plain: JAVASCRIPT_PLAIN,
-      bind: JAVASCRIPT_BIND,
+      shared: sharedJavaScript(),
       programs: [real, real, ...rebuilt],
     },
   }

@@ -10,6 +10,7 @@ import { readInventory } from '../inventory/inventory.js'
 import { mockScript, repliesSchema } from '../mock.js'
 import { FIXTURE_PROJECT, loadCases } from '../suite/cases.js'
 import { subjectOf } from '../subject.js'
+import { evaluatorFor } from './evaluate.js'
 import { generatedTest } from './generated-test.js'
 
 const hasPython = spawnSync('python3', ['-V']).status === 0
@@ -169,4 +170,16 @@ test('a reconstruction that never ends is dropped, and the others still decide',
     'const g = (x) => x',
   ])
   expect(execution).toMatchObject({ status: 'executed', counterexamples: [] })
+})
+
+test.runIf(hasPython)('Python source runs in the encoding that it declares', async () => {
+  const source = '# coding: latin-1\ndef f(x):\n    return "caf\xe9"\n'
+  const bytes = Buffer.from(source, 'latin1')
+  const cwd = scratchFolder()
+  const root = scratchFolder({ 'a.py': bytes })
+  const evaluate = await evaluatorFor(
+    { root, target: { file: 'a.py', name: 'f' } as never, source: bytes.toString(), reconstructions: [] },
+    { cwd, sandbox: 'auto', signal: undefined },
+  )
+  expect(await evaluate([[0]])).toMatchObject([{ real: { value: 'café' } }])
 })

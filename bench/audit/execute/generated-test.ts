@@ -1,8 +1,8 @@
+import { programText } from '../../files/index.js'
 import { fileNameFor } from '../../text/index.js'
 import { describeCall, describeCounterexample, describeOutcome } from '../findings.js'
 import type { Audit, Counterexample } from '../result.js'
-import { JAVASCRIPT_BIND, JAVASCRIPT_PLAIN } from './javascript-runner.js'
-import { PYTHON_IMPORTS, PYTHON_SHARED } from './python-runner.js'
+import { sharedJavaScript, sharedPython } from './shared-code.js'
 import { runtimeOf, type Target } from './targets.js'
 
 const FOLDER = 'generated/audit'
@@ -29,7 +29,7 @@ export function testFilesOf(id: string): Record<'JavaScript' | 'Python', string>
 export function generatedTest({ id, text, execution, findings }: Audit, mock: boolean): GeneratedTest | null {
   if (execution.status !== 'executed') return null
   const { target } = execution
-  // What a sibling requires of the code is no case for a test that says otherwise.
+  // Behaviour that another requirement asks for is correct, so it gets no failing test.
   const uncovered = findings.filter(({ coveredBy }) => coveredBy === null).map(({ summary }) => summary)
   const counterexamples = execution.counterexamples.filter((found) =>
     uncovered.includes(describeCounterexample(target.name, found)),
@@ -47,28 +47,12 @@ export function generatedTest({ id, text, execution, findings }: Audit, mock: bo
   return {
     file: script,
     command: `npx vitest run --config ${CONFIG} ${script}`,
-    contents: { [script]: javascriptTest(title, target, counterexamples), [CONFIG]: VITEST_CONFIG },
+    contents: {
+      [script]: javascriptTest(title, target, counterexamples),
+      [CONFIG]: programText('audit/audit.config.mjs'),
+    },
   }
 }
-
-const VITEST_CONFIG = `// Written by \`intentbench audit\`. Runs the tests in this folder, and nothing else.
-import { fileURLToPath } from 'node:url'
-
-const root = fileURLToPath(new URL('../..', import.meta.url))
-
-// An import that ends in ?audit=NAME also exports that top-level name, which may be private.
-const expose = {
-  name: 'expose-audited-function',
-  enforce: 'pre',
-  transform(code, id) {
-    const name = /[?&]audit=([\\w$]+)/.exec(id)?.[1]
-    if (!name || name === 'default') return null
-    return \`\${code}\\nexport const audited = typeof \${name} === 'undefined' ? module.exports.\${name} : \${name}\\n\`
-  },
-}
-
-export default { root, plugins: [expose], test: { globals: true, include: ['${FOLDER}/*.audit.mjs'] } }
-`
 
 function javascriptTest(title: string, { file, name }: Target, cases: Counterexample[]): string {
   const [owner = '', method] = name.split('.')
@@ -84,8 +68,7 @@ function javascriptTest(title: string, { file, name }: Target, cases: Counterexa
   return `${PURPOSE.map((line) => `// ${line}`).join('\n')}
 import { ${owner === 'default' ? 'default as audited' : 'audited'} } from ${json(`../../${file}?audit=${owner}`)}
 
-const bind = ${JAVASCRIPT_BIND}
-const plain = ${JAVASCRIPT_PLAIN}
+${sharedJavaScript()}
 const call = async (args) => JSON.parse(plain(await bind(audited${method ? `, ${json(method)}` : ''})(...JSON.parse(args))))
 
 describe(${json(title)}, () => {
@@ -106,12 +89,11 @@ function pythonTest(title: string, { file, name }: Target, cases: Counterexample
     return `    def test_case_${index + 1}(self):\n        ${check}`
   })
   return `${PURPOSE.map((line) => `# ${line}`).join('\n')}
-${PYTHON_IMPORTS}, unittest
+import json
+import unittest
+${sharedPython()}
 
 REQUIREMENT = ${JSON.stringify(title)}
-
-
-${PYTHON_SHARED}
 
 module = new_module(os.path.abspath(os.path.join(__file__, "../../..")), ${JSON.stringify(file)})
 module.__spec__.loader.exec_module(module)

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { decodeText, InputError, kindOf, MEBIBYTE } from '../../files/index.js'
+import { decodeText, InputError, kindOf, MEBIBYTE, withLineFeeds } from '../../files/index.js'
 import { compareText } from '../../text/index.js'
 import { git } from '../../workspace/index.js'
 
@@ -40,11 +40,8 @@ export function readTagged(root: string, file: string, warn: (message: string) =
       warn(`${file}: over 4 MiB, so its tags were not read.`)
     return null
   }
-  const bytes = readFileSync(path)
-  const wide = bytes[0] === 0xff || bytes[0] === 0xfe
-  if (!wide && !bytes.includes('@spec')) return null
-  const source = decodeSource(bytes)
-  return source.includes('\0') ? null : source
+  const source = decodeText(readFileSync(path))
+  return source.includes('@spec') && !source.includes('\0') ? withLineFeeds(source) : null
 }
 
 /** Git still lists what was deleted, even where a file has taken its folder's place. */
@@ -56,13 +53,9 @@ function entryAt(path: string): Stats | undefined {
   }
 }
 
-/** Old sources hold Latin-1 in their comments, which is no reason to lose their tags. */
+/** A byte that does not decode, such as Latin-1 in an old comment, is no reason to lose the file's tags. */
 export function decodeSource(bytes: Buffer): string {
-  try {
-    return decodeText(bytes)
-  } catch {
-    return bytes.toString('latin1').replace(/\r\n?/g, '\n')
-  }
+  return withLineFeeds(decodeText(bytes))
 }
 
 /** The names that the project's own imports could start with. */

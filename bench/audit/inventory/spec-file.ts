@@ -1,6 +1,6 @@
 import { InputError } from '../../files/index.js'
 import { isNote, withoutNotes } from './notes.js'
-import { readSpecLine, type SpecLine } from './spec-line.js'
+import { DEMAND, readSpecLine, type SpecLine } from './spec-line.js'
 
 export type Status = 'done' | 'gap' | 'deferred' | 'other'
 
@@ -26,7 +26,6 @@ interface Item extends SpecLine {
 
 const STATUSES: Record<string, Status> = { x: 'done', '✅': 'done', '✓': 'done', '✔': 'done', '': 'gap', d: 'deferred' }
 const LONGEST_REQUIREMENT = 20_000
-const DEMAND = /\b(?:shall|must)\b/i
 const SUB_ITEM = /^(?:[-*+]|\d{1,4}[.)]) /
 const BLOCK_START = /^(?:#{1,6} |-{3}|\*{3}|[|>]|\*\*[^*]{1,60}(?:\*\*:|:\*\*))/
 

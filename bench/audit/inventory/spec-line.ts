@@ -8,6 +8,9 @@ export interface SpecLine {
   text: string
 }
 
+/** The words that make a sentence a requirement. */
+export const DEMAND: RegExp = /\b(?:shall|must)\b/i
+
 const LEAD = /^(?:[-*+] +|\d{1,4}[.)] +|#{1,6} +)?/
 const MARKER = /^(?:[`*]{0,2}\\?\[([^[\]\\]{0,12})\\?\](?!\()(?:`|\*\*(?= ))?|(\p{Extended_Pictographic}|✓)\uFE0F?) */u
 const ORNAMENT = /^(?:<a [^<>]{1,80}>(?:<\/a>)? ?|@spec )/
@@ -68,6 +71,6 @@ function rowAsItem(row: string): string {
   const marker = cells.find((cell) => /^`?\[.\]`?$/.test(cell)) ?? ''
   // With a marker, a row needs no "shall"; its text is then the longest cell.
   const [longest] = marker === '' ? [] : cells.toSorted((a, b) => b.length - a.length)
-  const text = cells.find((cell) => /\b(?:shall|must)\b/i.test(cell)) ?? longest
+  const text = cells.find((cell) => DEMAND.test(cell)) ?? longest
   return id && text && id !== text ? `${marker} ${id}: ${text}`.trim() : ''
 }

@@ -1,3 +1,4 @@
+import type { StructuredPatchHunk } from 'diff'
 import { git, resolveCommit } from '../../workspace/index.js'
 import { citationResolver } from '../inventory/ids.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
@@ -15,12 +16,14 @@ const DIFF = [
   '--no-color',
   '--no-ext-diff',
   '--no-textconv',
+  '--submodule=short',
   '--find-renames',
   '--src-prefix=a/',
   '--dst-prefix=b/',
 ]
 
-const CONTINUATION = /^.*\n-(?:[ \t]+(?![ \t]|[-*+] .?\[)|\p{L})/u
+/** A removed Markdown line that continued a list item: `-  and retry once.`, but not `-  - [x] NEXT-002`. */
+const DELETED_CONTINUATION = /^-(?:[ \t]+(?![ \t]|[-*+] .?\[)|\p{L})/u
 
 /** The requirements whose text, code or tests differ between the working tree and the point where it left `ref`. */
 export async function touchedSince(ref: string, { root, requirements }: Inventory): Promise<Requirement[]> {
@@ -28,12 +31,13 @@ export async function touchedSince(ref: string, { root, requirements }: Inventor
   const base = await git(['merge-base', commit, 'HEAD'], { cwd: root }).catch(() => commit)
   const diff = await git([...DIFF, base.trim(), '--', '.'], { cwd: root })
   const untracked = (await git(['ls-files', '-z', '--others', '--exclude-standard'], { cwd: root })).split('\0')
-  const { changes, removed } = readDiff(diff)
+  const { changes, removed } = await readDiff(diff)
   const places = [...changes, ...untracked.map((file) => ({ file, startLine: 1, endLine: Infinity }))]
   const resolve = citationResolver(requirements.map(({ id }) => id))
   const untagged = new Set(tagsIn(removed).flatMap(({ citations }) => citations.flatMap(resolve)))
   return requirements.filter(({ id, spec, sites }) => {
-    // Lines cut from either end of a region leave nothing inside it, so the gaps count too, except above a tag.
+    // Deleting a region's first or last line leaves the change just outside it, so the region grows by half a line
+    // at each end. It does not grow above its tag.
     const code = sites.map(({ file, startLine, endLine, tagLine }) => ({
       file,
       startLine: Math.min(startLine - 0.5, tagLine),
@@ -44,25 +48,23 @@ export async function touchedSince(ref: string, { root, requirements }: Inventor
   })
 }
 
-/** The changed lines of the new files, and the text removed from code. A deletion lies between two lines. */
-function readDiff(diff: string): { changes: Place[]; removed: string } {
-  const files = diff.split(/^diff --git /m).map((section) => {
-    const [header = '', ...hunks] = section.split(/^(?=@@ )/m)
-    const file = /^\+\+\+ "?b\/(.*?)"?\t?$/m.exec(header)?.[1]?.replace(/\\(["\\])/g, '$1') ?? ''
-    const changes = hunks.map((hunk) => {
-      const [start = 0, length = 1] = /\+(\d+(?:,\d+)?)/.exec(hunk)?.[1]?.split(',').map(Number) ?? []
-      // What is cut from under a list item in Markdown, without opening another, was the end of that item.
-      if (length === 0 && file.endsWith('.md') && CONTINUATION.test(hunk))
-        return { file, startLine: start, endLine: start }
-      return length === 0
-        ? { file, startLine: start + 0.5, endLine: start + 0.5 }
-        : { file, startLine: start, endLine: start + length - 1 }
-    })
-    const removed = /^--- .*\.md\b/m.test(header) ? [] : hunks.flatMap((hunk) => hunk.match(/(?<=^-).*/gm) ?? [])
-    return { changes, removed }
-  })
-  return {
-    changes: files.flatMap(({ changes }) => changes),
-    removed: files.flatMap(({ removed }) => removed).join('\n'),
-  }
+/** The changed lines, numbered as in the new files, and the text that was removed from code. */
+async function readDiff(diff: string): Promise<{ changes: Place[]; removed: string }> {
+  const { parsePatch } = await import('diff')
+  const files = parsePatch(diff)
+  const changes = files.flatMap(({ newFileName = '', hunks }) =>
+    newFileName.startsWith('b/') ? hunks.map((hunk) => placeOf(hunk, newFileName.slice(2))) : [],
+  )
+  const removed = files
+    .filter(({ oldFileName }) => !oldFileName?.endsWith('.md'))
+    .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith('-'))))
+  return { changes, removed: removed.map((line) => line.slice(1).trimEnd()).join('\n') }
+}
+
+/** A deletion lies between two lines: one after line 7 is at 7.5. */
+function placeOf({ newStart, newLines, lines }: StructuredPatchHunk, file: string): Place {
+  if (newLines > 0) return { file, startLine: newStart, endLine: newStart + newLines - 1 }
+  // Here `newStart` is the line after the deletion. A deleted continuation line changes the list item above it.
+  const line = file.endsWith('.md') && DELETED_CONTINUATION.test(lines[0] ?? '') ? newStart - 1 : newStart - 0.5
+  return { file, startLine: line, endLine: line }
 }

@@ -96,3 +96,17 @@ test('a line cut from the edge of a requirement or a region touches it', async (
   writeFiles(root, files('', '', ''))
   expect(idsOf(await touchedSince('HEAD', await readInventory(root)))).toBe('A-001 A-004')
 })
+
+test('a diff is read whatever its file names hold, and though removed lines look like headers', async () => {
+  const file = 'src/a\t"é".sql'
+  const code = (rest: string) => `-- @spec A-001\nSELECT 1\n${rest}FROM t;\n`
+  const { root, commit } = scratchRepository()
+  commit('Start', {
+    'docs/arrows/index.yaml': 'arrows:\n  a:\n',
+    'docs/arrows/a.md': 'docs/specs/a.md',
+    'docs/specs/a.md': '- [x] **A-001**: The system shall work.\n',
+    [file]: code('-- a/b.md\n- \n'),
+  })
+  writeFiles(root, { [file]: code('') })
+  expect(idsOf(await touchedSince('HEAD', await readInventory(root)))).toBe('A-001')
+})

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
-import { codeOf } from '../../files/index.js'
+import { codeOf, programText } from '../../files/index.js'
 import { parseJson } from '../../model/index.js'
 import {
   describeEnd,
@@ -15,25 +15,6 @@ import {
 import type { EditTask } from './pool.js'
 
 const CHECK_TIMEOUT_MS = 20_000
-
-/** Prints the value of each expression. The expected values never enter the process that runs the model's code. */
-const EVALUATOR = `
-import { readFileSync } from 'node:fs'
-import { pathToFileURL } from 'node:url'
-const { modules, expressions } = JSON.parse(readFileSync(0, 'utf8'))
-globalThis.read = (path) => readFileSync(path, 'utf8')
-for (const path of modules) Object.assign(globalThis, await import(pathToFileURL(path)))
-const values = []
-for (const expression of expressions) {
-  try {
-    values.push(await (0, eval)(expression))
-  } catch (error) {
-    values.push('throws ' + error?.name)
-  }
-}
-const visible = (key, value) => value === undefined || (typeof value === 'number' && !Number.isFinite(value)) ? '(' + value + ')' : value
-process.stdout.write('\\n' + JSON.stringify(values, visible), () => process.exit(0))
-`
 
 export interface Confinement {
   sandbox: SandboxMode
@@ -51,7 +32,7 @@ export async function whyWrong(
   const cwd = makeScratch('edit')
   try {
     const manifest: Record<string, string> = task.expect ? { 'package.json': '{ "type": "module" }\n' } : {}
-    if (!layOut(cwd, { ...manifest, ...files, ...task.check?.files }))
+    if (!writeFiles(cwd, { ...manifest, ...files, ...task.check?.files }))
       return 'A file of the edit is in the way of the checks.'
     const options = { cwd, signal, timeoutMs: CHECK_TIMEOUT_MS, sandbox: { mode: sandbox } }
     return (await whyUnexpected(task, options)) ?? (await whyCheckFails(task, options))
@@ -60,7 +41,7 @@ export async function whyWrong(
   }
 }
 
-function layOut(folder: string, files: Readonly<Record<string, string>>): boolean {
+function writeFiles(folder: string, files: Readonly<Record<string, string>>): boolean {
   try {
     for (const [path, text] of Object.entries(files)) {
       mkdirSync(dirname(join(folder, path)), { recursive: true })
@@ -78,7 +59,7 @@ async function whyUnexpected({ files, expect }: Judged, options: ProcessOptions)
   const modules = Object.keys(files).filter((path) => /\.m?js$/.test(path))
   const stdin = JSON.stringify({ modules, expressions: Object.keys(expect) })
   const run = await runProcess(
-    [process.execPath, '--max-old-space-size=256', '--input-type=module', '--eval', EVALUATOR],
+    [process.execPath, '--max-old-space-size=256', '--input-type=module', '--eval', programText('edits/evaluate.mjs')],
     { ...options, stdin },
   )
   const values = z.array(z.unknown()).safeParse(parseJson(run.stdout.split('\n').at(-1) ?? '')).data

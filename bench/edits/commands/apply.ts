@@ -3,7 +3,7 @@ import { MAX_REPLY_BYTES, replyTooLarge } from '../apply.js'
 import { fromBytes } from '../bytes.js'
 import { applyToFolder } from '../disk.js'
 import { describeRepairs, editFormats, type EditResult } from '../outcome.js'
-import { InputError } from '../../files/index.js'
+import { decodeValidText, InputError } from '../../files/index.js'
 import { count } from '../../text/index.js'
 import { examples, exitCodes, finish, print, printJson, type DefineCommand } from '../../terminal/index.js'
 
@@ -45,11 +45,9 @@ async function readStandardInput(): Promise<Buffer> {
   return Buffer.concat(chunks)
 }
 
-/** Line endings stay as they came, since they can be content. PowerShell's `>` writes UTF-16. */
+/** The applier gets the reply as it came: it reports a byte order mark as a repair, and refuses invalid bytes. */
 function decode(bytes: Buffer): string {
-  const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : ''
-  if (mark === 'fffe') return bytes.toString('utf16le')
-  return mark === 'feff' ? bytes.swap16().toString('utf16le') : fromBytes(bytes)
+  return decodeValidText(bytes, { keepBom: true }) ?? fromBytes(bytes)
 }
 
 function describe(result: EditResult, dryRun: boolean): string {

@@ -41,8 +41,8 @@ export function readJUnit(path: string, options: JUnitOptions & { source?: strin
   if (stats.size > LARGEST_REPORT) throw tooLarge(source)
   const bytes = attempt(() => readFileSync(path))
   if (!bytes) throw new InputError(`${source}: this JUnit report cannot be read. Check its permissions.`)
-  // A test can print any bytes into its report; those that are not UTF-8 spoil only themselves.
-  return parseJUnit(attempt(() => decodeText(bytes)) ?? bytes.toString('utf8'), source, options)
+  // A test can print any bytes into its report; those that do not decode become U+FFFD.
+  return parseJUnit(decodeText(bytes), source, options)
 }
 
 /** Every testcase, in order, repeats included. Totals are ignored: runners get them wrong. */

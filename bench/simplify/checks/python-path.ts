@@ -1,11 +1,11 @@
 import { basename, delimiter, dirname, join } from 'node:path'
-import { packagePath } from '../../files/index.js'
+import { programPath } from '../../files/index.js'
 import type { SourceFile } from '../source/snapshot.js'
 
 const PROJECT_FILE = /^(?:pyproject\.toml|setup\.py|setup\.cfg)$/
 
-/** Holds the `sitecustomize.py` that turns editable installs towards the copy. */
-export const PYTHON_HOOK_FOLDER: string = packagePath('fixtures', 'simplify', 'python-path')
+/** Holds the `sitecustomize.py` that makes an editable install import the copy. */
+export const PYTHON_HOOK_FOLDER: string = programPath('simplify/python-path')
 
 /** What makes Python import the copy, and neither the original nor a release of it that is installed. */
 export function pythonEnvironment(

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
+import { decodeText } from '../../files/index.js'
 import { count } from '../../text/index.js'
 import { pathsFor, specifiersIn } from './imports.js'
 import { isSetAside, isSource } from './scope.js'
@@ -45,7 +46,7 @@ export function findMovedCode(trees: Pair<Snapshot>, folder: string): Move[] {
   const ignored = outsideTheSnapshot(imported, trees.candidate, folder).flatMap((path): Move[] => {
     const home = PACKAGE_FOLDER.exec(path)?.[0]
     const isPlanted = home !== undefined && !isFile(join(folder, home, 'package.json'))
-    const lines = surplus([readFileSync(join(folder, path), 'utf8')], [])
+    const lines = surplus([decodeText(readFileSync(join(folder, path)))], [])
     const hidden = isPlanted || [...lines].some((line) => lost.has(line))
     return hidden ? [{ path, class: 'ignored', evidence: 'the product now imports it' }] : []
   })

@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { z } from 'zod'
+import { decodeText } from '../../files/index.js'
 import { compareText, sha256 } from '../../text/index.js'
 import type { FileClass } from './scope.js'
 
@@ -49,7 +50,7 @@ export function filesOf({ files }: Snapshot, fileClass: FileClass): SourceFile[]
 }
 
 export function textOf({ bytes }: SourceFile): string {
-  return new TextDecoder().decode(bytes)
+  return decodeText(bytes)
 }
 
 export function digestsOf(files: readonly SourceFile[]): Record<string, string> {

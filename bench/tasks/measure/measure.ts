@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { decodeText } from '../../files/index.js'
 import { count, listSome } from '../../text/index.js'
 import { changedPaths, PathEscape, resolveInside } from '../../workspace/index.js'
 import { HIDDEN_ENDING } from '../format/format.js'
@@ -57,7 +58,7 @@ function restore(workbench: Workbench, path: string): boolean {
   const { copy, template } = workbench
   const changed = isManifest(path) && !isTestFile(path) ? workbench.readFile(path) : undefined
   const original = (): string =>
-    existsSync(join(template.root, path)) ? readFileSync(join(template.root, path), 'utf8') : '{}'
+    existsSync(join(template.root, path)) ? decodeText(readFileSync(join(template.root, path))) : '{}'
   const mended = changed === undefined ? undefined : withRunnerKeysOf(original(), changed)
   if (mended === undefined) copy.restore([path])
   else if (mended === changed) return false

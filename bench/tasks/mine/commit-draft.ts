@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { decodeText } from '../../files/index.js'
 import { fileNameFor } from '../../text/index.js'
 import { isTestFile } from '../../project/index.js'
 import { belongsToChecks, isSourceFile } from './commit-files.js'
@@ -36,7 +37,7 @@ export async function draftCommit(
     ...files.filter(({ path }) => isTestFile(path)),
     ...(await repository.filesAt(commit.id, runner)),
   ])
-  const testText = [...tests.values()].map(({ bytes }) => new TextDecoder().decode(bytes)).join('\n')
+  const testText = [...tests.values()].map(({ bytes }) => decodeText(bytes)).join('\n')
   const companions = await readFiles(
     repository,
     files.filter(({ path }) => !tests.has(path) && belongsToChecks(path, testText)),
@@ -75,7 +76,7 @@ async function readFiles(repository: Repository, files: readonly ChangedFile[]):
 }
 
 async function readSources(repository: Repository, files: readonly ChangedFile[]): Promise<SourceChange[]> {
-  const textOf = async (blob?: string): Promise<string> => (blob ? (await repository.blob(blob)).toString('utf8') : '')
+  const textOf = async (blob?: string): Promise<string> => (blob ? decodeText(await repository.blob(blob)) : '')
   const sources: SourceChange[] = []
   for (const { path, before, after } of files)
     sources.push({ path, before: await textOf(before), after: await textOf(after) })

@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { decodeText } from '../../files/index.js'
 import { askJson, type ChatModel } from '../../model/index.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft } from './draft.js'
@@ -22,7 +23,7 @@ export async function reword(
   model: ChatModel,
   signal?: AbortSignal,
 ): Promise<Draft> {
-  const diff = new TextDecoder().decode(draft.reference)
+  const diff = draft.reference ? decodeText(draft.reference) : ''
   const shown = diff.length > LONGEST_DIFF ? `${diff.slice(0, LONGEST_DIFF)}\n[the rest is left out]` : diff
   const wording = await askJson(
     (request) => model.chat(request, { signal }),

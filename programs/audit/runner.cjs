@@ -1,43 +1,37 @@
-/** Turns a result into JSON text in which equal answers are equal. The runner and the generated test share it. */
-export const JAVASCRIPT_PLAIN = `(result) =>
-  JSON.stringify(result ?? null, (key, value) => {
-    const kind = Object.prototype.toString.call(value)
-    if (kind === '[object Set]' || kind === '[object Generator]') return [...value]
-    if (kind === '[object Map]') return Object.fromEntries(value)
-    if (typeof value === 'bigint') return Number(value)
-    if (typeof value !== 'number' || Number.isInteger(value)) return value
-    return Number.isFinite(value) ? Number(value.toPrecision(12)) : String(value)
-  }) ?? 'null'`
-
-/** Gives the function for `name` or `Class.method`, from the value of the name's first part. */
-export const JAVASCRIPT_BIND = `(owner, method) => {
-  if (method === undefined) return owner
-  return (...args) => (method in owner ? owner : new owner())[method](...args)
-}`
-
-/** The program that a child process runs: a job on standard input, and its columns on the last line of output. */
-export const JAVASCRIPT_RUNNER = `
+// Calls the audited function and its reconstructions with the same inputs.
+// It reads a job from standard input, and prints one column of outcomes per function on its last line.
+/* oxlint-disable no-underscore-dangle -- our globals must not clash with names in the audited code */
 const vm = require('node:vm')
 const { createRequire, isBuiltin } = require('node:module')
 const job = JSON.parse(require('node:fs').readFileSync(0, 'utf8'))
-const PURE = /^(?:node:)?(?:assert|buffer|crypto|events|path|querystring|string_decoder|url|util)(?:\\/|$)/
+const PURE = /^(?:node:)?(?:assert|buffer|crypto|events|path|querystring|string_decoder|url|util)(?:\/|$)/
 const limit = { timeout: job.callMs }
 let blocked
 process.on('unhandledRejection', () => {})
 
-// Stands for what is out of reach. Importing it is harmless; using it spoils the call, even if the throw is caught.
+// Replaces a module that the code may not use. Importing it is allowed. Using it makes the call invalid, even if the
+// code catches the error.
 function absent(what) {
   const refuse = () => {
     throw new Error((blocked = 'it uses ' + what))
   }
-  return new Proxy(function () {}, { get: (_, key) => (key === '__esModule' || refuse()), apply: refuse, construct: refuse })
+  return new Proxy(function () {}, {
+    get: (_, key) => key === '__esModule' || refuse(),
+    apply: refuse,
+    construct: refuse,
+  })
 }
 
 function newContext() {
   const quiet = new Proxy({}, { get: () => () => {} })
   const globals = { URL, URLSearchParams, TextEncoder, TextDecoder, Buffer, structuredClone, atob, btoa }
-  const context = vm.createContext({ ...globals, console: quiet, process: { env: {}, argv: [] }, fetch: absent('the network') })
-  vm.runInContext('globalThis.__plain = ' + job.plain + '; globalThis.__bind = ' + job.bind, context)
+  const context = vm.createContext({
+    ...globals,
+    console: quiet,
+    process: { env: {}, argv: [] },
+    fetch: absent('the network'),
+  })
+  vm.runInContext(`(() => { ${job.shared}\n;globalThis.__plain = plain; globalThis.__bind = bind })()`, context)
   return context
 }
 
@@ -65,7 +59,8 @@ function load(context, { code, path, links }, result, loaded) {
   }
   const key = '__module' + loaded.size
   context[key] = [module, module.exports, need]
-  const wrapped = '(function (module, exports, require) { return (function () {' + code + '\\n;return (' + result + '\\n)})() })'
+  const wrapped =
+    '(function (module, exports, require) { return (function () {' + code + '\n;return (' + result + '\n)})() })'
   return vm.runInContext(wrapped + '(...' + key + ')', context, { timeout: job.loadMs })
 }
 
@@ -104,9 +99,10 @@ async function column({ module, entry }) {
   }
 }
 
-;(async () => {
+async function main() {
   const columns = []
   for (const program of job.programs) columns.push(await column(program))
-  process.stdout.write('\\n' + JSON.stringify(columns), () => process.exit(0))
-})()
-`
+  process.stdout.write('\n' + JSON.stringify(columns), () => process.exit(0))
+}
+
+void main()

@@ -1,56 +1,53 @@
-/** Python that the runner and the generated test share: how results are compared, and how a target is reached. */
-export const PYTHON_SHARED = `def plain(value):
-    """The result as JSON data, in which equal answers are equal."""
-    if isinstance(value, enum.Enum):
-        return plain(value.value)
-    if isinstance(value, (float, decimal.Decimal)):
-        return float("%.12g" % value) if math.isfinite(value) else str(value)
-    if value is None or isinstance(value, (bool, int, str)):
-        return value
-    if isinstance(value, dict):
-        return {str(key): plain(item) for key, item in value.items()}
-    if isinstance(value, (set, frozenset)):
-        return sorted(map(plain, value), key=repr)
-    if inspect.iscoroutine(value):
-        import asyncio
-        return plain(asyncio.run(value))
-    if isinstance(value, (list, tuple, range)) or hasattr(value, "__next__"):
-        return [plain(item) for item in value]
-    return plain(vars(value)) if hasattr(value, "__dict__") else str(value)
+"""Calls the audited function and its reconstructions with the same inputs.
 
+It reads a job from standard input, and prints one column of outcomes per function on its last line.
+"""
 
-def new_module(root, file):
-    path = os.path.join(root, file)
-    sys.path += [root, os.path.join(root, "src"), os.path.dirname(path)]
-    name = os.path.splitext(file)[0].strip("./").replace("/", ".")
-    module = importlib.util.module_from_spec(importlib.util.spec_from_file_location(name, path))
-    sys.modules.setdefault(name, module)
-    return module
+import __future__
 
+import ast
+import io
+import json
+import os
+import resource
+import signal
+import sys
+import types
 
-def bind(module, name):
-    owner, _, method = name.partition(".")
-    found = getattr(module, owner)
-    if not method:
-        return found
-    static = isinstance(inspect.getattr_static(found, method), (staticmethod, classmethod))
-    return lambda *args: getattr(found if static else found(), method)(*args)
-`
+from audit_shared import bind, new_module, plain
 
-export const PYTHON_IMPORTS = 'import decimal, enum, importlib.util, inspect, json, math, os, sys'
+# The audited code must not import this folder's files in place of its own.
+sys.path[:] = [entry for entry in sys.path if entry != os.path.dirname(os.path.realpath(__file__))]
 
-/** The program that a child process runs: a job on standard input, and its columns on the last line of output. */
-export const PYTHON_RUNNER = `${PYTHON_IMPORTS}
-import __future__, ast, io, resource, signal, types
-
-${PYTHON_SHARED}
 job = json.load(sys.stdin)
 report = sys.stdout
 sys.stdout = io.StringIO()
 blocked = []
-EFFECTS = ("socket.connect", "socket.bind", "socket.send", "socket.get", "subprocess.", "shutil.", "sqlite3.connect",
-           "ctypes.", "os.system", "os.exec", "os.fork", "os.posix_spawn", "os.spawn", "os.kill", "os.remove", "os.rename",
-           "os.mkdir", "os.rmdir", "os.ch", "os.link", "os.symlink", "os.truncate", "os.utime")
+EFFECTS = (
+    "socket.connect",
+    "socket.bind",
+    "socket.send",
+    "socket.get",
+    "subprocess.",
+    "shutil.",
+    "sqlite3.connect",
+    "ctypes.",
+    "os.system",
+    "os.exec",
+    "os.fork",
+    "os.posix_spawn",
+    "os.spawn",
+    "os.kill",
+    "os.remove",
+    "os.rename",
+    "os.mkdir",
+    "os.rmdir",
+    "os.ch",
+    "os.link",
+    "os.symlink",
+    "os.truncate",
+    "os.utime",
+)
 WRITING = os.O_WRONLY | os.O_RDWR | os.O_CREAT | os.O_TRUNC
 
 
@@ -79,7 +76,8 @@ def within(milliseconds, work):
 
 
 def run_module(source, scope):
-    # A missing library spoils only the names that depend on it.
+    # Statements run one by one, so a missing library breaks only the names that need it. But when a failed
+    # statement uses a list, dict or set, that may now be half filled, so the whole module fails.
     for statement in ast.parse(source).body:
         try:
             code = compile(ast.Module([statement], []), "<code>", "exec", __future__.annotations.compiler_flag)
@@ -96,7 +94,9 @@ def load(program):
         run_module(program["source"], vars(module))
         return eval(program["adapter"].strip(), vars(module))
     module = new_module(job["root"], program["file"])
-    run_module(program["source"], vars(module))
+    # Given bytes, Python follows the file's own `coding` line, as it does on import.
+    with open(module.__file__, "rb") as file:
+        run_module(file.read(), vars(module))
     return bind(module, program["name"])
 
 
@@ -129,7 +129,6 @@ try:
 except (ValueError, OSError):
     pass  # macOS does not enforce this limit.
 sys.addaudithook(guard)
-report.write("\\n" + json.dumps([column(program) for program in job["programs"]]))
+report.write("\n" + json.dumps([column(program) for program in job["programs"]]))
 report.flush()
 os._exit(0)
-`
