@@ -64,6 +64,6 @@ function describeFailure(result: ProcessResult): string {
   const notFound = lines.find((line) => SAYS_NOT_FOUND.test(line))
   const lastWords = clipText((notFound ?? lines.at(-1) ?? '').trim(), 200)
   const hint =
-    notFound && result.isolation === 'bubblewrap' ? ' In the sandbox, a path outside the copy needs --agent-mount.' : ''
+    notFound && result.capabilities.confinesFiles ? ' In the sandbox, a path outside the copy needs --agent-mount.' : ''
   return `The agent's command ${describeEnd(result)}${lastWords && ` (${lastWords})`}.${hint}`
 }

@@ -25,7 +25,7 @@ export function choosePreset(name: string, model: string | undefined, prices: Pr
       preset.run({
         request: directive,
         signal,
-        isolation: workbench.copy.isolation,
+        confined: workbench.copy.sandbox.capabilities.confinesFiles,
         execute: (command, options) => workbench.runAsAgent(command, options),
         onReport: ({ steps, ...usage }) => {
           for (const step of steps) trajectory.add('agent', step)

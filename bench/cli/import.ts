@@ -40,7 +40,7 @@ export const define: DefineCommand = (command) => {
     .option('--install <COMMAND>', 'installs dependencies, once for each set of manifests')
     .option('--limit <N>', 'stop after this many tasks', wholeNumber(1))
     .option('--timeout <SECONDS>', 'for one run of the tests', positiveNumber, 600)
-    .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox').choices(sandboxModes).default('auto'))
     .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
     .option('--json', 'print {tasks: [{id, existing, notes}], skipped: [{id, reason}]}')
     .addHelpText(

@@ -36,7 +36,9 @@ export const define: DefineCommand = (command) => {
     .option('--tasks <DIR>', "a folder of task files, or its parent (default: the config's, else every bundled task)")
     .option('--task <ID>', 'only this task; repeatable', commaList)
     .option('--tag <TAG>', 'only the tasks with one of these tags; repeatable', commaList)
-    .addOption(new Option('--sandbox <MODE>', 'whether checks run in bubblewrap (default: auto)').choices(sandboxModes))
+    .addOption(
+      new Option('--sandbox <MODE>', 'whether checks run in the sandbox (default: auto)').choices(sandboxModes),
+    )
     .option('--agent-mount <PATH>', 'a path that checks can read in the sandbox; repeatable', repeatable)
     .option('--ignore <PATTERN>', 'leave this out of change sets; repeatable', repeatable)
     .option('--concurrency <N>', 'tasks at once', wholeNumber(1), Math.min(4, availableParallelism()))

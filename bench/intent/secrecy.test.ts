@@ -6,7 +6,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { FIX, sumBench, sumFixture, testRig } from '../testing/intent-bench.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'
 import { shellQuote } from '../text/words.js'
-import { whyNoSandbox } from '../workspace/index.js'
+import { isolationFor, whyNoSandbox } from '../workspace/index.js'
 
 const noSandbox = (await whyNoSandbox()) !== undefined
 
@@ -84,7 +84,7 @@ describe.skipIf(noSandbox)('in the sandbox', () => {
     const tasks = sumBench({ fixture }, { 'notes.txt': 'mounted' })
     const command = `grep -rh '' ${shellQuote(tasks)} ${shellQuote(fixture.repo)}`
     const { seen, record } = await look(tasks, command, { agentMount: [dirname(tasks)] })
-    expect(record.isolation).toBe('bubblewrap')
+    expect(record.isolation).toBe(await isolationFor('require'))
     expect(seen).toContain('mounted')
     expect(seen).not.toContain('SECRET')
   })

@@ -1,6 +1,6 @@
 import { secretRedactor, shellQuote } from '../text/index.js'
 import { checkBehaviour, subjectsOf, type Announce } from './checks/behaviour.js'
-import { Workbench } from './checks/workbench.js'
+import { CheckRunner } from './checks/check-runner.js'
 import { behaviourFindings } from './decision/behaviour.js'
 import { conclude, finding } from './decision/finding.js'
 import { foreignClaims, type Claim } from './imported.js'
@@ -34,8 +34,8 @@ export async function evaluate(frozen: Frozen, options: EvaluateOptions = {}): P
   if (foreign.length > 0) return invalidReport(foreign, plan.plan_hash)
   for (const line of workloadsOf(frozen)) announce(line)
   const { structure, findings } = await examineStructure(frozen, { claims, store, signal })
-  const bench = new Workbench(frozen, store, signal)
-  const behaviour = await checkBehaviour(frozen, bench, announce).finally(() => bench.dispose())
+  const runner = new CheckRunner(frozen, store, signal)
+  const behaviour = await checkBehaviour(frozen, runner, announce).finally(() => runner.dispose())
   const after = await refreeze(plan, omitted(options))
   const drift = 'mismatches' in after ? after.mismatches.map((text) => finding('invalid', 'identity', text)) : []
   return withoutSecrets({

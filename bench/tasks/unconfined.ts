@@ -1,10 +1,10 @@
-import { isolationFor, whyNoSandbox, type SandboxMode } from '../workspace/index.js'
+import { sandboxFor, whyNoSandbox, type SandboxMode } from '../workspace/index.js'
 
 let warned = false
 
 /** Says once that commands run outside the sandbox, if they do. */
 export async function warnIfUnconfined(mode: SandboxMode): Promise<void> {
-  if ((await isolationFor(mode)) !== 'unconfined' || warned) return
+  if ((await sandboxFor(mode)).capabilities.confinesFiles || warned) return
   warned = true
   const why = mode === 'off' ? 'the sandbox is off' : await whyNoSandbox()
   process.stderr.write(

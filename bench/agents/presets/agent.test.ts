@@ -22,7 +22,7 @@ async function standIn(name, script, { env = KEYS, model, homeFiles, controller 
   const end = await presetAgent(name, { model, env: { ...env, PATH: bin, HOME: scratchFolder(homeFiles) } })
     .run({
       request: '--fix "it" $(now)',
-      isolation: copy.isolation,
+      confined: copy.sandbox.capabilities.confinesFiles,
       signal: controller.signal,
       onReport: (report) => reports.push(report),
       execute: (command, options) =>

@@ -7,7 +7,6 @@ import {
   makeScratch,
   removeTree,
   type Command,
-  type Isolation,
   type ProcessResult,
   type RunOptions,
 } from '../../workspace/index.js'
@@ -34,8 +33,8 @@ export interface AgentJob {
   request: string
   /** Runs a command in the trial's copy. */
   execute: (command: Command, options: RunOptions) => Promise<ProcessResult>
-  /** How `execute` confines it. Only in the sandbox may an agent run any command that it likes. */
-  isolation: Isolation
+  /** Whether `execute` confines it. Only then may an agent run any command that it likes. */
+  confined: boolean
   signal: AbortSignal
   /** Called once the program has ended, also when it was stopped or met a fault. */
   onReport: (report: AgentReport) => void
@@ -90,9 +89,8 @@ export class PresetAgent {
   }
 
   async #runIn(home: string, program: string, job: AgentJob): Promise<PresetEnd> {
-    const { request, signal } = job
+    const { request, confined, signal } = job
     const preset = this.#preset
-    const confined = job.isolation === 'bubblewrap'
     const launch = preset.launch({ request, model: this.#choices.model, home, confined, env: this.#env })
     const redact = secretRedactor(this.#env, writeHome(home, launch))
     const report = (stdout: string, stderr: string): Transcript => {

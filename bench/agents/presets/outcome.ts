@@ -36,7 +36,7 @@ export function judgeRun(
   }
   const lastWords = quote((result.stderr.trim() || result.stdout.trim()).slice(-LONGEST_QUOTE))
   const fault = faultOf(name, preset, { message: lastWords })
-  const hint = result.isolation === 'bubblewrap' ? ' If it lacks a file in the sandbox, add --agent-mount PATH.' : ''
+  const hint = result.capabilities.confinesFiles ? ' If it lacks a file in the sandbox, add --agent-mount PATH.' : ''
   throw fault?.stopsRun
     ? fault
     : new Fault('spawn', `${name} ${describeEnd(result)} before it began: ${lastWords}${hint}`)

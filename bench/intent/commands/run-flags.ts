@@ -59,7 +59,7 @@ export const flags = [
   new Option('--judge-model <MODEL>', "the model that scores rubrics (default: the run's)"),
   new Option('--no-judge', 'score no rubrics'),
   new Option('--user-model <MODEL>', 'a model plays the user, and answers only what was asked'),
-  new Option('--sandbox <MODE>', 'whether commands and checks run in bubblewrap (default: auto)').choices([
+  new Option('--sandbox <MODE>', 'whether commands and checks run in the sandbox (default: auto)').choices([
     'auto',
     'require',
     'off',

@@ -7,7 +7,7 @@ import { changesBetween, pathsOf, textOf, type SourceFile } from '../source/snap
 import { testDigests, withBaselineTests } from './baseline-tests.js'
 import type { Subject } from './execute.js'
 import { inventoryOf, judge, outcomeSchema, type Execution, type CheckOutcome } from './outcome.js'
-import type { Workbench } from './workbench.js'
+import type { CheckRunner } from './check-runner.js'
 
 export const checkResultSchema = z.object({
   id: z.string(),
@@ -41,7 +41,7 @@ type Subjects = Record<'baseline' | 'candidate', Subject> & Record<'own' | 'prob
 /** Runs a check on another tree, and holds it to what the baseline showed. */
 type Rerun = (subject: Subject) => Promise<CheckOutcome>
 
-export async function checkBehaviour(frozen: Frozen, bench: Workbench, announce: Announce): Promise<Behaviour> {
+export async function checkBehaviour(frozen: Frozen, runner: CheckRunner, announce: Announce): Promise<Behaviour> {
   const { profile } = frozen.plan
   const subjects = subjectsOf(frozen)
   const checks: CheckResult[] = []
@@ -49,7 +49,7 @@ export async function checkBehaviour(frozen: Frozen, bench: Workbench, announce:
   for (const check of profile.checks) {
     const run = (subject: Subject, baseline?: CheckOutcome): Promise<Execution> => {
       announce(`Running ${check.id} on ${subject.name}`)
-      return bench.run(check, subject, limitMs(check, profile, baseline))
+      return runner.run(check, subject, limitMs(check, profile, baseline))
     }
     const first = await run(subjects.baseline)
     const inventory = inventoryOf(check, first)

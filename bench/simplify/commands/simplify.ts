@@ -51,7 +51,7 @@ export const define: DefineCommand = (command) => {
         'whether edited tests pass, with none skipped or lost (default: require)',
       ).choices(STRICTNESS),
     )
-    .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap (default: off)').choices(sandboxModes))
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox (default: off)').choices(sandboxModes))
     .option('--profile <FILE>', 'scope, thresholds and further checks')
     .option('--out <DIR>', 'keep the artifacts in this new folder')
     .option('--json', 'print {decision, reasons, deltas, …}')

@@ -1,6 +1,6 @@
 import { Fault } from '../../files/index.js'
 import { shellQuote } from '../../text/index.js'
-import { isolationFor } from '../../workspace/index.js'
+import { sandboxFor } from '../../workspace/index.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft, DraftCheck } from './draft.js'
 import { checkFrom, FAILS_AFTER, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
@@ -70,6 +70,7 @@ async function runUntilDecided(
 
 /** The second run of each side. They go side by side where each has ports and a /tmp of its own. */
 async function confirmations({ sandbox = 'auto', network }: CommitSettings): Promise<Side[][]> {
-  const apart = !network && (await isolationFor(sandbox)) === 'bubblewrap'
+  const { privatePorts, mounts } = (await sandboxFor(sandbox)).capabilities
+  const apart = !network && privatePorts && mounts
   return apart ? [['after', 'before']] : [['after'], ['before']]
 }

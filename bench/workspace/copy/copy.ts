@@ -55,10 +55,6 @@ export class Copy {
     }
   }
 
-  get isolation(): string {
-    return this.sandbox.name
-  }
-
   /** Runs a command here, in this copy's sandbox, with the project's own programs first on PATH. */
   run(command: Command, options: RunOptions): Promise<ProcessResult> {
     ensureFolder(this.root)

@@ -9,7 +9,7 @@ import { findInstalled, lendInstalled, type Installed } from './installed.js'
 import type { Execution } from './outcome.js'
 
 /** Runs checks, each in a fresh copy with fresh resources, and keeps their raw output. */
-export class Workbench {
+export class CheckRunner {
   readonly #frozen: Frozen
   readonly #store: Store
   readonly #signal: AbortSignal | undefined
