@@ -1,5 +1,5 @@
 import { experiment } from 'intentbench'
-import { suiteOptions } from '../bench/experiment/index.js'
+import { suiteOptions, versioned } from '../bench/experiment/index.js'
 import { engineArms, scoreSpec, specsOptionsSchema, specTasks } from '../bench/specs/index.js'
 
 const options = suiteOptions(specsOptionsSchema)
@@ -12,7 +12,7 @@ const options = suiteOptions(specsOptionsSchema)
 experiment('specs', {
   tasks: specTasks(options),
   arms: engineArms(options),
-  score: scoreSpec,
+  score: versioned('specs score 1', scoreSpec),
   metrics: {
     score: { better: 'higher', scale: 'rate' },
     completePct: { better: 'higher', scale: 'rate', label: 'completeness' },

@@ -29,6 +29,7 @@ export {
   type Shard,
 } from './define/settings.js'
 export type { Suite } from './define/suite.js'
+export { versioned, versionStamp } from './define/versions.js'
 export { Budget, type Amount } from './plan/budget.js'
 export { planDifferences } from './plan/plan-changes.js'
 export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'

@@ -1,4 +1,5 @@
 import { basename } from 'node:path'
+import { versionStamp } from '../experiment/index.js'
 import { InputError, readText } from '../files/index.js'
 import { fingerprint } from '../text/index.js'
 import { chooseAgent, type AgentChoice, type AgentSettings, type ChosenAgent } from '../agents/index.js'
@@ -64,15 +65,17 @@ export async function readyArm(name: string, arm: IntentArm, settings: AgentSett
       ...(prompt !== undefined && { prompt: `own ${fingerprint(prompt)}` }),
       ...(instructions && { instructions: `${instructions.name} ${fingerprint(instructions.text)}` }),
     },
-    version: fingerprint([
-      arm.version,
-      agent.identity,
-      layer === intentLayer ? [intentPrompt, recompilePrompt] : layer,
-    ]),
+    version: fingerprint([arm.version, agent.identity, identityOf(layer)]),
   }
 }
 
-/** A fixture often holds the very file that is on trial. Left there, it would make the arm without it no control. */
+/** Our own layers are identified by their prompts or version, and a user's by its source. */
+function identityOf(layer: Layer | undefined): unknown {
+  if (layer === intentLayer) return [intentPrompt, recompilePrompt]
+  return layer === mapAndAnswer ? versionStamp('map layer 1') : layer
+}
+
+/** A fixture often holds the instruction file that is being tested. The arm without instructions must not find it. */
 export function asControlFor(others: readonly ReadyArm[], arm: ReadyArm): ReadyArm {
   const onTrial = others.flatMap(({ instructions }) => instructions?.name ?? [])
   if (arm.instructions || onTrial.length === 0) return arm

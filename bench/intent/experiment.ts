@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
-import { runSettings, type Experiment, type Settings, type Trial } from '../experiment/index.js'
-import { InputError, parseValue } from '../files/index.js'
+import { runSettings, versioned, type Experiment, type Settings, type Trial } from '../experiment/index.js'
+import { Fault, InputError, parseValue } from '../files/index.js'
 import { defaultModelName } from '../model/index.js'
 import { isolationFor } from '../workspace/index.js'
 import type { AgentSettings } from '../agents/index.js'
@@ -42,7 +42,7 @@ const NO_SCORE_LIMIT = 86_400
 export async function intentExperiment(
   design: IntentDesign,
   run: Settings = runSettings(),
-): Promise<Experiment<IntentTask, Attempt>> {
+): Promise<Experiment<IntentTask, Attempt, Attempt>> {
   const settings = settingsFrom(design, run)
   const { arms, defaultArms } = await armsFrom(design, { ...settings, mock: run.mock, prices: run.prices })
   const named = run.arms?.filter((name) => arms.has(name)) ?? []
@@ -52,7 +52,6 @@ export async function intentExperiment(
   const tasks = selectTasks(typeof design.tasks === 'object' ? design.tasks : undefined, settings, run.taskIds)
   const panel = panelFrom(settings, running, run)
   const place = { ...settings, out: run.out }
-  const attempts = new WeakMap<Trial, Attempt>()
   const armOf = ({ arm }: Pick<Trial, 'arm'>): ReadyArm => required(arms.get(arm))
 
   return {
@@ -61,7 +60,9 @@ export async function intentExperiment(
       [...arms].map(([name, { agent, model, settings: shown, version }]) => [
         name,
         {
-          run: (_task: IntentTask, trial: Trial) => required(attempts.get(trial)).run(),
+          run: versioned('intent arm 1', (_task: IntentTask, _trial: Trial, attempt: Attempt) =>
+            required(attempt).run(),
+          ),
           model,
           settings: shown,
           version,
@@ -74,10 +75,10 @@ export async function intentExperiment(
       await warnIfUnconfined(settings.sandbox)
       const attempt = new Attempt(armOf(trial), await Workbench.open(task, place, trial.signal), trial, panel)
       trial.defer(() => attempt.close())
-      attempts.set(trial, attempt)
       await attempt.layInstructions()
+      return attempt
     },
-    score: (attempt) => attempt.score(),
+    score: versioned('intent score 1', (attempt) => attempt.score()),
     scoreTimeout: NO_SCORE_LIMIT,
     metrics: { ...intentMetrics, ...(edits && editMetrics), ...(await structureMetrics(tasks)) },
     conditions: await conditionsOf(settings, panel),
@@ -95,7 +96,11 @@ export async function intentExperiment(
 }
 
 function required<Value>(value: Value | undefined): Value {
-  if (value === undefined) throw new Error('This trial was not prepared by the intent experiment that it ran in.')
+  if (value === undefined)
+    throw new Fault(
+      'task',
+      'An intent arm must run in its own experiment, with the context that its `prepare` returns.',
+    )
   return value
 }
 

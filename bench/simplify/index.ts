@@ -1,2 +1,2 @@
 export { deltaLabels, measureFolders } from './metrics/folders.js'
-export { evaluatePair, loadPairs } from './pairs.js'
+export { evaluatePair, loadPairs, type BundledPair } from './pairs.js'

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { ArmDefinition, Score } from '../experiment/index.js'
+import { versioned, type ArmDefinition, type Score } from '../experiment/index.js'
 import { InputError } from '../files/index.js'
 import { count } from '../text/index.js'
 import { problemsOf } from './fuzz/problems.js'
@@ -81,7 +81,7 @@ export function engineArms({
       return { assessment, detail }
     }
     const unnamed = command === undefined ? 'builtin' : given.length > 1 ? `engine${index + 1}` : 'engine'
-    return [name ?? unnamed, { run, settings: { engine: line } }]
+    return [name ?? unnamed, { run: versioned('specs arm 1', run), settings: { engine: line } }]
   })
   if (new Set(arms.map(([name]) => name)).size < arms.length) {
     throw new InputError('Two engines have the same name. Name each one, as in --engine old=COMMAND.')

@@ -1,6 +1,6 @@
 import { cpSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { runSettings, type Experiment, type Score, type Trial } from '../../experiment/index.js'
+import { runSettings, versioned, type Experiment, type Score, type Trial } from '../../experiment/index.js'
 import { Fault } from '../../files/index.js'
 import { git } from '../../workspace/index.js'
 import { readInventory, type Inventory } from '../inventory/inventory.js'
@@ -16,22 +16,19 @@ type FixtureTask = FixtureCase & { subject: Subject }
 /** Live, a fixture is judged on five runs. */
 const LIVE_REPEATS = 5
 
-export async function fixtureExperiment(): Promise<Experiment<FixtureTask, Audited>> {
+export async function fixtureExperiment(): Promise<Experiment<FixtureTask, Audited, string>> {
   const inventory = await readInventory(FIXTURE_PROJECT)
   const audit = trialAudit()
-  const roots = new WeakMap<Trial, string>()
   return {
     tasks: loadCases().map((fixture) => ({ ...fixture, subject: subjectFor(fixture, inventory) })),
-    prepare: async (task, trial) => {
-      if (task.edited) roots.set(trial, await withHistory(task.subject, task.edited, trial))
-    },
+    prepare: ({ subject, edited }, trial) => (edited ? withHistory(subject, edited, trial) : FIXTURE_PROJECT),
     arms: {
       audit: {
         version: String(PROMPTS_VERSION),
-        run: ({ subject }, trial) => audit(subject, roots.get(trial) ?? FIXTURE_PROJECT, trial),
+        run: versioned('audit fixture arm 1', ({ subject }, trial, root) => audit(subject, root, trial)),
       },
     },
-    score: scoreFixture,
+    score: versioned('audit fixture score 1', scoreFixture),
     repeats: runSettings().mock ? 1 : LIVE_REPEATS,
     tokensPerTrial: 12_000,
     mock: (request, task) => mockScript(task.mock)(request),

@@ -1,4 +1,4 @@
-import type { Experiment, Score, Trial } from '../../experiment/index.js'
+import { versioned, type Experiment, type Score, type Trial } from '../../experiment/index.js'
 import { askerFor } from '../ask.js'
 import { unaudited } from '../audit.js'
 import { listingOf } from '../blind/listing.js'
@@ -17,10 +17,13 @@ export function pairExperiment(): Experiment<PairTask, Audited> {
   return {
     tasks: loadPairTasks(),
     arms: {
-      review: { version, run: review },
-      audit: { version, run: ({ subject }, trial) => audit(subject, folderFor(trial), trial) },
+      review: { version, run: versioned('audit review arm 1', review) },
+      audit: {
+        version,
+        run: versioned('audit pair arm 1', ({ subject }, trial) => audit(subject, folderFor(trial), trial)),
+      },
     },
-    score: scorePair,
+    score: versioned('audit pair score 1', scorePair),
     metrics: {
       caught: { better: 'higher', scale: 'rate', label: 'catch rate' },
       located: { better: 'higher', scale: 'rate', label: 'caught on the planted lines' },

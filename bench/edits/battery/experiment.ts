@@ -1,5 +1,12 @@
 import { jsonText } from '../../files/index.js'
-import { runSettings, suiteOptions, type Experiment, type Score, type Trial } from '../../experiment/index.js'
+import {
+  runSettings,
+  suiteOptions,
+  versioned,
+  type Experiment,
+  type Score,
+  type Trial,
+} from '../../experiment/index.js'
 import { defaultModelName } from '../../model/index.js'
 import { fingerprint } from '../../text/index.js'
 import { isolationFor, type Isolation, type SandboxMode } from '../../workspace/index.js'
@@ -50,27 +57,25 @@ export async function drawBattery(usualSize: number): Promise<Battery> {
 }
 
 /** A trial passes when the files behave, with whatever repairs the loop allowed. `strictPassRaw` allows none. */
-export function editExperiment(battery: Battery, arms: Record<string, EditArm>): Experiment<EditTask, EditTrial> {
-  const running = new WeakMap<Trial, EditTrial>()
-  const start = (arm: EditArm, task: EditTask, trial: Trial): Promise<EditTrial> => {
-    const edit = new EditTrial(battery, arm, task, trial)
-    running.set(trial, edit)
-    return edit.run()
-  }
+export function editExperiment(
+  battery: Battery,
+  arms: Record<string, EditArm>,
+): Experiment<EditTask, EditTrial, EditTrial> {
+  const run = versioned('edits arm 1', (_task: EditTask, _trial: Trial, edit: EditTrial) => edit.run())
   return {
     tasks: battery.tasks,
     arms: Object.fromEntries(
       Object.entries(arms).map(([name, arm]) => [
         name,
-        {
-          run: (task: EditTask, trial: Trial) => start(arm, task, trial),
-          model: arm.model,
-          settings: { format: arm.format },
-          version: EXAMPLE_VERSION,
-        },
+        { run, model: arm.model, settings: { format: arm.format }, version: EXAMPLE_VERSION },
       ]),
     ),
-    score: (edit) => edit.score(),
+    prepare: (task, trial) => {
+      const arm = arms[trial.arm]
+      if (!arm) throw new Error(`${trial.arm} is not an arm of this edit experiment.`)
+      return new EditTrial(battery, arm, task, trial)
+    },
+    score: versioned('edits score 1', (edit) => edit.score()),
     metrics: {
       strictPassRaw: { better: 'higher', scale: 'rate', label: 'strict pass, raw' },
       repairs: { better: 'lower', label: 'replies repaired or refused' },
@@ -78,7 +83,7 @@ export function editExperiment(battery: Battery, arms: Record<string, EditArm>):
     },
     conditions: { isolation: battery.isolation },
     tokensPerTrial: 1500,
-    mock: (_request, _task, trial) => running.get(trial)?.mockReply() ?? '',
+    mock: (_request, _task, _trial, edit) => edit?.mockReply() ?? '',
     mockPasses: (task, { repeat }) => mockPasses(task, repeat),
   }
 }

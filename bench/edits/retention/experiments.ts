@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import type { Experiment, Trial } from '../../experiment/index.js'
+import { versioned, type Experiment, type Trial } from '../../experiment/index.js'
 import type { ChatReply } from '../../model/index.js'
 import { editExperiment, type Battery, type EditTrial } from '../battery/experiment.js'
 import { mockPassesRaw } from '../battery/mock.js'
@@ -22,23 +22,23 @@ export function strictFormatExperiment(
   battery: Battery,
   format: EditFormat,
   { base, tuned }: Models,
-): Experiment<EditTask, EditTrial> {
+): Experiment<EditTask, EditTrial, EditTrial> {
   return {
     ...editExperiment(battery, { base: { format, model: base }, tuned: { format, model: tuned } }),
-    score: (edit) => edit.scoreRaw(),
+    score: versioned('edits raw score 1', (edit) => edit.scoreRaw()),
     mockPasses: (task, { repeat }) => mockPassesRaw(task, repeat),
   }
 }
 
 export function probeExperiment<P extends Probe>(probes: Probes<P>, { base, tuned }: Models): Experiment<P, ChatReply> {
-  const run = (probe: P, trial: Trial): Promise<ChatReply> => trial.chat({ ...probe.request, seed: trial.seed })
+  const run = versioned('probe arm 1', (probe: P, trial: Trial) => trial.chat({ ...probe.request, seed: trial.seed }))
   return {
     tasks: probes.tasks,
     arms: { base: { run, model: base }, tuned: { run, model: tuned } },
-    score: (reply, probe) => {
+    score: versioned('probe score 1', (reply, probe) => {
       const reason = probes.whyWrong(probe, reply)
       return { passed: reason === undefined, reason }
-    },
+    }),
     tokensPerTrial: 400,
     mock: (_request, probe) => probes.rightReply(probe),
     mockPasses: () => true,

@@ -41,10 +41,14 @@ export interface Trial {
   defer: (cleanUp: () => void | Promise<void>) => void
 }
 
-export type ArmFunction<T extends Task, Output> = (task: T, trial: Trial) => Output | Promise<Output>
+export type ArmFunction<T extends Task, Output, Context = void> = (
+  task: T,
+  trial: Trial,
+  context: Context,
+) => Output | Promise<Output>
 
-export interface ArmDefinition<T extends Task, Output> {
-  run: ArmFunction<T, Output>
+export interface ArmDefinition<T extends Task, Output, Context = void> {
+  run: ArmFunction<T, Output, Context>
   /** The model for this arm's calls; default the run's. */
   model?: string
   /** What sets this arm apart (prompt, agent). Reports list it, and `--resume` compares it. */
@@ -57,7 +61,9 @@ export interface ArmDefinition<T extends Task, Output> {
   files?: string[]
 }
 
-export type Arm<T extends Task, Output> = ArmFunction<T, Output> | ArmDefinition<T, Output>
+export type Arm<T extends Task, Output, Context = void> =
+  | ArmFunction<T, Output, Context>
+  | ArmDefinition<T, Output, Context>
 
 export interface Score {
   passed: boolean
@@ -67,13 +73,16 @@ export interface Score {
   detail?: Record<string, unknown>
 }
 
-export interface Experiment<T extends Task, Output> {
+export interface Experiment<T extends Task, Output, Context = void> {
   tasks: readonly T[]
   /** The first arm is the baseline. */
-  arms: Record<string, Arm<T, Output>>
-  /** Sets a trial up before its arm's clock starts. A throw here is the task's fault, not the arm's. */
-  prepare?: (task: T, trial: Trial) => void | Promise<void>
-  score: (output: Output, task: T, trial: Trial) => Score | Promise<Score>
+  arms: Record<string, Arm<T, Output, Context>>
+  /**
+   * Sets a trial up before its arm's clock starts. What it returns is the `context` of the arm, `score` and `mock`.
+   * A throw here is the task's fault, not the arm's.
+   */
+  prepare?: (task: T, trial: Trial) => Context | Promise<Context>
+  score: (output: Output, task: T, trial: Trial, context: Context) => Score | Promise<Score>
   /** An undeclared metric gets no verdict. `tokens` and `costUsd` are measured for you, and `wallTime` once you declare it. */
   metrics?: Record<string, MetricSpec>
   /** The arms that run without `--arms`; default all. */
@@ -99,8 +108,8 @@ export interface Experiment<T extends Task, Output> {
   conditions?: Record<string, string | number | boolean>
   /** Tokens that one trial is expected to use, for estimates. Above 0, a live run first checks that a model is set. */
   tokensPerTrial?: number
-  /** Replies under `--mock`. */
-  mock?: (request: ChatRequest, task: T, trial: Trial) => MockReply | Promise<MockReply>
+  /** Replies under `--mock`. There is no `context` yet for a call that `prepare` makes. */
+  mock?: (request: ChatRequest, task: T, trial: Trial, context: Context | undefined) => MockReply | Promise<MockReply>
   /** Whether a trial must pass under `--mock`; its test fails when the outcome is another. */
   mockPasses?: (task: T, trial: Pick<Trial, 'arm' | 'repeat'>) => boolean | undefined
 }

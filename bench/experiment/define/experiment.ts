@@ -16,7 +16,10 @@ import { assertGate, showRecord, trialTest, withoutStack } from '../trial/trial-
 let collected: Suite[] | undefined
 
 /** Declares tasks × arms × repeats. Each trial becomes a concurrent vitest test, and each gate a test after them. */
-export function experiment<T extends Task, Output>(name: string, definition: Experiment<T, Output>): void {
+export function experiment<T extends Task, Output, Context = void>(
+  name: string,
+  definition: Experiment<T, Output, Context>,
+): void {
   const suite = defineSuite(name, definition, runSettings())
   if (collected) collected.push(suite)
   else registerWhole(suite)

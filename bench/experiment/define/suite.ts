@@ -8,11 +8,12 @@ import { ownCopy } from './own-copy.js'
 import { harnessMetrics, metricSpecSchema, planSchema, type Plan } from '../plan/plan.js'
 import { plainValuesSchema, type Cell, type PlainValues, type TrialRecord } from '../record.js'
 import { gatesSchema, type Settings } from './settings.js'
+import { codeStamp } from './versions.js'
 import { runTrial, type TrialHost } from '../trial/run.js'
 
 const DEFAULT_TIMEOUT_SECONDS = 600
 
-/** An experiment under a run's settings, with its task and output types put away. */
+/** An experiment under a run's settings, without its type parameters, so that a run can hold several. */
 export interface Suite {
   name: string
   /** Every arm, selected or not. */
@@ -45,16 +46,16 @@ const experimentSchema = z.object({
   gates: gatesSchema.optional(),
 })
 
-export function defineSuite<T extends Task, Output>(
+export function defineSuite<T extends Task, Output, Context>(
   name: string,
-  experiment: Experiment<T, Output>,
+  experiment: Experiment<T, Output, Context>,
   settings: Settings,
 ): Suite {
   const where = `experiment ${JSON.stringify(name)}`
   parseValue(name, z.string().min(1), `the name of ${where}`)
   requireOrderableNames(experiment.arms, where, { ordered: (settings.arms ?? experiment.defaultArms) !== undefined })
   parseValue(experiment, experimentSchema, where)
-  const scorer = fingerprint(experiment.score)
+  const scorer = codeStamp(experiment.score)
   const tasks = tasksById(experiment.tasks, where)
   const model = experiment.model ?? settings.model ?? defaultModelName(process.env)
   const timeout = settings.timeout ?? experiment.timeout ?? DEFAULT_TIMEOUT_SECONDS
@@ -149,14 +150,14 @@ function hashTask(content: unknown, where: string): string {
   }
 }
 
-function armFingerprint<T extends Task, Output>(
-  arm: ArmDefinition<T, Output>,
+function armFingerprint<T extends Task, Output, Context>(
+  arm: ArmDefinition<T, Output, Context>,
   settings: Settings,
 ): Record<string, string> {
   const { temperature, maxTokens, extraBody } = settings
   const values = { ...arm.settings, model: arm.model, version: arm.version, temperature, maxTokens, extraBody }
   return Object.fromEntries([
-    ['source', fingerprint(arm.run)],
+    ['source', codeStamp(arm.run)],
     ...Object.entries(values).flatMap(([part, value]) => {
       if (value === undefined) return []
       const text = canonicalJson(value)

@@ -15,7 +15,7 @@ const GRACE_MS = 2000
 const SHORTEST_SCORE_SECONDS = 30
 const STORAGE_CODES = new Set(['ENOSPC', 'EDQUOT'])
 
-/** What the run lends to a trial. */
+/** What a trial needs from its run. */
 export interface TrialHost {
   /** Calls `stop` when the run halts, until the returned function is called. */
   onHalt: (stop: (reason: Error) => void) => () => void
@@ -28,11 +28,11 @@ export interface TrialHost {
   attach: (cell: Cell, files: Map<string, string>) => string[] | undefined
 }
 
-export interface TrialSetup<T extends Task, Output> {
+export interface TrialSetup<T extends Task, Output, Context> {
   cell: Cell
   task: T
-  arm: ArmDefinition<T, Output>
-  experiment: Experiment<T, Output>
+  arm: ArmDefinition<T, Output, Context>
+  experiment: Experiment<T, Output, Context>
   settings: Settings
   model: string
   timeout: number
@@ -42,26 +42,27 @@ export interface TrialSetup<T extends Task, Output> {
 
 type TrialStatus = Pick<TrialRecord, 'status' | 'reason' | 'fault'>
 
-export function runTrial<T extends Task, Output>(
-  setup: TrialSetup<T, Output>,
+export function runTrial<T extends Task, Output, Context>(
+  setup: TrialSetup<T, Output, Context>,
   host: TrialHost,
 ): Promise<TrialRecord | undefined> {
   return new RunningTrial(setup, host).run()
 }
 
-class RunningTrial<T extends Task, Output> {
-  readonly #setup: TrialSetup<T, Output>
+class RunningTrial<T extends Task, Output, Context> {
+  readonly #setup: TrialSetup<T, Output, Context>
   readonly #host: TrialHost
   readonly #aborter = new AbortController()
   readonly #meter = new Meter()
   readonly #notes = new Notes()
   readonly #conversation: Conversation
   readonly #trial: Trial
+  #context: Context | undefined
   #clock: Clock | undefined
   #armSeconds: number | undefined
   #abandonStep: ((reason: Error) => void) | undefined
 
-  constructor(setup: TrialSetup<T, Output>, host: TrialHost) {
+  constructor(setup: TrialSetup<T, Output, Context>, host: TrialHost) {
     this.#setup = setup
     this.#host = host
     const { cell, settings, task, timeout } = setup
@@ -71,7 +72,7 @@ class RunningTrial<T extends Task, Output> {
       cell,
       signal,
       modelName: setup.model,
-      model: () => host.model(timeout, mock && ((request) => mock(request, task, this.#trial))),
+      model: () => host.model(timeout, mock && ((request) => mock(request, task, this.#trial, this.#context))),
       replies: host.replies,
       meter: this.#meter,
       clock: () => this.#clock,
@@ -116,14 +117,16 @@ class RunningTrial<T extends Task, Output> {
     const trial = this.#trial
     let blame: 'task' | 'arm' | 'scorer' = 'task'
     try {
-      if (experiment.prepare) await this.#step(() => experiment.prepare?.(task, trial), Infinity)
+      if (experiment.prepare) this.#context = await this.#step(() => experiment.prepare?.(task, trial), Infinity)
+      // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- without `prepare`, Context is void
+      const context = this.#context as Context
       blame = 'arm'
-      const output = await this.#runArm(() => arm.run(task, trial), timeout)
+      const output = await this.#runArm(() => arm.run(task, trial, context), timeout)
       if (this.#conversation.fault) throw this.#conversation.fault
       blame = 'scorer'
       const limit = experiment.scoreTimeout ?? Math.max(timeout, SHORTEST_SCORE_SECONDS)
       const { passed, reason, metrics, detail } = parseScore(
-        await this.#step(() => experiment.score(output, task, trial), limit),
+        await this.#step(() => experiment.score(output, task, trial, context), limit),
       )
       Object.assign(this.#notes.metrics, metrics)
       if (detail) this.#notes.describe(detail)
@@ -187,12 +190,12 @@ class RunningTrial<T extends Task, Output> {
     this.#abandonStep?.(reason)
   }
 
-  /** A full disk is nobody's miss, and would be every later trial's too. */
+  /** A full disk or Ctrl-C is not the arm's failure, and would fail every later trial too. */
   #haltIfFatal(error: unknown): void {
     const full = [error, error instanceof Error ? error.cause : undefined].some((e) =>
       STORAGE_CODES.has(codeOf(e) ?? ''),
     )
-    // A terminal's Ctrl-C reaches an arm's own child processes before word of it reaches this thread.
+    // A terminal's Ctrl-C reaches an arm's own child processes before this thread is told of it.
     if (error instanceof Error && 'signal' in error && error.signal === 'SIGINT')
       this.#host.halt(new Error('the run was interrupted'))
     else if (error instanceof StorageError) this.#host.halt(error)

@@ -47,6 +47,23 @@ async function serve(reply?) {
 const fail = (error) => () => Promise.reject(error)
 const answer = (usage) => ({ body: { choices: [{ message: { role: 'assistant', content: 'ok' } }], usage } })
 
+test("what prepare returns reaches its own trial's arm, mock and scorer", async () => {
+  const { records } = await run(
+    {
+      tasks: tasksOf(2),
+      prepare: async ({ id }) => ({ seen: [id] }),
+      arms: { A: async (_task, trial, { seen }) => seen.push(await ask(trial)) },
+      mock: (_request, _task, _trial, { seen }) => `mock of ${seen[0]}`,
+      score: (_output, _task, _trial, context) => ({ passed: true, detail: context }),
+    },
+    { mock: true },
+  )
+  expect(records.map(({ detail }) => detail.seen)).toEqual([
+    ['t0', 'mock of t0'],
+    ['t1', 'mock of t1'],
+  ])
+})
+
 describe('whose doing an outcome is', () => {
   test.each([
     ['a wrong result', { score: () => ({ passed: false, reason: 'no' }) }, { status: 'failed', reason: 'no' }],
