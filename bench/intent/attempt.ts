@@ -49,8 +49,8 @@ export class Attempt {
   async layInstructions(): Promise<void> {
     const { instructions, withheld } = this.#arm
     const workbench = this.#workbench
-    if (instructions) await workbench.lay(instructions.name, instructions.text)
-    for (const name of withheld) if (workbench.template.files.includes(name)) await workbench.lay(name, '')
+    if (instructions) await workbench.addArmFile(instructions.name, instructions.text)
+    for (const name of withheld) if (workbench.template.files.includes(name)) await workbench.addArmFile(name, '')
   }
 
   /** The arm: its layer, if it has one, and then its agent. */

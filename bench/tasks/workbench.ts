@@ -10,36 +10,36 @@ import {
   type Template,
 } from '../workspace/index.js'
 import { decodeText } from '../files/index.js'
-import type { WorkbenchFlags } from './options.js'
+import { workbenchOptionsSchema, type WorkbenchFlags, type WorkbenchOptions } from './options.js'
 import { outsideScripts } from './outside-scripts.js'
-import { borrowFixture, type Fixture, type FixtureSettings } from './format/fixture.js'
+import { acquireFixture, type Fixture, type FixtureSettings } from './format/fixture.js'
 import type { IntentTask } from './format/format.js'
 import { helpersOf, privatePathsOf, solutionsOf } from './format/private-paths.js'
 
 export type WorkbenchSettings = FixtureSettings & Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount'>
 
-type Access = Pick<RunOptions, 'readOnly' | 'hidden'>
+type VisiblePaths = Pick<RunOptions, 'readOnly' | 'hidden'>
 
 /** No shell has expanded a `~` that comes from a config file. */
 export function mountPath(given: string): string {
   return resolve(given.replace(/^~(?=\/|$)/, () => homedir()))
 }
 
-/** A fixture may be a folder within a clone, whose later history then lies above it. */
-function cloneAround(repo: string): string[] {
+/** The folder and its clone's `.git`, which holds later commits and may lie above the folder. */
+function repositoryPaths(repo: string): string[] {
   for (let folder = repo; folder !== dirname(folder); folder = dirname(folder))
     if (existsSync(join(folder, '.git'))) return [repo, join(folder, '.git')]
   return [repo]
 }
 
-/** One fresh copy of a task's fixture, and who may see what from it. */
+/** One fresh copy of a task's fixture, and what the agent and the checks may each see from it. */
 export class Workbench {
   readonly task: IntentTask
   readonly copy: Copy
   readonly #fixture: Fixture
   readonly #settings: WorkbenchSettings
   readonly #mounts: string[]
-  readonly #laid = new Map<string, string>()
+  readonly #armFiles = new Map<string, string>()
 
   private constructor(task: IntentTask, fixture: Fixture, copy: Copy, settings: WorkbenchSettings) {
     this.task = task
@@ -50,8 +50,22 @@ export class Workbench {
   }
 
   static async open(task: IntentTask, settings: WorkbenchSettings, signal?: AbortSignal): Promise<Workbench> {
-    const fixture = await borrowFixture(task, settings, signal)
+    const fixture = await acquireFixture(task, settings, signal)
     return new Workbench(task, fixture, await fixture.template.copy(settings), settings)
+  }
+
+  /** Opens one, passes it to `use`, and closes it. */
+  static async with<Result>(
+    task: IntentTask,
+    options: WorkbenchOptions & { signal?: AbortSignal | undefined },
+    use: (workbench: Workbench) => Promise<Result>,
+  ): Promise<Result> {
+    const workbench = await Workbench.open(task, workbenchOptionsSchema.parse(options), options.signal)
+    try {
+      return await use(workbench)
+    } finally {
+      workbench.close()
+    }
   }
 
   /** The tree as it was before the agent. */
@@ -59,12 +73,12 @@ export class Workbench {
     return this.#fixture.template
   }
 
-  /** What an agent's processes get: the named variables and mounts, and nothing that gives the task away. */
-  agentAccess(): Access & { env: Record<string, string> } {
+  /** What an agent's processes get: the named variables and mounts, and nothing that reveals the answer. */
+  agentAccess(): VisiblePaths & { env: Record<string, string> } {
     const { origin } = this.task
     const secrets = [
       ...privatePathsOf(this.task),
-      ...('repo' in origin ? cloneAround(origin.repo) : []),
+      ...('repo' in origin ? repositoryPaths(origin.repo) : []),
       ...this.#projectSecrets(),
     ]
     return {
@@ -91,10 +105,10 @@ export class Workbench {
   }
 
   /** A check sees the task's helpers. It also runs the agent's code, so the answers stay hidden. */
-  checkAccess(line: string): Access {
+  checkAccess(line: string): VisiblePaths {
     const { bench, origin, file } = this.task
     const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
-    const history = [join(bench, '.git'), ...('repo' in origin ? cloneAround(origin.repo) : [])]
+    const history = [join(bench, '.git'), ...('repo' in origin ? repositoryPaths(origin.repo) : [])]
     const secrets = [file, ...solutionsOf(this.task), ...history, ...this.#projectSecrets()]
     return {
       readOnly: [...this.#mounts, ...helpers, ...outsideScripts(line, secrets)],
@@ -102,24 +116,24 @@ export class Workbench {
     }
   }
 
-  /** Lays a file in the copy that is the arm's, not a change of the agent's. */
-  async lay(path: string, content: string): Promise<void> {
+  /** Writes a file that belongs to the arm, such as AGENTS.md. It does not count as the agent's change. */
+  async addArmFile(path: string, content: string): Promise<void> {
     this.copy.write(path, content)
     appendFileSync(join(this.copy.root, '.git/info/exclude'), `/${path}\n`)
-    this.#laid.set(path, content)
+    this.#armFiles.set(path, content)
     // Otherwise `git diff` would show the fixture's own version, and `git stash` would bring it back.
     if (this.template.files.includes(path))
       await this.copy.run(['git', 'update-index', '--skip-worktree', '--', path], { timeoutMs: 120_000 })
   }
 
-  /** Takes back what was laid, unless the agent edited it. */
-  takeBackLaid(): void {
+  /** Undoes `addArmFile`, except for files that the agent edited. */
+  removeArmFiles(): void {
     this.copy.restore(
-      [...this.#laid]
+      [...this.#armFiles]
         .filter(([path, content]) => this.#bytesOf(path)?.equals(Buffer.from(content)))
         .map(([path]) => path),
     )
-    this.#laid.clear()
+    this.#armFiles.clear()
   }
 
   /** The text of a plain file of the copy; undefined for anything else, or a huge one. */
@@ -140,7 +154,7 @@ export class Workbench {
 
   close(): void {
     this.copy.dispose()
-    this.#fixture.giveBack()
+    this.#fixture.release()
   }
 
   #projectSecrets(): string[] {

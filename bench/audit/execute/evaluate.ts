@@ -2,7 +2,7 @@ import { resolve } from 'node:path'
 import { z } from 'zod'
 import { Fault, MEBIBYTE, messageOf, programPath, programText } from '../../files/index.js'
 import { canonicalJson } from '../../text/index.js'
-import { describeEnd, isolationFor, runProcess, type SandboxMode } from '../../workspace/index.js'
+import { describeEnd, sandboxFor, runProcess, type SandboxMode } from '../../workspace/index.js'
 import { outcomeSchema } from '../result.js'
 import { bundle, toCommonJs } from './bundle.js'
 import { NotExecutable, type Evaluate } from './search.js'
@@ -37,7 +37,8 @@ const columnsSchema = z.array(
 
 /** Runs the real code and the reconstructions in a child process, a batch of inputs at a time. */
 export async function evaluatorFor(contest: Contest, confinement: Confinement): Promise<Evaluate> {
-  const confined = (await isolationFor(confinement.sandbox)) === 'bubblewrap'
+  const { confinesFiles, blocksNetwork } = (await sandboxFor(confinement.sandbox)).capabilities
+  const confined = confinesFiles && blocksNetwork
   const launch =
     runtimeOf(contest.target.file) === 'Python' ? pythonLaunch(contest) : javascriptLaunch(contest, confined)
   return async (inputs) => {

@@ -35,24 +35,24 @@ export function sourceOf(task: IntentTask, { out = 'results' }: FixtureSettings)
   return { folder, omit: secrets.filter((path) => path !== folder && isInside(folder, path)) }
 }
 
-interface Shelved {
+interface CachedTemplate {
   template: Promise<Template>
-  borrowers: number
+  users: number
 }
 
 /** Hundreds of mined tasks would otherwise each keep a whole repository on disk. */
 const MOST_IDLE = 32
 
 /** In order of last use. */
-const shelf = new Map<string, Shelved>()
+const templates = new Map<string, CachedTemplate>()
 
 export interface Fixture {
   template: Template
-  giveBack: () => void
+  release: () => void
 }
 
 /** The task's tree after install and setup. It is prepared once, and shared by tasks that would build the same. */
-export async function borrowFixture(
+export async function acquireFixture(
   task: IntentTask,
   settings: FixtureSettings,
   signal?: AbortSignal,
@@ -68,23 +68,23 @@ export async function borrowFixture(
     ignored: ignoredFor(task, settings),
   }
   const key = JSON.stringify(recipe)
-  const shelved = shelf.get(key) ?? { template: prepareTemplate({ ...recipe, signal }), borrowers: 0 }
-  shelf.delete(key)
-  shelf.set(key, shelved)
-  shelved.borrowers++
+  const cached = templates.get(key) ?? { template: prepareTemplate({ ...recipe, signal }), users: 0 }
+  templates.delete(key)
+  templates.set(key, cached)
+  cached.users++
   try {
-    return { template: await shelved.template, giveBack: () => giveBack(shelved) }
+    return { template: await cached.template, release: () => release(cached) }
   } catch (error) {
-    if (signal?.aborted) shelf.delete(key)
+    if (signal?.aborted) templates.delete(key)
     throw error instanceof InputError ? new Fault('task', `${task.file}: ${error.message}`, { cause: error }) : error
   }
 }
 
-function giveBack(shelved: Shelved): void {
-  shelved.borrowers--
-  const idle = [...shelf].filter(([, { borrowers }]) => borrowers === 0)
+function release(cached: CachedTemplate): void {
+  cached.users--
+  const idle = [...templates].filter(([, { users }]) => users === 0)
   for (const [key, { template }] of idle.slice(0, -MOST_IDLE)) {
-    shelf.delete(key)
+    templates.delete(key)
     void template.then(({ dispose }) => dispose())
   }
 }

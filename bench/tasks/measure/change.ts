@@ -1,4 +1,4 @@
-import { workbenchOptionsSchema, type WorkbenchOptions } from '../options.js'
+import type { WorkbenchOptions } from '../options.js'
 import type { IntentTask } from '../format/format.js'
 import { Workbench } from '../workbench.js'
 import { checkWork, inspectWork, whyMissed } from './measure.js'
@@ -23,13 +23,12 @@ export function measureChange(
   return measureAfter(task, ({ copy }) => change(copy.root), options)
 }
 
-export async function measureAfter(
+export function measureAfter(
   task: IntentTask,
   change: (workbench: Workbench) => unknown,
   options: MeasureOptions,
 ): Promise<Measurement> {
-  const workbench = await Workbench.open(task, workbenchOptionsSchema.parse(options), options.signal)
-  try {
+  return Workbench.with(task, options, async (workbench) => {
     await change(workbench)
     const work = inspectWork(workbench)
     const checked = await checkWork(workbench, work, options.signal)
@@ -40,7 +39,5 @@ export async function measureAfter(
       testChanges: work.tests.length,
     }
     return { passed: reason === undefined, reason, metrics, diff: work.diff }
-  } finally {
-    workbench.close()
-  }
+  })
 }

@@ -23,7 +23,7 @@ export interface Checked {
 /** Reads the change set. Call it before `checkWork`, which alters the copy. */
 export function inspectWork(workbench: Workbench): Work {
   const { copy, task } = workbench
-  workbench.takeBackLaid()
+  workbench.removeArmFiles()
   const changes = copy.changes()
   const sorted = sortChanges(changedPaths(changes), task.oracle)
   const unintended = new Set([...sorted.unintended, ...sorted.changed.filter((path) => leadsOutside(copy.root, path))])

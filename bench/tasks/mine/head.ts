@@ -86,8 +86,8 @@ function explain({ root }: Repository, run: TestRun, { test, install, network }:
   const cures = [
     run.timedOut && 'raise --timeout',
     install === undefined && "install its dependencies in the clone or give --install (such as --install 'npm ci')",
-    run.isolation === 'bubblewrap' && !network && 'give --network if it needs one',
-    run.isolation === 'bubblewrap' && 'give --agent-mount PATH for what it needs from outside the repository',
+    run.capabilities.blocksNetwork && !network && 'give --network if it needs one',
+    run.capabilities.confinesFiles && 'give --agent-mount PATH for what it needs from outside the repository',
   ].filter(Boolean)
   const cure = `It runs in a fresh copy of the last commit. Check the command${cures.map((text) => `; ${text}`).join('')}.`
   return `${root}: at HEAD, \`${test}\` ${describeEnd(run)}${reported}.${outputTail(run, 15)}\n${cure}`

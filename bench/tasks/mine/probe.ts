@@ -2,7 +2,7 @@ import { runTests, type TestCase, type TestRun } from '../../project/index.js'
 import { oneLine } from '../../text/index.js'
 import { makeScratch, removeTree } from '../../workspace/index.js'
 import { checkWork, inspectWork } from '../measure/measure.js'
-import { workbenchOptionsSchema, type WorkbenchOptions } from '../options.js'
+import type { WorkbenchOptions } from '../options.js'
 import { applySolution } from '../solution.js'
 import { loadTask } from '../format/load.js'
 import { fillPlaceholders } from '../format/placeholders.js'
@@ -35,21 +35,18 @@ export function probe(draft: Draft, side: 'before' | 'after', line: string, sett
   })
 }
 
-/** Lends a fresh copy of a draft's fixture, as the task that it would be with no checks. */
+/** Loads a draft as a task with no checks, and passes a fresh copy of its fixture to `use`. */
 export async function inCopyOf<Result>(
   draft: Draft,
   { signal, sandbox, agentMount }: ProbeSettings,
   use: (workbench: Workbench) => Promise<Result>,
 ): Promise<Result> {
   const bench = makeScratch('draft')
-  let workbench: Workbench | undefined
   try {
     const task = loadTask(writeTask(bench, draft, [{ run: 'true' }]))
     const unchecked = { ...task, oracle: { ...task.oracle, checks: [] } }
-    workbench = await Workbench.open(unchecked, workbenchOptionsSchema.parse({ sandbox, agentMount }), signal)
-    return await use(workbench)
+    return await Workbench.with(unchecked, { sandbox, agentMount, signal }, use)
   } finally {
-    workbench?.close()
     removeTree(bench)
   }
 }
