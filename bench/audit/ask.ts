@@ -35,7 +35,10 @@ function problemWith({ text, refusal, finishReason }: ChatReply, question: Quest
   return saysSomething(text, question) ? null : 'only repeated what it was sent. Use a more capable model.'
 }
 
-/** An echo differs from nothing, so a comparison would call it coherent. Nor is code a requirement, unless it words one. */
+/**
+ * Whether a reply adds anything to its prompt. A copy of the prompt has no differences, so it would be judged coherent.
+ * A B reply must also have prose, or a "shall" line inside its code.
+ */
 function saysSomething(reply: string, { step, prompt }: Question): boolean {
   const sent = new Set(prompt.split('\n').map((line) => line.trim()))
   const isNew = (line: string): boolean => !sent.has(line.trim()) && !/^\s*```+[\w+#-]*\s*$/.test(line)

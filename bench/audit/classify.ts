@@ -1,6 +1,9 @@
 import type { Action, Classification } from './result.js'
 
-/** A run agrees with the real artefact, or drifts from it with some main behaviour; runs with the same one drift alike. */
+/**
+ * A run either agrees with the original, or drifts and names its main behaviour. Runs with the same name drift in the
+ * same way.
+ */
 export type Vote = 'agrees' | `drifts:${string}`
 export type Consensus = 'agrees' | 'drifts' | 'inconsistent'
 
@@ -19,7 +22,7 @@ export function needsRerun(votes: readonly Vote[]): boolean {
   return votes.length < RERUN_SIZE && dissent === 1
 }
 
-/** `earlier` are the votes that called for a rerun: a majority that changes sides has not settled anything. */
+/** `earlier` are the votes that caused a rerun. If the majority has changed since then, the result is still split. */
 export function verdictOf(votes: readonly Vote[], earlier: readonly Vote[] = []): Consensus {
   const { vote, size } = largestCamp(votes)
   const decided = vote !== undefined && (size === votes.length || size / votes.length >= DECIDING_SHARE)
@@ -28,7 +31,7 @@ export function verdictOf(votes: readonly Vote[], earlier: readonly Vote[] = [])
   return vote === 'agrees' ? 'agrees' : 'drifts'
 }
 
-/** Variance comes first: a direction that disagrees with itself says nothing about the other. */
+/** Variance is checked first: when one direction's runs disagree, the two directions cannot be compared. */
 export function classify(a: Consensus, b: Consensus): Classification {
   if (a === 'inconsistent' || b === 'inconsistent') return 'INCONSISTENT-BLIND'
   if (a === 'agrees') return b === 'agrees' ? 'BD-COHERENT' : 'B-ONLY-DRIFT'

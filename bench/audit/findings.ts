@@ -17,7 +17,7 @@ export function findingFrom(difference: Difference, support: Finding['support'],
   }
 }
 
-/** B worded its finding from the code, so its wording stands; a finding is covered only if neither side doubts it. */
+/** Keeps B's wording, because B saw the code. The result counts as covered only if both findings are. */
 export function mergeFindings(a: Finding, b: Finding): Finding {
   return {
     ...b,

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer'
 
-// A byte that is not UTF-8 travels as a lone surrogate, which no valid text holds and so no reply can quote.
+// A byte that is not UTF-8 is kept as a lone surrogate. Valid text has none, so a reply can never match one.
 const STAND_IN_BASE = 0xdc00
 const LONE_SURROGATE = /\p{Surrogate}/u
 const STAND_IN = /([\udc80-\udcff])/u

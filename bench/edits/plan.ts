@@ -174,7 +174,7 @@ class EditPlanner {
     this.arrive(place, { raw, from: { text, mode } })
   }
 
-  /** Only a file that this reply has already deleted or moved away makes room. */
+  /** An existing path is free only if this reply has already deleted or moved its file. */
   private arrive({ kind, path }: { kind: string; path: string }, arrival: Arrival): void {
     if (kind === 'file' && (this.targets.get(path)?.fate ?? 'stays') === 'stays') throw exists(path)
     if (this.arrivals.has(path)) throw twice(path)

@@ -56,7 +56,7 @@ export function systemPrompt(format: EditFormat): string {
   return `You edit code. ${formatInstructions(format)}`
 }
 
-/** A small model sends back whatever it read last, so that is never the example. */
+/** A small model tends to repeat what it read last, so the example never comes last. */
 export function reminderPrompt(format: EditFormat): string {
   return `Reminder: your edits have not kept to the format. ${formatInstructions(format)}\nThat only shows the form. Send the change that you were asked for, to the file that it is about.`
 }

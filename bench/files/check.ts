@@ -3,7 +3,7 @@ import { InputError } from './errors.js'
 
 const ISSUES_SHOWN = 8
 
-/** Holds a value to its schema. Each line of the error names a place, a field and the cure. */
+/** Validates a value. Each line of the error names a place, a field and the cure. */
 export function check<Schema extends z.ZodType>(
   value: unknown,
   schema: Schema,
@@ -21,7 +21,7 @@ export function check<Schema extends z.ZodType>(
   throw new InputError(lines.join('\n'))
 }
 
-/** Undefined leaves zod's own words. */
+/** A plainer message for common mistakes. Undefined keeps zod's own. */
 function explain(issue: z.core.$ZodRawIssue): string | undefined {
   const { input } = issue
   if (input === undefined) return 'missing. Add it.'

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs'
 
-/** What lies at a path. Nothing does where a file stands in place of one of its folders. */
+/** Whether a path is a file or a folder. Undefined when it does not exist, as with `a.txt/b`. */
 export function kindOf(path: string): 'file' | 'folder' | undefined {
   try {
     return statSync(path).isDirectory() ? 'folder' : 'file'

@@ -4,7 +4,7 @@ import { codeOf, messageOf, StorageError } from './errors.js'
 import { kindOf } from './paths.js'
 
 const WRITE_BYTES = 1 << 18
-/** A link in the draft's place could lead anywhere. */
+/** Never follow a link at the draft's path: it could point to any file. */
 const AFRESH = constants.O_WRONLY | constants.O_CREAT | constants.O_TRUNC | constants.O_NOFOLLOW
 
 const IN_THE_WAY = 'a file lies where a folder is needed. Choose another path.'

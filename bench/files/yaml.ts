@@ -15,7 +15,7 @@ const CURES: Partial<Record<Yaml.ErrorCode, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
 }
 
-/** Says by the keys that lead to a value whether it is text, where `007` and `3.10` must keep their digits. */
+/** Given the keys that lead to a value, says whether it is text. As text, `007` and `3.10` keep their digits. */
 export type IsText = (keys: readonly string[]) => boolean
 
 /** Well-formed YAML, with the lines of its parts. */

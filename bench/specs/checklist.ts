@@ -23,7 +23,7 @@ const requirementSchema = z.object({
   section: z.string(),
   /** The spec's own name for it, such as AUTH-UI-001. */
   label: z.string().optional(),
-  /** The words before it that it leans on: a list's lead-in, or the sentence that a pronoun points to. */
+  /** The earlier words that it depends on: a list's lead-in, or the sentence that a pronoun refers to. */
   context: z.string().optional(),
 })
 

@@ -87,7 +87,7 @@ export function mapThrough<Input, Output>(
 function readResult(result: ProcessResult): EngineRun {
   const failed = (problem: string): EngineRun => ({ checklist: { items: [] }, problem })
   if (result.exitCode !== 0) {
-    // A stack's frames would push the message out.
+    // Drop the stack frames, so that the error message fits in the excerpt.
     const said = result.stderr
       .replace(/^ +at .*\n?/gm, '')
       .trim()

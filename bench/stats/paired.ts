@@ -1,7 +1,7 @@
 import { tQuantile, tTwoSidedP } from './distributions.js'
 import { mean, standardDeviation } from './sample.js'
 
-/** Under this many tasks there is no verdict: not even a clean sweep would pass the sign-flip test. */
+/** With fewer tasks there is no verdict: even a win on every task would not pass the sign-flip test. */
 export const FEWEST_TASKS = 6
 
 /** One task gives an estimate, but no interval. */
@@ -9,7 +9,10 @@ export type PairedTest =
   | { mean: number; sd: number; se: number; low: number; high: number; p: number }
   | { mean: number; sd: null; se: null; low: null; high: null; p: null }
 
-/** The floor is the standard error of one task moving by `step`. It keeps equal differences from looking certain. */
+/**
+ * The smallest standard error allowed: that of one task changing by `step`. Without it, equal differences would give an
+ * interval of zero width.
+ */
 export function flooredError(sd: number, tasks: number, step: number): number {
   return Math.max(sd / Math.sqrt(tasks), step / tasks)
 }

@@ -1,8 +1,8 @@
 import type { SyntaxNode } from './parse.js'
 
 /**
- * The leaves that start at these offsets, which must be in order. The parser finds a parent by a search from the root,
- * which makes work on deep code quadratic; these nodes and their ancestors know theirs.
+ * The leaves that start at these offsets, which must be in order. Each one remembers its parent. The parser would
+ * search from the root for every parent, which takes quadratic time on deeply nested code.
  */
 export function leavesAt(root: SyntaxNode, offsets: readonly number[]): SyntaxNode[] {
   const cursor = root.walk()

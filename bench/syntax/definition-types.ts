@@ -91,7 +91,7 @@ export const BINDING_FIELDS: Readonly<Record<string, string>> = {
   init_declarator: 'declarator',
 }
 
-/** Node types that only dress up the one definition inside them. */
+/** Node types that only wrap one definition, such as an `export` statement. */
 export const WRAPPER_TYPES: ReadonlySet<string> = new Set([
   'export_statement',
   'ambient_declaration',

@@ -82,7 +82,7 @@ function ownName(node: SyntaxNode): string | null {
   return node.type === 'lambda_expression' ? null : declaredName(node.childForFieldName('declarator'))
 }
 
-/** C buries a name under pointers, parameter lists and scopes. */
+/** In C, the name is nested inside pointers, parameter lists and scopes. */
 function declaredName(declarator: SyntaxNode | null): string | null {
   if (!declarator) return null
   if (declarator.type === 'qualified_identifier') return declaredName(declarator.childForFieldName('name'))

@@ -41,6 +41,6 @@ export function dollars(amount: number | null): string {
 export function pValue(p: number | null): string {
   if (p === null) return UNAVAILABLE
   if (p < 0.001) return '< 0.001'
-  // Near the threshold, rounding must not put p on its other side.
+  // Rounding must not move p across the significance threshold.
   return Math.abs(p - 0.05) < 0.0005 && p !== 0.05 ? p.toPrecision(4) : p.toFixed(p < 0.1 ? 3 : 2)
 }

@@ -17,8 +17,9 @@ export function tidied(comparison: Comparison): Comparison {
 }
 
 /**
- * A run drifts when it shows a cluster, or a difference that no sibling covers. It also drifts when its main behaviour
- * is another and nothing explains that, or a model that forgot its list would make everything coherent.
+ * A run drifts when it shows a cluster, or a difference that no sibling requirement covers. It also drifts when its
+ * main behaviour differs and it lists no reason. Without that rule, a model that left its list empty would make
+ * everything look coherent.
  */
 export function votesOf(comparison: Comparison, siblings: readonly Sibling[]): Vote[] {
   return comparison.runs.map(({ main }, index) => {

@@ -11,7 +11,10 @@ export type ValueType = z.infer<typeof typeSchema>
 const scalars = { items: { type: ['string', 'number', 'boolean', 'null'], maxLength: 80 }, maxItems: MOST_VALUES }
 const sizeSchema = z.int().min(0).meta({ maximum: 9999 }).optional()
 
-/** The part of JSON Schema that describes a parameter, in the order that people write it: a grammar holds a model to it. */
+/**
+ * The part of JSON Schema that describes a parameter. Keys are in their usual order, since an endpoint may force the
+ * model to write them in this order.
+ */
 const shapeSchema = z.object({
   type: z.union([typeSchema, z.array(typeSchema).min(1).max(3)]).optional(),
   nullable: z.boolean().optional(),

@@ -27,7 +27,10 @@ export function toCommonJs(source: string, path: string): string {
   return code.replaceAll('import.meta', '({})')
 }
 
-/** The entry and the project files that it imports, by path. A file that cannot be read is left for the runner to miss. */
+/**
+ * The entry and the project files that it imports, by path. An unreadable file is left out, and the runner treats it as
+ * missing.
+ */
 export function bundle(root: string, entry: string, source: string): Record<string, Module> {
   const modules: Record<string, Module> = {}
   const add = (path: string, text: string): void => {

@@ -76,7 +76,7 @@ function stringsFor(
   )
 }
 
-/** Whole multiples of 1 / `steps`, small ones and landmarks above all. */
+/** Whole multiples of 1 / `steps`. Small values and the code's own constants are the most likely. */
 function numbersFor(
   { minimum, maximum, examples = [] }: Shape,
   landmarks: Landmarks,

@@ -9,7 +9,7 @@ export interface Row {
   reconstructions: (CallResult | null)[]
 }
 
-/** Runs everything on a batch of inputs. A process is dear, so the search asks in batches. */
+/** Runs every function on a batch of inputs. Starting a process is slow, so the search sends batches. */
 export type Evaluate = (inputs: unknown[][]) => Promise<Row[]>
 
 /** There is no evidence to be had from running this code. The message says why. */
@@ -49,7 +49,7 @@ export async function search(
     inputs.length === 0 ? [] : judge(inputs, await evaluate(inputs.map(({ value }) => value)))
   const leads = distinctBy(judge(samples, rows), ({ found }) => kindOf(found)).slice(0, MOST_REPORTED)
   const shrunk = await shrink(leads, arbitrary, test)
-  // A fresh process must see the same, or the result hangs on state or on the clock.
+  // A new process must give the same result. If not, it depends on earlier calls or on the time.
   const again = await test(shrunk.map(({ input }) => input))
   if (canonicalJson(again.map(({ found }) => found)) !== canonicalJson(shrunk.map(({ found }) => found))) {
     throw new NotExecutable('a disagreement did not recur in a fresh process, so the results are not repeatable')
@@ -68,7 +68,7 @@ async function shrink(
     const smaller = moving.map(({ input }) => [...arbitrary.shrink(input.value, input.context).take(SHRINKS_PER_ROUND)])
     const failing = await test(smaller.flat())
     moving = moving.flatMap((lead, index) => {
-      // Held to its kind, or one disagreement would shrink into another and be lost.
+      // A smaller input must show the same kind of disagreement. Otherwise two kinds could shrink into one.
       const next = failing.find(
         ({ input, found }) => smaller[index]?.includes(input) && kindOf(found) === kindOf(lead.found),
       )

@@ -64,7 +64,7 @@ export function citationResolver(defined: readonly string[]): (citation: Citatio
     if (known.has(citation.id)) return [citation.id]
     const [, prefix, from, to] = /^(.*-)(\d+)-(\d+)$/.exec(citation.id) ?? []
     if (known.has(`${prefix}${from}`)) return between(`${prefix}${from}`, `${prefix}${to}`)
-    // Without a digit, an unknown word such as READ-ONLY or SPEC-ID is prose.
+    // An unknown word without a digit, such as READ-ONLY or SPEC-ID, is prose and not an ID.
     return /\d/.test(citation.id) ? [citation.id] : []
   }
 }

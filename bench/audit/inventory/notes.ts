@@ -38,7 +38,7 @@ function isOnlyCitation(text: string): boolean {
 function withoutTrailingCitation(text: string): string {
   const cut = [...text.matchAll(/ (?:[—–→]|--?|->) |; | \[(?=[^\]]{1,300}\]\.?$)/g)].find(({ 0: mark, index }) => {
     const rest = text.slice(index + mark.length).trim()
-    // A semicolon or a bracket may as well go on with the requirement, so it takes a cited file too.
+    // The requirement itself may continue after a semicolon or a bracket, so a note there must also cite a file.
     if (/[;[]/.test(mark)) return LABELLED.test(rest) && CITATION.test(rest)
     return LABELLED.test(rest) || isOnlyCitation(rest)
   })

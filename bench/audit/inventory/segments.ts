@@ -63,12 +63,14 @@ function referencesOf(segment: Segment, byName: Map<string, string[]>): Referenc
   return [...inLine(segment.entry, IN_ENTRY), ...inDocument]
 }
 
-/** Among segments that share a file, how well one claims this ID. Each sign outweighs all that follow it. */
+/**
+ * Ranks the segments that share a file by how clearly each owns this ID. Earlier signs count more than all later ones.
+ */
 function claimOn(id: string, { segment, file, line }: Reference): number {
   const parts = id.split('-')
   const [family = id] = parts
   const prefixes = parts.slice(0, -1).map((_, index) => parts.slice(0, index + 1).join('-'))
-  // `AUTH-*`, `AUTH-UI-*` or `prefix: AUTH` claims a family; a list of single IDs mostly borrows them.
+  // `AUTH-*`, `AUTH-UI-*` or `prefix: AUTH` says that the segment owns those IDs. Single IDs are mostly references.
   const claimed = [
     ...`${line} ${segment.entry}`.matchAll(/(?<![\w-])([A-Z][A-Z\d]*(?:-[A-Z][A-Z\d]*)*)(?:-\*|(?![\w-]))/g),
   ]

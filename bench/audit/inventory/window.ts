@@ -19,12 +19,12 @@ export function regionsAt(parse: Parse, language: Language, source: string, offs
 }
 
 function regionsInWindow(parse: Parse, language: Language, file: string, offsets: number[]): Region[] | null {
-  // Every window ends in a blank line, which only a region that spans the window takes in.
+  // The added blank line ends every window. A region includes that line only when it spans the whole window.
   const source = `${file}\n\n`
   const starts = [...source.matchAll(ITEM_START)].map(({ 0: before, index }) => index + before.length)
   const start = starts.findLast((at) => at <= (offsets[0] ?? 0)) ?? 0
   const [next = source.length, afterNext = source.length] = starts.filter((at) => at > (offsets.at(-1) ?? 0))
-  // In doubt, one spare item after the last tag's shows whether its region really ends.
+  // If it is unclear where the last tagged item ends, parse one more item to find out.
   const end = endsItem(source, next, language) ? next : afterNext
   if (end - start > source.length * 0.8 || !isAllClosed(source.slice(0, start), language)) return null
   const shift = timesIn(source.slice(0, start), '\n')
@@ -32,7 +32,7 @@ function regionsInWindow(parse: Parse, language: Language, file: string, offsets
   const regions = parse(source.slice(start, end), (tree) =>
     tree.root.hasError ? [] : offsets.map((offset) => regionAt(tree, offset - start)),
   )
-  // A region that spans the window is the whole file, or seems so only because the rest is out of sight.
+  // A region that spans the window may really go on outside it, so it is not trusted.
   const sure = regions.flatMap((region) =>
     region && region.endLine < blankLine
       ? [{ ...region, startLine: region.startLine + shift, endLine: region.endLine + shift }]

@@ -55,7 +55,7 @@ export function skippedSegments(root: string, now = Date.now()): Map<string, num
   return new Map(Object.entries(stored).filter(([, until]) => until > now))
 }
 
-/** A command line has no session, so a skip lasts for a working day. */
+/** A command cannot know when the user's session ends, so a skip lasts for a working day. */
 export function skipSegments(root: string, segments: readonly string[], now = Date.now()): void {
   const added = segments.map((segment) => [segment, now + SKIP_HOURS * 3_600_000] as const)
   saveState(root, SKIPS, { version: 1, until: Object.fromEntries([...skippedSegments(root, now), ...added]) })

@@ -44,7 +44,8 @@ function namesToKeep(files: { source: string; tokens: Tokens }[]): { members: Se
   const uses = files.flatMap(({ tokens }) => tokens.uses.map((use) => ({ ...use, builtins: tokens.builtins })))
   const namesOf = (test: (use: (typeof uses)[number]) => boolean): Set<string> =>
     new Set(uses.filter(test).map(({ name }) => name))
-  // A bare built-in name may be declaring a member of a class. A member that a string spells may be reached through it.
+  // Member names that must not be renamed. A bare built-in name may declare a class member (`toString() {}`), and a
+  // name that also occurs as a string may be used through it (`user['name']`).
   const members = namesOf(
     ({ name, role, declared, fixed, called, builtins }) =>
       builtins.members.has(name) ||

@@ -49,7 +49,7 @@ async function review({ subject }: PairTask, trial: Trial): Promise<Audited> {
   return { subject, audit: { ...unaudited(subject, 'classified', null), findings } }
 }
 
-/** Both arms are held to one rule: an open finding is an alarm, unless any outcome would have served. */
+/** The same rule for both arms: an open finding is an alarm, unless it is about a choice where any outcome is fine. */
 function isAlarm(finding: Finding): boolean {
   return isOpen(finding) && finding.kind !== 'arbitrary-choice'
 }

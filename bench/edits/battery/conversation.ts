@@ -11,7 +11,7 @@ export class EditConversation {
   files: Record<string, string>
   /** Counts from 0. */
   turn = 0
-  /** Those that reached the model: one that the last reply earns is never sent. */
+  /** Counts only reminders that the model received. One that follows the last reply is never sent. */
   remindersSent = 0
   readonly loop: RepairLoop
   private readonly task: EditTask

@@ -6,7 +6,7 @@ import { referenceChanges, type EditTask } from './pool.js'
 
 const habits = ['faultless', 'faultless', 'faultless', 'sloppy', 'slow', 'lost'] as const
 
-/** The mock's habits are spread by a hash, the same for every format, so that it shows no format to be better. */
+/** A hash picks the mock's mistakes. It is the same for every format, so the mock favours none. */
 function habitOf(task: EditTask, repeat: number): (typeof habits)[number] {
   if (!task.turns.every(({ reference }) => reference)) return 'lost'
   return habits[Number.parseInt(sha256(`${task.id} ${repeat}`).slice(0, 6), 16) % habits.length] ?? 'faultless'

@@ -63,7 +63,7 @@ export function loadPool(path: string = packagePath('fixtures', 'edits', 'pool')
   return { tasks, hash: fingerprint(tasks) }
 }
 
-/** Long tasks are drawn apart, in their share of the pool, so that every draw can show drift. */
+/** Long tasks are drawn separately, in proportion to their share of the pool, so that every draw can show drift. */
 export function drawTasks(tasks: readonly EditTask[], size: number, seed: number): EditTask[] {
   const order = shuffled(tasks, seed)
   const long = order.filter(({ turns }) => turns.length >= LATE_TURN)

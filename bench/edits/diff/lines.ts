@@ -12,7 +12,7 @@ export interface Span {
 const STEPS_PER_LINE = 8
 const FREE_STEPS = 400
 const LONG_RUN = 50
-/** A leg's memory is the square of this. */
+/** One search needs memory in proportion to the square of this. */
 const MOST_CHANGES_PER_LEG = 600
 
 /**
@@ -42,7 +42,10 @@ function shortestEdit(before: TextLines, after: TextLines, whole: Span): Span[] 
   return rest.oldStart < rest.oldEnd || rest.newStart < rest.newEnd ? [...spans, rest] : spans
 }
 
-/** Searches to the end, or past a long run of equal lines: starting afresh there keeps many changes from costing their square. */
+/**
+ * Searches to the end of the span, or stops after a long run of equal lines. Restarting there keeps the cost from
+ * growing with the square of the number of changes.
+ */
 function searchLeg(
   before: TextLines,
   after: TextLines,

@@ -11,8 +11,9 @@ interface Scope {
 }
 
 /**
- * Keeps the matches that lie under the anchors. When none does, an anchor still says "after this line", as git's hunk
- * headings do, unless the match is in the body of something else. `lead` is the context before the hunk's first change.
+ * Keeps the matches inside the anchors' bodies. If there are none, an anchor means only "after this line", like git's
+ * hunk headings, but a match inside another definition is still dropped. `lead` is the context before the hunk's first
+ * change.
  */
 export function underAnchors(
   document: Document,

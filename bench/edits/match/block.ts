@@ -13,8 +13,9 @@ export interface Sides {
 }
 
 /**
- * Divides a block. A row of equals signs is content as long as the file has it there, so the divider is the first that
- * the file does not explain. Another likely divider after it is a rival, unless the old text has its like.
+ * Splits a block into old and new text. A row of equals signs can also be content, such as a heading's underline. So
+ * the divider is the first such row that the file does not have at that place. A second likely divider after it makes
+ * the block ambiguous, unless the old text has a similar row.
  */
 export function divide(block: ReplaceBlock, document: Document | undefined): Sides {
   const { body, dividers } = block
@@ -41,7 +42,10 @@ export function divide(block: ReplaceBlock, document: Document | undefined): Sid
   return { search: body.slice(0, at), replace: body.slice(at + 1) }
 }
 
-/** A block that lost its divider may still quote an underline or a conflict. An exact divider needs one more line to show that. */
+/**
+ * Refuses a block whose "divider" is in the file too: the real divider may be missing, and this row may be an underline
+ * or a merge conflict. For an exact `=======`, the line after it must also match the file.
+ */
 function refuseQuotedDivider(body: readonly string[], at: number, document: Document): void {
   const end = at + (body[at] === DIVIDER ? 2 : 1)
   if (at === 0 || end > body.length || document.find(body.slice(0, end)).length === 0) return
@@ -70,7 +74,7 @@ export function blockHunk(block: ReplaceBlock, sides: Sides, document: Document,
   return written(unpadded)
 }
 
-/** Blank lines that set both sides off from the markers alike. */
+/** Removes blank lines next to the markers, when the old and the new text have the same number of them. */
 function withoutPadding(sides: Sides): Sides {
   const padding = (lines: string[]): [number, number] => [
     lines.findIndex((line) => !isBlank(line)),

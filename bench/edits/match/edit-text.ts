@@ -65,7 +65,7 @@ function checkOrderAndNumbers(placements: readonly Placement[], repairs: Rung[])
   return sound
 }
 
-/** Once one of a file's line numbers has proved wrong, another that hits a copy may do so by chance. */
+/** Refuses a hunk that only its line number places. Another number for this file was wrong, so this one may be too. */
 function refuseChoiceByNumber(document: Document, { hunk, at, byNumber }: Placement): void {
   if (!byNumber) return
   const old = oldSide(hunk)

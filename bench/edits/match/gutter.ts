@@ -46,8 +46,10 @@ function stripGutter(text: string, separator: string, pad: string): string | und
 }
 
 /**
- * A new line may only look numbered: a table's row, where the old lines start with such numbers too, or `404: 'gone'`,
- * whose number does not fit the place. After a bar, a number may be the line's place once other edits are made.
+ * Refuses when a number at the start of a new line may be content, and not a viewer's line number.
+ *   `404: 'gone'` added at line 12: the number does not fit the place
+ *   a table row, when the old rows start with numbers of their own
+ *   A number before a bar need not fit: it may be the line's number after the reply's other edits.
  */
 function refuseNumbersOfContent(hunk: Hunk, at: number, strip: Strip): void {
   const numberedTwice = (text: string): boolean => strip(strip(text) ?? '') !== undefined

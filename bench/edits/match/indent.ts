@@ -47,7 +47,11 @@ export function fitIndent(document: Document, hunk: Hunk, at: number): { lines: 
   return { lines, rung: otherStyle ? 'tabs' : 'indent' }
 }
 
-/** An indented context line that lost its sign gives up its first space for one. Added lines are then right as they are. */
+/**
+ * Whether the context lines only lack their sign. The parser then took one space of their indent for the sign, and the
+ * added lines need no change.
+ *   file: `····x = 1`   reply: `····x = 1`   parsed: sign `·`, text `···x = 1`
+ */
 function lostPrefixes(pairs: readonly Pair[], added: readonly string[]): boolean {
   if (!pairs.every(({ sent, real, context }) => sent === real || (context && real === ` ${sent}`))) return false
   const [short, whole] = [new Set(pairs.map(({ sent }) => sent)), new Set(pairs.map(({ real }) => real))]
@@ -55,7 +59,10 @@ function lostPrefixes(pairs: readonly Pair[], added: readonly string[]): boolean
   return true
 }
 
-/** Context with an odd indent, beside added lines with an even one, has likely lost its sign on top of another fault. */
+/**
+ * Refuses a hunk whose context has an odd indent while its added lines have an even one. The context has probably lost
+ * its sign and been shifted too, and the two faults cannot be told apart.
+ */
 function refuseLostPrefixesUnderShift(pairs: readonly Pair[], added: readonly string[]): void {
   const odd = (indent: string): boolean => indent.startsWith(' ') && indent.length % 2 === 1
   const suspect =
@@ -70,7 +77,8 @@ function uniformShift(pairs: readonly Pair[], sentIndents: readonly string[], un
   const lost = sent.endsWith(real) ? sent.slice(0, sent.length - real.length) : ''
   const shift: Mapping = (indent) => (indent.startsWith(lost) ? gained + indent.slice(lost.length) : undefined)
   if (!pairs.every((pair) => shift(pair.sent) === pair.real)) throw unclear()
-  // Two spaces for four is no shift, though one depth alone cannot tell the two apart.
+  // A reply that indents by 2 in a file that indents by 4 is scaled, not shifted. At one depth both look the same (2 →
+  // 4), but one level deeper they differ (4 → 8, or 4 → 6).
   const step = commonStep(sentIndents)
   const rescaled =
     unit?.startsWith(' ') &&
@@ -78,7 +86,10 @@ function uniformShift(pairs: readonly Pair[], sentIndents: readonly string[], un
   return rescaled ? seenIn(pairs) : shift
 }
 
-/** Tabs for spaces, or spaces for tabs. A reading is a width for the reply's level; readings that disagree give nothing. */
+/**
+ * Converts tabs to spaces, or spaces to tabs. It tries each likely tab width, and gives an indent only where all the
+ * widths that fit agree.
+ */
 function acrossStyles(pairs: readonly Pair[], sentIndents: readonly string[], unit: string): Mapping {
   const toTabs = unit === '\t'
   const widths = [2, 3, 4, 8]
@@ -147,9 +158,9 @@ function commonStep(indents: readonly string[]): number {
 }
 
 /**
- * Often only the old text, or only the first line of each side, lost its indent, while the new lines have the file's.
- * Shifting would indent those twice. So a new line that lies deeper than all the old text, where the file could have
- * it as it is, must be explained by a line above that opens a body.
+ * Refuses a hunk whose new lines may already have the file's indent, while its old text lost it. Shifting would indent
+ * them twice. A deeper new line is accepted only when the line above it opens a body.
+ *   file: `····a()`   old text: `a()`   new text: `a()`, `····b()`   → refused
  */
 function refuseAbsoluteIndent(hunk: Hunk, pairs: readonly Pair[]): void {
   const sentIndents = new Set(pairs.map(({ sent }) => sent))
@@ -164,7 +175,10 @@ function refuseAbsoluteIndent(hunk: Hunk, pairs: readonly Pair[]): void {
   if (step > 0 && !nested) throw unclear()
 }
 
-/** With no indent anywhere, the line under a new `if x:` shows that all of it was lost, and not one shift of it. */
+/**
+ * Refuses a hunk that lost all of its indentation, since no single shift restores it.
+ *   `if x:` followed by an unindented `y()` → refused
+ */
 function refuseFlattened(hunk: Hunk): void {
   if (hunk.lines.some(({ text }) => !isBlank(text) && indentOf(text) !== '')) return
   const lines = newSide(hunk).filter(({ text }) => !isBlank(text))
@@ -181,7 +195,10 @@ function endOfCode(line: string): string {
   return (comment < 0 ? line : line.slice(0, comment)).trimEnd().slice(-8)
 }
 
-/** When some hunks prove the reply's indent wrong, one whose old text cannot show that must not be taken at its word. */
+/**
+ * Other hunks showed that this reply's indent is wrong. Refuses a hunk that adds lines, when its old text gives no way
+ * to check their indent.
+ */
 export function refuseUnprovenIndent(document: Document, { hunk, at }: Placement, proven: readonly Rung[]): void {
   const indents = (lines: HunkLine[]): string[] =>
     lines.filter(({ text }) => !isBlank(text)).map(({ text }) => indentOf(text))

@@ -28,7 +28,7 @@ export function locate(document: Document, hunk: Hunk): Placement {
   const exact = candidates.filter((at) => isExact(document, old, at))
   if (stated !== undefined && candidates.includes(stated) && exact.length === 0)
     return placeByNumber(document, hunk, stated)
-  // An exact copy elsewhere, against a near copy at the stated line: both are readings.
+  // A near match at the stated line and an exact match elsewhere are both plausible, so that is ambiguous.
   const best =
     exact.length === 0 || (stated !== undefined && candidates.includes(stated))
       ? candidates

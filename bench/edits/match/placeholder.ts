@@ -6,13 +6,13 @@ const MARKDOWN = /\.(?:md|mdx|markdown)$/i
 const PROSE = /\.(?:md|mdx|markdown|rst|txt|adoc)$/i
 const PYTHON_HEADER = /^\s*(?:async def|def|class) (\w+).*:(?: \.{3})?$/
 
-/** What a hunk takes away. The less a line reads like a placeholder, the more must be missing for it to be one. */
+/** What a hunk removes. A line that only faintly resembles a placeholder counts as one only when more is removed. */
 interface Loss {
-  /** A real line is not there as it was. */
+  /** Some line of code was changed or removed. */
   any: boolean
-  /** One has no successor that starts with the same word. */
+  /** Some removed line has no added line that starts with the same word. */
   unmatched: boolean
-  /** Fewer lines come than go. */
+  /** More lines are removed than added. */
   net: boolean
 }
 

@@ -70,7 +70,10 @@ function apartFromBom(
   return { hunk: { ...hunk, lines }, dropsBom: quoted && hunk.format === 'udiff' && !newSide(hunk).some(marked) }
 }
 
-/** At a hunk's edge, a context line that lost its space can pass for an addition, or for the end of the fence. */
+/**
+ * Refuses a hunk whose first or last line may be context without its leading space.
+ *   The file's own line `+1` would be read as adding `1`, and its own code fence as the end of the diff.
+ */
 function refuseMisreadEdge(document: Document, hunk: Hunk, at: number): void {
   if (hunk.format === 'search-replace' || hunk.range?.counted) return
   const end = at + oldSide(hunk).length

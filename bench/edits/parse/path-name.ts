@@ -18,7 +18,7 @@ const WRAPPERS = [
   /^[=-]{3,9} (.+?)(?: [=-]{3,9})?$/,
   /^\p{Extended_Pictographic}\uFE0F? (.+)$/u,
   /^(.+) \((?:new|new file|created|modified|updated|edited)\)$/i,
-  // These can be part of a name too, so they come off only around an extension.
+  // These characters can be part of a file name too, so they are removed only around a name with an extension.
   /^\[(.*\w\.\w+)\](?:\([^()]*\))?$/,
   /^<(.*\w\.\w+)>$/,
   /^__(.*\w\.\w+)__$/,

@@ -26,7 +26,7 @@ export function readSections(reply: string): Section[] {
 class Scanner implements ReplyLines {
   readonly lines: string[]
   readonly terminated: boolean
-  /** Faults wait here beside the edits, since a later `</think>` may show both to be a draft. */
+  /** Refusals are collected, not thrown: a later `</think>` may show that they were only part of a draft. */
   private found: (Section | Refusal)[] = []
   private fences: Fence[] = []
   /** The lines of prose since the last edit, and how many of them came before the open fence. */

@@ -52,7 +52,10 @@ export function readBlock(passage: Passage, name: PathName): Reading {
   return { sections: [{ ...block, format: 'search-replace', name, raw: passage.raw(start, next), repairs }], next }
 }
 
-/** A closing marker belongs right before the fence or the next block. Elsewhere it adds a fence to the new text, or drops its end. */
+/**
+ * A closing marker must come right before the closing fence or the next block. If it comes later, the fence would
+ * become new text. If it comes earlier, the end of the new text would be lost.
+ */
 function refuseMisplacedCloser(passage: Passage, closer: number): void {
   if (!passage.fence || passage.closesAt(closer + 1)) return
   const fences = passage.body(passage.start, closer).filter((line) => openFence(line) !== undefined)

@@ -21,7 +21,7 @@ export interface Hunk {
   unterminated?: { old: boolean; new: boolean }
   /** The reply's own line endings were converted, so they say nothing about the file's. */
   converted?: boolean
-  /** Nothing but this fence said where the hunk ends. */
+  /** The closing fence, when it is the only sign of where the hunk ends. */
   endedBy?: string
 }
 
@@ -57,7 +57,7 @@ export type Section = Operation & {
   format: EditFormat
   name: PathName
   raw: string
-  /** What reading it took. */
+  /** The repairs that were needed to read it. */
   repairs: Rung[]
 }
 

@@ -21,7 +21,10 @@ export function startsFile(passage: Passage, index: number): boolean {
   return isNamePair(line, second) && passage.line(index + 2).startsWith('@@')
 }
 
-/** Counts are trusted only when they end the hunk where something else begins; trusting low ones would drop changes. */
+/**
+ * Finds where a hunk ends. The header's line counts are trusted only when something else starts right after them,
+ * because counts that are too low would drop changes.
+ */
 export function findExtent(passage: Passage, from: number, header: HunkHeader | undefined, git: boolean): Extent {
   const byCounts = header && endByCounts(passage, from, header, git)
   const limit = passage.find(byCounts ?? from, (_, index) => isBoundary(passage, index))
@@ -96,7 +99,7 @@ function refuseCutOff(passage: Passage, { end, counted }: Extent, short: boolean
   if (endsReply && (short ?? /^[-+]/.test(last))) throw cutOff('nothing shows that the last hunk is complete')
 }
 
-/** Outside a fence, a last "+" line that no count vouches for may be a sentence or a list item. */
+/** With no fence and no valid counts, a last line that starts with "+" may be prose, such as a list item. */
 function refuseProseInHunk(uncounted: readonly string[]): void {
   const last = uncounted.at(-1) ?? ''
   if (!last.startsWith('+') || !(BULLET.test(last) || isBare(uncounted.at(-2)))) return

@@ -29,7 +29,7 @@ export function isNamePair(first: string, second: string): boolean {
   return /^--- +\S/.test(first) && /^\+\+\+ +\S/.test(second)
 }
 
-/** Removing "-- x" and adding "++ y" looks like a pair of names; these pairs can hardly be that. */
+/** Removing "-- x" and adding "++ y" looks like a file header. These pairs of lines are almost surely real headers. */
 export function isPlainlyNamePair(first: string, second: string): boolean {
   if (!isNamePair(first, second)) return false
   const [from, to] = [nameOn(first), nameOn(second)]

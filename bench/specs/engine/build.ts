@@ -31,7 +31,7 @@ function findingsOf(spec: Spec, format: SpecFormat): FoundRequirement[] {
   return extractRequirements(format === 'markdown' ? markdownBlocks(spec.text) : plainBlocks(spec.text))
 }
 
-/** A key rests on the words and the section's title, so it survives edits elsewhere, renumbering included. */
+/** A key is a hash of the words and the section's title, so edits elsewhere and renumbering do not change it. */
 function keyMaker(): (finding: FoundRequirement) => string {
   const occurrenceOf = occurrenceCounter()
   return ({ section, text, leadIn = '' }) => {
@@ -51,7 +51,8 @@ function requirementOf(
 
 function itemOf(finding: FoundRequirement, key: string): Item {
   const { ptr, line, level, leadIn, details, confidence } = finding
-  // A fragment runs on from its lead-in; a whole sentence keeps the colon before it.
+  // The lead-in keeps its colon before a whole sentence, and loses it before a fragment.
+  //   "The app must:" + "log errors" → "The app must log errors"
   const opening = /^[A-Z][a-z ]/.test(finding.text) ? leadIn : leadIn?.replace(/:$/, '')
   const sentence = opening === undefined ? finding.text : `${opening} ${finding.text}`
   return {

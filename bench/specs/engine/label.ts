@@ -4,7 +4,7 @@ const LABEL =
 const NOT_A_LABEL = /^(?:UTF|SHA|ISO|AES|RFC|CRC|TLS|HMAC|UCS|IEEE|X|[A-Z]\.\d)\b/
 const OUTLINE_NUMBER = /^\d+(?:\.\d+)+\.? +(?=[A-Z])/
 
-/** Parts a task box or alert mark, an outline number and a label such as `AUTH-001:` from the words after them. */
+/** Splits a task box or alert mark, an outline number and a label such as `AUTH-001:` from the words after them. */
 export function splitLabel(text: string): { label?: string; rest: string } {
   const rest = text.replace(CHECKBOX, '').replace(OUTLINE_NUMBER, '')
   const match = LABEL.exec(rest)

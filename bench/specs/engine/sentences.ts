@@ -80,7 +80,10 @@ function endsSentence(before: string, after: string): boolean {
   return !WEAK_END.test(before) || !(/^[a-z(]/.test(after) || KEYWORD_NEXT.test(after))
 }
 
-/** Only in `loose` writing can a line in lower case open one; elsewhere it goes on with a wrapped sentence. */
+/**
+ * Whether a line starts a new requirement. A lower-case line can only when `loose`; otherwise it continues a wrapped
+ * sentence.
+ */
 function opensRequirement(before: string, after: string, loose: boolean): boolean {
   if (DANGLING.test(before)) return false
   const opening = after.replace(OUTLINE_NUMBER, '')

@@ -17,7 +17,7 @@ export function labelOfRow(firstCell: string): string | undefined {
   return rest === 'x' ? label : undefined
 }
 
-/** Parts a row that `readRow` kept whole from its keyword; undefined for any other text. */
+/** Splits a row that `readRow` kept whole into its text and its keyword; undefined for any other text. */
 export function splitRow(text: string): { subject: string; negated: boolean } | undefined {
   const cells = text.split(SEPARATOR)
   const keyword = cells.find((cell) => BARE_KEYWORD.test(cell))

@@ -18,7 +18,7 @@ export interface Binding {
 
 const WORDS_TRIED = 4
 const CANDIDATES_PER_WORD = 200
-/** An item with more foreign words than this is about something else, or about everything. */
+/** An item with more words than this that are not in the clause is about something else, or is too general. */
 const LEAST_RELEVANCE = 0.6
 const LEAST_OVERLAP = 0.4
 
@@ -26,7 +26,10 @@ export function bindingOf(clause: Clause): Binding {
   return { clause, terms: termsOf(clause.text), context: termsOf(clause.context ?? ''), items: [] }
 }
 
-/** Gives each item to the one clause that its text fits best, if any. Pointers and evidence are claims, and buy nothing. */
+/**
+ * Assigns each item to the one clause that its text fits best, if any. The engine's own pointers and evidence are
+ * ignored.
+ */
 export function bindItems(clauses: readonly Clause[], items: readonly ReadItem[]): Binding[] {
   const bindings = clauses.map(bindingOf)
   const candidatesFor = indexOf(bindings)

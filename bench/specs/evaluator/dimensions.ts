@@ -47,12 +47,12 @@ export function dimensionsOf({ clause, terms, context, items }: Binding): {
 function swapsWord(wanted: string[], offered: string[], isLost: WordTest, known: WordTest): boolean {
   const placeOf = (words: string[], index: number): string => `${words[index - 1]} ${words[index + 1]}`
   const lost = new Set(wanted.flatMap((word, index) => (isLost(word) ? [placeOf(wanted, index)] : [])))
-  // An instruction's own verb may stand where the subject stood.
+  // The item's opening verb, such as "Ensure", may stand in the subject's place. That is no substitution.
   const isForeign = (word: string, index: number): boolean => !known(word) && (index > 0 || !OPENING_VERBS.has(word))
   return lost.size > 0 && offered.some((word, index) => isForeign(word, index) && lost.has(placeOf(offered, index)))
 }
 
-/** Whether the item makes a choice of what the clause demands. "May not" forbids. */
+/** Whether the item makes optional what the clause requires. "May not" forbids, so it does not count. */
 function permits({ all, negated }: Terms, known: WordTest): boolean {
   return PERMISSIONS.some((word) => all.has(word) && !known(word) && (word !== 'may' || negated.size === 0))
 }

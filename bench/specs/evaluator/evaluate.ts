@@ -73,7 +73,7 @@ export function evaluateBindings(
   }))
   const coverage = shareOf(requirements, ({ state }) => state !== 'UNBOUND')
   const complete_pct = shareOf(requirements, ({ state }) => state === 'COMPLETE')
-  // Items that only brush against requirements are irrelevant, however well they are worded.
+  // Items that barely touch any requirement are irrelevant, however well they are worded.
   const relevant = requirements.some(({ missing }) => !missing.includes('behavior'))
   const quality_ratio = relevant ? shareOf(items, ({ flaw }) => flaw === null) : 0
   const gates = gatesOf(requirements, items, quality_ratio)
@@ -137,7 +137,7 @@ function gatesOf(requirements: Coverage[], items: ItemQuality[], qualityRatio: n
   ]
 }
 
-/** An engine that states no confidence is taken to stand by its items. */
+/** An engine that states no confidence counts as fully confident. */
 function isConfident(confidence: unknown): boolean {
   if (typeof confidence === 'number') return confidence >= 0.8
   return typeof confidence === 'string' ? confidence.toLowerCase() === 'high' : true

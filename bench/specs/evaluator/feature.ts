@@ -31,7 +31,7 @@ export function evaluateFeature(items: readonly OfferedItem[], reference: Refere
   return evaluateBindings(bindings, [...new Set(bindings.flatMap((binding) => binding.items))], reference, false)
 }
 
-/** A request and a spec have different authors, so one may be passive where the other is active. */
+/** Ignores word order: the request may say "export the report" where the spec says "the report is exported". */
 function inAnyOrder(binding: Binding): Binding {
   return { ...binding, terms: { ...binding.terms, pairs: new Set() } }
 }

@@ -43,7 +43,7 @@ function unmatched(texts: readonly string[], others: readonly string[]): string[
   })
 }
 
-/** A scrap does not match a sentence, nor a sentence a whole page. */
+/** Lengths must be similar: a few words do not match a sentence, and a sentence does not match a page. */
 function holds(whole: string, part: string): boolean {
   return part.length * 5 >= whole.length && whole.includes(part)
 }

@@ -9,7 +9,7 @@ export function scanReference(spec: Spec): Reference {
   const format = formatOf(spec)
   const clauses = isStructured(format) ? scanTree(parseTree(spec, format)) : scanProse(spec.text, format === 'markdown')
   if (clauses.some(({ arguable }) => !arguable)) return { origin: 'scanned', clauses, distractors: [] }
-  // A spec that only advises is held to its advice.
+  // When a spec has no binding requirement, its SHOULD sentences are the reference.
   const advice = clauses.map((clause) => ({ ...clause, arguable: levelOf(clause.text) !== 'SHOULD' }))
   return { origin: 'scanned', clauses: advice, distractors: [] }
 }

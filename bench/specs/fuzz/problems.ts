@@ -22,7 +22,7 @@ export function problemsOf(
       : []),
   ]
   if (problems.length > 0 || !checklist.requirements?.length) return problems
-  // Sound items beside a false list of requirements would still mislead a reader.
+  // The list of requirements must be right too: good items next to a wrong list would still mislead.
   return recoveryProblems(evaluate({ items: checklist.requirements }, reference)).map(
     (text) => `in "requirements", ${text}`,
   )

@@ -44,7 +44,7 @@ export function planBacklog(assessments: readonly Assessment[], command: string 
   const engine = command ?? null
   const planned = assessments.map(({ subject, evaluation }) => {
     const before = earlier.find(({ name }) => name === subject.name)
-    // Another engine cannot regress from what this one did, but it can meet its targets.
+    // Checks that were recorded for another engine become targets: failing one is no regression for this engine.
     const inherited = (before?.checks ?? []).map((check): PlannedCheck =>
       before?.engine === engine ? check : { ...check, role: 'target' },
     )

@@ -26,7 +26,7 @@ export function templateOf({ command, root }: Original, outputs: readonly string
     ...(hasEngineSource() ? ['bench', 'reporters', 'rolldown.config.js'] : ['dist']),
   ]
   const omit = readdirSync(root).filter((name) => !needed.includes(name))
-  // A folder with no dependencies to lend: `engineIn` links to ours, which is far quicker than copying them.
+  // `bin` has no dependencies, so none are copied. `engineIn` links to ours, which is much faster.
   return prepareTemplate({ source: { folder: root, omit }, dependenciesFrom: packagePath('bin'), history: false })
 }
 
@@ -56,7 +56,7 @@ function relocated({ command, root }: Original, copyRoot: string): { line: strin
   const line = command.replace(PATH_WORD, (word, ...quoted: (string | undefined)[]) => {
     const path = resolve(quoted[0] ?? quoted[1] ?? word)
     if (!existsSync(path)) return word
-    // Only the folder is made real: a virtual environment's python is a link that must stay where it is.
+    // Resolve links in the folder only: a virtual environment's python is a link, and must be run by its own path.
     const place = join(realpathSync(dirname(path)), relative(dirname(path), path))
     if (isInside(realpathSync(root), place)) return shellQuote(join(copyRoot, relative(realpathSync(root), place)))
     outside.push(dirname(path))

@@ -77,7 +77,7 @@ function decide(score_before: number, after: readonly Assessment[], { checks }: 
   return verdict(true, 'the score rises and every guard stays green')
 }
 
-/** Unless an untouched copy scores as the original does, a difference would not be the patch's. */
+/** An unpatched copy must score the same as the original. Otherwise a change in score may not come from the patch. */
 function whyUnlike(control: readonly Assessment[] | string, score: number): string | undefined {
   if (typeof control === 'string') return control
   if (corpusScore(control) === score) return undefined

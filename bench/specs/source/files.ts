@@ -12,7 +12,7 @@ const NOT_A_SPEC = /\.requirements\.json$|^(?:readme|licen[cs]e|changelog|packag
 export function readSpec(path: string): Spec {
   const text = readText(path, { what: 'spec', maxBytes: MAX_BYTES })
   if (text.includes('\0')) throw new InputError(`${path}: this spec is not text. Give Markdown, text, JSON or YAML.`)
-  // Word processors and web pages leave no-break spaces where spaces were typed, and terminals colour codes.
+  // Word processors and web pages turn spaces into no-break spaces, and terminals add colour codes.
   return { name: path, text: stripVTControlCharacters(text).replaceAll('\u00a0', ' '), path }
 }
 

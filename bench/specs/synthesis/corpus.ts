@@ -18,7 +18,7 @@ const VARIANTS = [
 
 let corpus: SynthesizedSpec[] | undefined
 
-/** The 32 fixed specs. No random generator has a say in them, so no upgrade can change them. */
+/** The 32 fixed specs. They use no random generator, so a library upgrade cannot change them. */
 export function corpusSpecs(): SynthesizedSpec[] {
   corpus ??= TIERS.flatMap((tier) =>
     VARIANTS.map((variant, place) => {
