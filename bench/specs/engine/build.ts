@@ -5,10 +5,10 @@ import { formatOf, isStructured, type Spec, type SpecFormat } from '../source/sp
 import { parseTree } from '../source/tree.js'
 import { withoutNumber } from './boilerplate.js'
 import { extractFromTree } from './dsl.js'
-import type { FoundRequirement } from './finding.js'
+import type { FoundRequirement } from './found-requirement.js'
 import { toImperative } from './imperative.js'
-import { markdownBlocks } from './markdown.js'
-import { plainBlocks } from './plain.js'
+import { markdownUnits } from './markdown.js'
+import { plainUnits } from './plain.js'
 import { extractRequirements } from './prose.js'
 
 const PLACEHOLDER = /\b(?:TBD|TODO|FIXME)\b|\[NEEDS CLARIFICATION|\{\{/
@@ -17,22 +17,22 @@ const PLACEHOLDER = /\b(?:TBD|TODO|FIXME)\b|\[NEEDS CLARIFICATION|\{\{/
 export function buildChecklist(spec: Spec): Checklist {
   const format = formatOf(spec)
   const keyOf = keyMaker()
-  const keyed = findingsOf(spec, format).map((finding) => ({ finding, key: keyOf(finding) }))
+  const keyed = requirementsOf(spec, format).map((found) => ({ found, key: keyOf(found) }))
   return {
     schemaVersion: 1,
     format,
-    requirements: keyed.map(({ finding, key }) => requirementOf(finding, key)),
-    items: keyed.map(({ finding, key }) => itemOf(finding, key)),
+    requirements: keyed.map(({ found, key }) => requirementOf(found, key)),
+    items: keyed.map(({ found, key }) => itemOf(found, key)),
   }
 }
 
-function findingsOf(spec: Spec, format: SpecFormat): FoundRequirement[] {
+function requirementsOf(spec: Spec, format: SpecFormat): FoundRequirement[] {
   if (isStructured(format)) return extractFromTree(parseTree(spec, format))
-  return extractRequirements(format === 'markdown' ? markdownBlocks(spec.text) : plainBlocks(spec.text))
+  return extractRequirements(format === 'markdown' ? markdownUnits(spec.text) : plainUnits(spec.text))
 }
 
 /** A key is a hash of the words and the section's title, so edits elsewhere and renumbering do not change it. */
-function keyMaker(): (finding: FoundRequirement) => string {
+function keyMaker(): (found: FoundRequirement) => string {
   const occurrenceOf = occurrenceCounter()
   return ({ section, text, leadIn = '' }) => {
     const titles = section.split(' › ').map((title) => withoutNumber(title).replace(/^Requirement \d+:? */, ''))
@@ -49,23 +49,23 @@ function requirementOf(
   return { id: `req-${key}`, ptr, line, level, text, section, ...(label && { label }), ...(context && { context }) }
 }
 
-function itemOf(finding: FoundRequirement, key: string): Item {
-  const { ptr, line, level, leadIn, details, confidence } = finding
+function itemOf(found: FoundRequirement, key: string): Item {
+  const { ptr, line, level, leadIn, details, confidence } = found
   // The lead-in keeps its colon before a whole sentence, and loses it before a fragment.
   //   "The app must:" + "log errors" → "The app must log errors"
-  const opening = /^[A-Z][a-z ]/.test(finding.text) ? leadIn : leadIn?.replace(/:$/, '')
-  const sentence = opening === undefined ? finding.text : `${opening} ${finding.text}`
+  const opening = /^[A-Z][a-z ]/.test(found.text) ? leadIn : leadIn?.replace(/:$/, '')
+  const sentence = opening === undefined ? found.text : `${opening} ${found.text}`
   return {
     id: `item-${key}`,
     requirement_id: `req-${key}`,
     ptr,
     line,
-    text: finding.instruction ?? toImperative(sentence, level),
+    text: found.instruction ?? toImperative(sentence, level),
     ...(details && { details }),
     priority: priorityOf[level],
     confidence,
-    quality_status: qualityOf(finding),
-    evidence: { quote: finding.text, line },
+    quality_status: qualityOf(found),
+    evidence: { quote: found.text, line },
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Level } from '../checklist.js'
 import { childOf, nameOf, type TreeNode } from '../source/tree.js'
-import type { FoundRequirement } from './finding.js'
+import type { FoundRequirement } from './found-requirement.js'
 import { forceOf } from './keywords.js'
-import { markdownBlocks } from './markdown.js'
+import { markdownUnits } from './markdown.js'
 import { extractRequirements } from './prose.js'
 import { splitSentences } from './sentences.js'
 
@@ -34,10 +34,10 @@ const SEVERITIES: [RegExp, Level][] = [
 /** Finds the requirements of a JSON or YAML spec. No key is required, and a list may as well be a map. */
 export function extractFromTree(root: TreeNode): FoundRequirement[] {
   const bareList = typeof root.children[0]?.key === 'number'
-  return bareList ? entriesOf(root, '') : root.children.flatMap((child) => findingsIn(child, String(child.key)))
+  return bareList ? entriesOf(root, '') : root.children.flatMap((child) => requirementsIn(child, String(child.key)))
 }
 
-function findingsIn(node: TreeNode, section: string): FoundRequirement[] {
+function requirementsIn(node: TreeNode, section: string): FoundRequirement[] {
   const key = nameOf(node)
   if (SAMPLES.test(key)) return []
   if (key === 'sections') {
@@ -48,12 +48,14 @@ function findingsIn(node: TreeNode, section: string): FoundRequirement[] {
   if (lead === undefined || node.text !== undefined) return within(node, section)
   return node.children.flatMap((entry) => {
     const nested = entry.text === undefined && /^(?:pipeline|artifact_contract)$/.test(key) && isList(entry)
-    return nested ? findingsIn(entry, section) : thingOf(entry, lead, section)
+    return nested ? requirementsIn(entry, section) : thingOf(entry, lead, section)
   })
 }
 
 function within(node: TreeNode, section: string): FoundRequirement[] {
-  return node.text === undefined ? node.children.flatMap((child) => findingsIn(child, section)) : proseOf(node, section)
+  return node.text === undefined
+    ? node.children.flatMap((child) => requirementsIn(child, section))
+    : proseOf(node, section)
 }
 
 function isList(node: TreeNode): boolean {
@@ -64,7 +66,9 @@ function entriesOf(list: TreeNode, section: string): FoundRequirement[] {
   return list.children.flatMap((entry) => {
     if (entry.text !== undefined) return statementsOf(entry, section)
     const statement = STATEMENT_KEYS.map((key) => childOf(entry, key)).find((child) => child?.text?.trim())
-    const others = entry.children.filter((child) => child !== statement).flatMap((child) => findingsIn(child, section))
+    const others = entry.children
+      .filter((child) => child !== statement)
+      .flatMap((child) => requirementsIn(child, section))
     if (statement) return [...statementsOf(statement, section, entry), ...others]
     if (typeof entry.children[0]?.key === 'number') return entriesOf(entry, section)
     return others.length > 0 ? others : thingOf(entry, 'Complete', section)
@@ -84,7 +88,7 @@ function statementsOf(node: TreeNode, section: string, entry = node): FoundRequi
 /** Any other text, such as a description, is read as Markdown. */
 function proseOf({ text = '', ptr, line }: TreeNode, section: string): FoundRequirement[] {
   if (!text.includes(' ')) return []
-  return extractRequirements(markdownBlocks(text)).map((found) => ({ ...found, ptr, line, section }))
+  return extractRequirements(markdownUnits(text)).map((found) => ({ ...found, ptr, line, section }))
 }
 
 function thingOf(entry: TreeNode, lead: string, section: string): FoundRequirement[] {

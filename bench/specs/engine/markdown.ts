@@ -1,6 +1,6 @@
 import markdownIt, { type Token } from 'markdown-it'
 import { isHtmlPage } from '../source/spec.js'
-import { Outline, type ProseUnit } from './block.js'
+import { Outline, type ProseUnit } from './prose-unit.js'
 import { htmlPieces, lineBreaksOf, withoutTags } from './html.js'
 import { readRow } from './table.js'
 
@@ -14,16 +14,16 @@ const FRONT_MATTER = /^(---|\+\+\+) *\n(?=(?:#.*\n|\n)*["[]?[\w-]+["\]]? *[:=\n]
 const CALLOUT_MARK = /^(?:!!!|\?\?\?\+?|:{3,}) ?[\w-]*/gm
 const FOOTNOTE_MARK = /\[\^\d+\]:?|(?<=\.)\[\^[\w-]{1,40}\]/g
 
-export function markdownBlocks(source: string): ProseUnit[] {
-  const reader = new BlockReader()
+export function markdownUnits(source: string): ProseUnit[] {
+  const reader = new UnitReader()
   if (isHtmlPage(source)) reader.readHtml(source)
   else reader.readTokens(parser.parse(source.replace(FRONT_MATTER, lineBreaksOf), {}))
-  return reader.blocks
+  return reader.units
 }
 
 /** Markdown and the HTML within it share one outline and one nest of lists. */
-class BlockReader {
-  readonly blocks: ProseUnit[] = []
+class UnitReader {
+  readonly units: ProseUnit[] = []
   readonly #outline = new Outline()
   #line = 1
   #depth = 0
@@ -77,7 +77,7 @@ class BlockReader {
   #add(text: string, role: ProseUnit['role'], row?: string): void {
     if (text.trim() === '') return
     const lines = text.split('\n').map((_, index) => this.#line + index)
-    this.blocks.push({ text, lines, headings: this.#outline.headings, depth: this.#depth, role, row })
+    this.units.push({ text, lines, headings: this.#outline.headings, depth: this.#depth, role, row })
   }
 }
 

@@ -1,10 +1,10 @@
-import type { ProseUnit } from './block.js'
+import type { ProseUnit } from './prose-unit.js'
 import { withoutNumber } from './boilerplate.js'
 import { splitLabel } from './label.js'
 import { splitSentences, type Sentence } from './sentences.js'
 import { labelOfRow } from './table.js'
 
-/** A block, cut into sentences. */
+/** A unit, cut into sentences. */
 export interface Passage extends ProseUnit {
   sentences: (Sentence & { label: string | undefined })[]
 }
@@ -12,14 +12,14 @@ export interface Passage extends ProseUnit {
 const PRONOUN_SUBJECT = /^(?:This|It|These|They|That) (?:must|shall|should|may)\b/i
 const FIELD_DEFINITION = /^`[^`]+` \(/
 
-export function passageOf(block: ProseUnit): Passage {
-  const { label, rest } = splitLabel(block.role === 'heading' ? withoutNumber(block.text) : block.text)
-  const rowLabel = block.row === undefined || block.row === block.text ? undefined : labelOfRow(block.row)
-  const sentences = splitSentences(rest, block.lines).map(({ text, line }) => {
+export function passageOf(unit: ProseUnit): Passage {
+  const { label, rest } = splitLabel(unit.role === 'heading' ? withoutNumber(unit.text) : unit.text)
+  const rowLabel = unit.row === undefined || unit.row === unit.text ? undefined : labelOfRow(unit.row)
+  const sentences = splitSentences(rest, unit.lines).map(({ text, line }) => {
     const own = splitLabel(text)
     return { text: own.rest, line, label: own.label ?? label ?? rowLabel }
   })
-  return { ...block, sentences: joinFieldDefinition(sentences) }
+  return { ...unit, sentences: joinFieldDefinition(sentences) }
 }
 
 /** "`id` (string) is the name. This MUST be unique." is one requirement: its second half names no subject. */

@@ -1,4 +1,4 @@
-import { Outline, type ProseUnit } from './block.js'
+import { Outline, type ProseUnit } from './prose-unit.js'
 import { indentOf, withoutPageBreaks, type Line } from './pages.js'
 import { withoutRest } from './rest.js'
 
@@ -12,9 +12,9 @@ const CODE_OPENS = /^ *(?:<CODE BEGINS>|```|~~~)/
 const CODE_CLOSES = /^ *(?:<CODE ENDS>|(?:```+|~~~+)$)/
 
 /** Reads RFC-style text, reStructuredText and other plain text. */
-export function plainBlocks(source: string): ProseUnit[] {
+export function plainUnits(source: string): ProseUnit[] {
   const outline = new Outline()
-  const blocks: ProseUnit[] = []
+  const units: ProseUnit[] = []
   let bulletIndents: number[] = []
   for (const paragraph of paragraphsOf(withoutRest(withoutPageBreaks(source)))) {
     const titleLines = titleLength(paragraph)
@@ -28,7 +28,7 @@ export function plainBlocks(source: string): ProseUnit[] {
       const bullet = BULLET.exec(first)?.[0] ?? ''
       bulletIndents = bulletIndents.filter((indent) => indent < indentOf(first))
       if (bullet !== '') bulletIndents.push(indentOf(first))
-      blocks.push({
+      units.push({
         text: lines.map(({ text }, index) => (index === 0 ? text.slice(bullet.length) : text).trim()).join('\n'),
         lines: lines.map(({ number }) => number),
         headings: outline.headings,
@@ -37,7 +37,7 @@ export function plainBlocks(source: string): ProseUnit[] {
       })
     }
   }
-  return blocks
+  return units
 }
 
 function paragraphsOf(lines: Line[]): Line[][] {

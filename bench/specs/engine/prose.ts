@@ -1,15 +1,15 @@
 import { groupBy } from '../../text/index.js'
 import { occurrenceCounter } from '../occurrences.js'
-import type { ProseUnit } from './block.js'
+import type { ProseUnit } from './prose-unit.js'
 import { sectionKind, type SectionKind } from './boilerplate.js'
-import type { FoundRequirement } from './finding.js'
+import type { FoundRequirement } from './found-requirement.js'
 import { definesKeywords, hasCapitalKeyword, type Leniency } from './keywords.js'
 import { passageOf, type Passage } from './passage.js'
 import { sectionRequirements } from './section.js'
 
 /** Finds the requirements of a prose spec. Each section is read alone, so that adding one takes no item away. */
-export function extractRequirements(blocks: readonly ProseUnit[]): FoundRequirement[] {
-  const passages = blocks.map(passageOf)
+export function extractRequirements(units: readonly ProseUnit[]): FoundRequirement[] {
+  const passages = units.map(passageOf)
   // A spec that adopts RFC 2119, and writes its keywords in capitals, means nothing binding by the lower-case words.
   const capitalsOnly = anySentence(passages, definesKeywords) && anySentence(passages, hasCapitalKeyword)
   const occurrenceOf = occurrenceCounter()

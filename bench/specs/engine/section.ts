@@ -1,5 +1,5 @@
 import { isBoilerplate, namesCriteria } from './boilerplate.js'
-import type { FoundRequirement } from './finding.js'
+import type { FoundRequirement } from './found-requirement.js'
 import { forceOf, type Leniency } from './keywords.js'
 import { wordsOf, type Passage } from './passage.js'
 import { splitRow } from './table.js'

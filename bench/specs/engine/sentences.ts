@@ -40,7 +40,7 @@ function maskQuotedStops(text: string): string {
   return text.replace(QUOTATION, (quote) => (MODAL.test(quote) ? quote : quote.replace(/[.!?](?=\s)/g, ',')))
 }
 
-/** Splits a block into sentences. A line that states a requirement ends one even without a full stop. */
+/** Splits a unit into sentences. A line that states a requirement ends one even without a full stop. */
 export function splitSentences(text: string, lines: readonly number[]): Sentence[] {
   const masked = maskQuotedStops(maskCode(text))
   const isLoose = !/[.!?:;,]["'”’)\]]*$/.test(text) || text.split('\n').every((line) => /\bshall\b/i.test(line))

@@ -18,7 +18,7 @@ export interface Binding {
 
 const WORDS_TRIED = 4
 const CANDIDATES_PER_WORD = 200
-/** An item with more words than this that are not in the clause is about something else, or is too general. */
+/** The share of an item's words that must be in the clause. Below it, the item is unrelated or too general. */
 const LEAST_RELEVANCE = 0.6
 const LEAST_OVERLAP = 0.4
 

@@ -30,7 +30,7 @@ type Entries = z.infer<typeof entriesSchema>
 const BUILT_IN: Record<GapType, { prose: string; dsl: string }> = {
   MANDATORY_UNCOVERED: { prose: 'keywords:forceOf', dsl: 'dsl:entriesOf' },
   MISSING_DIMENSION: { prose: 'imperative:toImperative', dsl: 'imperative:toImperative' },
-  ORPHAN_SPEC_CLAUSE: { prose: 'section:sectionRequirements', dsl: 'dsl:findingsIn' },
+  ORPHAN_SPEC_CLAUSE: { prose: 'section:sectionRequirements', dsl: 'dsl:requirementsIn' },
   LOW_SIGNAL_ITEM: { prose: 'section:statedIn', dsl: 'dsl:thingOf' },
   INVALID_ACTIONABILITY: { prose: 'imperative:toImperative', dsl: 'imperative:toImperative' },
   HEURISTIC_OVERRIDE: { prose: 'build:buildChecklist', dsl: 'build:buildChecklist' },

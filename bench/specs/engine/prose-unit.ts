@@ -4,7 +4,7 @@ export interface ProseUnit {
   text: string
   /** The source line of each of its lines. */
   lines: number[]
-  /** The headings above it, outermost first. Blocks of one section share the array. */
+  /** The headings above it, outermost first. Units of one section share the array. */
   headings: readonly string[]
   /** How many lists it lies in. */
   depth: number
