@@ -14,13 +14,12 @@ import {
   requireGatedArms,
   runFiles,
   settingsSchema,
-  type Settings,
   type StoredRun,
   type TrialRecord,
 } from '../experiment/index.js'
 import { InputError } from '../files/index.js'
 import { commaList, examples, exitCodes, finish, finishAtOnce, tell, type DefineCommand } from '../terminal/index.js'
-import { conclude, gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema, shownPath } from '../runner/index.js'
+import { conclude, gateFlags, gatesFrom, mockGateFlag, openUi, outputFlagsSchema, shownPath } from '../runner/index.js'
 import { loadConfig } from '../config/index.js'
 
 const flagsSchema = outputFlagsSchema.extend({
@@ -66,7 +65,13 @@ async function analyze(paths: string[], given: Record<string, unknown>): Promise
   await store(folder, runs, { ...report, all: data.records })
   const mockChosen = flags.mock || config.mock === true
   finish(conclude(report, { ...flags, gates, mockChosen, folder }))
-  if (flags.ui) await openUi(runs, settingsSchema.parse({ ui: true, arms: flags.arms, gates, mockChosen }))
+  if (!flags.ui) return
+  const settings = settingsSchema.parse({ ui: true, arms: flags.arms, gates, mockChosen })
+  await openUi(
+    runs.map(({ path }) => resolve(path)),
+    settings,
+  )
+  await finishAtOnce(exitCodes.interrupted)
 }
 
 function folderFor(runs: StoredRun[], defaultFolder: string): string {
@@ -105,22 +110,4 @@ async function store(folder: string, runs: StoredRun[], report: Report & { all: 
   } finally {
     release()
   }
-}
-
-async function openUi(runs: StoredRun[], settings: Settings): Promise<void> {
-  const [{ Engine }, { Interrupt }] = await Promise.all([
-    import('../runner/vitest/engine.js'),
-    import('../terminal/interrupt.js'),
-  ])
-  const interrupt = new Interrupt()
-  const engine = await Engine.start(settings)
-  await engine.show(
-    runs.map(({ path }) => resolve(path)),
-    settings,
-  )
-  tell(`The vitest UI stays at ${engine.uiAddress} until you press Ctrl-C.`)
-  interrupt.graceful = true
-  await interrupt.happened
-  await engine.close()
-  await finishAtOnce(exitCodes.interrupted)
 }

@@ -18,8 +18,10 @@ import { cleanUpWorkspaces } from '../workspace/index.js'
 import { exitCodes, Interrupt, print, printJson, tell, type ExitCode } from '../terminal/index.js'
 import { gravest, shownPath } from './conclude.js'
 import { confirmCost, describeForecast, forecast } from './announce.js'
-import { runInBatches, type Work } from './batches.js'
-import { Engine, type BatchEnd, type LoadedSuites } from './vitest/engine.js'
+import type { Executor, Work, WorkResult } from './executor.js'
+import { showUntilInterrupted } from './ui.js'
+import { localExecutor } from './vitest/executor.js'
+import { VitestHost, type LoadedSuites } from './vitest/host.js'
 import { planRun, recordedPlans, settingsFor } from './plan-run.js'
 import type { RunRequest } from './request.js'
 import { suiteFiles } from './selection.js'
@@ -35,16 +37,16 @@ export async function executeRun(request: RunRequest, conclude: Conclude): Promi
   const files = suiteFiles(request.selection)
   const interrupt = new Interrupt()
   const release = request.dryRun ? undefined : claimFolder(request.settings.out)
-  const engine = await Engine.start(request.settings)
+  const host = await VitestHost.start(request.settings)
   try {
-    const code = await new Execution(request, files, engine, interrupt).run(conclude)
+    const code = await new Execution(request, files, host, interrupt).run(conclude)
     release?.()
     if (request.settings.ui && !request.dryRun && !interrupt.signal.aborted)
-      await keepShowing(engine, request, interrupt)
+      await showUntilInterrupted(host, [request.settings.out], request.settings, interrupt)
     return code
   } finally {
     release?.()
-    await interrupt.unlessStuck(engine.close())
+    await interrupt.unlessStuck(host.close())
   }
 }
 
@@ -60,54 +62,52 @@ function claimFolder(folder: string): () => void {
   return release
 }
 
-async function keepShowing(engine: Engine, { settings }: RunRequest, interrupt: Interrupt): Promise<void> {
-  await engine.show([settings.out], settings)
-  tell(`The vitest UI stays at ${engine.uiAddress} until you press Ctrl-C.`)
-  await interrupt.happened
+interface PreparedRun extends Omit<Work, 'signal' | 'onTrial'> {
+  executor: Executor
 }
 
 class Execution {
   readonly #request: RunRequest
   readonly #files: string[]
-  readonly #engine: Engine
+  readonly #host: VitestHost
   readonly #interrupt: Interrupt
   readonly #earlier: RunData | undefined
   readonly #recorded: Plan[]
 
-  constructor(request: RunRequest, files: string[], engine: Engine, interrupt: Interrupt) {
+  constructor(request: RunRequest, files: string[], host: VitestHost, interrupt: Interrupt) {
     const { out } = request.settings
     if (!request.resume && !request.fresh && !request.dryRun) requireFinished(out, shownPath(out))
     this.#earlier = request.resume ? readProgress(out) : undefined
     this.#recorded = recordedPlans(request)
     this.#request = { ...request, settings: settingsFor(request, this.#earlier, this.#recorded) }
     this.#files = files
-    this.#engine = engine
+    this.#host = host
     this.#interrupt = interrupt
   }
 
   async run(conclude: Conclude): Promise<ExitCode> {
     const { settings, resume } = this.#request
     if (resume && !this.#earlier) tell(`${shownPath(settings.out)} holds no run to resume, so this starts one.`)
-    if (settings.ui) tell(`The vitest UI is at ${this.#engine.uiAddress}`)
-    const loaded = await this.#engine.load(this.#files, settings, { withPlans: true })
-    const work = await this.#prepare(loaded).catch(async (error: unknown) => {
+    if (settings.ui) tell(`The vitest UI is at ${this.#host.uiAddress}`)
+    const loaded = await this.#host.load(this.#files, settings, { withPlans: true })
+    const prepared = await this.#prepare(loaded).catch(async (error: unknown) => {
       await loaded.cancel()
       throw error
     })
-    if (!work) {
+    if (!prepared) {
       await loaded.cancel()
       return exitCodes.done
     }
-    const ending = await this.#doWork(loaded, work)
+    const workCode = await this.#doWork(prepared)
     const code = conclude(await finishRun(settings.out))
-    return gravest(code, ending, this.#interrupt.signal.aborted ? exitCodes.interrupted : exitCodes.done)
+    return gravest(code, workCode, this.#interrupt.signal.aborted ? exitCodes.interrupted : exitCodes.done)
   }
 
   /** Everything that can refuse the run comes before anything in the folder is touched. */
-  async #prepare(loaded: LoadedSuites): Promise<Omit<Work, 'onTrial'> | undefined> {
-    const { settings, dryRun, json, queue } = this.#request
-    const { plans, blocks } = planRun(loaded, this.#request, this.#earlier, this.#recorded)
-    const expected = forecast(plans, blocks, settings)
+  async #prepare(loaded: LoadedSuites): Promise<PreparedRun | undefined> {
+    const { settings, dryRun, json } = this.#request
+    const { plans, groups } = planRun(loaded, this.#request, this.#earlier, this.#recorded)
+    const expected = forecast(plans, groups, settings)
     if (dryRun) {
       if (json) printJson(expected)
       else print(describeForecast(expected))
@@ -115,12 +115,19 @@ class Execution {
     }
     tell(describeForecast(expected).split('\n').map(printable).join('\n'))
     await confirmCost(expected, settings)
-    if (queue !== undefined) await (await import('./queue/connection.js')).requireQueue(queue)
+    const executor = await this.#chooseExecutor(loaded)
     const replay = this.#openFolder(plans)
-    return { files: this.#files, plans, blocks, settings: { ...settings, replay }, signal: this.#interrupt.signal }
+    return { executor, plans, groups, settings: { ...settings, replay } }
   }
 
-  /** Returns where the recording to replay lies afterwards, since it may be the run that was moved aside. */
+  async #chooseExecutor(loaded: LoadedSuites): Promise<Executor> {
+    const { queue, selection } = this.#request
+    if (queue === undefined) return localExecutor(this.#host, this.#files, loaded)
+    await loaded.cancel()
+    return (await import('./queue/coordinator.js')).queueExecutor(queue, selection)
+  }
+
+  /** Returns the folder to replay from, which changes when that run is the one moved aside. */
   #openFolder(plans: readonly Plan[]): string | undefined {
     const { out, replay } = this.#request.settings
     this.#interrupt.graceful = true
@@ -133,15 +140,15 @@ class Execution {
     return replay === out ? (moved ?? replay) : replay
   }
 
-  async #doWork(loaded: LoadedSuites, prepared: Omit<Work, 'onTrial'>): Promise<ExitCode> {
+  async #doWork({ executor, ...prepared }: PreparedRun): Promise<ExitCode> {
     const progress = new Progress({ mock: prepared.settings.mock, inPlace: true })
-    const trials = countTrials(prepared.blocks)
+    const trials = countTrials(prepared.groups)
     progress.expect(trials)
     // V8 lets a heap grow fourfold between collections, which at this size would be most of the memory used.
     if (trials > LARGE_RUN) setFlagsFromString('--heap-growing-percent=30')
-    const work: Work = { ...prepared, onTrial: (meta) => progress.add(meta) }
+    const work: Work = { ...prepared, signal: this.#interrupt.signal, onTrial: (meta) => progress.add(meta) }
     try {
-      const end = await this.#interrupt.unlessStuck(this.#dispatch(loaded, work)).finally(() => progress.end())
+      const end = await this.#interrupt.unlessStuck(executor(work)).finally(() => progress.end())
       return end ? reportEnd(end) : exitCodes.interrupted
     } catch (error) {
       // What was measured before the failure still gets its report.
@@ -151,17 +158,9 @@ class Execution {
       cleanUpWorkspaces()
     }
   }
-
-  async #dispatch(loaded: LoadedSuites, work: Work): Promise<BatchEnd> {
-    const { queue, selection } = this.#request
-    if (queue === undefined) return runInBatches(this.#engine, loaded, work)
-    await loaded.cancel()
-    const { runOnQueue } = await import('./queue/coordinator.js')
-    return runOnQueue(queue, selection, work)
-  }
 }
 
-function reportEnd({ halt, stopReason, failures }: BatchEnd): ExitCode {
+function reportEnd({ halt, stopReason, failures }: WorkResult): ExitCode {
   const say = (line: string): void => tell(printable(secretRedactor()(line)))
   for (const failure of failures.slice(0, FAILURES_SHOWN)) say(`Failed: ${failure}`)
   if (failures.length > FAILURES_SHOWN) say(`…and ${failures.length - FAILURES_SHOWN} more.`)

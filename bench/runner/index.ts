@@ -5,3 +5,4 @@ export { gateFlags, gatesFrom, mockGateFlag, outputFlagsSchema } from './gate-fl
 export { serve } from './queue/serve.js'
 export { requestFrom } from './request.js'
 export { unreadFlags } from './selection.js'
+export { openUi } from './ui.js'

@@ -19,7 +19,7 @@ import { InputError } from '../files/index.js'
 import { sum } from '../stats/index.js'
 import { groupBy } from '../text/index.js'
 import { shownPath } from './conclude.js'
-import type { Loaded } from './vitest/protocol.js'
+import type { Planned } from './vitest/protocol.js'
 import type { RunRequest } from './request.js'
 
 /** The plans of the run that `--replay` names. */
@@ -57,11 +57,11 @@ export function settingsFor(
 
 /** Checks what the suites planned against what was asked, and gives the plans and the trials left to run. */
 export function planRun(
-  loaded: Loaded,
+  loaded: Planned,
   request: RunRequest,
   earlier: RunData | undefined,
   recorded: Plan[],
-): { plans: Plan[]; blocks: TrialGroup[] } {
+): { plans: Plan[]; groups: TrialGroup[] } {
   const { settings, command } = request
   const selected = loaded.plans.filter(({ tasks }) => tasks.length > 0)
   requireSelection(selected, loaded.armNames, request)
@@ -71,7 +71,7 @@ export function planRun(
   requirePrices(plans, settings)
   const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
   const bySuite = groupBy(blocksWithout(done, plans), ({ suite }) => suite)
-  return { plans, blocks: [...bySuite.values()].flatMap((blocks) => inRunningOrder(blocks, settings.seed)) }
+  return { plans, groups: [...bySuite.values()].flatMap((groups) => inRunningOrder(groups, settings.seed)) }
 }
 
 function requireSelection(plans: readonly Plan[], armNames: string[], { settings }: RunRequest): void {

@@ -36,8 +36,3 @@ export async function connectQueue(url: string): Promise<QueueLink> {
   }
   return { bullmq, connection }
 }
-
-export async function requireQueue(url: string): Promise<void> {
-  const { connection } = await connectQueue(url)
-  connection.disconnect()
-}

@@ -6,26 +6,31 @@ import { Budget, cellKey, cellsOf, countTrials, isMeasured, SCHEMA_VERSION } fro
 import { InputError, messageOf, packageVersion, parseValue } from '../../files/index.js'
 import { count, secretRedactor } from '../../text/index.js'
 import { tell } from '../../terminal/index.js'
-import { inPieces, type Work } from '../batches.js'
-import type { BatchEnd } from '../vitest/engine.js'
+import { inBatches, type Executor, type Work, type WorkResult } from '../executor.js'
 import type { Selection } from '../selection.js'
 import { connectQueue, shownAddress } from './connection.js'
-import { Intake } from './intake.js'
-import { QUEUE_NAME, shardResultSchema, type Brief, type ShardJob, type ShardResult } from './messages.js'
+import { ShardWriter } from './shard-writer.js'
+import { QUEUE_NAME, shardResultSchema, type QueuedRun, type ShardJob, type ShardResult } from './messages.js'
 
-const BRIEF_SECONDS = 30
+const RUN_KEY_SECONDS = 30
 const MOST_OUTSTANDING = 256
 const MOST_REFUSALS = 10
 /** Small shards lose little to a killed worker; each costs a worker about half a second to start. */
 const SHARDS_WANTED = 32
 const LARGEST_SHARD = 250
 
-type Blocks = ShardJob['blocks']
+type Groups = ShardJob['groups']
 
-/** Hands the work to queue workers in small shards, and journals what comes back. */
-export async function runOnQueue(url: string, selection: Selection, work: Work): Promise<BatchEnd> {
-  const brief = JSON.stringify(briefFor(selection, work))
-  if (secretRedactor()(brief) !== brief) {
+/** Hands the work to queue workers in small shards, and journals what comes back. Throws now if the queue is out of reach. */
+export async function queueExecutor(url: string, selection: Selection): Promise<Executor> {
+  const { connection } = await connectQueue(url)
+  connection.disconnect()
+  return (work) => runOnQueue(url, selection, work)
+}
+
+async function runOnQueue(url: string, selection: Selection, work: Work): Promise<WorkResult> {
+  const queued = JSON.stringify(queuedRunOf(selection, work))
+  if (secretRedactor()(queued) !== queued) {
     throw new InputError(
       'A flag or config value holds one of your keys, which must not cross the queue. Pass it by name, with --agent-env.',
     )
@@ -36,24 +41,24 @@ export async function runOnQueue(url: string, selection: Selection, work: Work):
   // A lost connection comes back by itself.
   const emitters: EventEmitter[] = [queue, events]
   for (const emitter of emitters) emitter.setMaxListeners(0).on('error', () => undefined)
-  const briefKey = `intentbench:brief:${randomUUID()}`
-  const publish = (): Promise<unknown> => connection.set(briefKey, brief, 'EX', BRIEF_SECONDS)
+  const runKey = `intentbench:run:${randomUUID()}`
+  const publish = (): Promise<unknown> => connection.set(runKey, queued, 'EX', RUN_KEY_SECONDS)
   await Promise.all([publish(), events.waitUntilReady()])
-  const heartbeat = setInterval(() => void publish().catch(() => undefined), (BRIEF_SECONDS * 1000) / 3)
+  const heartbeat = setInterval(() => void publish().catch(() => undefined), (RUN_KEY_SECONDS * 1000) / 3)
   tell(
     `Waiting for workers. Start each in a copy of this project with: intentbench worker --queue ${shownAddress(url)}`,
   )
   try {
-    return await new Dealer(queue, events, briefKey, work).deal()
+    return await new Dispatcher(queue, events, runKey, work).dispatch()
   } finally {
     clearInterval(heartbeat)
-    await connection.del(briefKey)
+    await connection.del(runKey)
     await Promise.all([queue.close(), events.close()])
     connection.disconnect()
   }
 }
 
-function briefFor(selection: Selection, { settings, plans }: Work): Brief {
+function queuedRunOf(selection: Selection, { settings, plans }: Work): QueuedRun {
   const model = settings.model ?? plans[0]?.model
   return {
     schemaVersion: SCHEMA_VERSION,
@@ -64,24 +69,24 @@ function briefFor(selection: Selection, { settings, plans }: Work): Brief {
   }
 }
 
-class Dealer {
+class Dispatcher {
   readonly #queue: Queue
   readonly #events: QueueEvents
-  readonly #briefKey: string
+  readonly #runKey: string
   readonly #work: Work
   readonly #budget: Budget
-  readonly #intake: Intake
+  readonly #writer: ShardWriter
   readonly #outstanding = new Set<Promise<void>>()
-  readonly #end: BatchEnd
+  readonly #end: WorkResult
   #crash: unknown
 
-  constructor(queue: Queue, events: QueueEvents, briefKey: string, work: Work) {
+  constructor(queue: Queue, events: QueueEvents, runKey: string, work: Work) {
     this.#queue = queue
     this.#events = events
-    this.#briefKey = briefKey
+    this.#runKey = runKey
     this.#work = work
     this.#budget = new Budget(work.settings)
-    this.#intake = new Intake(work.settings.out)
+    this.#writer = new ShardWriter(work.settings.out)
     this.#end = { spent: this.#budget.spent, failures: [] }
   }
 
@@ -89,12 +94,12 @@ class Dealer {
     return this.#end.halt !== undefined || this.#crash !== undefined || this.#work.signal.aborted
   }
 
-  async deal(): Promise<BatchEnd> {
-    const { blocks, settings, signal } = this.#work
+  async dispatch(): Promise<WorkResult> {
+    const { groups, settings, signal } = this.#work
     const interrupted = new Promise((resolve) => signal.addEventListener('abort', resolve))
     const anyEnds = (): Promise<unknown> => Promise.race([interrupted, ...this.#outstanding])
-    const size = Math.min(LARGEST_SHARD, Math.max(settings.concurrency, Math.ceil(countTrials(blocks) / SHARDS_WANTED)))
-    for (const shard of inPieces(this.#work, size)) {
+    const size = Math.min(LARGEST_SHARD, Math.max(settings.concurrency, Math.ceil(countTrials(groups) / SHARDS_WANTED)))
+    for (const shard of inBatches(this.#work, size)) {
       while (this.#outstanding.size >= MOST_OUTSTANDING && !this.#halted) await anyEnds()
       if (!(await this.#budget.admit(shard, { halted: () => this.#halted, anyEnds }))) break
       const sent: Promise<void> = this.#send(shard)
@@ -103,23 +108,23 @@ class Dealer {
       this.#outstanding.add(sent)
     }
     while (this.#outstanding.size > 0 && !this.#halted) await anyEnds()
-    this.#intake.close()
+    this.#writer.close()
     if (this.#crash) throw this.#crash
     return { ...this.#end, stopReason: this.#budget.stopReason }
   }
 
-  async #send(blocks: Blocks): Promise<void> {
+  async #send(groups: Groups): Promise<void> {
     const before = { ...this.#budget.spent }
-    const result = await this.#resultOf({ briefKey: this.#briefKey, spent: before, blocks })
+    const result = await this.#resultOf({ runKey: this.#runKey, spent: before, groups })
     if (!result || this.#work.signal.aborted) return
-    const records = this.#intake.take(result, blocks)
+    const records = this.#writer.take(result, groups)
     for (const { status, bill } of records) this.#work.onTrial({ status, ...bill })
-    // The worker's own count has its estimates for calls that came without usage, so its trials share that.
+    // The worker's total includes estimates for calls that gave no usage, so it is split evenly over the trials.
     const share = (unit: 'tokens' | 'costUsd'): number => (result.spent[unit] - before[unit]) / records.length
     for (const record of records)
       this.#budget.charge(cellKey(record), { tokens: share('tokens'), costUsd: share('costUsd') })
     const measured = new Set(records.filter(isMeasured).map(cellKey))
-    for (const trial of blocks.flatMap(cellsOf).map(cellKey)) this.#budget.close(trial, measured.has(trial))
+    for (const trial of groups.flatMap(cellsOf).map(cellKey)) this.#budget.close(trial, measured.has(trial))
     this.#end.failures.push(...result.failures)
     this.#end.halt ??= result.halt
     this.#budget.stopReason ??= result.stopReason

@@ -5,22 +5,22 @@ import { planSchema, recordSchema, savedLineSchema, settingsSchema, versionSchem
 
 export const QUEUE_NAME = 'intentbench'
 
-/** Kept under a key that lapses unless the run renews it, so that workers drop the shards of a run that died. */
-export const briefSchema = z.object({
+/** Kept under a key that expires unless the run renews it, so that workers drop the shards of a run that died. */
+export const queuedRunSchema = z.object({
   schemaVersion: versionSchema,
   release: z.string(),
   selection: z.object({ files: z.array(z.string()), suites: z.array(z.string()) }),
   settings: settingsSchema,
   plans: z.array(planSchema),
 })
-export type Brief = z.infer<typeof briefSchema>
+export type QueuedRun = z.infer<typeof queuedRunSchema>
 
 const amountSchema = z.object({ tokens: z.number(), costUsd: z.number() })
 
 export const shardJobSchema = z.object({
-  briefKey: z.string(),
+  runKey: z.string(),
   spent: amountSchema,
-  blocks: z.array(
+  groups: z.array(
     z.object({
       suite: z.string(),
       task: z.string(),

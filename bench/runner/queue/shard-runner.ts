@@ -10,29 +10,29 @@ import {
 } from '../../experiment/index.js'
 import { InputError, packageVersion } from '../../files/index.js'
 import { makeScratch, removeTree } from '../../workspace/index.js'
-import type { Engine } from '../vitest/engine.js'
+import type { VitestHost } from '../vitest/host.js'
 import { suiteFiles } from '../selection.js'
-import type { Brief, ShardJob, ShardResult } from './messages.js'
+import type { QueuedRun, ShardJob, ShardResult } from './messages.js'
 
 /** Runs one shard through the same vitest path as `run`, in a scratch folder, and gives back what that folder got. */
-export async function runShard(engine: Engine, brief: Brief, { blocks, spent }: ShardJob): Promise<ShardResult> {
-  if (brief.release !== packageVersion) {
+export async function runShard(host: VitestHost, queued: QueuedRun, { groups, spent }: ShardJob): Promise<ShardResult> {
+  if (queued.release !== packageVersion) {
     throw new InputError(
-      `The run uses intentbench ${brief.release}, and this worker has ${packageVersion}. Install the same release.`,
+      `The run uses intentbench ${queued.release}, and this worker has ${packageVersion}. Install the same release.`,
     )
   }
   const out = makeScratch('shard')
   try {
-    const settings = { ...brief.settings, out, spent, resumed: false }
-    const loaded = await engine.load(suiteFiles(brief.selection), settings, { withPlans: true })
+    const settings = { ...queued.settings, out, spent, resumed: false }
+    const loaded = await host.load(suiteFiles(queued.selection), settings, { withPlans: true })
     try {
-      requireSameSuites(brief.plans, loaded.plans)
+      requireSameSuites(queued.plans, loaded.plans)
       requireModelFor(loaded.plans, settings)
     } catch (error) {
       await loaded.cancel()
       throw error
     }
-    const end = await loaded.run({ settings, blocks }, () => undefined)
+    const end = await loaded.run({ settings, groups }, () => undefined)
     const records = existsSync(join(out, runFiles.journal)) ? readJournal(out).records : []
     const trials = records.map((record) => ({
       record,

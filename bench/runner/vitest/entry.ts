@@ -4,26 +4,26 @@ import { afterAll, describe, inject } from 'vitest'
 import { collectSuites, registerTrials, requireDistinctNames, Session, type Suite } from '../../experiment/index.js'
 import { Fault, InputError, messageOf, StorageError } from '../../files/index.js'
 import { groupBy } from '../../text/index.js'
-import type { FromWorker, Halt, Job, Order, ToWorker } from './protocol.js'
+import type { FromWorker, Halt, EntryMode, Batch, ToWorker } from './protocol.js'
 
 // The one test file that the command line gives to vitest. It loads the suites, reports their plans, and registers the
 // trials that it is then told to.
 
-const job = inject('intentbenchJob')
-if (job?.kind === 'show') await (await import('./show.js')).showRuns(job.paths)
-if (job?.kind === 'run') await serve(job)
+const mode = inject('intentbenchMode')
+if (mode?.kind === 'show') await (await import('./show.js')).showRuns(mode.paths)
+if (mode?.kind === 'run') await serve(mode)
 
-async function serve({ channel: name, files, withPlans }: Extract<Job, { kind: 'run' }>): Promise<void> {
+async function serve({ channel: name, files, withPlans }: Extract<EntryMode, { kind: 'run' }>): Promise<void> {
   const channel = new BroadcastChannel(name)
   const send = (message: FromWorker): void => channel.postMessage(message)
   let session: Session | undefined
   let interrupted = false
   const interrupt = (): void => session?.halt(new Error('the run was interrupted'))
-  const ordered = new Promise<Order | undefined>((resolve) => {
+  const nextBatch = new Promise<Batch | undefined>((resolve) => {
     channel.onmessage = ({ data }: { data: ToWorker }) => {
       interrupted ||= 'interrupt' in data
       if (interrupted) interrupt()
-      resolve('order' in data ? data.order : undefined)
+      resolve('batch' in data ? data.batch : undefined)
     }
   })
   try {
@@ -34,11 +34,11 @@ async function serve({ channel: name, files, withPlans }: Extract<Job, { kind: '
         armNames: suites.flatMap(({ armNames }) => armNames),
       },
     })
-    const order = await ordered
-    if (!order) throw new InputError('No trial was ordered.')
-    const running = (session = new Session(order.settings, order.blocks))
+    const batch = await nextBatch
+    if (!batch) throw new InputError('The run was cancelled before any trial.')
+    const running = (session = new Session(batch.settings, batch.groups))
     if (interrupted) interrupt()
-    register(suites, order, running)
+    register(suites, batch, running)
     afterAll(() => {
       running.close()
       const { spent, stopReason, haltCause } = running
@@ -79,8 +79,8 @@ function describeCrash(error: unknown): string {
   return [messageOf(error), ...frames.filter((frame) => !/node_modules|node:/.test(frame)).slice(0, 3)].join('\n')
 }
 
-function register(suites: readonly Suite[], { blocks }: Order, session: Session): void {
-  for (const [name, own] of groupBy(blocks, ({ suite }) => suite)) {
+function register(suites: readonly Suite[], { groups }: Batch, session: Session): void {
+  for (const [name, own] of groupBy(groups, ({ suite }) => suite)) {
     const suite = suites.find((each) => each.name === name)
     const changed = own.find(({ task, hash }) => suite?.taskHash(task) !== hash)
     if (!suite || changed) {

@@ -5,23 +5,19 @@ import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { createVitest, type Reporter, type TestRunResult, type Vitest } from 'vitest/node'
 import type { Settings, TrialMeta } from '../../experiment/index.js'
 import { InputError, packageEntries, packagePath } from '../../files/index.js'
-import type { Ending, FromWorker, Job, Loaded, Order, ToWorker } from './protocol.js'
+import type { WorkResult } from '../executor.js'
+import type { BatchResult, FromWorker, EntryMode, Planned, Batch, ToWorker } from './protocol.js'
 
 const ENTRY = fileURLToPath(new URL('entry.js', import.meta.url))
 
-export interface BatchEnd extends Ending {
-  /** Tests that failed for another reason than a miss, and errors that no test caught. */
-  failures: string[]
-}
-
-/** Suites that a worker has loaded, waiting to be told what to run. Call one of its functions. */
-export interface LoadedSuites extends Loaded {
-  run: (order: Order, onTrial: (meta: TrialMeta) => void) => Promise<BatchEnd>
+/** Suites that a worker has loaded, waiting to be told what to run. Call either `run` or `cancel`. */
+export interface LoadedSuites extends Planned {
+  run: (batch: Batch, onTrial: (meta: TrialMeta) => void) => Promise<WorkResult>
   cancel: () => Promise<void>
 }
 
 /** The vitest instance through which every command runs trials. */
-export class Engine {
+export class VitestHost {
   readonly #vitest: Vitest
   readonly #listener: Listener
   #channel: BroadcastChannel | undefined
@@ -31,14 +27,14 @@ export class Engine {
     this.#listener = listener
   }
 
-  static async start({ concurrency, ui }: Pick<Settings, 'concurrency' | 'ui'>): Promise<Engine> {
+  static async start({ concurrency, ui }: Pick<Settings, 'concurrency' | 'ui'>): Promise<VitestHost> {
     if (ui) requireUiPackage()
     const listener = new Listener()
     const vitest = await withoutItsSignalListeners(() => createOurVitest(concurrency, ui, listener))
     // Saving a file must never spend money.
     vitest.onFilterWatchedSpecification(() => false)
     await vitest.standalone()
-    return new Engine(vitest, listener)
+    return new VitestHost(vitest, listener)
   }
 
   get uiAddress(): string {
@@ -61,9 +57,9 @@ export class Engine {
         this.#send({ cancel: true })
         await finished
       },
-      run: async (order, onTrial) => {
+      run: async (batch, onTrial) => {
         this.#listener.begin(onTrial)
-        this.#send({ order })
+        this.#send({ batch })
         const result = await finished
         const uncaught = result.unhandledErrors.map((error) => `Uncaught error: ${textOf(error)}`)
         return { ...(inbox.ended ?? inbox.fail(result)), failures: [...this.#listener.failures, ...uncaught] }
@@ -89,19 +85,19 @@ export class Engine {
     this.#channel?.postMessage(message)
   }
 
-  #runEntry(job: Job, settings: Settings): Promise<TestRunResult> {
+  #runEntry(mode: EntryMode, settings: Settings): Promise<TestRunResult> {
     this.#vitest.provide('intentbench', settings)
-    this.#vitest.provide('intentbenchJob', job)
+    this.#vitest.provide('intentbenchMode', mode)
     return this.#vitest.runTestSpecifications([this.#vitest.getRootProject().createSpecification(ENTRY)])
   }
 }
 
-/** What one worker has said. */
+/** The messages from one worker. */
 class Inbox {
   readonly #channel: BroadcastChannel
   readonly first: Promise<void>
-  loaded: Loaded | undefined
-  ended: Ending | undefined
+  loaded: Planned | undefined
+  ended: BatchResult | undefined
   #refused: string | undefined
 
   constructor(channel: BroadcastChannel) {
@@ -111,7 +107,7 @@ class Inbox {
     })
   }
 
-  /** The worker's last words may still be in the queue when vitest reports its end. */
+  /** The worker's last messages may still be in the queue when vitest reports its end. */
   close(): void {
     for (let next; (next = receiveMessageOnPort(this.#channel));) this.#take(next.message)
     this.#channel.close()
@@ -192,7 +188,7 @@ function createOurVitest(concurrency: number, ui: boolean, reporter: Reporter): 
       maxConcurrency: concurrency,
       disableConsoleIntercept: true,
       passWithNoTests: true,
-      // The worker's last act is to remove its copies, which may hold a large node_modules.
+      // At its end the worker removes its copies, which may hold a large node_modules.
       teardownTimeout: 300_000,
       reporters: [reporter],
       // Our own code is built already, and must be one instance whichever way a suite imports it.

@@ -12,7 +12,7 @@ import {
 import type { ShardResult } from './messages.js'
 
 /** Writes what workers send back into the run's folder. */
-export class Intake {
+export class ShardWriter {
   readonly #folder: string
   readonly #journal: Journal
   readonly #replies: LineWriter
@@ -24,11 +24,11 @@ export class Intake {
   }
 
   /** Takes one record for each trial that the shard was given, and no other. */
-  take({ trials, replies }: ShardResult, blocks: readonly TrialGroup[]): TrialRecord[] {
-    const ordered = new Set(blocks.flatMap(cellsOf).map(cellKey))
+  take({ trials, replies }: ShardResult, groups: readonly TrialGroup[]): TrialRecord[] {
+    const expected = new Set(groups.flatMap(cellsOf).map(cellKey))
     for (const reply of replies) this.#replies.append(reply)
     return trials.flatMap(({ record: sent, files }) => {
-      if (!ordered.delete(cellKey(sent))) return []
+      if (!expected.delete(cellKey(sent))) return []
       const attachments = files.length > 0 ? writeAttachments(this.#folder, sent, new Map(files)) : undefined
       const record = { ...sent, attachments }
       this.#journal.append({ record })
