@@ -17,7 +17,7 @@ export interface Contest {
   reconstructions: { source: string; adapter: string }[]
 }
 
-export interface Confinement {
+export interface EvaluatorOptions {
   /** An empty folder to run in. */
   cwd: string
   sandbox: SandboxMode
@@ -36,13 +36,13 @@ const columnsSchema = z.array(
 )
 
 /** Runs the real code and the reconstructions in a child process, a batch of inputs at a time. */
-export async function evaluatorFor(contest: Contest, confinement: Confinement): Promise<Evaluate> {
-  const { confinesFiles, blocksNetwork } = (await sandboxFor(confinement.sandbox)).capabilities
+export async function evaluatorFor(contest: Contest, options: EvaluatorOptions): Promise<Evaluate> {
+  const { confinesFiles, blocksNetwork } = (await sandboxFor(options.sandbox)).capabilities
   const confined = confinesFiles && blocksNetwork
   const launch =
     runtimeOf(contest.target.file) === 'Python' ? pythonLaunch(contest) : javascriptLaunch(contest, confined)
   return async (inputs) => {
-    const [real, twin, ...others] = await runBatch(launch, inputs, contest.root, confinement)
+    const [real, twin, ...others] = await runBatch(launch, inputs, contest.root, options)
     if (!real || 'problem' in real) throw new NotExecutable(`the real code cannot run on its own: ${real?.problem}`)
     if (canonicalJson(real) !== canonicalJson(twin))
       throw new NotExecutable('the real code gives different results for one input')
@@ -57,7 +57,7 @@ async function runBatch(
   { command, job }: Launch,
   inputs: unknown[][],
   root: string,
-  { cwd, sandbox, signal }: Confinement,
+  { cwd, sandbox, signal }: EvaluatorOptions,
 ): Promise<z.infer<typeof columnsSchema>> {
   const result = await runProcess(command, {
     cwd,

@@ -33,10 +33,10 @@ export const editsDetailSchema = z.object({
 export type EditsDetail = z.infer<typeof editsDetailSchema>
 
 /** `unfinished`: the loop gave up, or time or the context window ran out. */
-export type Ending = 'right' | 'wrong' | 'unfinished'
+export type FinalState = 'right' | 'wrong' | 'unfinished'
 
 /** Classes a trial by what cost it the pass: the behaviour, else the first refusal, else the first repair. */
-export function classifyTrial(replies: readonly ReplyNote[], ending: Ending): ErrorClass | null {
+export function classifyTrial(replies: readonly ReplyNote[], ending: FinalState): ErrorClass | null {
   if (ending === 'wrong') return 'SEMANTIC-DRIFT'
   const first = replies.find(({ outcome }) => outcome !== 'strict')
   if (!first) return ending === 'right' ? null : 'CONTEXT-DRIFT'
@@ -46,10 +46,10 @@ export function classifyTrial(replies: readonly ReplyNote[], ending: Ending): Er
 }
 
 export const sides = ['harness', 'contract', 'data'] as const
-export type Side = (typeof sides)[number]
+export type SideToFix = (typeof sides)[number]
 
 /** The decision rule. Markers that are broken in every fresh conversation about a task are `persistent`. */
-export function sideToFix(errorClass: ErrorClass, persistent: boolean): Side {
+export function sideToFix(errorClass: ErrorClass, persistent: boolean): SideToFix {
   if (errorClass === 'WRONG-HUNK-COUNTS') return 'contract'
   return errorClass === 'SEMANTIC-DRIFT' || (errorClass === 'MALFORMED-MARKERS' && persistent) ? 'data' : 'harness'
 }

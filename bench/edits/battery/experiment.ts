@@ -14,7 +14,7 @@ import type { EditFormat } from '../outcome.js'
 import { EXAMPLE_VERSION } from '../prompts.js'
 import { whyWrong } from './behaviour.js'
 import { EditConversation } from './conversation.js'
-import { classifyTrial, type EditsDetail, type Ending } from './detail.js'
+import { classifyTrial, type EditsDetail, type FinalState } from './detail.js'
 import { mockPasses, mockReply } from './mock.js'
 import { editsOptionsSchema } from './options.js'
 import { drawTasks, loadPool, type EditTask } from './pool.js'
@@ -139,7 +139,7 @@ export class EditTrial {
     return check
   }
 
-  private record(ending: Ending): void {
+  private record(ending: FinalState): void {
     const { loop, replies, remindersSent } = this.conversation
     const errorClass = classifyTrial(replies, ending)
     const slip = loop.attempts.find(({ result }) => result.outcome !== 'strict')

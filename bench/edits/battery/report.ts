@@ -13,7 +13,7 @@ import {
 import { mean, sum, wilson } from '../../stats/index.js'
 import { canonicalJson, compareText, groupBy } from '../../text/index.js'
 import { errorClasses, rungs } from '../outcome.js'
-import { editsDetailSchema, sides, sideToFix, type EditsDetail, type Side } from './detail.js'
+import { editsDetailSchema, sides, sideToFix, type EditsDetail, type SideToFix } from './detail.js'
 
 /** It travels with the figures, so that no scorecard can show them under another definition. */
 export const DEFINITION =
@@ -150,7 +150,7 @@ function estimate(
     : { rate: mean(rates), interval: wilson(sum(rates), rates.length) }
 }
 
-function sidesToFix(records: readonly TrialRecord[]): Side[] {
+function sidesToFix(records: readonly TrialRecord[]): SideToFix[] {
   return [...groupBy(records, ({ task }) => task).values()].flatMap((repeats) => {
     const classes = repeats.map((record) => detailOf(record)?.errorClass)
     const persistent = classes.length > 1 && classes.every((each) => each === 'MALFORMED-MARKERS')

@@ -5,7 +5,7 @@ import type { Check } from '../profile.js'
 import { writeFiles } from '../source/snapshot.js'
 import type { Store } from '../store/store.js'
 import { execute, type Subject } from './execute.js'
-import { findInstalled, lendInstalled, type Installed } from './installed.js'
+import { findInstalled, addInstalled, type Installed } from './installed.js'
 import type { Execution } from './outcome.js'
 
 /** Runs checks, each in a fresh copy with fresh resources, and keeps their raw output. */
@@ -29,7 +29,7 @@ export class CheckRunner {
     const copy = await template.copy({ sandbox: this.#frozen.plan.profile.sandbox })
     const scratch = makeScratch('check')
     try {
-      lendInstalled(installed, copy.root)
+      addInstalled(installed, copy.root)
       return await execute(
         { frozen: this.#frozen, check, subject, copy, scratch, timeoutMs, signal: this.#signal },
         this.#store,

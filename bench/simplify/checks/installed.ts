@@ -27,17 +27,17 @@ export async function findInstalled({ baseline, candidate, profile, within }: Ev
 }
 
 /** Adds the further paths to a copy, unless it has its own. An environment is linked, since it is large. */
-export function lendInstalled({ root, paths }: Installed, copy: string): void {
-  const lend = (from: string, to: string): void => {
+export function addInstalled({ root, paths }: Installed, copy: string): void {
+  const add = (from: string, to: string): void => {
     if (lstatSync(to, { throwIfNoEntry: false }) || !existsSync(from)) return
     mkdirSync(dirname(to), { recursive: true })
     if (isVirtualEnvironment(from) || basename(from) === 'node_modules') symlinkSync(from, to)
     else cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (path) => basename(path) !== '.git' })
   }
-  for (const path of paths) lend(join(root, path), join(copy, path))
+  for (const path of paths) add(join(root, path), join(copy, path))
   // Node also looks for packages in the folders above a project.
   const above = modulesAbove(root)
-  if (above !== undefined) lend(above, join(dirname(copy), 'node_modules'))
+  if (above !== undefined) add(above, join(dirname(copy), 'node_modules'))
 }
 
 function modulesAbove(folder: string): string | undefined {

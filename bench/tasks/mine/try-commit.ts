@@ -20,11 +20,11 @@ export interface CommitSettings extends TestSettings {
   likelyBroken: boolean
 }
 
-type Side = keyof Runs
+type CommitSide = keyof Runs
 
 /** The likeliest way to drop a commit comes first: at first that its tests pass anyway, on a retry that they still cannot run. */
-const FIRST_TRY: Side[] = ['before', 'after']
-const RETRY: Side[] = ['after', 'before']
+const FIRST_TRY: CommitSide[] = ['before', 'after']
+const RETRY: CommitSide[] = ['after', 'before']
 
 /** Runs a commit's tests twice on each side of it, unless an earlier run rules it out. */
 export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<CommitResult> {
@@ -51,7 +51,7 @@ export async function tryCommit({ draft, retired }: CommitDraft, settings: Commi
 async function runUntilDecided(
   draft: Draft,
   line: string,
-  { runs, order }: { runs: Runs; order: Side[] },
+  { runs, order }: { runs: Runs; order: CommitSide[] },
   settings: CommitSettings,
 ): Promise<CommitResult> {
   try {
@@ -69,7 +69,7 @@ async function runUntilDecided(
 }
 
 /** The second run of each side. They go side by side where each has ports and a /tmp of its own. */
-async function confirmations({ sandbox = 'auto', network }: CommitSettings): Promise<Side[][]> {
+async function confirmations({ sandbox = 'auto', network }: CommitSettings): Promise<CommitSide[][]> {
   const { privatePorts, mounts } = (await sandboxFor(sandbox)).capabilities
   const apart = !network && privatePorts && mounts
   return apart ? [['after', 'before']] : [['after'], ['before']]
