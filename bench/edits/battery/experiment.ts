@@ -9,7 +9,7 @@ import {
 } from '../../experiment/index.js'
 import { defaultModelName } from '../../model/index.js'
 import { fingerprint } from '../../text/index.js'
-import { isolationFor, type Isolation, type SandboxMode } from '../../workspace/index.js'
+import { isolationFor, type SandboxMode } from '../../workspace/index.js'
 import type { EditFormat } from '../outcome.js'
 import { EXAMPLE_VERSION } from '../prompts.js'
 import { whyWrong } from './behaviour.js'
@@ -28,7 +28,7 @@ export interface Battery {
   /** From `--models`. */
   models: string[] | undefined
   sandbox: SandboxMode
-  isolation: Isolation
+  isolation: string
   /** Checks under way or done, by task and files. Most right answers are the same bytes, and need one check. */
   checks: Map<string, Promise<string | undefined>>
 }
