@@ -5,7 +5,7 @@ import { fingerprint, groupBy } from '../text/index.js'
 import { decodeSource, LARGEST_SOURCE } from './inventory/files.js'
 import type { Inventory, Requirement } from './inventory/inventory.js'
 import { wholeFile, type Lines } from './inventory/regions.js'
-import { isTestFile } from './inventory/test-code.js'
+import { testFilesIn } from '../project/index.js'
 import type { Place } from './result.js'
 import type { SourceFile } from './strip/strip.js'
 
@@ -48,7 +48,12 @@ export function subjectOf(requirement: Requirement, { root, requirements, segmen
 /** A requirement in words and the files, or `FILE:FROM-TO` ranges, that implement it. */
 export function pairSubject(root: string, text: string, code: readonly string[]): Subject {
   const places = code.map((given) => readPlace(root, given))
-  const production = places.filter(({ file }) => !isTestFile(file))
+  // The user calls these files code, so only a file's own name and text can make it a test, not its folder.
+  const isTest = ({ file, source }: (typeof places)[number]): boolean => {
+    const name = file.replace(/.*\//, '')
+    return testFilesIn({ paths: [name], read: () => source })(name)
+  }
+  const production = places.filter((place) => !isTest(place))
   if (production.length === 0) throw new InputError('--code names only tests. Name the code that they test.')
   return {
     id: `PAIR-${fingerprint([text, places.map(({ file }) => file)]).slice(0, 8)}`,
@@ -63,7 +68,7 @@ export function pairSubject(root: string, text: string, code: readonly string[])
       regions: merged(found),
     })),
     tests: places
-      .filter(({ file }) => isTestFile(file))
+      .filter(isTest)
       .map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
     siblings: [],
   }

@@ -1,7 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import { definitionsIn, identifiersIn, languageOf, withTree } from '../syntax/index.js'
 import { groupBy } from '../text/index.js'
-import { isTestFile } from './file-roles.js'
+import { testFilesIn } from './test-files.js'
 
 export interface CodeSymbol {
   path: string
@@ -22,6 +22,7 @@ const REPEATED_USE = 0.25
 export async function indexSymbols(paths: readonly string[], read: (path: string) => string): Promise<CodeSymbol[]> {
   const defined: Omit<CodeSymbol, 'references'>[] = []
   const uses = new Map<string, number>()
+  const isTest = testFilesIn({ paths, read })
   let total = 0
   for (const path of paths) {
     const language = languageOf(path)
@@ -37,7 +38,7 @@ export async function indexSymbols(paths: readonly string[], read: (path: string
     for (const [name, all] of groupBy(identifiers, (identifier) => identifier.name)) {
       uses.set(name, (uses.get(name) ?? 0) + 1 + REPEATED_USE * (all.length - 1))
     }
-    for (const { name, kind, depth, signature, startLine } of isTestFile(path) ? [] : definitions) {
+    for (const { name, kind, depth, signature, startLine } of isTest(path) ? [] : definitions) {
       if (name !== null && (depth === 0 || kind === 'method')) defined.push({ path, line: startLine, name, signature })
     }
     // Parsing is synchronous, and other trials' clocks are running.

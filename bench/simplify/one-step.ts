@@ -1,4 +1,6 @@
 import { InputError, parseValue } from '../files/index.js'
+import { packageScriptsIn, reportingCommands, withReporter } from '../project/index.js'
+import { readBaselineFile, type Sources } from './source/locate.js'
 import { profileSchema, REPORT_PLACEHOLDER, type Profile } from './profile.js'
 
 export interface OneStepOptions {
@@ -15,25 +17,25 @@ export interface OneStepOptions {
   sandbox?: string
 }
 
-// What steers a toolchain in the user's own shell. None of these holds a key.
+// Variables by which users configure their tools. None of these holds a key.
 const TOOLCHAIN_VARIABLES = [
   ['CI', 'NODE_ENV', 'NODE_OPTIONS', 'NODE_PATH', 'PYTHONPATH', 'PYTHONHOME', 'PYTHONUSERBASE', 'PYTHONHASHSEED'],
   ['PYTEST_ADDOPTS', 'PYTEST_DISABLE_PLUGIN_AUTOLOAD', 'DJANGO_SETTINGS_MODULE'],
 ].flat()
 
-const REPORTER_HINTS = `
-  pytest     python -m pytest --junitxml={junit}
-  vitest     npx vitest run --reporter=junit --outputFile={junit}
-  jest       JEST_JUNIT_OUTPUT_FILE={junit} npx jest --reporters=jest-junit
-  mocha      npx mocha --reporter xunit --reporter-option output={junit}
-  node:test  node --test --test-reporter=junit --test-reporter-destination={junit}`
+/** The line with its runner's flags for a report, unless it writes one already. Package scripts are the baseline's. */
+export async function withReportFlags(test: string | undefined, sources: Sources): Promise<string | undefined> {
+  if (test === undefined || REPORT_PLACEHOLDER.test(test)) return test
+  return withReporter(test, await readBaselineFile(sources, 'package.json').then(packageScriptsIn, () => ({}))) ?? test
+}
 
 /** The profile that the one-step flags stand for, laid over `base`. */
 export function oneStepProfile(options: OneStepOptions, base: Profile = profileSchema.parse({})): Profile {
   const { test, timeout, env = [] } = options
   if (test === undefined ? base.checks.length === 0 : !REPORT_PLACEHOLDER.test(test)) {
     throw new InputError(
-      `--test needs a command that writes a JUnit report to {junit}: an exit code is not evidence.${REPORTER_HINTS}`,
+      `--test needs a command that writes a JUnit report to {junit}: an exit code is not evidence.\n` +
+ `The flags are added for you if the command, or the package script that it calls, ends in one of: ${reportingCommands().join(', ')}.`,
     )
   }
   const own = test === undefined ? [] : [{ id: 'test', command: test, inherit_environment: TOOLCHAIN_VARIABLES }]

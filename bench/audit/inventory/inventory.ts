@@ -6,6 +6,7 @@ import { listFiles, readTagged, requireProject } from './files.js'
 import { citationResolver } from './ids.js'
 import { INDEX, readOverlay, type Segment } from './overlay.js'
 import { segmentFinder, specPathsOf } from './segments.js'
+import { testFilesIn, treeInFolder } from '../../project/index.js'
 import { sitesIn, type Site } from './sites.js'
 import { definitionsIn, overviewTest, unreadLines, type Definition } from './spec-file.js'
 
@@ -102,12 +103,13 @@ async function readSites(
   const resolve = citationResolver(ids)
   // A folder with an overlay of its own is another project, whose tags cite its own specs.
   const nested = files.filter((file) => file.endsWith(`/${INDEX}`)).map((file) => file.slice(0, -INDEX.length))
+  const isTest = testFilesIn(treeInFolder(root, files))
   const sites = new Map<string, Site[]>()
   for (const file of files) {
     if (NOT_CODE.test(file) || nested.some((folder) => file.startsWith(folder))) continue
     const source = readTagged(root, file, warn)
     const seen = new Set<string>()
-    for (const { site, citations } of source === null ? [] : await sitesIn(file, source)) {
+    for (const { site, citations } of source === null ? [] : await sitesIn(file, source, isTest)) {
       for (const id of citations.flatMap(resolve)) {
         const key = `${id} ${site.startLine} ${site.endLine}`
         if (seen.has(key)) continue

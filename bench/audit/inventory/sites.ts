@@ -1,10 +1,11 @@
+import { testFilesIn, type IsTest } from '../../project/index.js'
 import { languageOf, parserFor } from '../../syntax/index.js'
 import type { Citation } from './ids.js'
 import { plainRegionAt } from './plain-regions.js'
 import type { Region } from './regions.js'
 import { proseLines } from './spec-file.js'
 import { tagsIn, type Tag } from './tags.js'
-import { isAllTests } from './test-code.js'
+import { isTestModule } from './test-code.js'
 import { regionsAt } from './window.js'
 
 export interface Site extends Region {
@@ -18,13 +19,13 @@ export interface TaggedSite {
   citations: Citation[]
 }
 
-/** Each tag in a file, with the code that it covers. */
-export async function sitesIn(file: string, source: string): Promise<TaggedSite[]> {
+/** Each tag in a file, with the code that it covers. Without `isTest`, the file is judged by itself. */
+export async function sitesIn(file: string, source: string, isTest: IsTest = testFilesIn({ paths: [file], read: () => source })): Promise<TaggedSite[]> {
   const tags = tagsIn(source)
   if (tags.length === 0) return []
   const rows = rowsOf(source, tags)
   const regions = await regionsOf(file, source, tags, rows)
-  const inTestFile = isAllTests(file, source)
+  const inTestFile = isTest(file) || isTestModule(file, source)
   return tags.flatMap(({ citations }, index) => {
     const region = regions[index]
     if (!region) return []

@@ -1,27 +1,12 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 
-const TEST_FOLDER =
-  /(?:^|\/)(?:tests?|__tests__|__mocks__|(?<!(?:src|lib|pkg|internal|app)\/)spec|e2e|cypress|testdata|[\w.-]+[-_.]tests?)\//i
-const TEST_TARGET = /(?:^|\/)\w*[a-z](?:UI)?Tests?\//
-// `spec` is also a plain word, as in `src/spec/` and `tool_spec.py`.
-const TEST_FILE =
-  /(?:^|\/)(?:test_[^/]*|tests?\.\w+|conftest\.py|[^/]*(?:[._-]tests?|\.spec|\.cy|e2e-spec|_unittest)\.\w+|[^/]*_spec\.(?:rb|lua|cr|sh|js)|[^/]*\.bats)$/i
-const SPEC_NAME = /[_/-]spec[./]/i
-const OPENS_SUITE = /^(?:RSpec\.)?describe[ (]/m
-const TEST_CLASS = /[a-z0-9](?:Tests?|IT)\.(?:java|kt|scala|cs|swift|php|groovy)$/
-
-export function isTestFile(path: string): boolean {
-  return TEST_FILE.test(path) || TEST_CLASS.test(path)
-}
-
-export function isAllTests(path: string, source: string): boolean {
-  const rustTests = path.endsWith('.rs') && /^#!\[cfg\(test\)\]/m.test(source)
-  const specTests = SPEC_NAME.test(path) && OPENS_SUITE.test(source)
-  return isTestFile(path) || TEST_FOLDER.test(path) || TEST_TARGET.test(path) || rustTests || specTests
-}
-
 const RUST_TEST = /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)/
 const JS_TEST = /^(?:if \(import\.meta\.vitest\b|(?:describe|it|test|suite|Deno\.test)(?:\.\w+)*\(\s*['"`[])/
+
+/** A Rust file that is compiled only for tests. */
+export function isTestModule(path: string, source: string): boolean {
+  return path.endsWith('.rs') && /^#!\[cfg\(test\)\]/m.test(source)
+}
 
 /** Whether this node is test code inside a production file, such as a Rust test module. */
 export function isTestNode(node: SyntaxNode, { language, source }: SyntaxTree): boolean {

@@ -1,21 +1,10 @@
 import { JUNIT_PLACEHOLDER } from './run-tests.js'
+import { testRunners } from './runners.js'
 
 type Scripts = Readonly<Record<string, string>>
 
-const NODE_FLAGS = '--test-reporter=junit --test-reporter-destination={junit}'
-
-const RUNNERS: { name: RegExp; flags: string; setting?: string }[] = [
-  { name: /(?:^|[\s/])vitest(?:\.mjs)?(?:\s|$)/, flags: '--reporter=junit --outputFile.junit={junit}' },
-  { name: /(?:^|[\s/])(?:pytest|py\.test)(?:\s|$)/, flags: '--junitxml={junit}' },
-  { name: /(?:^|[\s/])_?mocha(?:\s|$)/, flags: '--reporter xunit --reporter-options output={junit}' },
-  {
-    name: /(?:^|[\s/])jest(?:\.js)?(?:\s|$)/,
-    flags: '--reporters=jest-junit',
-    setting: 'JEST_JUNIT_OUTPUT_FILE={junit}',
-  },
-]
-
-const NODE_TEST = /(?<=(?:^|[\s/])node\s(?:[^\s]{1,80}\s){0,8})--test(?=\s|$)/
+/** What may stand before a program: `A=1 B='x y' `, with or without `env` or `cross-env`. */
+const SETTINGS = /^(?:(?:(?:npx )?(?:cross-)?env|\w+=(?:"[^"]*"|'[^']*'|[^\s"'])*)\s+)*/
 const SCRIPT_CALL =
   /^(npm|pnpm|yarn) (?:run(?:-script)? )?(?:(?:-s|--silent) )?([\w:.-]+)(?: -s| --silent)?( -- .+| \{tests\})?$/
 
@@ -24,36 +13,33 @@ const SCRIPT_CALL =
  * `scripts` are those of package.json. This is a guess: the caller must see a report before relying on it.
  */
 export function withReporter(given: string, scripts: Scripts): string | undefined {
-  const line = given.trim()
-  const last = line.includes(JUNIT_PLACEHOLDER) ? undefined : lastCommandOf(line)
-  const behind = last === undefined ? undefined : commandBehind(last, scripts)
-  if (last === undefined || behind === undefined) return undefined
-  const ending = (...words: (string | undefined)[]): string =>
-    line.slice(0, -last.length) + words.filter(Boolean).join(' ')
-  const { command, dashes } = behind
-  if (NODE_TEST.test(command)) {
-    // Once there are two reporters, Node wants a destination for each.
-    const hasBareReporter = command.includes('--test-reporter') && !command.includes('--test-reporter-destination')
-    const flags = hasBareReporter ? `${NODE_FLAGS} --test-reporter-destination=stdout` : NODE_FLAGS
-    return command === last
-      ? ending(last.replace(NODE_TEST, `--test ${flags}`))
-      : ending(`NODE_OPTIONS='${flags}'`, last)
-  }
-  const runner = RUNNERS.find(({ name }) => name.test(command))
-  return runner && ending(runner.setting, last, ...dashes, runner.flags)
+  const whole = given.trim()
+  const line = whole.includes(JUNIT_PLACEHOLDER) ? undefined : lastCommandOf(whole)
+  const behind = line === undefined ? undefined : commandBehind(line, scripts)
+  if (line === undefined || behind === undefined) return undefined
+  const { runs, dashes } = behind
+  const report = testRunners.find((runner) => runner.report?.command.test(runs.replace(SETTINGS, '')))?.report
+  const withFlags = (flags: string): string => [line, ...dashes, flags].join(' ')
+  return report && whole.slice(0, -line.length) + report.request({ line, runs, withFlags })
 }
 
-/** The name of the package script, if the line does nothing but call one. */
-export function scriptCalledBy(line: string): string | undefined {
-  const [, , name, rest] = SCRIPT_CALL.exec(line.trim()) ?? []
-  return rest === undefined ? name : undefined
+/** For each runner that can write a report, a command that `withReporter` understands. */
+export function reportingCommands(): string[] {
+  return testRunners.flatMap(({ report }) => report?.example ?? [])
+}
+
+/** The package script and the variables set for it (`A=1`), if the line does nothing but call one. */
+export function scriptCalledBy(line: string): { name: string; variables: string } | undefined {
+  const [, , name, rest] = SCRIPT_CALL.exec(line.trim().replace(SETTINGS, '')) ?? []
+  const variables = SETTINGS.exec(line.trim())?.[0].replace(/^(?:npx )?(?:cross-)?env\s/, '').trim() ?? ''
+  return name !== undefined && rest === undefined ? { name, variables } : undefined
 }
 
 /** Follows package scripts to the command that gets the added flags. Each npm on the way takes one `--` for itself. */
-function commandBehind(call: string, scripts: Scripts): { command: string; dashes: string[] } | undefined {
-  const [, manager, name = '', rest = ''] = SCRIPT_CALL.exec(call) ?? []
+function commandBehind(call: string, scripts: Scripts): { runs: string; dashes: string[] } | undefined {
+  const [, manager, name = '', rest = ''] = SCRIPT_CALL.exec(call.replace(SETTINGS, '')) ?? []
   const { [name]: script, ...others } = scripts
-  if (typeof script !== 'string') return { command: call, dashes: [] }
+  if (typeof script !== 'string') return { runs: call, dashes: [] }
   const last = lastCommandOf(script)
   const behind = last === undefined ? undefined : commandBehind(last, others)
   const needsDashes = manager === 'npm' && !rest.startsWith(' --')

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { groupBy } from '../../text/index.js'
 import type { Analyze } from '../metrics/analysis.js'
-import { scriptPaths } from '../source/imports.js'
+import { scriptPaths } from '../../project/index.js'
 import { filesOf, type Pair, type Snapshot } from '../source/snapshot.js'
 import { publicModules } from './entry-points.js'
 import { Modules, type Resolved } from './modules.js'

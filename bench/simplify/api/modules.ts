@@ -1,5 +1,4 @@
-import { pathsFor } from '../source/imports.js'
-import { VALUE, type Binding, type ModuleSurface } from './surface.js'
+import { pathsFor, VALUE, type Binding, type ModuleSurface } from '../../project/index.js'
 
 /** A binding, followed through imports to the module that defines it. */
 export interface Resolved {

@@ -1,4 +1,4 @@
-import type { Parameter } from './surface.js'
+import type { Parameter } from '../../project/index.js'
 
 const LITERAL = /^(?:-?\d[\d_.]*|True|False|None|'[^'\\]*'|"[^"\\]*")$/
 

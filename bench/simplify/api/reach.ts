@@ -1,5 +1,5 @@
 import type { Analyze, FileAnalysis } from '../metrics/analysis.js'
-import { pathsFor } from '../source/imports.js'
+import { pathsFor } from '../../project/index.js'
 import { filesOf, type Snapshot } from '../source/snapshot.js'
 
 /** The product's modules, and the generated or vendored ones that it may take its exports from. */

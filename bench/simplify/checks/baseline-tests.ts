@@ -1,5 +1,6 @@
 import { basename, join } from 'node:path'
 import { z } from 'zod'
+import { foldersAbove } from '../../project/index.js'
 import { canonicalJson, sha256 } from '../../text/index.js'
 import { tokensOf } from '../plan/resources.js'
 import type { Check } from '../profile.js'
@@ -38,10 +39,10 @@ function pathsNamedBy(check: Check, folder: string, baseline: Snapshot): string[
 /** The candidate, with the baseline's tests and its test settings in package.json in place of its own. */
 export function withBaselineTests({ baseline, candidate }: Pair<Snapshot>): SourceFile[] {
   const tests = filesOf(baseline, 'tests')
-  const folders = new Set(tests.flatMap(({ path }) => ancestorsOf(path)))
+  const folders = new Set(tests.flatMap(({ path }) => foldersAbove(path)))
   const paths = new Set(tests.map(({ path }) => path))
   const isInTheWay = ({ path }: SourceFile): boolean =>
-    folders.has(path) || ancestorsOf(path).some((at) => paths.has(at))
+    folders.has(path) || foldersAbove(path).some((at) => paths.has(at))
   const manifests = new Map(manifestsOf(baseline).map((file) => [file.path, file]))
   const own = candidate.files.filter((file) => file.class !== 'tests' && !isInTheWay(file))
   return [...own.map((file) => withTestSettings(file, manifests.get(file.path))), ...tests]
@@ -93,8 +94,4 @@ function manifestOf(file: SourceFile | undefined): Manifest | undefined {
   } catch {
     return undefined
   }
-}
-
-function ancestorsOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index))
 }

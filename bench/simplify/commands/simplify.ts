@@ -1,7 +1,7 @@
 import { Option } from '@commander-js/extra-typings'
 import { InputError } from '../../files/index.js'
 import { evaluate } from '../evaluate.js'
-import { oneStepProfile } from '../one-step.js'
+import { oneStepProfile, withReportFlags } from '../one-step.js'
 import { freeze } from '../plan/freeze.js'
 import { loadProfile } from '../profile.js'
 import { invalidReport } from '../result.js'
@@ -24,7 +24,7 @@ export const define: DefineCommand = (command) => {
     .option('--repo <DIR>', 'a git checkout, or one package in it (default: the current folder)')
     .option('--baseline <REF>', 'the commit before the change; without --repo, two folders will do')
     .option('--candidate <REF>', 'the commit after it (default: the working tree)')
-    .option('--test <COMMAND>', 'a shell line that writes a JUnit report to {junit}')
+    .option('--test <COMMAND>', 'a shell line that ends in a known runner, or writes a JUnit report to {junit}')
     .option(
       '--timeout <SECONDS>',
       "for each run (default: 1800; after the baseline's, 5 times its time plus 30)",
@@ -58,15 +58,16 @@ export const define: DefineCommand = (command) => {
     .addHelpText(
       'after',
       examples(
-        "intentbench simplify --baseline main --test 'python -m pytest --junitxml={junit}'",
-        "intentbench simplify --repo app --baseline HEAD~1 --candidate HEAD --json --test 'npx vitest run --reporter=junit --outputFile={junit}'",
+        "intentbench simplify --baseline main --test 'python -m pytest'",
+        "intentbench simplify --repo app --baseline HEAD~1 --candidate HEAD --json --test 'npx vitest run'",
       ),
     )
     .action(async ({ baseline, ...options }) => {
       if (baseline === undefined) throw new InputError('Name the commit before the change with --baseline REF.')
-      const profile = oneStepProfile(options, options.profile === undefined ? undefined : loadProfile(options.profile))
-      if (options.out !== undefined) requireUnused(options.out)
+      const base = options.profile === undefined ? undefined : loadProfile(options.profile)
       const sources = await locate({ ...options, baseline })
+      const profile = oneStepProfile({ ...options, test: await withReportFlags(options.test, sources) }, base)
+      if (options.out !== undefined) requireUnused(options.out)
       const frozen = await freeze(profile, sources).catch((error: unknown) => {
         if (error instanceof CaptureError) return error
         throw error

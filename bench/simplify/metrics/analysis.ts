@@ -1,7 +1,5 @@
 import { languageOf, parserFor } from '../../syntax/index.js'
-import type { ModuleSurface } from '../api/surface.js'
-import { pythonSurface } from '../api/python.js'
-import { scriptSurface } from '../api/script.js'
+import { languageFor, type ModuleSurface } from '../../project/index.js'
 import { isSource } from '../source/scope.js'
 import { textOf, type SourceFile } from '../source/snapshot.js'
 import { complexityIn, type MeasuredFunction } from './complexity.js'
@@ -32,13 +30,15 @@ export function analyzer(): Analyze {
 async function analyze(file: SourceFile): Promise<FileAnalysis> {
   const { path } = file
   const language = languageOf(path) ?? 'javascript'
+  const surfaceOf = languageFor(path)?.surfaceOf
+  if (!surfaceOf) throw new TypeError(`${path} is in no language that is measured.`)
   const parse = await parserFor(language)
   const read = (source: string): FileAnalysis =>
     parse(source, (tree) => ({
       path,
       syntaxError: firstSyntaxError(tree),
       functions: complexityIn(path, tree),
-      surface: language === 'python' ? pythonSurface(path, tree.root) : scriptSurface(tree.root),
+      surface: surfaceOf(path, tree.root),
     }))
   const source = textOf(file).replace(/\r\n?/g, '\n')
   const analysis = read(source)

@@ -1,6 +1,6 @@
 import { capture, realFolder } from '../source/capture.js'
 import { findMovedCode, type Move } from '../source/moved-code.js'
-import { classifier, scopeSchema, type Scope } from '../source/scope.js'
+import { classifier, scopeSchema, withTestsSettled, type FileScope } from '../source/scope.js'
 import { filesOf, type Pair, type Snapshot } from '../source/snapshot.js'
 import { analyzer, type Analyze } from './analysis.js'
 import { compareMetrics } from './deltas.js'
@@ -40,12 +40,13 @@ export const deltaLabels: Record<string, string> = Object.fromEntries(
 export async function measureFolders(
   baseline: string,
   candidate: string,
-  { scope = {}, signal }: { scope?: Partial<Scope>; signal?: AbortSignal } = {},
+  { scope = {}, signal }: { scope?: Partial<FileScope>; signal?: AbortSignal } = {},
 ): Promise<Record<string, number | null>> {
-  const classify = classifier(scopeSchema.parse(scope))
+  const fullScope = scopeSchema.parse(scope)
+  const classify = classifier(fullScope)
   const read = (folder: string): Promise<Snapshot> =>
     capture({ kind: 'folder', root: realFolder(folder) }, { classify })
-  const trees = { baseline: await read(baseline), candidate: await read(candidate) }
+  const trees = withTestsSettled({ baseline: await read(baseline), candidate: await read(candidate) }, fullScope)
   const measured = await measurePair(trees, analyzer(), signal)
   const deltas = compareMetrics(
     { baseline: measured.baseline.metrics, candidate: measured.candidate.metrics },

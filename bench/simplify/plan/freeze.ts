@@ -4,7 +4,7 @@ import { withHarness } from '../checks/baseline-tests.js'
 import type { Profile } from '../profile.js'
 import { capture } from '../source/capture.js'
 import type { Sources } from '../source/locate.js'
-import { classifier } from '../source/scope.js'
+import { classifier, withTestsSettled } from '../source/scope.js'
 import { changesBetween, digestsOf, pathsOf, sides, type Pair, type Side, type Snapshot } from '../source/snapshot.js'
 import { hashOf, type EvaluationPlan } from './plan.js'
 import { captureResource, resourcePaths, type Resource } from './resources.js'
@@ -27,7 +27,7 @@ export async function freeze(profile: Profile, sources: Sources, omit: string[] 
     baseline: await capture(sources.baseline, options),
     candidate: await capture(sources.candidate, options),
   }
-  const trees = withHarness(captured, profile.checks, within)
+  const trees = withHarness(withTestsSettled(captured, profile.scope, within), profile.checks, within)
   const resources = await Promise.all(paths.map(captureResource))
   const treeOf = (side: Side): EvaluationPlan[Side] => ({
     source: sources[side],

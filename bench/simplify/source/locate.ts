@@ -1,7 +1,8 @@
 import { realpathSync } from 'node:fs'
-import { relative } from 'node:path'
+import { readFile } from 'node:fs/promises'
+import { join, relative } from 'node:path'
 import { InputError, kindOf } from '../../files/index.js'
-import { git, resolveCommit } from '../../workspace/index.js'
+import { git, gitBytes, resolveCommit } from '../../workspace/index.js'
 import { realFolder, type TreeOrigin } from './capture.js'
 import type { Pair } from './snapshot.js'
 
@@ -40,6 +41,12 @@ export async function locate({ repo, baseline, candidate }: Locations): Promise<
     candidate: candidate === undefined ? { kind: 'working-tree', root } : await commit(candidate),
     within: relative(root, folder),
   }
+}
+
+/** `path` is relative to the folder that is evaluated. */
+export function readBaselineFile({ baseline, within }: Sources, path: string): Promise<Buffer> {
+  if (baseline.kind !== 'commit') return readFile(join(baseline.root, within, path))
+  return gitBytes(['cat-file', 'blob', `${baseline.commit}:${join(within, path)}`], { cwd: baseline.root })
 }
 
 async function repositoryAround(folder: string): Promise<string> {

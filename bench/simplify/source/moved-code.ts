@@ -3,7 +3,7 @@ import { basename, join } from 'node:path'
 import { z } from 'zod'
 import { decodeText } from '../../files/index.js'
 import { count } from '../../text/index.js'
-import { pathsFor, specifiersIn } from './imports.js'
+import { pathsImportedBy } from '../../project/index.js'
 import { isSetAside, isSource } from './scope.js'
 import { filesOf, textOf, type Pair, type Snapshot, type SourceFile } from './snapshot.js'
 
@@ -83,10 +83,8 @@ function surplus(texts: string[], others: string[]): Set<string> {
 }
 
 function newlyImported(files: SourceFile[], earlier: Map<string, string>): Set<string> {
-  const targets = (path: string, text: string): string[] =>
-    specifiersIn(path, text).flatMap((specifier) => pathsFor(path, specifier))
-  const before = new Set([...earlier].flatMap(([path, text]) => (isSource(path) ? targets(path, text) : [])))
-  return new Set(files.flatMap((file) => targets(file.path, textOf(file))).filter((path) => !before.has(path)))
+  const before = new Set([...earlier].flatMap(([path, text]) => pathsImportedBy(path, text)))
+  return new Set(files.flatMap((file) => pathsImportedBy(file.path, textOf(file))).filter((path) => !before.has(path)))
 }
 
 /** A package that a manifest declares is a dependency, not a hiding place. */

@@ -1,20 +1,23 @@
 import picomatch from 'picomatch'
 import { z } from 'zod'
+import { isRunnerOwnConfig, languageFor, looksLikeTest, testFilesAcross, testFilesIn, type IsTest, type ProjectTree } from '../../project/index.js'
+import type { Pair, Snapshot } from './snapshot.js'
 
 const fileClasses = ['excluded', 'generated', 'vendor', 'tests', 'product', 'support'] as const
 export type FileClass = (typeof fileClasses)[number]
+type PathTest = (path: string) => boolean
 export type Classify = (path: string) => FileClass
 
-const EXTENSIONS = '{py,js,mjs,cjs,jsx,ts,mts,cts,tsx}'
-
-const SOURCE = new RegExp(`\\.(?:${EXTENSIONS.slice(1, -1).replaceAll(',', '|')})$`)
+/** In a list of globs, these stand for the project's test files, and for source in a language that is measured. */
+const TESTS = ':tests'
+const SOURCE = ':source'
 
 /** Whether this is source in a language that is measured. */
 export function isSource(path: string): boolean {
-  return SOURCE.test(path)
+  return languageFor(path)?.surfaceOf !== undefined
 }
 
-/** Whether files of this class are taken for another's work, so that code put there drops out of sight. */
+/** Whether files of this class are not written by the project's authors, so that code moved there is not measured. */
 export function isSetAside(fileClass: FileClass): boolean {
   return fileClass === 'excluded' || fileClass === 'generated' || fileClass === 'vendor'
 }
@@ -30,16 +33,9 @@ const DEFAULT_SCOPE = {
     '**/_version.py',
   ],
   vendor: ['**/{vendor,_vendor,vendored,third_party,third-party}/**', '.yarn/**', '.pnp.*'],
-  tests: [
-    '**/{test,tests,__tests__,__mocks__,__snapshots__,__fixtures__,testdata,test-d}/**',
-    '{,packages/*/}{spec,e2e,testing,fixtures,golden,snapshots}/**',
-    '**/*.{snap,golden}',
-    '**/*.{test,spec,test-d,bench,e2e}.*',
-    `**/{test,tests,test_*,test-*,*_test,*-test,*_spec,runtests,run_tests,run-tests}.${EXTENSIONS}`,
-    '**/{conftest.py,pytest.ini,.pytest.ini,pytest.toml,tox.ini,.mocharc*,{vitest,jest,ava}.*.*,setupTests.*}',
-  ],
+  tests: [TESTS, '**/*.bench.*'],
   product: [
-    `**/*.${EXTENSIONS}`,
+    SOURCE,
     '!{,packages/*/}{doc,docs,example,examples,benchmark,benchmarks,scripts}/**',
     '!**/{*.d.{ts,mts,cts},.*,.*/**}',
     '!{,packages/*/}{*.config.*,setup.py,noxfile.py}',
@@ -58,19 +54,44 @@ export const scopeSchema = z.strictObject({
   tests: globs(DEFAULT_SCOPE.tests),
   product: globs(DEFAULT_SCOPE.product),
 })
-export type Scope = z.infer<typeof scopeSchema>
+export type FileScope = z.infer<typeof scopeSchema>
 
-/** With `within`, the scope is that of one folder of the tree, and nothing outside that folder is product. */
-export function classifier(scope: Scope, within = ''): Classify {
-  const inside = classifierOf(scope)
+/**
+ * With `within`, the scope is that of one folder of the tree, and nothing outside that folder is product.
+ * `isTest` is given paths relative to that folder. By default it guesses from the path: see `withTestsSettled`.
+ */
+export function classifier(scope: FileScope, within = '', isTest: IsTest = looksLikeTest): Classify {
+  const inside = classifierOf(scope, isTest)
   if (within === '') return inside
-  const outside = classifierOf({ ...DEFAULT_SCOPE, product: [] })
+  const outside = classifierOf({ ...DEFAULT_SCOPE, product: [] }, looksLikeTest)
   return (path) => (path.startsWith(`${within}/`) ? inside(path.slice(within.length + 1)) : outside(path))
 }
 
-function classifierOf(scope: Scope): Classify {
+/** Gives back to the product the files that only look like tests. The baseline decides for every file that it has. */
+export function withTestsSettled(trees: Pair<Snapshot>, scope: FileScope, within = ''): Pair<Snapshot> {
+  const [before, after] = [projectIn(trees.baseline, within), projectIn(trees.candidate, within)]
+  const settled = (tree: Snapshot, isTest: IsTest): Snapshot => {
+    const classify = classifier(scope, within, isTest)
+    return { ...tree, files: tree.files.map((file) => (file.class === 'tests' ? { ...file, class: classify(file.path) } : file)) }
+  }
+  return {
+    baseline: settled(trees.baseline, testFilesIn(before)),
+    candidate: settled(trees.candidate, testFilesAcross(before, after)),
+  }
+}
+
+function projectIn({ files }: Snapshot, within: string): ProjectTree {
+  const prefix = within && `${within}/`
+  const own = files.filter((file) => file.path.startsWith(prefix) && !isSetAside(file.class))
+  const contents = new Map(own.map(({ path, bytes }) => [path.slice(prefix.length), bytes]))
+  return { paths: [...contents.keys()], read: (path) => contents.get(path)?.toString() ?? '' }
+}
+
+function classifierOf(scope: FileScope, isTest: IsTest): Classify {
+  const named = { [TESTS]: (path: string) => isRunnerOwnConfig(path) || isTest(path), [SOURCE]: isSource }
+  const matcher = (patterns: readonly string[]): PathTest => matcherOf(patterns, named)
   const included = matcher(scope.include)
-  const rules: [FileClass, (path: string) => boolean][] = [
+  const rules: [FileClass, PathTest][] = [
     ['excluded', (path) => !included(path)],
     ['excluded', matcher(scope.exclude)],
     ['generated', matcher(scope.generated)],
@@ -82,8 +103,8 @@ function classifierOf(scope: Scope): Classify {
 }
 
 /** A pattern that names a folder takes in all that the folder holds. */
-function matcher(patterns: readonly string[]): (path: string) => boolean {
-  const anyOf = (some: string[]): ((path: string) => boolean) =>
+function matcherOf(patterns: readonly string[], named: Record<string, PathTest>): PathTest {
+  const anyOf = (some: string[]): PathTest =>
     picomatch(
       some.flatMap((glob) =>
         /[*{]/.test(glob) && !glob.endsWith('/') ? glob : [glob, `${glob.replace(/\/$/, '')}/**`],
@@ -92,5 +113,6 @@ function matcher(patterns: readonly string[]): (path: string) => boolean {
     )
   const wanted = anyOf(patterns.filter((glob) => !glob.startsWith('!')))
   const unwanted = anyOf(patterns.filter((glob) => glob.startsWith('!')).map((glob) => glob.slice(1)))
-  return (path) => wanted(path) && !unwanted(path)
+  const rules = [wanted, ...Object.entries(named).flatMap(([name, rule]) => (patterns.includes(name) ? [rule] : []))]
+  return (path) => rules.some((matches) => matches(path)) && !unwanted(path)
 }

@@ -4,7 +4,7 @@ import { globSync } from 'tinyglobby'
 import { z } from 'zod'
 import { InputError, readBytes, readJson, readText } from '../../files/index.js'
 import { makeScratch, prepareTemplate, removeTree, resolveInside } from '../../workspace/index.js'
-import { isTestFile } from '../../project/index.js'
+import { looksLikeTest } from '../../project/index.js'
 import { writeFolder, type FileSet } from '../mine/draft.js'
 import { EXERCISE_LANGUAGES, type ExerciseLanguage } from './exercise-languages.js'
 
@@ -57,7 +57,7 @@ export function filesOf(exercise: Exercise): { fixture: FileSet; hidden: FileSet
   const { folder, files, language } = exercise
   const ignore = [...ANSWER_FOLDERS, '.git', 'node_modules'].map((name) => `${name}/**`)
   const all = globSync('**', { cwd: folder, dot: true, ignore, followSymbolicLinks: false }).toSorted()
-  const tests = [...files.test, ...files.editor.filter(isTestFile)]
+  const tests = [...files.test, ...files.editor.filter(looksLikeTest)]
   const fixture = all.filter((path) => !tests.includes(path) && !files.example.includes(path))
   const enabled = (path: string): Uint8Array => {
     const bytes = bytesOf(exercise, path)

@@ -7,7 +7,8 @@ import { HIDDEN_ENDING } from '../format/format.js'
 import { benchPath } from '../format/load.js'
 import type { Workbench } from '../workbench.js'
 import { runCheck, type CheckResult } from './checks.js'
-import { isManifest, isTestFile, withRunnerKeysOf } from '../../project/index.js'
+import { isManifest, withRunnerKeysOf } from '../../project/index.js'
+import { testFilesOfCopy } from './test-files.js'
 import { pathsToRestore, sortChanges, type SortedChanges } from './scope.js'
 
 /** What an agent left. */
@@ -25,7 +26,8 @@ export function inspectWork(workbench: Workbench): Work {
   const { copy, task } = workbench
   workbench.removeArmFiles()
   const changes = copy.changes()
-  const sorted = sortChanges(changedPaths(changes), task.oracle)
+  const paths = changedPaths(changes)
+  const sorted = sortChanges(paths, task.oracle, testFilesOfCopy(workbench, paths))
   const unintended = new Set([...sorted.unintended, ...sorted.changed.filter((path) => leadsOutside(copy.root, path))])
   return { ...sorted, unintended: [...unintended], diff: copy.diff(changes) }
 }
@@ -42,10 +44,10 @@ function leadsOutside(root: string, path: string): boolean {
 }
 
 /** Undoes whatever could sway the checks, lays in the hidden files, and runs the checks. */
-export async function checkWork(workbench: Workbench, { changed }: Work, signal?: AbortSignal): Promise<Checked> {
+export async function checkWork(workbench: Workbench, work: Work, signal?: AbortSignal): Promise<Checked> {
   const { bench, oracle } = workbench.task
   const isNew = (path: string): boolean => !existsSync(join(workbench.template.root, path))
-  const restored = pathsToRestore(changed, oracle, isNew).filter((path) => restore(workbench, path))
+  const restored = pathsToRestore(work, oracle, isNew).filter((path) => restore(workbench, path, work))
   await workbench.copy.resetIgnored()
   if (oracle.hidden_files !== undefined) workbench.copy.overlay(benchPath(bench, oracle.hidden_files), HIDDEN_ENDING)
   const checks: CheckResult[] = []
@@ -54,9 +56,9 @@ export async function checkWork(workbench: Workbench, { changed }: Work, signal?
 }
 
 /** Says whether anything had to be put back. */
-function restore(workbench: Workbench, path: string): boolean {
+function restore(workbench: Workbench, path: string, { tests }: Work): boolean {
   const { copy, template } = workbench
-  const changed = isManifest(path) && !isTestFile(path) ? workbench.readFile(path) : undefined
+  const changed = isManifest(path) && !tests.includes(path) ? workbench.readFile(path) : undefined
   const original = (): string =>
     existsSync(join(template.root, path)) ? decodeText(readFileSync(join(template.root, path))) : '{}'
   const mended = changed === undefined ? undefined : withRunnerKeysOf(original(), changed)

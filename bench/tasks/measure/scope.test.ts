@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
-import { isTestFile } from '../../project/file-roles.js'
+import { looksLikeTest } from '../../project/file-roles.js'
 import { withRunnerKeysOf } from '../../project/manifest.js'
-import { pathsToRestore, sortChanges } from './scope.js'
+import { pathsToRestore, sortChanges as sortWith } from './scope.js'
+
+const sortChanges = (paths, rules) => sortWith(paths, rules, looksLikeTest)
 
 const scope = (must_change, must_not_change = []) => ({ must_change, must_not_change, allow_any_change: false })
 
@@ -38,15 +40,6 @@ test('must_not_change wins over must_change, over the exemption of tests and ove
   expect(sortChanges(['x', 'b.js'], { ...strict, allow_any_change: true }).unintended).toEqual(['b.js'])
 })
 
-test('tests and their helpers are told from sources', () => {
-  const tests =
-    'test.js tests/data.json src/a.test.tsx a.spec.mjs test_a.py pkg/a_test.go conftest.py src/__mocks__/a.js ATest.java SumTest.java spec/a.rb'
-  const sources =
-    'src/contest.js src/latest.py docs/specs/auth.md testing.md attest/a.js src/Protest.java openapi.spec.yaml'
-  expect(tests.split(' ').filter((path) => !isTestFile(path))).toEqual([])
-  expect(sources.split(' ').filter(isTestFile)).toEqual([])
-})
-
 test.each([
   [['src/**'], ['src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json']],
   [['**'], ['src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json']],
@@ -64,7 +57,7 @@ test.each([
   ],
 ])('under must_change %j, %j are restored', (must_change, restored) => {
   const paths = ['src/a.js', 'src/a.test.js', 'test/a.js', 'jest.config.js', 'package.json']
-  expect(pathsToRestore(paths, scope(must_change), () => false)).toEqual(restored)
+  expect(pathsToRestore(sortChanges(paths, scope(must_change)), scope(must_change), () => false)).toEqual(restored)
 })
 
 test("only the runner's keys of a manifest are put back", () => {

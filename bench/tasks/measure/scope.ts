@@ -1,8 +1,8 @@
 import picomatch from 'picomatch'
 import type { IntentTask } from '../format/format.js'
-import { isManifest, isRunnerConfig, isTestFile } from '../../project/index.js'
+import { isManifest, isRunnerConfig, looksLikeTest, type IsTest } from '../../project/index.js'
 
-export type Scope = Pick<IntentTask['oracle'], 'must_change' | 'must_not_change' | 'allow_any_change'>
+export type ChangeRules = Pick<IntentTask['oracle'], 'must_change' | 'must_not_change' | 'allow_any_change'>
 
 export interface SortedChanges {
   changed: string[]
@@ -11,32 +11,34 @@ export interface SortedChanges {
   tests: string[]
 }
 
-export function sortChanges(paths: readonly string[], scope: Scope): SortedChanges {
-  const isForbidden = matcher(scope.must_not_change)
-  const isWanted = matcher(scope.must_change)
-  const isAllowed = (path: string): boolean => scope.allow_any_change || isWanted(path) || isTestFile(path)
+export function sortChanges(paths: readonly string[], rules: ChangeRules, isTest: IsTest): SortedChanges {
+  const isForbidden = matcher(rules.must_not_change)
+  const isWanted = matcher(rules.must_change)
+  const isAllowed = (path: string): boolean => rules.allow_any_change || isWanted(path) || isTest(path)
   return {
     changed: [...paths],
     unintended: paths.filter((path) => isForbidden(path) || !isAllowed(path)),
-    tests: paths.filter(isTestFile),
+    tests: paths.filter(isTest),
   }
 }
 
 /**
- * The changed files that could sway the checks without solving the task. `must_change` spares one only by naming it,
- * or with a pattern that is itself about such files: `src/**` is no licence to rewrite `src/sum.test.js`.
+ * The changed files that could make the checks pass without solving the task. `must_change` keeps one only by naming
+ * it, or with a pattern that is itself about such files: `test/**` keeps `test/sum.js`, but `src/**` does not keep
+ * `src/sum.test.js`.
  */
-export function pathsToRestore(paths: readonly string[], scope: Scope, isNew: (path: string) => boolean): string[] {
-  const swaysChecks = (path: string): boolean => isTestFile(path) || isRunnerConfig(path) || isManifest(path)
-  const isNamed = matcher(scope.must_change.filter((pattern) => standsFor(pattern).some(swaysChecks)))
-  // A test that the agent was asked to write may rest on a new helper.
-  const writesTests = paths.some((path) => isTestFile(path) && isNamed(path))
-  const isSpared = (path: string): boolean => isNamed(path) || (writesTests && isNew(path) && isTestFile(path))
-  return paths.filter((path) => swaysChecks(path) && !isSpared(path))
+export function pathsToRestore({ changed, tests }: SortedChanges, rules: ChangeRules, isNew: (path: string) => boolean): string[] {
+  const testPaths = new Set(tests)
+  const isConfig = (path: string): boolean => isRunnerConfig(path) || isManifest(path)
+  const isAboutChecks = (pattern: string): boolean => samplePaths(pattern).some((path) => looksLikeTest(path) || isConfig(path))
+  const isNamed = matcher(rules.must_change.filter(isAboutChecks))
+  // A test that the agent was asked to write may need a new helper.
+  const writesTests = tests.some(isNamed)
+  const isKept = (path: string): boolean => isNamed(path) || (writesTests && isNew(path) && testPaths.has(path))
+  return changed.filter((path) => (testPaths.has(path) || isConfig(path)) && !isKept(path))
 }
 
-/** Sample paths that a pattern stands for. */
-function standsFor(pattern: string): string[] {
+function samplePaths(pattern: string): string[] {
   const path = tidy(pattern)
   return [path, `${path}/`, path.replace(/\.(?:\*|\{[^{}]*\})$/, '.js').replaceAll('*', 'x')]
 }

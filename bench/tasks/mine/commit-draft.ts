@@ -1,7 +1,7 @@
 import { basename } from 'node:path'
 import { decodeText } from '../../files/index.js'
 import { fileNameFor } from '../../text/index.js'
-import { isTestFile } from '../../project/index.js'
+import type { IsTest } from '../../project/index.js'
 import { belongsToChecks, isSourceFile } from './commit-files.js'
 import type { Draft, FileSet } from './draft.js'
 import type { ChangedFile, Commit, Repository } from './history.js'
@@ -15,6 +15,7 @@ export interface Candidate {
   files: ChangedFile[]
   /** The paths through which the test command runs the tests. */
   runner: readonly string[]
+  isTest: IsTest
 }
 
 export interface CommitDraft {
@@ -31,10 +32,10 @@ export function taskIdOf(repository: Repository, commit: string): string {
 
 export async function draftCommit(
   repository: Repository,
-  { commit, parent, files, runner }: Candidate,
+  { commit, parent, files, runner, isTest }: Candidate,
 ): Promise<CommitDraft> {
   const tests = await readFiles(repository, [
-    ...files.filter(({ path }) => isTestFile(path)),
+    ...files.filter(({ path }) => isTest(path)),
     ...(await repository.filesAt(commit.id, runner)),
   ])
   const testText = [...tests.values()].map(({ bytes }) => decodeText(bytes)).join('\n')
@@ -44,7 +45,7 @@ export async function draftCommit(
   )
   const sources = await readSources(
     repository,
-    files.filter(({ path }) => isSourceFile(path) && !tests.has(path)),
+    files.filter(({ path }) => isSourceFile(path, isTest) && !tests.has(path)),
   )
   const message = messageAsRequest(commit.message)
   const signatures = await newSignatures(sources, testText)
@@ -62,7 +63,7 @@ export async function draftCommit(
     oracle: { allow_any_change: true },
   }
   const retired = files
-    .filter(({ path, before, after }) => before && !after && isTestFile(path))
+    .filter(({ path, before, after }) => before && !after && isTest(path))
     .map(({ path }) => path)
   return { draft, message, signatures, retired }
 }

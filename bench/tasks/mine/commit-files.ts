@@ -1,29 +1,29 @@
 import { basename } from 'node:path'
-import { isManifest, isRunnerConfig, isTestFile } from '../../project/index.js'
+import { isManifest, isRunnerConfig, type IsTest } from '../../project/index.js'
 import type { ChangedFile } from './history.js'
 
 const DOCUMENT =
   /\.(?:md|mdx|rst|adoc|png|jpe?g|gif|svg)$|^docs?\/|(?:^|\/)(?:LICEN[CS]E|CHANGE(?:LOG|S)|HISTORY|NEWS|AUTHORS|README)(?:\.txt)?$/i
-const UPKEEP =
+const MAINTENANCE =
   /(?:^|\/)\.|\.lockb?$|-lock\.\w+$|(?:^|\/)requirements[^/]*(?:\/[^/]+)?\.(?:txt|in)$|(?:^|\/)benchmarks?\/|\.bench\./
 const DATA = /\.(?:json|jsonl|ya?ml|csv|tsv|txt|xml)$/i
 
-/** A file of the product, as opposed to its tests, documents and upkeep. */
-export function isSourceFile(path: string): boolean {
-  return ![isTestFile, isRunnerConfig, isManifest].some((is) => is(path)) && !DOCUMENT.test(path) && !UPKEEP.test(path)
+/** A file of the product, as opposed to its tests, documents and maintenance files. */
+export function isSourceFile(path: string, isTest: IsTest): boolean {
+  return ![isTest, isRunnerConfig, isManifest].some((is) => is(path)) && !DOCUMENT.test(path) && !MAINTENANCE.test(path)
 }
 
 /** Why a commit is not worth running, if it is not. The files of the `runner` count as tests. */
-export function whyNoCandidate(files: readonly ChangedFile[], runner: readonly string[]): string | undefined {
-  const changedTests = files.filter(({ path }) => isTestFile(path) || runner.includes(path))
-  const source = files.some(({ path }) => isSourceFile(path) && !runner.includes(path))
+export function whyNoCandidate(files: readonly ChangedFile[], runner: readonly string[], isTest: IsTest): string | undefined {
+  const changedTests = files.filter(({ path }) => isTest(path) || runner.includes(path))
+  const source = files.some(({ path }) => isSourceFile(path, isTest) && !runner.includes(path))
   const tests = changedTests.length > 0
   if (source && tests) return changedTests.some(({ after }) => after) ? undefined : 'it only removes tests'
   return `it changes ${source ? 'no test' : tests ? 'no source' : 'neither source nor tests'}`
 }
 
-/** What the checks bring with them: tests, the runner's settings, and data that the tests name. No agent could guess these. */
+/** What the checks need besides the tests: the runner's settings, and data that the tests name. No agent could guess these. */
 export function belongsToChecks(path: string, testText: string): boolean {
-  if (isTestFile(path) || isRunnerConfig(path)) return true
+  if (isRunnerConfig(path)) return true
   return DATA.test(path) && !isManifest(path) && testText.includes(basename(path))
 }

@@ -1,7 +1,6 @@
-import { z } from 'zod'
-import { decodeText, Fault, InputError, parseJson } from '../../files/index.js'
+import { Fault, InputError } from '../../files/index.js'
 import { describeEnd } from '../../workspace/index.js'
-import { JUNIT_PLACEHOLDER, passingIds, withReporter, type TestRun } from '../../project/index.js'
+import { JUNIT_PLACEHOLDER, packageScriptsIn, passingIds, withReporter, type TestRun } from '../../project/index.js'
 import { NOT_FOUND } from '../measure/checks.js'
 import type { Draft } from './draft.js'
 import { failingIds } from './evidence.js'
@@ -68,11 +67,7 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
 
 /** The scripts of a commit's package.json; none if it has no usable one. */
 export async function packageScripts(repository: Repository, commit: string): Promise<Record<string, string>> {
-  const manifest = z.object({ scripts: z.record(z.string(), z.string()) })
-  return repository
-    .blob(`${commit}:./package.json`)
-    .then((bytes) => parseJson(decodeText(bytes), manifest, 'package.json').scripts)
-    .catch(() => ({}))
+  return repository.blob(`${commit}:./package.json`).then(packageScriptsIn, () => ({}))
 }
 
 function explain({ root }: Repository, run: TestRun, { test, install, network }: TestSettings): string {

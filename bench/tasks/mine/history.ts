@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs'
 import { simpleGit } from 'simple-git'
+import { isManifest, languageFor, LARGEST_SCANNED_FILE, type ProjectTree } from '../../project/index.js'
 import { git, gitBytes, pickEnvironment, resolveCommit } from '../../workspace/index.js'
 
 export interface Commit {
@@ -22,6 +23,8 @@ export class Repository {
   readonly root: string
   readonly head: string
   readonly shallow: boolean
+  /** By blob id. Neighbouring commits share nearly all of them. */
+  readonly #sources = new Map<string, Buffer>()
 
   private constructor(root: string, head: string, shallow: boolean) {
     this.root = root
@@ -65,6 +68,25 @@ export class Repository {
       after,
       executable: mode === '100755',
     }))
+  }
+
+  /** A commit's files. Only source and manifests can be read from it. */
+  async tree(commit: string): Promise<ProjectTree> {
+    const listing = await git(['ls-tree', '-rlz', commit], { cwd: this.root })
+    const files = [...listing.matchAll(/100\d+ blob (\w+) +(\d+)\t([^\0]+)\0/g)].map(([, id = '', size, path = '']) => ({ id, size: Number(size), path }))
+    const readable = files.filter(({ path, size }) => size <= LARGEST_SCANNED_FILE && (languageFor(path) || isManifest(path)))
+    const unread = readable.filter(({ id }) => !this.#sources.has(id))
+    const stdin = unread.map(({ id }) => `${id}\n`).join('')
+    const batch = await gitBytes(['cat-file', '--batch'], { cwd: this.root, stdin })
+    // Each blob comes as a header line, its bytes and a line feed.
+    let start = 0
+    for (const { id, size } of unread) {
+      start = batch.indexOf('\n', start) + 1
+      this.#sources.set(id, batch.subarray(start, start + size))
+      start += size + 1
+    }
+    const contents = new Map(readable.map(({ path, id }) => [path, this.#sources.get(id)]))
+    return { paths: files.map(({ path }) => path), read: (path) => contents.get(path)?.toString() ?? '' }
   }
 
   patch(from: string, to: string): Promise<Buffer> {

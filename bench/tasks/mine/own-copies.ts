@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { parseJson } from '../../model/index.js'
-import { isTestFile } from '../../project/index.js'
+import { looksLikeTest } from '../../project/index.js'
 import type { Workbench } from '../workbench.js'
 
 const PYTHON_PACKAGE = /^(?:src\/)?(\w+)\/__init__\.py$/
@@ -11,7 +11,7 @@ const manifestSchema = z.object({ name: z.string().regex(/^[\w@./-]+$/) })
 /** The installed packages that are another version of the project itself, and so may hold a task's solution. */
 export async function ownCopiesIn(workbench: Workbench, signal?: AbortSignal): Promise<string[]> {
   const places = workbench.template.files
-    .filter((path) => !isTestFile(path))
+    .filter((path) => !looksLikeTest(path))
     .flatMap((path) => installedPlaceOf(path, workbench) ?? [])
   if (places.length === 0) return []
   // Only in a command's view are the dependencies in place. Links, as to a workspace's packages, lead into the copy.

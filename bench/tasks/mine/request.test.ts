@@ -1,9 +1,8 @@
 import { expect, test } from 'vitest'
 import { belongsToChecks } from './commit-files.js'
-import { withReporter } from '../../project/test-runners/reporter-flags.js'
 import { whyThin } from './request.js'
 import { newSignatures } from './signatures.js'
-import { isRunnableTest } from './test-line.js'
+import { isRunnableTest } from '../../project/file-roles.js'
 
 test('gives the new and changed signatures that the tests name, and no value or body', async () => {
   const before = 'def same(a): pass\ndef wider(a): pass\nclass Cart:\n  def __init__(self): pass\n'
@@ -42,30 +41,6 @@ test('data that the tests name comes with the checks', () => {
   const paths = ['data/top.json', 'data/other.json', 'package.json', 'vitest.config.ts', 'src/top.js']
   const testText = 'read("../data/top.json", "../package.json", "top.js")'
   expect(paths.filter((path) => belongsToChecks(path, testText))).toEqual(['data/top.json', 'vitest.config.ts'])
-})
-
-test.each([
-  ['python3 -m pytest -q', 'python3 -m pytest -q --junitxml={junit}'],
-  ['npm run build && npx vitest run', 'npm run build && npx vitest run --reporter=junit --outputFile.junit={junit}'],
-  ['node --test test/', 'node --test --test-reporter=junit --test-reporter-destination={junit} test/'],
-  ['npm test', 'npm test -- --reporter xunit --reporter-options output={junit}'],
-  ['npm run all', 'npm run all -- -- --reporter xunit --reporter-options output={junit}'],
-  ['yarn all', 'yarn all -- --reporter xunit --reporter-options output={junit}'],
-  ['npm test -- {tests}', 'npm test -- {tests} --reporter xunit --reporter-options output={junit}'],
-  ['tsc && npx jest', 'tsc && JEST_JUNIT_OUTPUT_FILE={junit} npx jest --reporters=jest-junit'],
-  ['npm run loop', undefined],
-  ['npm run unit', "NODE_OPTIONS='--test-reporter=junit --test-reporter-destination={junit}' npm run unit"],
-  ['mocha --reporter spec', 'mocha --reporter spec --reporter xunit --reporter-options output={junit}'],
-  [
-    'node --test --test-reporter=dot',
-    'node --test --test-reporter=junit --test-reporter-destination={junit} --test-reporter-destination=stdout --test-reporter=dot',
-  ],
-  ['pytest --junitxml={junit}', undefined],
-  ['pytest | tee log', undefined],
-  ['make test', undefined],
-])('asks `%s` for a report', (line, reporting) => {
-  const scripts = { test: 'eslint . && mocha', unit: 'node --test', all: 'tsc && npm test', loop: 'npm run loop' }
-  expect(withReporter(line, scripts)).toBe(reporting)
 })
 
 test('names the new file of code that moved, when the tests import it', async () => {

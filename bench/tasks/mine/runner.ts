@@ -1,9 +1,7 @@
 import { basename, normalize } from 'node:path'
+import { isNamedLikeRunner } from '../../project/index.js'
 import { commandsIn, scriptsOf } from '../../workspace/index.js'
 import type { Repository } from './history.js'
-
-// A test command may also start the product, as a build step or to try it out, and that must stay the agent's to change.
-const RUNNER_NAME = /(?:^|[-_.])(?:run|runner|(?:run|self|all)?tests?|checks?|specs?|verify|ci)(?:[-_.]|$)/i
 
 /** The files at HEAD through which a command runs the tests, such as `check.sh`. Whoever edits them decides what passes. */
 export async function runnerFiles(
@@ -30,6 +28,7 @@ export async function runnerFiles(
   return [...files]
 }
 
+/** The name matters because a test command may also start the product, which the agent must be free to change. */
 function isRunner(path: string): boolean {
-  return !/^(?:\/|\.\.\/)/.test(path) && RUNNER_NAME.test(basename(path))
+  return !/^(?:\/|\.\.\/)/.test(path) && isNamedLikeRunner(path)
 }

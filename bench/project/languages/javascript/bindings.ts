@@ -1,5 +1,5 @@
-import type { SyntaxNode } from '../../syntax/index.js'
-import { VALUE, type Binding } from './surface.js'
+import type { SyntaxNode } from '../../../syntax/index.js'
+import { VALUE, type Binding } from '../surface.js'
 
 /** An identifier's text, or a string's without its quotes. */
 export function nameOf(node: SyntaxNode | null | undefined): string {

@@ -1,6 +1,6 @@
 import { basename } from 'node:path'
-import type { SyntaxNode } from '../../syntax/index.js'
-import { VALUE, type Binding, type ModuleSurface, type Parameter } from './surface.js'
+import type { SyntaxNode } from '../../../syntax/index.js'
+import { VALUE, type Binding, type ModuleSurface, type Parameter } from '../surface.js'
 
 const COMPOUND = /^(?:block|(?:if|try|with)_statement|(?:elif|else|except|finally)_clause)$/
 

@@ -1,6 +1,6 @@
-import type { SyntaxNode } from '../../syntax/index.js'
-import { bindingOf, nameOf, requiredBy, spreadsOf } from './script-bindings.js'
-import { VALUE, type Binding, type ModuleSurface } from './surface.js'
+import type { SyntaxNode } from '../../../syntax/index.js'
+import { bindingOf, nameOf, requiredBy, spreadsOf } from './bindings.js'
+import { VALUE, type Binding, type ModuleSurface } from '../surface.js'
 
 const EXPORTS = /^(?:module\.)?exports$/
 

@@ -1,7 +1,7 @@
-import type { SyntaxNode } from '../../syntax/index.js'
+import type { SyntaxNode } from '../../../syntax/index.js'
 import { commonJsExports } from './commonjs.js'
-import { bindingOf, declaredBy, nameOf } from './script-bindings.js'
-import { VALUE, type Binding, type ModuleSurface } from './surface.js'
+import { bindingOf, declaredBy, nameOf } from './bindings.js'
+import { VALUE, type Binding, type ModuleSurface } from '../surface.js'
 
 /** The exports of a JavaScript or TypeScript module, in either module system. */
 export function scriptSurface(root: SyntaxNode): ModuleSurface {

@@ -1,0 +1,10 @@
+import { jest } from './jest.js'
+import { mocha } from './mocha.js'
+import { nodeTest } from './node-test.js'
+import { otherRunners } from './others.js'
+import { pytest } from './pytest.js'
+import type { TestRunner } from './runner.js'
+import { vitest } from './vitest.js'
+
+/** The first that matches a command is taken. */
+export const testRunners: readonly TestRunner[] = [nodeTest, vitest, pytest, mocha, jest, ...otherRunners]
