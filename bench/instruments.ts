@@ -1,6 +1,7 @@
 import { audit } from './audit/instrument.js'
 import { edits } from './edits/instrument.js'
 import type { Section, TrialRecord } from './experiment/index.js'
+import type { Instrument } from './instrument/index.js'
 import { intent } from './intent/instrument.js'
 import { simplify } from './simplify/instrument.js'
 import { specs } from './specs/instrument.js'
@@ -18,12 +19,13 @@ interface InstrumentReports {
   files?: (records: Records) => Promise<Record<string, string>>
 }
 
-interface Instrument {
-  name: string
-  report: () => Promise<InstrumentReports>
-}
+const list = [intent, edits, audit, specs, simplify] as const
 
-export const instruments: Instrument[] = [intent, edits, audit, specs, simplify]
+/** Each instrument with its own type, from which `Config` takes its keys. */
+export type InstrumentList = typeof list
+
+/** Their order is the order in `--help` and in a run of every bundled suite. */
+export const instruments: readonly (Instrument & { report: () => Promise<InstrumentReports> })[] = list
 
 /** What the instruments that made these records add to the reports. */
 export async function reportsOf({

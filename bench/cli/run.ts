@@ -1,6 +1,6 @@
 import type { Command, Option } from '@commander-js/extra-typings'
 import { secretRedactor } from '../text/index.js'
-import { examples, finishAtOnce, tell, type DefineCommand } from '../terminal/index.js'
+import { examples, finishAtOnce, tell } from '../terminal/index.js'
 import {
   conclude,
   conductFlags,
@@ -11,18 +11,12 @@ import {
   requestFrom,
   unreadFlags,
 } from '../runner/index.js'
-import { flags as editsFlags } from '../edits/index.js'
-import { flags as intentFlags } from '../intent/index.js'
-import { flags as specsFlags } from '../specs/index.js'
-import { loadConfig } from '../config/index.js'
+import { configuredFlags, loadConfig } from '../config/index.js'
+import type { DefineHostedCommand } from '../instrument/index.js'
+import { instruments } from '../instruments.js'
 
-const suiteFlags = { 'The intent suite:': intentFlags, 'The edits suite:': editsFlags, 'The specs suite:': specsFlags }
-
-export const define: DefineCommand = (command) => {
-  const defining = [
-    ...experimentFlags(),
-    ...Object.entries(suiteFlags).flatMap(([title, flags]) => flags.map((flag) => flag.helpGroup(title))),
-  ]
+export const define: DefineHostedCommand = async (command) => {
+  const defining = [...experimentFlags(), ...(await suiteFlags())]
   for (const flag of [...defining, ...conductFlags(), ...gateFlags()]) command.addOption(flag)
   const typed = watchFlags(command, defining)
   command
@@ -37,23 +31,45 @@ export const define: DefineCommand = (command) => {
     )
     .action(async (files) => {
       const flags = typedValues(command)
-      const output = outputFlagsSchema.parse(flags)
-      const named = output.config === undefined ? [] : [`--config=${output.config}`]
-      const request = requestFrom(
-        files,
-        flags,
-        await loadConfig(output.config),
-        [...typed, ...named].map(secretRedactor()),
-      )
-      for (const line of unreadFlags(request.selection, flags)) tell(`warning: ${line}`)
-      const { gates, mockChosen, shard, out } = request.settings
-      await finishAtOnce(
-        await executeRun(request, (report) => conclude(report, { ...output, gates, mockChosen, shard, folder: out })),
-      )
+      const { config } = outputFlagsSchema.parse(flags)
+      const named = config === undefined ? [] : [`--config=${config}`]
+      await runSuites(files, flags, { typedWords: [...typed, ...named].map(secretRedactor()) })
     })
 }
 
-/** Collects these flags as they are parsed, each as one word. */
+export function sharedRunFlags(): { experiment: Option[]; conduct: Option[] } {
+  return { experiment: experimentFlags(), conduct: conductFlags() }
+}
+
+interface RunOptions {
+  ignoredConfigKeys?: string[]
+  /** The typed flags that define the experiment. Without them, reports cannot say how to run a trial again. */
+  typedWords?: string[]
+}
+
+export async function runSuites(
+  files: string[],
+  flags: Record<string, unknown>,
+  { ignoredConfigKeys = [], typedWords }: RunOptions,
+): Promise<never> {
+  const output = outputFlagsSchema.parse(flags)
+  const config = Object.entries(await loadConfig(output.config)).filter(([key]) => !ignoredConfigKeys.includes(key))
+  const request = requestFrom(files, flags, await configuredFlags(Object.fromEntries(config), flags), typedWords)
+  for (const line of unreadFlags(request.selection, flags)) tell(`warning: ${line}`)
+  const { gates, mockChosen, shard, out } = request.settings
+  return finishAtOnce(
+    await executeRun(request, (report) => conclude(report, { ...output, gates, mockChosen, shard, folder: out })),
+  )
+}
+
+async function suiteFlags(): Promise<Option[]> {
+  const groups = instruments.map(async ({ name, suite }) =>
+    ((await suite.flags?.())?.flags ?? []).map((flag) => flag.helpGroup(`The ${name} suite:`)),
+  )
+  return (await Promise.all(groups)).flat()
+}
+
+/** The returned list fills as these flags are parsed: `--seed 3` becomes the one word `--seed=3`. */
 function watchFlags(command: Command, flags: readonly Option[]): string[] {
   const typed: string[] = []
   for (const flag of flags) {

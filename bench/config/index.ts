@@ -1,2 +1,2 @@
-export { loadConfig } from './load.js'
+export { configuredFlags, loadConfig, type ConfiguredFlags } from './load.js'
 export { defineConfig, type Config } from './schema.js'

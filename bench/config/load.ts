@@ -1,9 +1,11 @@
 import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
-import { configSchema, type Config } from './schema.js'
-import { requireOrderableNames } from '../experiment/index.js'
+import { z } from 'zod'
 import { InputError, messageOf, packageEntries, parseValue, readBytes } from '../files/index.js'
+import type { InstrumentConfig } from '../instrument/index.js'
+import { instruments } from '../instruments.js'
+import { sharedKeys, type Config } from './schema.js'
 
 const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `intentbench.config.${extension}`)
 
@@ -12,18 +14,42 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   const path = named ?? DEFAULT_NAMES.find((name) => existsSync(name))
   if (path === undefined) return {}
   requireUtf8(path)
-  const config = parseValue(await printingToStderr(() => importDefault(path)), configSchema, path)
-  if (!Array.isArray(config.arms)) requireOrderableNames(config.arms, path, { ordered: false })
-  return withPathsFrom(dirname(path), config)
+  const parts = await instrumentConfigs()
+  const schema = z.strictObject(sharedKeys).extend(merged(parts.map(({ keys }) => keys)))
+  const config = parseValue(await printingToStderr(() => importDefault(path)), schema, path)
+  const locate = (given: string): string => relative('.', resolve(dirname(path), given)) || '.'
+  const { out, files } = z.object(sharedKeys).pick({ out: true, files: true }).parse(config)
+  return {
+    ...config,
+    out: out && locate(out),
+    files: files?.map(locate),
+    ...merged(parts.map((part) => part.read?.(config, { path, locate }))),
+  }
 }
 
-/** The module loader knows no other encoding, and would garble it without a word. */
+export type ConfiguredFlags = Pick<Config, 'files' | 'suite' | 'gates'> & Record<string, unknown>
+
+/** The config as the flags of a run, without what the `typed` flags replace. */
+export async function configuredFlags(config: Config, typed: Record<string, unknown>): Promise<ConfiguredFlags> {
+  const parts = Object.keys(config).length > 0 ? await instrumentConfigs() : []
+  return { ...config, ...merged(parts.map((part) => part.asFlags?.(config, typed))) }
+}
+
+function instrumentConfigs(): Promise<InstrumentConfig[]> {
+  return Promise.all(instruments.flatMap(({ config }) => config?.().then((loaded) => loaded.config) ?? []))
+}
+
+function merged<Value>(objects: (Record<string, Value> | undefined)[]): Record<string, Value> {
+  return Object.fromEntries(objects.flatMap((object) => Object.entries(object ?? {})))
+}
+
+/** The module loader reads every file as UTF-8, and would silently garble another encoding. */
 function requireUtf8(path: string): void {
   if (isUtf8(readBytes(path, { what: 'config file' }))) return
   throw new InputError(`${path}: this config file is not valid UTF-8. Save it as UTF-8.`)
 }
 
-/** What a config file logs is no result. */
+/** Standard output is for results, so what a config file logs goes to standard error. */
 async function printingToStderr<Value>(work: () => Promise<Value>): Promise<Value> {
   const usual = globalThis.console
   globalThis.console = new console.Console(process.stderr)
@@ -45,31 +71,4 @@ async function importDefault(path: string): Promise<unknown> {
   })
   if (exported.default !== undefined) return exported.default
   throw new InputError(`${path}: this config file has no default export. Write: export default defineConfig({ … })`)
-}
-
-/** A path in a config file counts from that file's folder. */
-function withPathsFrom(folder: string, config: Config): Config {
-  const place = (path: string): string => relative('.', resolve(folder, path)) || '.'
-  const { out, tasks, pool, files, agentMount, arms } = config
-  const defined = arms && !Array.isArray(arms) ? Object.entries(arms) : undefined
-  return {
-    ...config,
-    out: out && place(out),
-    tasks: tasks && place(tasks),
-    pool: pool && place(pool),
-    files: files?.map(place),
-    agentMount: agentMount?.map((path) => (path.startsWith('~') ? path : resolve(folder, path))),
-    arms: defined
-      ? Object.fromEntries(
-          defined.map(([name, arm]) => [
-            name,
-            {
-              ...arm,
-              prompt: arm.prompt && place(arm.prompt),
-              instructions: arm.instructions && place(arm.instructions),
-            },
-          ]),
-        )
-      : arms,
-  }
 }

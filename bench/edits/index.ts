@@ -1,7 +1,5 @@
 export { applyReply, MAX_REPLY_BYTES, parseReply, withChanges, type ApplyOptions, type ParsedEdit } from './apply.js'
 export { drawBattery, editExperiment } from './battery/experiment.js'
-export { editsOptionsSchema } from './battery/options.js'
-export { flags } from './commands/run-flags.js'
 export { synthesizeDiff } from './diff/synthesize.js'
 export { applyToFolder, folderTarget } from './disk.js'
 export { FormatFailure, RepairLoop, type EditTarget } from './loop.js'

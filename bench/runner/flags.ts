@@ -1,7 +1,7 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import type { Shard } from '../experiment/index.js'
 import { commaList, positiveNumber, repeatable, wholeNumber } from '../terminal/index.js'
-import { bundledSuites } from './selection.js'
+import { suiteNames } from './selection.js'
 
 const SECONDS_IN = { s: 1, m: 60, h: 3600, d: 86_400 }
 
@@ -39,7 +39,7 @@ function group(title: string, options: Option[]): Option[] {
 export function experimentFlags(): Option[] {
   return [
     ...group('What runs:', [
-      new Option('--suite <NAME>', `a bundled suite: ${bundledSuites.join(', ')}; repeatable`).argParser(commaList),
+      new Option('--suite <NAME>', `a bundled suite: ${suiteNames.join(', ')}; repeatable`).argParser(commaList),
       new Option('--task <ID>', 'only this task; repeatable').argParser(repeatable),
       new Option('--full', 'every bundled task, not only the standard set').conflicts('pilot'),
       new Option('--arms <A,B>', 'the arms to run; the first is the baseline').argParser(commaList),

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import { z } from 'zod'
-import type { Config } from '../config/index.js'
+import type { ConfiguredFlags } from '../config/index.js'
 import { settingsSchema, type Settings } from '../experiment/index.js'
 import { parseValue } from '../files/index.js'
 import { mockForced } from '../model/index.js'
@@ -33,15 +33,16 @@ const flagsSchema = z.looseObject({
   queue: z.string().optional(),
 })
 
-/** Flags over config over defaults. `flags` holds only what was typed, and `command` those that define the experiment. */
+/** Flags win over the config. `flags` holds only what was typed, and `command` the words that define the experiment. */
 export function requestFrom(
   files: string[],
   flags: Record<string, unknown>,
-  config: Config,
-  command: string[],
+  config: ConfiguredFlags,
+  command?: string[],
 ): RunRequest {
   const { suite, task, deadline, resume, fresh, dryRun, json, queue, ...typed } = flagsSchema.parse(flags)
-  const given: Record<string, unknown> = { ...configuredValues(config, typed), ...typed }
+  const { files: _files, suite: _suite, ...configured } = config
+  const given: Record<string, unknown> = { ...configured, ...typed }
   const mockChosen = given['mock'] === true && given['replay'] === undefined
   const settings = parseValue(
     {
@@ -68,7 +69,7 @@ export function requestFrom(
       budgetUsd: free ? undefined : settings.budgetUsd,
     },
     seedGiven: given['seed'] !== undefined,
-    command: [
+    command: command && [
       ...selection.files,
       ...selection.suites.map((name) => `--suite=${name}`),
       ...command.filter((word) => !word.startsWith('--suite=')),
@@ -78,21 +79,5 @@ export function requestFrom(
     dryRun,
     json,
     queue,
-  }
-}
-
-function configuredValues(
-  { arms, files: _files, suite: _suite, ...config }: Config,
-  typed: Record<string, unknown>,
-): Record<string, unknown> {
-  const choosesTasks = ['pilot', 'full', 'tasks'].some((flag) => typed[flag])
-  const definesArms = typed['arm'] !== undefined || typed['agent'] !== undefined
-  const configuredArms = Array.isArray(arms)
-    ? { arms }
-    : { arm: arms && Object.entries(arms).map(([name, arm]) => ({ name, ...arm })) }
-  return {
-    ...config,
-    ...(choosesTasks && { pilot: undefined, full: undefined, tasks: undefined, tag: undefined }),
-    ...(!definesArms && configuredArms),
   }
 }

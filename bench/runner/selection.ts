@@ -1,8 +1,9 @@
 import { resolve } from 'node:path'
-import type { Config } from '../config/index.js'
+import type { ConfiguredFlags } from '../config/index.js'
 import { InputError, kindOf, packagePath } from '../files/index.js'
+import { instruments } from '../instruments.js'
 
-export const bundledSuites = ['intent', 'edits', 'audit', 'specs', 'simplify'] as const
+export const suiteNames = instruments.map(({ name }) => name)
 
 /** Suite files, as paths from the current folder, and bundled suites, by name: the same on any machine. */
 export interface Selection {
@@ -10,36 +11,33 @@ export interface Selection {
   suites: string[]
 }
 
-/** Flags that mean nothing outside one suite. */
-const OWN_FLAGS = {
-  intent: ['pilot', 'tasks', 'tag', 'arm'],
-  edits: ['models', 'pool', 'draw'],
-  specs: ['engine', 'spec', 'learning'],
+/** The suites that these flags select by themselves, as `--pool` selects the edits suite. */
+function impliedSuites(flags: Record<string, unknown>): string[] {
+  return instruments
+    .filter(({ suite: { ownFlags = {}, alsoSelectedBy = [] } }) =>
+      [...Object.keys(ownFlags), ...alsoSelectedBy].some((key) => flags[key]),
+    )
+    .map(({ name }) => name)
 }
 
-/** These choose a suite when nothing else is chosen. `--agent` is stored as `arm`. */
-const IMPLIED_BY = { ...OWN_FLAGS, intent: [...OWN_FLAGS.intent, 'full', 'task'] }
-
-function impliedSuites(options: Record<string, unknown>): string[] {
-  return Object.entries(IMPLIED_BY).flatMap(([suite, keys]) => (keys.some((key) => options[key]) ? [suite] : []))
-}
-
-/** What was typed wins as a whole; then the config; then every bundled suite. */
-export function selectSuites(typed: Selection, flags: Record<string, unknown>, config: Config): Selection {
-  const definesArms = config.arms !== undefined && !Array.isArray(config.arms)
+/** The first of these that selects anything: what was typed, what the flags imply, the config, every bundled suite. */
+export function selectSuites(typed: Selection, flags: Record<string, unknown>, config: ConfiguredFlags): Selection {
   const choices: Selection[] = [
     typed,
     { files: [], suites: impliedSuites(flags) },
-    { files: config.files ?? [], suites: config.suite ?? impliedSuites({ ...config, arm: definesArms }) },
+    { files: config.files ?? [], suites: config.suite ?? impliedSuites(config) },
   ]
-  const chosen = choices.find(({ files, suites }) => files.length + suites.length > 0) ?? {
-    files: [],
-    suites: [...bundledSuites],
-  }
-  const unknown = chosen.suites.find((name) => !bundledSuites.some((bundled) => bundled === name))
-  if (unknown === undefined) return chosen
+  const chosen = choices.find(({ files, suites }) => files.length + suites.length > 0)
+  // Throws now for an unknown name, before a run folder is touched.
+  for (const name of chosen?.suites ?? []) bundledFile(name)
+  return chosen ?? { files: [], suites: [...suiteNames] }
+}
+
+function bundledFile(name: string): string {
+  const suite = instruments.find((instrument) => instrument.name === name)?.suite
+  if (suite) return packagePath('dist', 'suites', suite.file)
   throw new InputError(
-    `There is no bundled suite named ${unknown}. Choose from ${bundledSuites.join(', ')}, or name a suite file.`,
+    `There is no bundled suite named ${name}. Choose from ${suiteNames.join(', ')}, or name a suite file.`,
   )
 }
 
@@ -48,28 +46,26 @@ export function suiteFiles({ files, suites }: Selection): string[] {
   if (missing !== undefined) throw new InputError(`${missing}: ${whyNoSuite(missing)}`)
   return [
     ...new Set([
-      ...suites.map((name) => packagePath('dist', 'suites', `${name}.suite.js`)),
+      ...suites.map(bundledFile),
       ...files.map((file) => resolve(file)),
     ]),
   ]
 }
 
 function whyNoSuite(path: string): string {
-  if (bundledSuites.some((name) => name === path))
+  if (suiteNames.includes(path))
     return `there is no such suite file. For the bundled suite, use --suite ${path}.`
   return kindOf(path) === 'folder'
     ? `this is a folder. Name the suite files in it, or for coding tasks use --tasks ${path}.`
     : 'there is no such suite file. Check the path.'
 }
 
-/** Flags that only a bundled suite reads, when it is not among those chosen. A suite file may read any. */
+/** A warning for each flag that only an unselected bundled suite reads. A suite file may read any flag. */
 export function unreadFlags({ files, suites }: Selection, flags: Record<string, unknown>): string[] {
-  return Object.entries(files.length > 0 ? {} : OWN_FLAGS).flatMap(([suite, keys]) =>
-    keys
-      .filter((key) => flags[key] && !suites.includes(suite))
-      .map(
-        (key) =>
-          `${key === 'arm' ? '--arm or --agent' : `--${key}`} does nothing here: it belongs to the ${suite} suite, which is not selected.`,
-      ),
+  const unselected = files.length > 0 ? [] : instruments.filter(({ name }) => !suites.includes(name))
+  return unselected.flatMap(({ name, suite: { ownFlags = {} } }) =>
+    Object.entries(ownFlags)
+      .filter(([key]) => flags[key])
+      .map(([, flag]) => `${flag} does nothing here: it belongs to the ${name} suite, which is not selected.`),
   )
 }
