@@ -1,8 +1,7 @@
-import { basename } from 'node:path'
 import { Command } from '@commander-js/extra-typings'
-import { globSync } from 'tinyglobby'
 import { expect, test } from 'vitest'
-import { packageEntries, packagePath } from '../bench/files/package.js'
+import { commands, host } from '../bench/cli/commands.js'
+import { packageEntries } from '../bench/files/package.js'
 
 const flagsOf = (command, path) => [
   `${path}: ${command.options
@@ -21,13 +20,9 @@ test('the exports and flags are the promised ones', async () => {
         .toSorted()
         .join(' ')}`,
     )
-  const files = globSync('bench/{cli,*/commands}/*.ts', { cwd: packagePath(), ignore: ['**/{main,*.test}.ts'] })
-  for (const file of files.toSorted((a, b) => basename(a).localeCompare(basename(b)))) {
-    const name = basename(file, '.ts')
-    const { define } = await import(packagePath(file))
-    if (!define) continue
+  for (const { name, load } of commands.toSorted((a, b) => a.name.localeCompare(b.name))) {
     const command = new Command(name)
-    define(command)
+    await (await load()).define(command, host)
     lines.push(...flagsOf(command, name))
   }
   await expect(`${lines.join('\n')}\n`).toMatchFileSnapshot('promises.txt')
