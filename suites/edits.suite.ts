@@ -9,6 +9,7 @@ const battery = await drawBattery(20)
 
 for (const model of battery.models ?? [undefined]) {
   experiment(model === undefined ? 'edits' : `edits:${model}`, {
+    instrument: 'edits',
     ...editExperiment(battery, {
       'search-replace': { format: 'search-replace', model },
       udiff: { format: 'udiff', model },

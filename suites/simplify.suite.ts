@@ -7,6 +7,7 @@ import { evaluatePair, loadPairs, type BundledPair } from '../bench/simplify/ind
 // A task is two versions of a small project (fixtures/simplify), and a trial is one whole evaluation of them, with no
 // model. It passes when the decision is the known one, for the known reason. The pairs reach all five decisions.
 experiment('simplify', {
+  instrument: 'simplify',
   tasks: await loadPairs(),
   arms: { evaluator: versioned('simplify arm 1', evaluate) },
   score: versioned('simplify score 1', score),

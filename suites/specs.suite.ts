@@ -10,6 +10,7 @@ const options = suiteOptions(specsOptionsSchema)
 // and any that `--engine` adds. A trial passes when every planted requirement comes back with its negation and its
 // condition, and no distractor does. No model takes part.
 experiment('specs', {
+  instrument: 'specs',
   tasks: specTasks(options),
   arms: engineArms(options),
   score: versioned('specs score 1', scoreSpec),

@@ -55,6 +55,7 @@ export async function intentExperiment(
   const armOf = ({ arm }: Pick<Trial, 'arm'>): ReadyArm => required(arms.get(arm))
 
   return {
+    instrument: 'intent',
     tasks,
     arms: Object.fromEntries(
       [...arms].map(([name, { agent, model, settings: shown, version }]) => [

@@ -24,6 +24,7 @@ export function strictFormatExperiment(
   { base, tuned }: Models,
 ): Experiment<EditTask, EditTrial, EditTrial> {
   return {
+    instrument: 'edits',
     ...editExperiment(battery, { base: { format, model: base }, tuned: { format, model: tuned } }),
     score: versioned('edits raw score 1', (edit) => edit.scoreRaw()),
     mockPasses: (task, { repeat }) => mockPassesRaw(task, repeat),

@@ -58,6 +58,7 @@ export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: 
 function planFor(suite: string, plans: readonly Plan[], common: ReadonlySet<string>): Plan {
   return planSchema.parse({
     suite,
+    instrument: plans.findLast(({ instrument }) => instrument !== undefined)?.instrument,
     tasks: plans.flatMap(({ tasks }) => tasks).filter(({ id }) => common.has(id)),
     arms: [{ name: OLD }, { name: NEW }],
     repeats: 0,

@@ -93,6 +93,7 @@ export function defineSuite<T extends Task, Output, Context>(
       const plan: Plan = {
         run: settings.run,
         suite: name,
+        instrument: experiment.instrument ?? null,
         tasks: experiment.tasks
           .filter(({ id }) => settings.taskIds?.includes(id) ?? true)
           .map((task) => ({

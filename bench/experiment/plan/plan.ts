@@ -19,6 +19,8 @@ const fingerprintSchema = z.record(z.string(), z.string())
 export const planSchema = z.object({
   run: z.string().optional(),
   suite: z.string(),
+  /** The instrument whose sections its reports have, or null for none. Older plans lack it. */
+  instrument: z.string().nullable().optional(),
   tasks: z.array(
     z.object({
       id: z.string(),
