@@ -1,4 +1,3 @@
-import pLimit from 'p-limit'
 import { Fault } from '../files/index.js'
 import { secretRedactor } from '../text/index.js'
 import {
@@ -17,6 +16,7 @@ import { pick } from './presets/route.js'
 import {
   ContextOverflow,
   defaultRequestTimeout,
+  priceOf,
   type ChatModel,
   type ChatReply,
   type ChatRequest,
@@ -28,8 +28,6 @@ export type OneShotOptions = ({ command: string } | { preset: 'claude' }) & {
   model?: string
   /** Seconds that one call may take. */
   requestTimeout?: number
-  /** The most programs at once; default no limit. */
-  concurrency?: number
   /** Variables to hand on besides the allow-list, such as a key that the command needs. */
   passEnv?: readonly string[]
   prices?: Prices
@@ -84,8 +82,9 @@ export function oneShotModel(options: OneShotOptions): ChatModel {
       sent: {},
     }
   }
-  const limit = pLimit(options.concurrency ?? Infinity)
-  return { name: options.model ?? program.name, mock: false, chat: (request, call) => limit(chat, request, call) }
+  const name = options.model ?? program.name
+  const price: ChatModel['price'] = (usage) => priceOf(name, usage, options.prices, { summed: true })
+  return { name, mock: false, chat, ...('preset' in options && { price }) }
 }
 
 /** A single exchange goes as plain text; a longer one says who spoke. */

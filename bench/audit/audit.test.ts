@@ -7,6 +7,7 @@ import { auditOptions, CAP_REQUIREMENT, scriptedAsker, subjectWith } from '../te
 import { scratchFolder } from '../testing/scratch.js'
 import { questionOf } from './ask.js'
 import { auditSubject } from './audit.js'
+import { idleMeter } from '../testing/stub-model.js'
 import { auditAll, type BatchOptions } from './batch.js'
 import { codebaseLine } from './codebase.js'
 import { failing } from './gate.js'
@@ -128,15 +129,16 @@ test('a large region reaches B whole, and one over the limit is refused before a
   )
 })
 
-function batch(root: string, replies: MockScript, more: Partial<BatchOptions> = {}, subjects = [subject]) {
-  const model = mockModel(replies)
-  return auditAll(subjects, {
+async function batch(root: string, replies: MockScript, more: Partial<BatchOptions> = {}, subjects = [subject]) {
+  const meter = idleMeter()
+  const { audits, cached } = await auditAll(subjects, {
     ...auditOptions(root, scriptedAsker(replies)),
-    modelFor: () => model,
     cacheKey: {},
     onAudit: () => {},
     ...more,
+    modelFor: (one) => meter.metered(more.modelFor?.(one) ?? mockModel(replies)),
   })
+  return { audits, bill: { ...meter.bill, cached } }
 }
 
 test('the cache holds each run apart, and misses when anything that was sent differs', async () => {

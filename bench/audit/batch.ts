@@ -1,6 +1,6 @@
 import pLimit from 'p-limit'
 import { Fault, messageOf } from '../files/index.js'
-import { ContextOverflow, InvalidOutput, type ChatModel, type ChatReply } from '../model/index.js'
+import { ContextOverflow, InvalidOutput, type ChatModel } from '../model/index.js'
 import { askerFor } from './ask.js'
 import { auditSubject, TooMuchCode, unaudited, type AuditOptions } from './audit.js'
 import { cachedAsker } from './cache.js'
@@ -14,47 +14,26 @@ export interface BatchOptions extends Omit<AuditOptions, 'ask'> {
   onAudit: (audit: Audit, subject: Subject) => void
 }
 
-/** Null where some call gave no figure. */
-export interface Bill {
-  calls: number
-  cached: number
-  tokens: number | null
-  costUsd: number | null
-}
-
 const REQUIREMENTS_AT_ONCE = 3
 
 /** Audits each requirement. One that fails becomes an error of its own, and the others go on. */
 export async function auditAll(
   subjects: readonly Subject[],
   options: BatchOptions,
-): Promise<{ audits: Audit[]; bill: Bill }> {
+): Promise<{ audits: Audit[]; cached: number }> {
   const { root, signal, cacheKey } = options
-  const bill: Bill = { calls: 0, cached: 0, tokens: 0, costUsd: 0 }
-  let stopped: Fault | undefined
-
-  function charge({ usage, costUsd }: Pick<ChatReply, 'usage' | 'costUsd'>): void {
-    bill.tokens = plus(bill.tokens, usage && usage.prompt + usage.completion)
-    bill.costUsd = plus(bill.costUsd, costUsd)
-  }
+  let cached = 0
 
   async function auditOne(subject: Subject): Promise<Audit> {
     const model = options.modelFor(subject)
-    const asker = askerFor(async (request) => {
-      if (stopped) throw stopped
-      const reply = await model.chat(request, { signal, onWaste: charge })
-      bill.calls++
-      charge(reply)
-      return reply
-    })
+    const asker = askerFor((request) => model.chat(request))
     const key = { settings: cacheKey, model: model.name, mock: model.mock }
-    const ask = cacheKey === null ? asker : cachedAsker(asker, root, key, () => bill.cached++)
+    const ask = cacheKey === null ? asker : cachedAsker(asker, root, key, () => cached++)
     try {
       return await auditSubject(subject, { ...options, ask })
     } catch (error) {
       signal?.throwIfAborted()
       if (![Fault, InvalidOutput, ContextOverflow, TooMuchCode].some((kind) => error instanceof kind)) throw error
-      if (error instanceof Fault && error.stopsRun) stopped = error
       return unaudited(subject, 'error', messageOf(error))
     }
   }
@@ -66,9 +45,5 @@ export async function auditAll(
     return audit
   }
   const audits = await Promise.all(subjects.map((subject) => limit(report, subject))).finally(() => limit.clearQueue())
-  return { audits, bill }
-}
-
-function plus(total: number | null, more: number | null): number | null {
-  return total === null || more === null ? null : total + more
+  return { audits, cached }
 }

@@ -2,7 +2,7 @@ import { estimateTokens, type Usage } from '../model/index.js'
 import { codeSize } from './audit.js'
 import type { Subject } from './subject.js'
 
-export interface Estimate {
+export interface AuditEstimate {
   /** Without reruns, and with nothing in the cache. */
   calls: number
   usage: Usage
@@ -11,8 +11,8 @@ export interface Estimate {
 const TOKENS = { instructions: 700, reconstruction: 300, comparison: 600 }
 
 /** What auditing these requirements is likely to take. One without code takes nothing. */
-export function estimate(subjects: readonly Subject[], runs: number): Estimate {
-  const total: Estimate = { calls: 0, usage: { prompt: 0, completion: 0 } }
+export function estimate(subjects: readonly Subject[], runs: number): AuditEstimate {
+  const total: AuditEstimate = { calls: 0, usage: { prompt: 0, completion: 0 } }
   for (const subject of subjects.filter(({ files }) => files.length > 0)) {
     const code = Math.ceil(codeSize(subject) / 4)
     const text = estimateTokens(subject.text)

@@ -11,13 +11,12 @@ import {
   type KeptCommit,
   type Mined,
 } from '../tasks/index.js'
-import { connectModel } from '../model/index.js'
+import { budgetOption, withMeter, yesOption } from '../model/index.js'
 import { count, groupBy, listSome, oneLine } from '../text/index.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
   examples,
   exitCodes,
-  finish,
   positiveNumber,
   print,
   printJson,
@@ -28,8 +27,12 @@ import {
 } from '../terminal/index.js'
 import { flagsToUse, type Gathered } from './next-step.js'
 
+/** A rough figure for rewording one task. */
+const TOKENS_PER_TASK = { prompt: 4000, completion: 500 }
+
 const STOPS: Record<Mined['stoppedBy'], string> = {
   limit: 'Raise --limit for more; the tasks that are there are kept.',
+  budget: 'Run it again for more; the tasks that are there are kept.',
   'max-commits': 'Raise --max-commits to look further back.',
   'shallow-clone':
     'This clone is shallow. For older commits, run `git fetch --unshallow` in it (in CI, `fetch-depth: 0`).',
@@ -59,6 +62,8 @@ export const define: DefineCommand = (command) => {
     .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
     .option('--reword', "have a model write a vague request, the user's answer and a rubric")
     .option('--model <MODEL>', 'the model for that; implies --reword')
+    .addOption(budgetOption)
+    .addOption(yesOption)
     .option('--json', 'print {head, tasks, dropped, stoppedBy, power}')
     .addHelpText(
       'after',
@@ -67,20 +72,23 @@ export const define: DefineCommand = (command) => {
         "intentbench mine --test 'python3 -m pytest --junitxml={junit}' --reword",
       ),
     )
-    .action(async (options) => {
-      const model = options.reword || options.model ? connectModel({ mock: false, model: options.model }) : undefined
+    .action((options) => withMeter(options, host.config, async (meter) => {
+      const model = options.reword || options.model ? await meter.connect({ mock: false, model: options.model }) : undefined
+      const most = Math.min(options.limit, options.maxCommits)
+      await model?.approve({ prompt: most * TOKENS_PER_TASK.prompt, completion: most * TOKENS_PER_TASK.completion })
       await warnIfUnconfined(options.sandbox)
       tell(`Trying the tests at HEAD${options.install ? ', after installing' : ''}…`)
       const mined = await mineTasks({
         ...options,
         model,
+        signal: meter.signal,
         onHead: (head) => tell(describeHead(head, options.test)),
         onCommit: (outcome) => tell(describeCommit(outcome)),
       })
       if (options.json) printJson({ schemaVersion: 1, ...mined, power: powerOf(mined.tasks.length) })
       else print(summarize(mined, options))
-      finish(mined.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete)
-    })
+      return mined.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete
+    }))
 }
 
 function describeHead({ line, passing, failing, seconds, ownCopies }: HeadRun, given: string): string {
@@ -113,7 +121,7 @@ function summarize({ tasks, dropped, stoppedBy }: Mined, options: Gathered): str
     ...reasons.map(([reason, commits]) => `${String(commits.length).padStart(6)} dropped: ${reason}`),
     ...reasons.map(([reason, commits]) => commits.length > 2 * tasks.length && CURES.get(reason)),
     thin.length > 0 &&
-      `${count(thin.length, 'request')} may be too thin to be fair; read and mend them: ${listSome(thin)}.`,
+      `${count(thin.length, 'request')} may be too thin to be fair; read and improve them: ${listSome(thin)}.`,
     describePower(tasks.length),
     tasks.length > 0 &&
       `Next: intentbench run ${flagsToUse(options)} --agent old=COMMAND --agent new=COMMAND --repeats 5`,

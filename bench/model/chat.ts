@@ -85,6 +85,8 @@ export type Chat = (request: ChatRequest) => Promise<ChatReply>
 
 export interface CallOptions {
   signal?: AbortSignal
+  /** Called before each attempt. It throws to end the call. */
+  beforeSend?: () => void
   /** Called with true when the call starts to wait (queue or back-off), with the failed attempt's length, and with false when it goes on. */
   onWait?: (waiting: boolean, lostMs: number) => void
   /** Called for each failed attempt that the provider may still bill, with its usage or an estimate. */
@@ -95,6 +97,8 @@ export interface ChatModel {
   /** The model that a request without `model` goes to. */
   readonly name: string
   readonly mock: boolean
+  /** Dollars for this much use, or null when no price is known. Absent for a model that reports no usage. */
+  price?: (usage: Usage) => number | null
   chat: (request: ChatRequest, options?: CallOptions) => Promise<ChatReply>
 }
 

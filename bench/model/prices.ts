@@ -12,7 +12,7 @@ interface Rates {
 /** The user's own rates, by model. */
 export type Prices = Record<string, Rates>
 
-interface PriceClues {
+export interface PriceClues {
   /** The dollars that the provider said the call cost. */
   reported?: number
   /** The endpoint, since hosts charge differently for one model. */

@@ -1,16 +1,13 @@
-import { createInterface } from 'node:readline/promises'
 import { count, dollars, plain } from '../text/index.js'
 import {
-  ASK_ABOVE_USD,
   countTrials,
   estimateCost,
-  needsConsent,
   type TrialGroup,
-  type Estimate,
+  type CostEstimate,
   type Plan,
   type Settings,
 } from '../experiment/index.js'
-import { InputError } from '../files/index.js'
+import { askConsent, needsConsent } from '../model/index.js'
 import { chanceToPassRegressionGate, detectableEffect, FEWEST_TASKS, plannedSd, unchangedSd } from '../stats/index.js'
 
 interface SuiteForecast {
@@ -26,7 +23,7 @@ interface SuiteForecast {
   unchangedPasses: number | null
 }
 
-export interface Forecast extends Estimate {
+export interface Forecast extends CostEstimate {
   mock: boolean
   replay: boolean
   suites: SuiteForecast[]
@@ -87,15 +84,6 @@ function describeSuite({ suite, tasks, arms, repeats, detectable, unchangedPasse
   ]
 }
 
-export async function confirmCost(expected: Forecast, settings: Settings): Promise<void> {
-  if (!needsConsent(expected, settings)) return
-  const opening = `The estimated cost, ${dollars(expected.atLeastUsd)}, is over $${ASK_ABOVE_USD}.`
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
-    throw new InputError(`${opening} Add --yes to run anyway, or set --budget-usd.`)
-  }
-  const terminal = createInterface({ input: process.stdin, output: process.stderr })
-  terminal.on('SIGINT', () => process.emit('SIGINT'))
-  const answer = await terminal.question(`${opening} Run it? [y/N] `).catch(() => '')
-  terminal.close()
-  if (!/^y(es)?$/i.test(answer.trim())) throw new InputError('Nothing was run.')
+export async function confirmCost({ atLeastUsd }: Forecast, settings: Settings): Promise<void> {
+  if (needsConsent(atLeastUsd, settings)) await askConsent(atLeastUsd)
 }

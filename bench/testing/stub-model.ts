@@ -1,6 +1,8 @@
 import { onTestFinished } from 'vitest'
 import type { ChatModel, ChatRequest } from '../model/chat.js'
 import { connectModel, type ModelOptions } from '../model/connect.js'
+import { CommandMeter, type ModelConfig } from '../model/metering/command-meter.js'
+import type { Consent } from '../model/metering/consent.js'
 import { startStub, type Stub, type StubAnswer, type StubOptions } from './stub-server.js'
 
 export const greeting: ChatRequest = { messages: [{ role: 'user', content: 'Hello' }] }
@@ -14,6 +16,11 @@ export async function stubbedModel(
   onTestFinished(stub.close)
   const prices = { stub: { input: 1, output: 2 } }
   return { ...stub, chat: connectModel({ mock: false, model: 'stub', prices, env: stub.env, ...options }).chat }
+}
+
+/** A command's meter, which no Ctrl-C reaches. */
+export function idleMeter(flags: Consent = {}, config: ModelConfig = {}): CommandMeter {
+  return new CommandMeter({ flags, loadConfig: async () => config, signal: new AbortController().signal, onCall: () => {} })
 }
 
 /** Gives these answers in turn, and the last one from then on. */

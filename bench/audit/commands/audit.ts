@@ -4,16 +4,14 @@ import { requireProject } from '../inventory/files.js'
 import { readInventory, type Inventory } from '../inventory/inventory.js'
 import { requirementsNamed } from '../scope/selection.js'
 import { leaveGrammarsUnoptimised } from '../../syntax/index.js'
+import type { ModelConfig } from '../../model/index.js'
 import { checkCombination, withAuditFlags, type AuditFlags } from './flags.js'
 import {
   examples,
-  exitCodes,
-  finish,
   print,
   printJson,
   tell,
   type DefineCommand,
-  type ExitCode,
 } from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
@@ -29,26 +27,25 @@ export const define: DefineCommand = (command) => {
     )
     .action(async (ids, flags) => {
       checkCombination(ids, flags)
-      finish(await audit(ids, flags))
+      await audit(ids, flags, host.config)
     })
 }
 
-async function audit(ids: string[], flags: AuditFlags): Promise<ExitCode> {
+async function audit(ids: string[], flags: AuditFlags, loadConfig: () => Promise<ModelConfig>): Promise<void> {
   const root = resolve(flags.project)
   requireProject(root)
   leaveGrammarsUnoptimised()
   const inventory = flags.requirement === undefined ? await readInventory(root) : null
   for (const warning of inventory?.warnings ?? []) tell(`warning: ${warning}`)
   if (inventory && flags.list) {
-    list(
+    return list(
       ids.length > 0 ? { ...inventory, requirements: requirementsNamed(ids, inventory), orphans: [] } : inventory,
       flags,
     )
-    return exitCodes.done
   }
   // Listing needs none of what follows, and starts sooner without it.
   const { chooseAndAudit } = await import('./scope.js')
-  return chooseAndAudit({ root, inventory, ids, flags })
+  return chooseAndAudit({ root, inventory, ids, flags }, loadConfig)
 }
 
 function list(inventory: Inventory, { json }: AuditFlags): void {

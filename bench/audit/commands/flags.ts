@@ -2,6 +2,7 @@ import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-
 import { gateConditions } from '../gate.js'
 import { MOST_RUNS } from '../inventory/settings.js'
 import { InputError } from '../../files/index.js'
+import { budgetOption, yesOption } from '../../model/index.js'
 import { sandboxModes, type SandboxMode } from '../../workspace/index.js'
 import { commaList, positiveNumber, wholeNumber } from '../../terminal/index.js'
 
@@ -27,6 +28,7 @@ export interface AuditFlags {
   sandbox: SandboxMode
   failOn?: string[]
   dryRun?: true
+  budgetUsd?: number
   yes?: true
   json?: true
 }
@@ -69,7 +71,8 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
     .addOption(new Option('--sandbox <MODE>', 'whether code runs in bubblewrap').choices(sandboxModes).default('auto'))
     .option('--fail-on <CONDITIONS>', `exit 1 on any of: ${gateConditions.join(', ')}`, conditions)
     .option('--dry-run', 'print the estimate and stop')
-    .option('--yes', 'do not ask before a dear audit')
+    .addOption(budgetOption)
+    .addOption(yesOption)
     .option('--json', 'print one JSON value')
 }
 

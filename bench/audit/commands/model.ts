@@ -1,88 +1,53 @@
-import { estimate, type Estimate } from '../estimate.js'
+import { estimate, type AuditEstimate } from '../estimate.js'
 import { mockScript } from '../mock.js'
 import type { Subject } from '../subject.js'
 import { bundledReplies } from '../suite/cases.js'
-import {
-  connectModel,
-  isLoopback,
-  mockForced,
-  mockModel,
-  priceOf,
-  requireBackend,
-  type ChatModel,
-  type Usage,
-} from '../../model/index.js'
+import { connectModel, mockForced, mockModel, requireBackend, type ChatModel, type CommandMeter, type MeteredModel } from '../../model/index.js'
 import { oneShotModel } from '../../agents/index.js'
 import { count, listSome } from '../../text/index.js'
 import { pickEnvironment } from '../../workspace/index.js'
 import type { AuditFlags } from './flags.js'
 
-export interface Models {
-  name: string
-  mock: boolean
+export interface Models extends Omit<MeteredModel, 'chat'> {
   modelFor: (subject: Subject) => ChatModel
   /** What shapes a reply besides the prompt and the model's name. */
   settings: unknown
-  price: (usage: Usage) => number | null
 }
 
 /** Stands in when no requirement has code, so that a coverage gap needs no key. */
-export const NO_MODEL: Models = { name: 'none', mock: false, modelFor: () => mockModel(), settings: {}, price: () => 0 }
+export const NO_MODEL: Models = { name: 'none', mock: false, modelFor: () => mockModel(), settings: {}, price: () => 0, approve: async () => {} }
 
-export async function connect({
-  mock,
-  model,
-  command,
-  commandEnv,
-  maxTokens,
-  temperature,
-  concurrency,
-}: AuditFlags): Promise<Models> {
-  if (mock || mockForced()) {
+export async function connect(flags: AuditFlags, meter: CommandMeter): Promise<Models> {
+  const { model, command, commandEnv, maxTokens, temperature, concurrency } = flags
+  if (flags.mock || mockForced()) {
     const repliesFor = await bundledReplies()
-    return {
-      name: 'mock',
-      mock: true,
-      settings: {},
-      price: () => 0,
-      modelFor: ({ text }) => mockModel(mockScript(repliesFor(text))),
-    }
+    const modelFor = ({ text }: Subject): ChatModel => meter.metered(mockModel(mockScript(repliesFor(text))))
+    return { ...NO_MODEL, name: 'mock', mock: true, modelFor }
+  }
+  const { prices, extraBody } = await meter.config()
+  const live = (chat: ChatModel, settings: unknown): Models => {
+    const metered = meter.metered(chat, concurrency)
+    return { ...metered, settings, modelFor: () => metered }
   }
   if (command !== undefined) {
     const program = /^claude(?: -p)?$/.test(command.trim()) ? ({ preset: 'claude' } as const) : { command }
-    const chat = oneShotModel({ ...program, model, concurrency, passEnv: commandEnv })
-    return {
-      name: chat.name,
-      mock: false,
-      // A variable may well choose the command's model. Only a hash of these is stored.
-      settings: {
-        command,
-        model,
-        env: pickEnvironment([...(commandEnv ?? []), 'ANTHROPIC_MODEL', 'ANTHROPIC_BASE_URL']),
-      },
-      price: (usage) => priceOf(model ?? chat.name, usage),
-      modelFor: () => chat,
-    }
+    // A variable may well choose the command's model. Only a hash of these is stored.
+    const env = pickEnvironment([...(commandEnv ?? []), 'ANTHROPIC_MODEL', 'ANTHROPIC_BASE_URL'])
+    return live(oneShotModel({ ...program, model, prices, passEnv: commandEnv }), { command, model, env })
   }
-  const chat = connectModel({ mock: false, model, maxTokens, temperature, concurrency })
   const { url } = requireBackend()
-  const endpoint = url.origin + url.pathname
-  return {
-    name: chat.name,
-    mock: false,
-    settings: { endpoint, query: url.search, maxTokens, temperature },
-    price: (usage) => priceOf(chat.name, usage, undefined, { url: endpoint, selfHosted: isLoopback(url) }),
-    modelFor: () => chat,
-  }
+  const shaping = { maxTokens, temperature, extraBody: Object.keys(extraBody ?? {}).length > 0 ? extraBody : undefined }
+  const chat = connectModel({ mock: false, model, prices, concurrency, ...shaping })
+  return live(chat, { endpoint: url.origin + url.pathname, query: url.search, ...shaping })
 }
 
 export function forecast(
   subjects: Subject[],
   runs: number,
   models: Models,
-): Estimate & { costUsd: number | null; sentence: string } {
+): AuditEstimate & { costUsd: number | null; sentence: string } {
   const { calls, usage } = estimate(subjects, runs)
-  const costUsd = models.price(usage)
+  const costUsd = models.price?.(usage) ?? null
   const plan = `${count(subjects.length, 'requirement')} (${listSome(subjects.map(({ id }) => id))}), ${count(runs, 'run')} per direction`
   const cost =
     costUsd === null

@@ -1,8 +1,8 @@
 import { renderAuditRecord } from '../report/record.js'
-import { countsOf, renderAuditSummary, type SavedAudit } from '../report/summary.js'
+import { countsOf, renderAuditSummary, type Bill, type SavedAudit } from '../report/summary.js'
 import { classLabel } from '../report/words.js'
 import { DEFAULT_MAX_CODE } from '../audit.js'
-import { auditAll, type Bill } from '../batch.js'
+import { auditAll } from '../batch.js'
 import { projectDescription } from '../codebase.js'
 import { generatedTest } from '../execute/generated-test.js'
 import { failing } from '../gate.js'
@@ -10,19 +10,18 @@ import { moduleNames } from '../inventory/files.js'
 import { headOf } from '../provenance.js'
 import { hasLiveRecord, saveRecord, saveTest } from '../records.js'
 import type { Audit } from '../result.js'
-import { confirm } from '../scope/dialogue.js'
 import type { Subject } from '../subject.js'
-import { InputError } from '../../files/index.js'
+import type { CommandMeter } from '../../model/index.js'
 import { groupBy, listSome, secretRedactor } from '../../text/index.js'
 import { isolationFor } from '../../workspace/index.js'
 import type { AuditFlags } from './flags.js'
 import { connect, forecast, NO_MODEL, type Models } from './model.js'
-import { inTerminal, withDialogue } from './terminal.js'
 import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/index.js'
 
 export interface Job {
   root: string
   flags: AuditFlags
+  meter: CommandMeter
   files: string[]
   words: string[]
   subjects: Subject[]
@@ -31,11 +30,9 @@ export interface Job {
   confirmed: boolean
 }
 
-const ASK_ABOVE_USD = 25
-
 export async function runAudits(job: Job): Promise<ExitCode> {
-  const { flags, subjects } = job
-  const models = flags.mock || subjects.some(({ files }) => files.length > 0) ? await connect(flags) : NO_MODEL
+  const { flags, subjects, meter } = job
+  const models = flags.mock || subjects.some(({ files }) => files.length > 0) ? await connect(flags, meter) : NO_MODEL
   const { sentence, ...estimate } = forecast(subjects, job.runs, models)
   if (flags.dryRun) {
     if (flags.json)
@@ -43,38 +40,20 @@ export async function runAudits(job: Job): Promise<ExitCode> {
     else print(sentence)
     return flags.failOn ? exitCodes.incomplete : exitCodes.done
   }
-  if (!job.confirmed) await announce(sentence, estimate.costUsd, flags)
-  if (flags.execute) await isolationFor(flags.sandbox)
-  const interrupt = new AbortController()
-  const stop = (): void => interrupt.abort()
-  process.once('SIGINT', stop)
-  try {
-    const { audits, bill } = await auditAndSave(job, models, interrupt.signal)
-    report(audits, bill, models, flags)
-    return exitCodeFor(audits, models, flags)
-  } catch (error) {
-    if (!interrupt.signal.aborted) throw error
-    tell('Interrupted. Finished records are saved, and finished calls are in the cache.')
-    return exitCodes.interrupted
-  } finally {
-    process.off('SIGINT', stop)
-    stop()
+  if (!job.confirmed) {
+    tell(sentence)
+    await models.approve(estimate.usage)
   }
-}
-
-async function announce(sentence: string, costUsd: number | null, { yes }: AuditFlags): Promise<void> {
-  tell(sentence)
-  if (yes || (costUsd ?? 0) <= ASK_ABOVE_USD) return
-  if (!inTerminal()) throw new InputError(`That is over $${ASK_ABOVE_USD}. Add --yes to run it anyway.`)
-  if (!(await withDialogue((dialogue) => confirm(dialogue, 'Run the audit?'))))
-    throw new InputError('Nothing was audited.')
+  if (flags.execute) await isolationFor(flags.sandbox)
+  const { audits, cached } = await auditAndSave(job, models)
+  report(audits, { ...meter.bill, cached }, models, flags)
+  return exitCodeFor(audits, models, flags)
 }
 
 async function auditAndSave(
-  { root, flags, files, words, subjects, runs }: Job,
+  { root, flags, files, words, subjects, runs, meter }: Job,
   models: Models,
-  signal: AbortSignal,
-): Promise<{ audits: SavedAudit[]; bill: Bill }> {
+): Promise<{ audits: SavedAudit[]; cached: number }> {
   const { name: model, mock } = models
   const head = await headOf(root)
   const saved = new Map<Audit, SavedAudit>()
@@ -93,11 +72,11 @@ async function auditAndSave(
     )
     saved.set(audit, { ...audit, record, generatedTest: test?.file ?? null })
   }
-  const { audits, bill } = await auditAll(subjects, {
+  const { audits, cached } = await auditAll(subjects, {
     root,
     runs,
     words,
-    signal,
+    signal: meter.signal,
     onAudit,
     modelFor: models.modelFor,
     cacheKey: flags.cache ? models.settings : null,
@@ -107,7 +86,7 @@ async function auditAndSave(
     sandbox: flags.sandbox,
     execute: flags.execute,
   })
-  return { audits: audits.flatMap((audit) => saved.get(audit) ?? []), bill }
+  return { audits: audits.flatMap((audit) => saved.get(audit) ?? []), cached }
 }
 
 function report(audits: SavedAudit[], bill: Bill, { name: model, mock }: Models, { json }: AuditFlags): void {

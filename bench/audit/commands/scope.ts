@@ -15,6 +15,7 @@ import { confirm } from '../scope/dialogue.js'
 import { requirementsNamed } from '../scope/selection.js'
 import { pairSubject, subjectOf } from '../subject.js'
 import { InputError } from '../../files/index.js'
+import { withMeter, type CommandMeter, type ModelConfig } from '../../model/index.js'
 import type { AuditFlags } from './flags.js'
 import { connect, forecast } from './model.js'
 import { runAudits, type Job } from './run.js'
@@ -30,10 +31,14 @@ interface Request {
 }
 
 /** Settles what the user wants audited, and audits it. */
-export async function chooseAndAudit({ root, inventory, ids, flags }: Request): Promise<ExitCode> {
+export function chooseAndAudit(request: Request, loadConfig: () => Promise<ModelConfig>): Promise<void> {
+  return withMeter(request.flags, loadConfig, (meter) => auditChosen(request, meter))
+}
+
+async function auditChosen({ root, inventory, ids, flags }: Request, meter: CommandMeter): Promise<ExitCode> {
   const settings = readSettings(root)
   const files = inventory?.files ?? (await listFiles(root))
-  const base = { root, flags, files, words: settings.words, runs: flags.runs ?? settings.runs, confirmed: false }
+  const base = { root, flags, meter, files, words: settings.words, runs: flags.runs ?? settings.runs, confirmed: false }
   if (!inventory)
     return runAudits({ ...base, subjects: [pairSubject(root, flags.requirement?.trim() ?? '', flags.code ?? [])] })
   const jobFor = (chosen: Requirement[]): Job => ({ ...base, subjects: chosen.map((one) => subjectOf(one, inventory)) })
@@ -42,7 +47,7 @@ export async function chooseAndAudit({ root, inventory, ids, flags }: Request): 
     const chosen = await chooseAmbient(flags.changed, inventory, settings, flags)
     return Array.isArray(chosen) ? runAudits(jobFor(chosen)) : chosen
   }
-  const job = await chooseInConversation(inventory, jobFor, base.runs, flags)
+  const job = await chooseInConversation(inventory, jobFor, base)
   if (job) return runAudits(job)
   return withoutAudit('Nothing was audited.', [], flags)
 }
@@ -50,8 +55,7 @@ export async function chooseAndAudit({ root, inventory, ids, flags }: Request): 
 async function chooseInConversation(
   inventory: Inventory,
   jobFor: (chosen: Requirement[]) => Job,
-  runs: number,
-  flags: AuditFlags,
+  { runs, flags, meter }: Pick<Job, 'runs' | 'flags' | 'meter'>,
 ): Promise<Job | null> {
   if (!inTerminal()) {
     throw new InputError(
@@ -60,7 +64,7 @@ async function chooseInConversation(
   }
   if (inventory.requirements.length === 0) return null
   // A missing key should stop the command before the questions, not after them.
-  const models = await connect(flags)
+  const models = await connect(flags, meter)
   return withDialogue(async (dialogue) => {
     const scope = await converse(inventory, runs, dialogue)
     if (!scope) return null

@@ -1,10 +1,13 @@
-import type { Bill } from '../batch.js'
+import type { Spending } from '../../model/index.js'
 import { classes, isOpen, worstFirst, type Audit } from '../index.js'
 import { count, groupBy, oneLine } from '../../text/index.js'
 import { classLabel, describeExecution, describePlace, describeSupport } from './words.js'
 
 /** An audit, and the files that were written for it. */
 export type SavedAudit = Audit & { record: string | null; generatedTest: string | null }
+
+/** What the meter counted, and how many answers came from the cache. */
+export type Bill = Spending & { calls: number; cached: number }
 
 const MOST_FINDINGS = 15
 const WORST_FIRST = [

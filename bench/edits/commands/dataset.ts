@@ -6,13 +6,12 @@ import { mockTeacher } from '../dataset/mock.js'
 import { readReplay } from '../dataset/replay.js'
 import { readRuns } from '../../experiment/index.js'
 import { InputError, jsonText, writeWhole } from '../../files/index.js'
-import { connectModel, mockForced } from '../../model/index.js'
+import { budgetOption, mockForced, withMeter, yesOption } from '../../model/index.js'
 import { count, secretRedactor } from '../../text/index.js'
 import { isolationFor, sandboxModes } from '../../workspace/index.js'
 import {
   examples,
   exitCodes,
-  finish,
   print,
   printJson,
   repeatable,
@@ -40,12 +39,14 @@ export const define: DefineCommand = (command) => {
         .default('auto' as const),
     )
     .option('--mock', 'use a scripted teacher, to try the plumbing')
+    .addOption(budgetOption)
+    .addOption(yesOption)
     .option('--json', 'print the manifest')
     .addHelpText(
       'after',
       examples('intentbench dataset results --teacher gpt-4o --replay general.jsonl --out train.jsonl'),
     )
-    .action(async (runs, flags) => {
+    .action((runs, flags) => withMeter(flags, host.config, async (meter) => {
       const { out } = flags
       if (existsSync(out) && !flags.force)
         throw new InputError(`${out}: this file exists. Give another --out, or add --force.`)
@@ -60,14 +61,15 @@ export const define: DefineCommand = (command) => {
         pools: [loadPool(), ...(flags.pool ?? []).map((path) => loadPool(path))],
         replay: readReplay(flags.replay),
       }
-      const teacher = connectModel({ mock, script: mockTeacher, model: flags.teacher, maxTokens: flags.maxTokens })
+      const teacher = await meter.connect({ mock, script: mockTeacher, model: flags.teacher, maxTokens: flags.maxTokens })
       const isolation = await isolationFor(flags.sandbox)
       if (isolation === 'unconfined') tell("warning: the teacher's code runs unconfined.")
       const redact = secretRedactor()
       const { lines, manifest } = await buildDataset({
         ...flags,
         ...inputs,
-        chat: (request) => teacher.chat(request),
+        chat: teacher.chat,
+ approve: teacher.approve,
         warn: (message) => tell(redact(`warning: ${message}`)),
       })
       const file = manifest.new > 0 ? out : null
@@ -83,8 +85,8 @@ export const define: DefineCommand = (command) => {
             .map((line) => (mock ? `MOCK: ${line}` : line))
             .join('\n'),
         )
-      finish(file === null ? exitCodes.incomplete : exitCodes.done)
-    })
+      return file === null ? exitCodes.incomplete : exitCodes.done
+    }))
 }
 
 function newShare(value: string): number {

@@ -1,5 +1,6 @@
 import { compareRecords, isMeasured, type Cell, type TrialRecord } from '../../experiment/index.js'
 import { Fault, InputError } from '../../files/index.js'
+import { CallsStopped, type Usage } from '../../model/index.js'
 import { shuffled } from '../../stats/index.js'
 import { count } from '../../text/index.js'
 import type { EditsDetail } from '../battery/detail.js'
@@ -14,6 +15,9 @@ import { PoolGuard, SeenTexts } from './similarity.js'
 
 export const MAX_NEW_SHARE = 0.1
 
+/** A rough figure for inventing one task and solving it. */
+const TOKENS_PER_EXAMPLE = { prompt: 2000, completion: 1000 }
+
 export interface DatasetRequest extends Omit<Teaching, 'guard'> {
   records: readonly TrialRecord[]
   /** Every pool that the model is measured on. */
@@ -25,6 +29,8 @@ export interface DatasetRequest extends Omit<Teaching, 'guard'> {
   concurrency: number
   seed: number
   warn: (message: string) => void
+  /** Called with the expected use, before the first call. */
+  approve?: (expected: Usage) => Promise<void>
 }
 
 interface Failure {
@@ -132,6 +138,8 @@ async function teach(
   request: DatasetRequest & Teaching,
 ): Promise<Taught> {
   const queue = Array.from({ length: request.perFailure }).flatMap(() => failures)
+  const wanted = Math.min(queue.length, room)
+  await request.approve?.({ prompt: wanted * TOKENS_PER_EXAMPLE.prompt, completion: wanted * TOKENS_PER_EXAMPLE.completion })
   const seen = new SeenTexts()
   // Only an edit can be a near-duplicate of an edit.
   for (const text of replay.examples.map(textOf)) if (/^(?:@@|<{7}|\*{3} )/m.test(text)) seen.add(text)
@@ -151,6 +159,7 @@ async function teach(
       seen.add(answer.text)
       taught.kept.push({ example: { messages: answer.messages }, failure })
     }
+    if (answers.some(({ answer }) => answer === 'stopped')) break
     // A teacher that has stopped answering would only be asked again, slowly; what it gave so far is kept.
     if (answers.every(({ answer }) => answer === 'teacher-fault')) break
   }
@@ -165,6 +174,7 @@ async function ask(
   try {
     return await regenerate(detail, variant, request)
   } catch (error) {
+    if (error instanceof CallsStopped) return 'stopped'
     if (!(error instanceof Fault)) throw error
     request.warn(error.message)
     return 'teacher-fault'

@@ -18,6 +18,7 @@ export const dropReasons = [
   'nothing-to-change',
   'near-duplicate',
   'teacher-fault',
+  'stopped',
 ] as const
 export type DropReason = (typeof dropReasons)[number]
 

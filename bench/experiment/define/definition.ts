@@ -1,4 +1,4 @@
-import type { Chat, ChatRequest, MockReply } from '../../model/index.js'
+import type { Chat, ChatRequest, MockReply, Spending } from '../../model/index.js'
 import type { Gates } from './settings.js'
 import type { MetricSpec } from '../plan/plan.js'
 
@@ -9,11 +9,7 @@ export interface Task {
 /** A number, or null when it could not be measured. */
 export type Metrics = Record<string, number | null>
 
-/** What some model calls used. Null when any of them gave no figure. */
-export interface Spending {
-  tokens: number | null
-  costUsd: number | null
-}
+export type { Spending }
 
 /** One task, run by one arm, once. */
 export interface Trial {

@@ -1,13 +1,7 @@
-import { priceOf } from '../../model/index.js'
+import { Meter, type Amount, type CallCost } from '../../model/index.js'
 import { cellKey } from '../record.js'
 import { cellsOf, countTrials, type TrialGroup } from './schedule.js'
 import type { Settings } from '../define/settings.js'
-import type { Charge } from '../trial/conversation.js'
-
-export interface Amount {
-  tokens: number
-  costUsd: number
-}
 
 /** What the caller of `admit` knows of the run. */
 interface Watch {
@@ -19,15 +13,15 @@ interface Watch {
 type Limits = Pick<Settings, 'budgetUsd' | 'budgetTokens' | 'stopAt' | 'spent' | 'prices'>
 
 /**
- * Decides whether more trials may start. Each running or new trial is reckoned at the dearest one seen so far, so the
- * total stays within the budget unless a trial costs more than any before it.
+ * Decides whether more trials may start. Each running or new trial counts as the most expensive one so far,
+ * so the total stays within the budget unless a trial costs more than any before it.
  */
 export class Budget {
   readonly #limits: Limits
+  readonly #meter: Meter
   readonly #running = new Map<string, Amount>()
-  #dearest: Amount | undefined
-  #unpriced = false
-  /** Until one whole block has ended, nothing says what the dearest arm costs. */
+  #highest: Amount | undefined
+  /** Until one whole block has ended, nothing says what the most expensive arm costs. */
   #learning = true
   #suite: string | undefined
   readonly spent: Amount
@@ -36,7 +30,8 @@ export class Budget {
 
   constructor(limits: Limits) {
     this.#limits = limits
-    this.spent = { ...limits.spent }
+    this.#meter = new Meter(limits)
+    this.spent = this.#meter.counted
   }
 
   /** Waits until these blocks fit, and counts their trials as running. False when the run stops first. */
@@ -53,17 +48,12 @@ export class Budget {
     return false
   }
 
-  charge(trial: string, { tokens, costUsd, model, estimate }: Charge): void {
-    const { budgetUsd, budgetTokens, prices } = this.#limits
-    const used = tokens ?? (estimate ? estimate.prompt + estimate.completion : null)
-    const cost = costUsd ?? (budgetUsd !== undefined && model && estimate ? priceOf(model, estimate, prices) : null)
-    if ((budgetUsd !== undefined && cost === null) || (budgetTokens !== undefined && used === null))
-      this.#unpriced = true
-    for (const amount of [this.spent, this.#running.get(trial)]) {
-      if (!amount) continue
-      amount.tokens += used ?? 0
-      amount.costUsd += cost ?? 0
-    }
+  charge(trial: string, cost: CallCost): void {
+    const { tokens, costUsd } = this.#meter.charge(cost)
+    const amount = this.#running.get(trial)
+    if (!amount) return
+    amount.tokens += tokens
+    amount.costUsd += costUsd
   }
 
   chargedTo(trial: string): Amount | undefined {
@@ -75,25 +65,25 @@ export class Budget {
     const amount = this.#running.get(trial)
     this.#running.delete(trial)
     if (amount && representative) {
-      this.#dearest = {
-        tokens: Math.max(amount.tokens, this.#dearest?.tokens ?? 0),
-        costUsd: Math.max(amount.costUsd, this.#dearest?.costUsd ?? 0),
+      this.#highest = {
+        tokens: Math.max(amount.tokens, this.#highest?.tokens ?? 0),
+        costUsd: Math.max(amount.costUsd, this.#highest?.costUsd ?? 0),
       }
     }
-    if (this.#dearest && this.#running.size === 0) this.#learning = false
+    if (this.#highest && this.#running.size === 0) this.#learning = false
   }
 
   #decide(suite: string, trials: number, now: number): 'go' | 'wait' | { stop: string } {
     const { budgetUsd, budgetTokens, stopAt } = this.#limits
     if (stopAt !== undefined && now >= stopAt) return { stop: 'the deadline has passed' }
     if (budgetUsd === undefined && budgetTokens === undefined) return 'go'
-    if (this.#unpriced)
+    if (this.#meter.unpriced)
       return { stop: 'a trial used a model whose use or price is unknown, so the budget cannot be kept' }
     if (suite !== this.#suite) {
       if (this.#running.size > 0) return 'wait'
       // What one suite's trials cost says nothing of another's.
       this.#suite = suite
-      this.#dearest = undefined
+      this.#highest = undefined
       this.#learning = true
     }
     const overCost = budgetUsd !== undefined && this.#exceeds('costUsd', budgetUsd, trials)
@@ -106,7 +96,7 @@ export class Budget {
   }
 
   #exceeds(unit: keyof Amount, limit: number, trials: number): boolean {
-    const each = this.#dearest?.[unit] ?? 0
+    const each = this.#highest?.[unit] ?? 0
     const owed = [...this.#running.values()].reduce((total, amount) => total + Math.max(0, each - amount[unit]), 0)
     return this.spent[unit] >= limit || this.spent[unit] + owed + each * trials > limit * (1 + 1e-12)
   }

@@ -1,5 +1,4 @@
-import { InputError } from '../../files/index.js'
-import { priceOf, requireBackend } from '../../model/index.js'
+import { priceOf, requireBackend, unpricedBudget } from '../../model/index.js'
 import { sum } from '../../stats/index.js'
 import type { Plan } from './plan.js'
 import { countTrials, type TrialGroup } from './schedule.js'
@@ -8,7 +7,7 @@ import type { Settings } from '../define/settings.js'
 /** Agents read far more than they write. */
 const PROMPT_SHARE = 0.85
 
-export interface Estimate {
+export interface CostEstimate {
   trials: number
   /** Null when a suite does not say what a trial uses. */
   tokens: number | null
@@ -36,12 +35,10 @@ export function requirePrices(plans: readonly Plan[], settings: Settings): void 
   const models = [...ofArms, settings.options['judgeModel'], settings.options['userModel']]
   const unpriced = models.find((model) => typeof model === 'string' && costOf(model, 1, settings) === null)
   if (typeof unpriced !== 'string') return
-  throw new InputError(
-    `--budget-usd cannot be kept: the price of ${unpriced} is unknown. Add it to \`prices\` in the config, or use --budget-tokens.`,
-  )
+  throw unpricedBudget(unpriced, ', or use --budget-tokens')
 }
 
-export function estimateCost(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): Estimate {
+export function estimateCost(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): CostEstimate {
   const parts = plans.flatMap(({ suite, arms, tasks, tokensPerTrial }) => {
     const skipped = new Set(tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id))
     const own = blocks.filter((block) => block.suite === suite && !skipped.has(block.task))
@@ -61,14 +58,6 @@ export function estimateCost(plans: readonly Plan[], blocks: readonly TrialGroup
     costUsd: total(parts.map(({ costUsd }) => costUsd)),
     atLeastUsd: sum(parts.map(({ costUsd }) => costUsd ?? 0)),
   }
-}
-
-export const ASK_ABOVE_USD = 25
-
-/** A dear run needs a yes, from a flag, a budget or a person. */
-export function needsConsent({ atLeastUsd }: Estimate, settings: Settings): boolean {
-  const consented = settings.yes || settings.budgetUsd !== undefined || settings.budgetTokens !== undefined
-  return callsModel(settings) && atLeastUsd > ASK_ABOVE_USD && !consented
 }
 
 function costOf(model: string, tokens: number, { prices }: Settings): number | null {

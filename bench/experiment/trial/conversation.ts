@@ -1,16 +1,9 @@
 import { Fault } from '../../files/index.js'
-import { ContextOverflow, type ChatModel, type ChatReply, type ChatRequest, type Usage } from '../../model/index.js'
-import type { Spending } from '../define/definition.js'
+import { chargedCall, ContextOverflow, spendingOf, type CallCost, type CallOptions, type ChatModel, type ChatReply, type ChatRequest } from '../../model/index.js'
 import type { Cell } from '../record.js'
 import { requestKey, type Replies, type SavedReply } from '../store/replies.js'
 import type { Clock } from './clock.js'
-import { OVERHEAD, type Meter } from './meter.js'
-
-/** A model call's cost to the run. Where the provider gave no usage, `estimate` is made from the text's length. */
-export interface Charge extends Spending {
-  model?: string
-  estimate?: Usage
-}
+import { OVERHEAD, type TrialBill } from './meter.js'
 
 type Request = ChatRequest & { model: string }
 
@@ -21,10 +14,10 @@ export interface ConversationParts {
   model: () => ChatModel
   /** Absent for the mock, whose replies are not worth saving. */
   replies: Replies | undefined
-  meter: Meter
+  meter: TrialBill
   clock: () => Clock | undefined
   signal: AbortSignal
-  charge: (charge: Charge) => void
+  charge: (cost: CallCost) => void
 }
 
 /** One trial's model calls: saved, replayed, metered, and kept off the arm's clock while they wait. */
@@ -88,15 +81,11 @@ export class Conversation {
     const started = performance.now()
     clock?.callOpened()
     try {
-      const reply = await model.chat(request, {
-        signal,
-        onWait: (waiting, lostMs) => clock?.wait(waiting, lostMs),
-        onWaste: (waste) => {
-          meter.add('waste', spendingOf(waste))
-          charge({ ...spendingOf(waste), model: request.model, estimate: waste.usage })
-        },
+      const options: CallOptions = { signal, onWait: (waiting, lostMs) => clock?.wait(waiting, lostMs) }
+      const reply = await chargedCall(model, request, options, (cost, wasted) => {
+        if (wasted) meter.add('waste', cost)
+        charge(cost)
       })
-      charge({ ...spendingOf(reply), model: request.model, estimate: reply.usage ?? estimateUsage(request, reply) })
       return { reply, ms: Math.max(0, Math.round(performance.now() - started - reply.waitedMs)) }
     } finally {
       clock?.callClosed()
@@ -108,14 +97,4 @@ function reuse(saved: SavedReply, clock: Clock | undefined): ChatReply {
   if ('overflow' in saved) throw new ContextOverflow(saved.overflow)
   clock?.add(saved.ms)
   return saved.reply
-}
-
-function spendingOf({ usage, costUsd }: Pick<ChatReply, 'usage' | 'costUsd'>): Spending {
-  return { tokens: usage && usage.prompt + usage.completion, costUsd }
-}
-
-/** Three characters a token is on the high side, which is the safe side for a budget. */
-function estimateUsage({ messages, tools }: ChatRequest, reply: ChatReply): Usage {
-  const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 3)
-  return { prompt: tokensIn([messages, tools]), completion: tokensIn(reply.message) }
 }

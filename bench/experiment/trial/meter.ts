@@ -1,20 +1,12 @@
-import type { Spending } from '../define/definition.js'
+import { addSpending, type Spending } from '../../model/index.js'
 
 const NOTHING: Spending = { tokens: 0, costUsd: 0 }
 
 /** Spent on the trial, but not by the arm. */
 export const OVERHEAD: ReadonlySet<string> = new Set(['judge', 'user', 'waste'])
 
-/** One unknown part makes the total unknown. */
-export function addSpending(a: Spending, b: Spending): Spending {
-  return {
-    tokens: a.tokens === null || b.tokens === null ? null : a.tokens + b.tokens,
-    costUsd: a.costUsd === null || b.costUsd === null ? null : a.costUsd + b.costUsd,
-  }
-}
-
 /** What one trial used, by purpose. */
-export class Meter {
+export class TrialBill {
   readonly #byPurpose = new Map<string, Spending>()
   #byArm: Spending | undefined
   /** Once the arm is done, further calls are the scorer's. */

@@ -1,13 +1,13 @@
 import { codeOf, Fault, messageOf, StorageError } from '../../files/index.js'
-import type { ChatModel, MockScript } from '../../model/index.js'
+import type { CallCost, ChatModel, MockScript } from '../../model/index.js'
 import type { ArmDefinition, Experiment, Metrics, Task, Trial } from '../define/definition.js'
 import type { Cell, PlainValues, TrialRecord } from '../record.js'
 import { seedFor } from '../plan/schedule.js'
 import type { Settings } from '../define/settings.js'
 import type { Replies } from '../store/replies.js'
 import { Clock } from './clock.js'
-import { Conversation, type Charge } from './conversation.js'
-import { Meter } from './meter.js'
+import { Conversation } from './conversation.js'
+import { TrialBill } from './meter.js'
 import { Notes, parseScore } from './notes.js'
 
 /** How long code that was told to stop gets to end its processes and leave its notes. */
@@ -23,7 +23,7 @@ export interface TrialHost {
   halt: (cause: Error) => void
   model: (timeout: number, script: MockScript | undefined) => ChatModel
   replies: Replies | undefined
-  charge: (cell: Cell, charge: Charge) => void
+  charge: (cell: Cell, cost: CallCost) => void
   /** Saves the files and returns their paths. */
   attach: (cell: Cell, files: Map<string, string>) => string[] | undefined
 }
@@ -53,7 +53,7 @@ class RunningTrial<T extends Task, Output, Context> {
   readonly #setup: TrialSetup<T, Output, Context>
   readonly #host: TrialHost
   readonly #aborter = new AbortController()
-  readonly #meter = new Meter()
+  readonly #meter = new TrialBill()
   readonly #notes = new Notes()
   readonly #conversation: Conversation
   readonly #trial: Trial

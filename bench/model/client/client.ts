@@ -2,8 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import type { Backend } from '../backend.js'
 import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../chat.js'
 import { estimatePromptTokens } from '../estimate.js'
-import { priceOf, type Prices } from '../prices.js'
-import type { ReportedUsage } from '../protocols/protocol.js'
+import { priceOf, type PriceClues, type Prices } from '../prices.js'
 import { attempter, type SendOnce } from './attempt.js'
 import { AdaptiveLimiter } from './limiter.js'
 import type { Failure, HttpOutcome, Success } from './response.js'
@@ -49,6 +48,8 @@ export class ModelClient implements ChatModel {
     this.#truncation = new TruncationWatch(settings.warn)
   }
 
+  readonly price = (usage: Usage): number | null => this.#price(this.name, usage, { summed: true })
+
   readonly chat = async (given: ChatRequest, options: CallOptions = {}): Promise<ChatReply> => {
     const request = this.#withDefaults(given)
     const call: Call = { ...options, request, waitedMs: 0 }
@@ -92,13 +93,14 @@ export class ModelClient implements ChatModel {
     const { era } = limiter
     const started = performance.now()
     try {
-      const outcome = await this.#attempt(json, call.request.messages.length, call.signal)
+      call.beforeSend?.()
+      const outcome = await this.#attempt(json, call.request.messages.length, call.signal).catch((error: unknown) => {
+        this.#reportWaste(call)
+        throw error
+      })
       if ('completion' in outcome) limiter.recover()
       else if (outcome.failure.cause === 'rate-limit') limiter.cut(era)
       return { outcome, tookMs: performance.now() - started }
-    } catch (error) {
-      this.#reportWaste(call)
-      throw error
     } finally {
       limiter.release()
     }
@@ -115,8 +117,9 @@ export class ModelClient implements ChatModel {
 
   #reply({ completion, reported }: Success, { request, waitedMs }: Call, sent: ChatReply['sent']): ChatReply {
     const { model = request.model } = completion
-    const { usage } = reported
-    const reply = { ...completion, model, usage, costUsd: this.#price(request.model, usage, reported), waitedMs, sent }
+    const { usage, costUsd: stated, selfHosted } = reported
+    const costUsd = this.#price(request.model, usage, { reported: stated, selfHosted })
+    const reply = { ...completion, model, usage, costUsd, waitedMs, sent }
     this.#history = 'worked'
     this.#truncation.observe(request, reply)
     return reply
@@ -127,10 +130,10 @@ export class ModelClient implements ChatModel {
     onWaste?.({ usage, costUsd: this.#price(request.model, usage) })
   }
 
-  #price(model: string, usage: Usage | null, reported?: ReportedUsage): number | null {
+  #price(model: string, usage: Usage | null, clues: PriceClues = {}): number | null {
     const { prices, backend } = this.#settings
-    const selfHosted = backend.url.port === OLLAMA_PORT || reported?.selfHosted
-    return priceOf(model, usage, prices, { reported: reported?.costUsd, url: backend.url.href, selfHosted })
+    const selfHosted = backend.url.port === OLLAMA_PORT || clues.selfHosted
+    return priceOf(model, usage, prices, { ...clues, url: backend.url.href, selfHosted })
   }
 }
 

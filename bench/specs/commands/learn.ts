@@ -2,12 +2,13 @@ import { join, resolve } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import { renderLearning } from '../report/learning.js'
 import { InputError } from '../../files/index.js'
+import { budgetOption, withMeter, yesOption } from '../../model/index.js'
 import { planBacklog, staleFiles } from '../learn/backlog.js'
 import { readBaseline } from '../learn/baseline.js'
 import { gapMapFor } from '../learn/gap-map.js'
 import { DEFAULT_OUT } from '../learn/history.js'
 import { learn, type Learning } from '../learn/loop.js'
-import { connectAdvisor } from '../learn/suggest.js'
+import { advisorEndpoint } from '../learn/suggest.js'
 import { DEFAULT_ENGINE_TIMEOUT, engineFor, type Engine } from '../runner.js'
 import { selectFeature, selectSpecs } from '../select.js'
 import { assessAll, type Subject } from '../subject.js'
@@ -46,6 +47,8 @@ export const define: DefineCommand = (command) => {
     .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))
     .option('--mock', 'with --ai-mode: scripted suggestions, to try the plumbing')
     .addOption(new Option('--check', 'write nothing; exit 1 if the generated tests are stale').conflicts('aiMode'))
+    .addOption(budgetOption)
+    .addOption(yesOption)
     .option('--json', 'print {converged, stopped, iterations}')
     .addHelpText(
       'after',
@@ -66,6 +69,7 @@ export const define: DefineCommand = (command) => {
       const engine = engineFor(flags.engine, { timeout })
       if (flags.check) return checkFreshness(subjects, engine, testsFolder, json)
       const gapMap = gapMapFor(flags.engine, flags.gapMap)
+      await withMeter(flags, host.config, async (meter) => {
       const learning = await learn({
         subjects,
         engine,
@@ -75,12 +79,13 @@ export const define: DefineCommand = (command) => {
         testsFolder,
         baseline: flags.baseline ? readBaseline(flags.baseline) : undefined,
         advisor:
-          flags.aiMode && connectAdvisor({ mock: flags.mock ?? false, model: flags.model, maxTokens: flags.maxTokens }),
+          flags.aiMode && (await meter.connect(advisorEndpoint({ mock: flags.mock ?? false, model: flags.model, maxTokens: flags.maxTokens }))),
         tryOptions: flags.try && { command: flags.engine, root: gapMap.root, timeout, sandbox: flags.sandbox, outputs },
       })
       if (json) printJson({ schemaVersion: 1, converged: learning.stopped === 'converged', ...learning })
       else print(renderLearning(learning))
-      finish(wentUnanswered(learning) ? exitCodes.incomplete : exitCodes.done)
+      return wentUnanswered(learning) ? exitCodes.incomplete : exitCodes.done
+})
     })
 }
 

@@ -1,5 +1,5 @@
 import { jsonText } from '../../files/index.js'
-import type { ChatModel } from '../../model/index.js'
+import type { MeteredModel } from '../../model/index.js'
 import { secretRedactor } from '../../text/index.js'
 import { writeFiles } from '../files.js'
 import { PROMPT_VERSION } from './prompt-texts.js'
@@ -17,7 +17,7 @@ export type TryReplies = (replies: string[]) => Promise<TriedSuggestion[]>
 
 /** Asks the model, and saves its answers in the folder: at once, and again when they have been tried. */
 export async function advise(
-  advisor: ChatModel,
+  advisor: MeteredModel,
   prompts: readonly Prompt[],
   folder: string,
   tryReplies: TryReplies | undefined,

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { jsonText } from '../../files/index.js'
-import type { ChatModel } from '../../model/index.js'
+import type { MeteredModel } from '../../model/index.js'
 import { writeFiles, type Files } from '../files.js'
 import type { Engine } from '../runner.js'
 import { readSpec } from '../source/files.js'
@@ -23,7 +23,7 @@ export interface LoopOptions {
   out: string
   testsFolder: string
   baseline?: GapReport
-  advisor?: ChatModel
+  advisor?: MeteredModel
   tryOptions?: TryOptions
 }
 

@@ -1,5 +1,5 @@
 import { Fault, messageOf } from '../../files/index.js'
-import { ContextOverflow, InvalidOutput, type ChatModel } from '../../model/index.js'
+import { CallsStopped, ContextOverflow, InvalidOutput, type ChatModel } from '../../model/index.js'
 import { declaresDependencies } from '../../workspace/index.js'
 import { DEFAULT_CHECK_SECONDS } from '../measure/checks.js'
 import { loadTask } from '../format/load.js'
@@ -49,7 +49,7 @@ export interface Mined {
   head: HeadRun
   tasks: KeptCommit[]
   dropped: DroppedCommit[]
-  stoppedBy: 'limit' | 'max-commits' | 'shallow-clone' | 'first-commit'
+  stoppedBy: 'limit' | 'budget' | 'max-commits' | 'shallow-clone' | 'first-commit'
 }
 
 /** A commit's tests get this many times as long as HEAD's took, so that one that hangs does not cost the whole timeout. */
@@ -68,11 +68,11 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   let likelyBroken = false
   for (const commit of commits.slice(0, options.maxCommits)) {
     const subject = commit.message.trim().split('\n', 1).join('')
-    const outcome: KeptCommit | DroppedCommit = {
-      commit: commit.id,
-      subject,
-      ...(await mineCommit(repository, commit, { ...options, timeout, head, runner, likelyBroken })),
-    }
+    const found = await mineCommit(repository, commit, { ...options, timeout, head, runner, likelyBroken }).catch(unlessStopped)
+    options.signal?.throwIfAborted()
+    // The task is not written without its wording, since a later run would keep it as it is.
+    if (!found) return { head, tasks, dropped, stoppedBy: 'budget' }
+    const outcome: KeptCommit | DroppedCommit = { commit: commit.id, subject, ...found }
     options.onCommit?.(outcome)
     if (!('reason' in outcome) || outcome.reason === PASSES_BEFORE) likelyBroken = false
     else likelyBroken ||= outcome.reason === FAILS_AFTER
@@ -81,6 +81,11 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   }
   const end = repository.shallow ? 'shallow-clone' : 'first-commit'
   return { head, tasks, dropped, stoppedBy: commits.length > options.maxCommits ? 'max-commits' : end }
+}
+
+function unlessStopped(error: unknown): undefined {
+  if (error instanceof CallsStopped) return undefined
+  throw error
 }
 
 async function mineCommit(
