@@ -8,9 +8,9 @@ const licences = ['@observablehq/plot', 'd3'].map(
 
 /** Bundles the script of report.html. */
 const page = {
-  input: 'reporters/html/page/main.ts',
+  input: 'bench/document/page/main.ts',
   output: {
-    file: 'dist/reporters/html/page.bundle.js',
+    file: 'dist/bench/document/page.bundle.js',
     format: 'iife',
     minify: true,
     postBanner: `/*!\n${licences.join('\n')}*/`,
@@ -22,7 +22,7 @@ const page = {
  * one file that it needs, so a command does not load whole folders as it starts.
  */
 const modules = {
-  input: globSync('{bench,reporters,suites}/**/*.ts', { ignore: ['**/*.test.ts', 'reporters/html/page'] }),
+  input: globSync('{bench,reporters,suites}/**/*.ts', { ignore: ['**/*.test.ts', 'bench/document/page'] }),
   platform: 'node',
   external: (id) => !/^[./]/.test(id) && !id.endsWith('.ts'),
   treeshake: { moduleSideEffects: false },

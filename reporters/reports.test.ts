@@ -16,7 +16,7 @@ test('results.md opens with the verdict, then the tasks, then the aggregates', a
   expect(markdown.split('\n')[0]).toBe(
     'In suite, B is better than A: B passes 100% and A 0% over 8 tasks (+100 points, 95% interval +70 to +100, p < 0.001).',
   )
-  expect(markdown.match(/^### .*/gm)).toEqual(['### Per task', '### Aggregates', '### Paired comparisons', '### Notes'])
+  expect(markdown.match(/^### .*/gm)).toEqual(['### Per task', '### Aggregates', '### Paired comparisons'])
   expect(markdown).not.toMatch(/mock/i)
 })
 
@@ -24,7 +24,7 @@ test('every sentence and table about mock records says so', async () => {
   const { markdown } = await reportOf(sweep({ mock: true, metrics: { tokens: 5 }, bill: { tokens: 5, costUsd: null } }))
   const unlabelled = markdown
     .split('\n')
-    .filter((line) => !/^$|^\||^## |^### (Notes|.*\(MOCK\))$|^(> |- )?MOCK: /.test(line))
+    .filter((line) => !/^$|^\||^## |^### .*\(MOCK\)$|^(> |- )?MOCK: /.test(line))
   expect(unlabelled).toEqual([])
   expect(markdown).toContain('tokens (agent plus layer), mock estimate')
 })

@@ -1,34 +1,51 @@
 import { join } from 'node:path'
-import {
-  compareRecords,
-  rawResultsText,
-  runFiles,
-  summarize,
-  type AttachmentFinder,
-  type Results,
-  type RunData,
-} from '../bench/experiment/index.js'
+import { renderHtml, renderMarkdown, type Document } from '../bench/document/index.js'
+import { compareRecords, rawResultsText, runFiles, summarize, type AttachmentFinder, type InstrumentReport, type Results, type RunData } from '../bench/experiment/index.js'
 import { jsonText, writeWhole } from '../bench/files/index.js'
-import { knownMetrics, withTokenTotals } from './foreign-records.js'
-import { renderHtml } from './html/render.js'
-import { reportsOf } from '../bench/instruments.js'
-import { renderMarkdown } from './markdown.js'
+import { instruments, reportsOf } from '../bench/instruments.js'
+import { groupBy } from '../bench/text/index.js'
+import { instrumentsIn, runDocument, type ReportedSuite } from './run-document.js'
+import { suitesInOrder } from './sentences.js'
+import { trialGrid } from './trials/grid.js'
+
+/** Characters of trial details in one page. */
+const ROOM = 12_000_000
 
 export interface Report extends RunData {
   results: Results
+  suites: ReportedSuite[]
+  document: Document
   markdown: string
 }
 
-/** Summarizes a run. `records` come back in their one order, and only those of the chosen arms. */
-export async function buildReport(data: RunData, arms?: readonly string[]): Promise<Report> {
-  const results = summarize(withTokenTotals(data), { arms, knownMetrics })
-  const records = data.records
-    .filter(({ suite, arm }) => results.suites[suite]?.armOrder.includes(arm))
-    .toSorted(compareRecords)
-  const sections = await Promise.all(
-    (await reportsOf({ plans: data.plans, records })).flatMap(({ markdown }) => markdown?.(records) ?? []),
+/** Summarizes a run. `records` come back sorted, and only those of the chosen arms. */
+export async function buildReport({ plans, records: all }: RunData, arms?: readonly string[]): Promise<Report> {
+  const planned = new Set(plans.map(({ suite }) => suite))
+  const unplanned = all.filter(({ suite }) => !planned.has(suite))
+  const reader = unplanned.length > 0 ? await readerOfUnplanned() : undefined
+  const measured = [...all.filter(({ suite }) => planned.has(suite)), ...(reader?.unplanned?.addMetrics(unplanned) ?? unplanned)]
+  const results = summarize({ plans, records: measured }, { arms, knownMetrics: reader?.unplanned?.metrics })
+  const records = all.filter(({ suite, arm }) => results.suites[suite]?.armOrder.includes(arm)).toSorted(compareRecords)
+  const bySuite = groupBy(records, ({ suite }) => suite)
+  const suites = await Promise.all(
+    suitesInOrder(results).map(async ([name, suite], index): Promise<ReportedSuite> => {
+      const own = bySuite.get(name) ?? []
+      const [owner] = await reportsOf({ plans: plans.filter((plan) => plan.suite === name), records: own })
+      const instrument = owner ?? (planned.has(name) ? undefined : reader) ?? {}
+      return { id: `suite-${index}`, name, suite, records: own, instrument }
+    }),
   )
-  return { plans: data.plans, records, results, markdown: renderMarkdown(results, records, sections) }
+  const document = runDocument(results, suites, records)
+  return { plans, records, results, suites, document, markdown: renderMarkdown(document) }
+}
+
+/** The instrument that reads records with no plan, which other programs write. */
+async function readerOfUnplanned(): Promise<InstrumentReport | undefined> {
+  for (const { report } of instruments) {
+    const loaded = await report()
+    if (loaded.unplanned) return loaded
+  }
+  return undefined
 }
 
 export function writeRawResults(folder: string, data: RunData): void {
@@ -37,11 +54,12 @@ export function writeRawResults(folder: string, data: RunData): void {
 
 /** Writes everything that is rendered. `find` gives the file that a record's attachment path names. */
 export async function writeReport(folder: string, report: Report, find: AttachmentFinder): Promise<void> {
-  writeWhole(join(folder, 'results.json'), jsonText(report.results))
-  writeWhole(join(folder, 'results.md'), report.markdown)
-  writeWhole(join(folder, 'report.html'), await renderHtml(report, find))
-  for (const { files } of await reportsOf(report)) {
-    for (const [name, text] of Object.entries((await files?.(report.records)) ?? {}))
-      writeWhole(join(folder, name), text)
+  const { plans, records, results, suites, document, markdown } = report
+  writeWhole(join(folder, 'results.json'), jsonText(results))
+  writeWhole(join(folder, 'results.md'), markdown)
+  const grids = suites.map((suite) => trialGrid({ ...suite, plans, find, room: ROOM / suites.length }))
+  writeWhole(join(folder, 'report.html'), renderHtml(document, grids))
+  for (const { files } of instrumentsIn(suites)) {
+    for (const [name, text] of Object.entries(files?.(records) ?? {})) writeWhole(join(folder, name), text)
   }
 }

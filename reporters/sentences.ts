@@ -1,72 +1,12 @@
-import {
-  ALPHA,
-  type Comparison,
-  type Provenance,
-  type Results,
-  type SuiteSummary,
-  type TrialRecord,
-  type Verdict,
-} from '../bench/experiment/index.js'
-import { count, listSome, percent, plain, points, pValue, signed, times, UNAVAILABLE } from '../bench/text/index.js'
+import { formatEstimate, formatInterval, labelled, type Comparison, type Results, type SuiteSummary, type Verdict } from '../bench/experiment/index.js'
+import { instruments } from '../bench/instruments.js'
 import { FEWEST_TASKS } from '../bench/stats/index.js'
+import { count, listSome, percent, points, pValue } from '../bench/text/index.js'
 
-import { intentNotes } from '../bench/intent/index.js'
-
-/** Plain text that every report shares. Each renderer escapes it in its own way. */
-
-export const verdictWords: Record<Verdict, string> = {
-  better: 'better',
-  worse: 'worse',
-  'no-detectable-difference': 'no detectable difference',
-  'too-few-tasks': 'too few tasks',
-  withheld: 'withheld',
-}
-
-/** "MOCK", "MIXED — 3 of 40 records are MOCK", or nothing. */
-export function mockLabel({ mock, records }: Provenance): string {
-  if (mock === 0) return ''
-  return mock === records ? 'MOCK' : `MIXED — ${mock} of ${records} records are MOCK`
-}
-
-/** Opens a sentence about these records with what they are. */
-export function labelled(provenance: Provenance, sentence: string): string {
-  const label = mockLabel(provenance)
-  return label ? `${label}: ${sentence}` : sentence
-}
-
-/** The main job first, then by name. */
+/** By name, but the first instrument's suite leads. */
 export function suitesInOrder({ suites }: Results): [string, SuiteSummary][] {
-  return Object.entries(suites).toSorted(([a], [b]) => Number(b === 'intent') - Number(a === 'intent'))
-}
-
-export function formatEffect({ scale }: Pick<Comparison, 'scale'>, value: number | null): string {
-  return scale === 'ratio' ? times(value) : scale === 'rate' ? points(value) : signed(value)
-}
-
-export function formatEstimate(comparison: Comparison): string {
-  const unit = comparison.scale === 'rate' && comparison.estimate !== null ? ' points' : ''
-  return formatEffect(comparison, comparison.estimate) + unit
-}
-
-export function formatInterval(comparison: Comparison): string {
-  const { low, high } = comparison
-  return low === null ? UNAVAILABLE : `${formatEffect(comparison, low)} to ${formatEffect(comparison, high)}`
-}
-
-export function formatVerdict({ verdict, fragile, p }: Comparison): string {
-  // Its unadjusted interval then lies clear of zero, which would look like a contradiction.
-  const byHolm = verdict === 'no-detectable-difference' && p !== null && p < ALPHA
-  return verdictWords[verdict] + (fragile ? ' (fragile)' : byHolm ? ' (after Holm)' : '')
-}
-
-export function metricLabel({ metrics, provenance }: SuiteSummary, metric: string): string {
-  if (metric === 'passed') return 'pass rate'
-  const label = metrics[metric]?.label ?? metric
-  return provenance.mock > 0 && /tokens$/i.test(metric) ? `${label}, mock estimate` : label
-}
-
-export function formatMetric({ metrics }: SuiteSummary, metric: string, value: number | null): string {
-  return metric === 'passed' || metrics[metric]?.scale === 'rate' ? percent(value) : plain(value)
+  const first = instruments[0]?.name
+  return Object.entries(suites).toSorted(([a], [b]) => Number(b === first) - Number(a === first))
 }
 
 /** The answer: one sentence for each candidate, or for a suite's only arm. */
@@ -148,13 +88,13 @@ export function cautions({ provenance, missingShards, suites }: Results): string
 /** What a reader must know about one suite. */
 export function suiteNotes(
   { notes, neverPassed, isolation, provenance, arms }: SuiteSummary,
-  records: readonly TrialRecord[],
+  instrumentNotes: readonly string[],
 ): string[] {
   const total = (status: 'errored' | 'skipped'): number =>
     Object.values(arms).reduce((sum, arm) => sum + arm[status], 0)
   return [
     ...notes,
-    ...intentNotes(records),
+    ...instrumentNotes,
     ...(total('errored') > 0
       ? [
           `${count(total('errored'), 'trial')} errored: missing data, left out of every rate, which --resume runs again.`,

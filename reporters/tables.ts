@@ -1,14 +1,8 @@
 import { groupBy, percent, points, pValue, times, UNAVAILABLE } from '../bench/text/index.js'
-import type { CellSummary, Comparison, SuiteSummary, TrialRecord } from '../bench/experiment/index.js'
-import { formatEstimate, formatInterval, formatMetric, formatVerdict, metricLabel } from './sentences.js'
+import type { Table } from '../bench/document/index.js'
+import { formatEstimate, formatInterval, formatMetric, formatVerdict, metricLabel, type CellSummary, type Comparison, type SuiteSummary, type TrialRecord } from '../bench/experiment/index.js'
 
 const MOST_REASONS = 10
-
-/** Plain text, which each renderer escapes in its own way. */
-export interface Table {
-  header: string[]
-  rows: (string | number)[][]
-}
 
 type TaskSummary = SuiteSummary['tasks'][number]
 
@@ -22,6 +16,7 @@ export function taskTable(suite: SuiteSummary, tasks: readonly TaskSummary[]): T
   const [baseline = '', ...candidates] = suite.armOrder
   const extras = ['tokens', 'unintendedChanges'].filter((metric) => metric in suite.metrics)
   return {
+    tasks: true,
     header: [
       'Task',
       ...suite.armOrder.map((arm) => `${arm}: passed (95% interval)`),
@@ -111,13 +106,13 @@ export function comparisonTable(suite: SuiteSummary): Table {
   }
 }
 
-export function describeEffect(comparison: Comparison): string {
+function describeEffect(comparison: Comparison): string {
   const { scale, estimate, totalsRatio = null } = comparison
   if (scale !== 'ratio') return formatEstimate(comparison)
   return estimate === null ? `totals only: ${times(totalsRatio)}` : `${times(estimate)} (totals ${times(totalsRatio)})`
 }
 
-/** The commonest reasons for missing data. */
+/** The most common reasons for missing data. */
 export function missingTable(records: readonly TrialRecord[]): Table {
   const missing = records.filter(({ status }) => status === 'errored' || status === 'skipped')
   const byReason = groupBy(missing, ({ status, reason = 'no reason given' }) => `${status}: ${reason.slice(0, 300)}`)

@@ -2,12 +2,13 @@ import { stripVTControlCharacters } from 'node:util'
 import {
   COMPLETENESS,
   describeGate,
+  labelled,
   type RunOutcome,
   type Results,
   type TrialRecord,
 } from '../bench/experiment/index.js'
 import { count, groupBy } from '../bench/text/index.js'
-import { cautions, labelled, powerSentences, suitesInOrder, verdictSentences } from './sentences.js'
+import { cautions, powerSentences, suitesInOrder, verdictSentences } from './sentences.js'
 
 const REASONS_SHOWN = 3
 
@@ -24,7 +25,7 @@ export function renderTerminal(results: Results, records: readonly TrialRecord[]
   return paragraphs.map((lines) => lines.map(printable).join('\n')).join('\n\n')
 }
 
-/** The gates that were asked for, and completeness when it is lacking. */
+/** The gates that were asked for, and the completeness gate if it did not pass. */
 export function gateLines({ gates, measured }: RunOutcome): string[] {
   const lines = gates.filter(({ name, outcome }) => name !== COMPLETENESS || outcome !== 'passed').map(describeGate)
   return measured ? lines : [...lines, 'The run is incomplete: nothing was measured.']

@@ -1,1 +1,4 @@
-export type { Block, Chart, ForestRow, Mark, SuiteView, TaskView, TrialView } from './view.js'
+export { code, rich, strong, textBlock, type Block, type Document, type ForestRow, type ListItem, type Statement, type Table, type Text, type Tone } from './blocks.js'
+export { renderHtml } from './html.js'
+export { markdownOf, renderMarkdown } from './markdown.js'
+export type { GridTask, TrialGrid } from './trial-grid.js'

@@ -3,9 +3,10 @@ export { ALPHA } from './analysis/effect.js'
 export { COMPLETENESS, describeGate, type GateResult } from './analysis/gates.js'
 export { judgeRun, requireArms, requireGatedArms, type RunOutcome } from './analysis/outcome.js'
 export type { CellSummary, Comparison, Provenance, Results, SuiteSummary, Verdict } from './analysis/results.js'
-export { textBlock, withDetail, type Section } from './analysis/section.js'
+export { withDetail, type InstrumentReport } from './analysis/instrument-report.js'
 export { summarize } from './analysis/summary.js'
 export { OLD, pairRuns } from './analysis/two-runs.js'
+export { formatEstimate, formatInterval, formatMetric, formatVerdict, labelled, metricLabel, mockLabel, verdictWords } from './analysis/wording.js'
 export { runSettings, suiteOptions } from './define/context.js'
 export type {
   Arm,

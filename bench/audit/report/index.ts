@@ -1,7 +1,89 @@
-import type { TrialRecord } from '../../experiment/index.js'
+import { auditDetailSchema, isOpen, worstFirst, type AuditDetail, type Finding } from '../index.js'
+import { accuracyBlocks } from './accuracy.js'
+import { count, groupBy } from '../../text/index.js'
+import { textBlock, type Block } from '../../document/index.js'
+import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
-export const report = {
+const MOST_SHOWN = 60
+
+export const report: InstrumentReport & { key: string } = {
   key: 'requirement',
-  html: () => import('./page.js'),
-  markdown: async (records: readonly TrialRecord[]) => (await import('./section.js')).auditSection(records),
+  overview: (records, { provenance }) => {
+    const byTask = groupBy(withDetail(records, auditDetailSchema), ({ record }) => record.task)
+    const richest = [...byTask.values()].flatMap((trials) =>
+      trials.toSorted((a, b) => openFindings(b.detail) - openFindings(a.detail)).slice(0, 1),
+    )
+    const folds = richest
+      .toSorted((a, b) => openFindings(b.detail) - openFindings(a.detail))
+      .slice(0, MOST_SHOWN)
+      .map(({ record, detail }, index): Block => ({
+        kind: 'fold',
+        pageOnly: true,
+        open: index === 0,
+        title: `${record.task}: ${detail.actual ?? 'no class'}, ${count(openFindings(detail), 'open finding')} (${record.arm}, repeat ${record.repeat})`,
+        blocks: [
+          { kind: 'columns', columns: [[...requirementBlocks(detail), ...codeBlocks(detail)], findingBlocks(detail)] },
+        ],
+      }))
+    const heading: Block = { kind: 'heading', pageOnly: true, text: 'Findings (for each task, the trial with the most)' }
+    return [...accuracyBlocks(records, provenance), ...(folds.length > 0 ? [heading, ...folds] : [])]
+  },
+  task: (record) => {
+    const detail = auditDetailSchema.safeParse(record.detail).data
+    return detail ? requirementBlocks(detail) : []
+  },
+  trial: (record) => {
+    const detail = auditDetailSchema.safeParse(record.detail).data
+    return detail && [...findingBlocks(detail), ...codeBlocks(detail)]
+  },
+}
+
+function openFindings({ findings }: AuditDetail): number {
+  return findings.filter(isOpen).length
+}
+
+function requirementBlocks({ requirement }: AuditDetail): Block[] {
+  return textBlock(`Requirement ${requirement.id}`, requirement.text)
+}
+
+function codeBlocks({ code, findings }: AuditDetail): Block[] {
+  return code.map(({ file, startLine, text, omittedLines }) => {
+    const places = findings.map(({ lines }) => lines).filter((lines) => lines.file === file)
+    const numbers = text.split('\n').map((_, index) => startLine + index)
+    return {
+      kind: 'code',
+      title: omittedLines > 0 ? `${file} (${count(omittedLines, 'more line')} not shown)` : file,
+      text,
+      firstLine: startLine,
+      marked: numbers.filter((line) => places.some((place) => place.startLine <= line && line <= place.endLine)),
+    }
+  })
+}
+
+function findingBlocks({ expected, actual, action, suspect, findings, execution }: AuditDetail): Block[] {
+  const verdict = [
+    `${actual ?? 'no class'} (expected: ${expected})`,
+    action,
+    suspect && 'suspect: B may have seen the wording',
+  ]
+  return [
+    ...textBlock('Class', verdict.filter(Boolean).join(' · ')),
+    ...findings.toSorted(worstFirst).flatMap((finding) => textBlock(titleOf(finding), finding.summary)),
+    ...textBlock(
+      'Execution',
+      execution.status === 'executed'
+        ? `Ran on ${count(execution.inputs, 'input')}.`
+        : `Not executed: ${execution.reason}`,
+    ),
+  ]
+}
+
+function titleOf({ severity, lines, support, coveredBy, executed }: Finding): string {
+  return [
+    severity,
+    lines.startLine === lines.endLine ? `line ${lines.startLine}` : `lines ${lines.startLine}–${lines.endLine}`,
+    ...Object.entries(support).map(([direction, { runs, of }]) => `${direction}: ${runs} of ${of} runs`),
+    executed ? 'seen by running the code' : 'LLM-judged',
+    ...(coveredBy ? [`covered by ${coveredBy}`] : []),
+  ].join(' · ')
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { runCli } from '../../testing/cli.js'
 import { scratchFolder } from '../../testing/scratch.js'
-import { diffRepairFiles } from './diff-repair.js'
+import { report as editsReport } from './index.js'
 import { renderScorecard } from './scorecard.js'
 
 function record(task: string, repeat: number, status: string, errorClass: string | null, mock = false): any {
@@ -40,7 +40,7 @@ const records = [
   record('c', 0, 'passed', null),
   record('c', 1, 'errored', 'CONTEXT-DRIFT'),
 ]
-const reportText = (some: any[]) => diffRepairFiles(some)['diff-repair-report.json']
+const reportText = (some: any[]) => editsReport.files(some)['diff-repair-report.json']
 
 test('rates are means over tasks, errored trials are left out, and persistent faults go to the data side', () => {
   const figures = JSON.parse(reportText(records)).models['m|1'].udiff
@@ -64,7 +64,7 @@ test('rates are means over tasks, errored trials are left out, and persistent fa
 })
 
 test('other suites give no file, and what was not measured is null', () => {
-  expect(diffRepairFiles([{ ...records[0], suite: 'editsy' }])).toEqual({})
+  expect(editsReport.files([{ ...records[0], suite: 'editsy' }])).toEqual({})
   const report = JSON.parse(reportText(records.slice(-1)))
   expect(report.models['m|1'].udiff).toMatchObject({ strict_pass_raw: null, strict_pass_repaired: null, fix: null })
   expect(() => renderScorecard(report, 'r.json')).toThrow('no trial was measured')

@@ -1,5 +1,6 @@
 import type { DiffRepairReport, FormatFigures } from '../battery/report.js'
-import { escapeMarkdown, markdownTable, percent, UNAVAILABLE } from '../../text/index.js'
+import { markdownOf, type Block } from '../../document/index.js'
+import { percent, UNAVAILABLE } from '../../text/index.js'
 import { InputError } from '../../files/index.js'
 
 const START = '<!-- scorecard:start -->'
@@ -18,10 +19,11 @@ function withInterval(rate: number | null, interval: FormatFigures['strict_pass_
 }
 
 /** The figures, and under them the definition that they were measured by. */
-export function scorecardTable(report: DiffRepairReport): string {
+export function scorecardBlocks(report: DiffRepairReport): Block[] {
   const rows = rowsOf(report)
-  const table = markdownTable(
-    [
+  const table: Block = {
+ kind: 'table',
+ header: [
       'Model',
       'Format',
       'Tasks',
@@ -31,7 +33,7 @@ export function scorecardTable(report: DiffRepairReport): string {
       'Replies strict / repaired / refused',
       'Side to fix',
     ],
-    rows.map((row) => [
+    rows: rows.map((row) => [
       row.mock ? `MOCK: ${row.model}` : row.model,
       row.format,
       row.tasks,
@@ -41,7 +43,7 @@ export function scorecardTable(report: DiffRepairReport): string {
       `${row.replies.strict} / ${row.replies.repaired} / ${row.replies.refused}`,
       row.fix ?? 'none',
     ]),
-  )
+  }
   const listed = (label: string, values: string[]): string[] =>
     values.length === 0 ? [] : [`${label}: ${[...new Set(values)].join(', ')}.`]
   const method = [
@@ -55,7 +57,7 @@ export function scorecardTable(report: DiffRepairReport): string {
       rows.flatMap((row) => row.settings),
     ),
   ]
-  return `${table}\n\n${escapeMarkdown(method.join(' '))}`
+  return [table, { kind: 'text', text: method.join(' ') }]
 }
 
 /** The scorecard that may be published. `source` is the report's file. */
@@ -68,7 +70,7 @@ export function renderScorecard(report: DiffRepairReport, source: string): strin
   }
   if (!rows.some(({ trials }) => trials > 0))
     throw new InputError(`${source}: no trial was measured. Copy the report of a finished run there.`)
-  return scorecardTable(report)
+  return markdownOf(scorecardBlocks(report)).trimEnd()
 }
 
 /** The page with the scorecard between its markers, in the page's own line endings. */

@@ -1,7 +1,6 @@
 import { percent } from '../../text/index.js'
-import type { Comparison, SuiteSummary } from '../../experiment/index.js'
-import { formatMetric, verdictWords } from '../../../reporters/sentences.js'
-import type { Table } from '../../../reporters/tables.js'
+import type { Block, Table } from '../../document/index.js'
+import { formatMetric, verdictWords, type Comparison, type SuiteSummary } from '../../experiment/index.js'
 
 interface Fewer {
   label: string
@@ -19,11 +18,11 @@ const fewers: Fewer[] = [
 ]
 
 /** The intent experiment's four questions; nothing for a suite that does not measure them. */
-export function fewersTable(suite: SuiteSummary): Table | undefined {
+export function fewersBlocks(suite: SuiteSummary): Block[] {
   const candidates = suite.armOrder.slice(1)
   if (candidates.length === 0 || !('checksPass' in suite.metrics && 'unintendedChanges' in suite.metrics))
-    return undefined
-  return {
+    return []
+  const table: Table = {
     header: ['Mean over tasks', ...suite.armOrder, ...candidates.map((arm) => `Fewer with ${arm}?`)],
     rows: fewers.map(({ label, metric, complement }) => [
       metric === 'tokens' && suite.provenance.mock > 0 ? `${label}, mock estimate` : label,
@@ -36,6 +35,7 @@ export function fewersTable(suite: SuiteSummary): Table | undefined {
       ),
     ]),
   }
+  return [{ kind: 'heading', text: 'The four "fewers"' }, { kind: 'table', ...table }]
 }
 
 function answer(comparison: Comparison | undefined): string {

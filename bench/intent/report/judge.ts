@@ -1,12 +1,11 @@
 import { count, percent, plain } from '../../text/index.js'
-import { isMeasured, type SuiteSummary, type TrialRecord } from '../../experiment/index.js'
+import { isMeasured, labelled, type SuiteSummary, type TrialRecord } from '../../experiment/index.js'
 import { cohenKappa } from '../../stats/index.js'
-import { labelled } from '../../../reporters/sentences.js'
 import type { Block } from '../../document/index.js'
 
 const MOST_LISTED = 100
 
-/** How often the judge, who passes a trial when it meets every rubric line, agrees with the mechanical result. */
+/** How often the judge agrees with the checks. For the judge, a trial passes when it meets every rubric line. */
 export function judgeBlocks(records: readonly TrialRecord[], { provenance }: SuiteSummary): Block[] {
   const judged = records.filter(isMeasured).flatMap((record) => {
     const score = record.metrics['intentAccuracy'] ?? null

@@ -4,7 +4,7 @@ import type { Cell } from '../trials/attempts.js'
 import type { ArmFigures, Rate } from '../trials/figures.js'
 import type { ExperimentReport } from '../trials/summary.js'
 import type { Sample } from '../../stats/index.js'
-import { formatEstimate, formatInterval, formatVerdict } from '../../../reporters/sentences.js'
+import { formatEstimate, formatInterval, formatVerdict } from '../../experiment/index.js'
 import { bullets, paragraphs } from './evaluation.js'
 
 const MOST_LISTED = 30

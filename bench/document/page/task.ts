@@ -1,14 +1,18 @@
-import type { SuiteView, TaskView, TrialView } from '../../../bench/document/index.js'
-import { renderBlocks, type Surroundings } from './blocks.js'
+import type { Block } from '../blocks.js'
+import type { GridTask, GridTrial } from '../trial-grid.js'
 import { badge, button, element } from './dom.js'
 import { mark } from './grid.js'
 
+type Draw = (blocks: readonly Block[]) => HTMLElement[]
+
 /** Shows a task's arms side by side, one repeat at a time. */
-export function openTask(dialog: HTMLDialogElement, suite: SuiteView, task: TaskView, around: Surroundings): void {
+export function openTask(task: GridTask, arms: readonly string[], label: string, draw: Draw): void {
+  const dialog = document.querySelector('dialog')
+  if (!dialog) return
   const rounds = roundsOf(task)
   const sides = element('div', { class: 'columns' })
   const show = (chosen: number): void => {
-    sides.replaceChildren(...suite.arms.map((arm, index) => side(arm, rounds[chosen]?.trials[index], around)))
+    sides.replaceChildren(...arms.map((arm, index) => side(arm, rounds[chosen]?.trials[index], draw)))
     for (const [index, choice] of choices.entries()) choice.setAttribute('aria-pressed', String(index === chosen))
   }
   const choices = rounds.map(({ repeat }, index) =>
@@ -18,10 +22,10 @@ export function openTask(dialog: HTMLDialogElement, suite: SuiteView, task: Task
   show(Math.max(0, disagreeing))
   dialog.replaceChildren(
     element('div', { class: 'top' }, [
-      element('h2', { id: 'task-title' }, [task.id, badge(suite.label)]),
+      element('h2', { id: 'task-title' }, [task.id, badge(label)]),
       button('Close', () => dialog.close()),
     ]),
-    ...renderBlocks(task.intro ?? [], around),
+    ...draw(task.intro ?? []),
     element('div', { class: 'controls' }, rounds.length > 1 ? ['Repeat', ...choices] : []),
     sides,
   )
@@ -32,11 +36,11 @@ export function openTask(dialog: HTMLDialogElement, suite: SuiteView, task: Task
 interface Round {
   repeat: number
   /** By arm. */
-  trials: (TrialView | undefined)[]
+  trials: (GridTrial | undefined)[]
 }
 
 /** Merged runs may hold a repeat more than once, and each gets a round of its own. */
-function roundsOf({ arms }: TaskView): Round[] {
+function roundsOf({ arms }: GridTask): Round[] {
   const rounds = new Map<string, Round>()
   for (const [arm, trials] of arms.entries()) {
     let copy = 0
@@ -51,11 +55,11 @@ function roundsOf({ arms }: TaskView): Round[] {
   return [...rounds.values()].toSorted((a, b) => a.repeat - b.repeat)
 }
 
-function side(arm: string, trial: TrialView | undefined, around: Surroundings): HTMLElement {
+function side(arm: string, trial: GridTrial | undefined, draw: Draw): HTMLElement {
   const heading = element('h3', {}, [trial && mark(trial.status), ` ${arm}: ${trial?.status ?? 'not run'}`])
   const noRoom = {
     kind: 'text',
     text: 'This report had no room for these details. They are in results.raw.json and runs/.',
   } as const
-  return element('div', {}, [heading, ...(trial ? renderBlocks(trial.blocks ?? [noRoom], around) : [])])
+  return element('div', {}, [heading, ...(trial ? draw(trial.blocks ?? [noRoom]) : [])])
 }

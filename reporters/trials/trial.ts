@@ -1,9 +1,8 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import type { AttachmentFinder, Plan, Section, SuiteSummary, TrialRecord } from '../../bench/experiment/index.js'
+import { formatMetric, metricLabel, type AttachmentFinder, type InstrumentReport, type Plan, type SuiteSummary, type TrialRecord } from '../../bench/experiment/index.js'
 import { MEBIBYTE } from '../../bench/files/index.js'
 import { shellQuote } from '../../bench/text/index.js'
-import { formatMetric, metricLabel } from '../sentences.js'
 import { clip } from './clip.js'
 import { trajectoryBlocks } from './trajectory.js'
 import type { Block } from '../../bench/document/index.js'
@@ -16,14 +15,14 @@ const NARROWED = /^--(?:task|arms|repeats|only-repeat|seed)=/
 export interface TrialContext {
   suite: SuiteSummary
   plans: readonly Plan[]
-  section: Section | undefined
+  instrument: InstrumentReport
   find: AttachmentFinder
 }
 
 /** All that is known of one trial. */
-export function trialBlocks(record: TrialRecord, { suite, plans, section, find }: TrialContext): Block[] {
+export function trialBlocks(record: TrialRecord, { suite, plans, instrument, find }: TrialContext): Block[] {
   const { reason, metrics, detail, attachments = [] } = record
-  const own = section?.trial?.(record)
+  const own = instrument.trial?.(record)
   const figures = Object.entries(metrics).map(
     ([name, value]) => `${metricLabel(suite, name)}: ${formatMetric(suite, name, value)}`,
   )
@@ -54,7 +53,7 @@ function attachmentBlock(path: string, file: string | undefined): Block {
   if (statSync(file).size > LARGEST_READ)
     return { kind: 'text', title: name, text: `Too large to show here; open ${path}.` }
   const text = readFileSync(file, 'utf8')
-  if (isDiff(path)) return { kind: 'code', title: 'Diff', diff: true, text: clip(text, path) || 'No change.' }
+  if (isDiff(path)) return { kind: 'code', title: 'Diff', language: 'diff', text: clip(text, path) || 'No change.' }
   const steps = name === 'trajectory.json' ? trajectoryBlocks(text, path) : undefined
   if (steps) return { kind: 'fold', title: 'Trajectory', blocks: steps }
   return {

@@ -1,26 +1,24 @@
 import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../index.js'
-import { compareText, groupBy, markdownTable, percent } from '../../text/index.js'
-import { isMeasured, type TrialRecord } from '../../experiment/index.js'
+import { compareText, groupBy, percent } from '../../text/index.js'
+import type { Block } from '../../document/index.js'
+import { isMeasured, labelled, type Provenance, type TrialRecord } from '../../experiment/index.js'
 import { mean, wilson } from '../../stats/index.js'
 
 const RUNS_TO_JUDGE = 5
 const HOLDING_SHARE = 4 / 5
 
-/** The audit suites' own lines in results.md; empty when the run has none of their records. */
-export function auditSection(records: readonly TrialRecord[]): string {
-  const of = (name: string): TrialRecord[] => records.filter(({ suite }) => suite === name)
-  return [...fixtureBlocks(of(FIXTURE_SUITE)), ...pairBlocks(of(PAIR_SUITE))].join('\n\n')
-}
-
-function labelOf(records: readonly TrialRecord[]): string {
-  return records.some(({ mock }) => mock) ? 'MOCK: ' : ''
+/** How often the audit was right, in the two suites that know the answers. */
+export function accuracyBlocks(records: readonly TrialRecord[], provenance: Provenance): Block[] {
+  const suite = records[0]?.suite
+  if (suite === FIXTURE_SUITE) return fixtureBlocks(records, provenance)
+  return suite === PAIR_SUITE ? pairBlocks(records, provenance) : []
 }
 
 function sortedGroups(records: readonly TrialRecord[], key: 'task' | 'arm'): [string, TrialRecord[]][] {
   return [...groupBy(records, (record) => record[key])].toSorted(([a], [b]) => compareText(a, b))
 }
 
-/** A fixture is judged on at least five runs, of which those that errored could have gone either way. */
+/** A fixture needs five runs. Missing runs could go either way, so 3 of 4 is "too few runs" and 4 of 4 is "yes". */
 function holds(records: readonly TrialRecord[]): 'yes' | 'no' | 'too few runs' {
   const measured = records.filter(isMeasured)
   const passed = measured.filter(({ status }) => status === 'passed').length
@@ -29,8 +27,7 @@ function holds(records: readonly TrialRecord[]): 'yes' | 'no' | 'too few runs' {
   return (passed + runs - measured.length) / runs < HOLDING_SHARE ? 'no' : 'too few runs'
 }
 
-function fixtureBlocks(records: readonly TrialRecord[]): string[] {
-  if (records.length === 0) return []
+function fixtureBlocks(records: readonly TrialRecord[], provenance: Provenance): Block[] {
   const rows = sortedGroups(records, 'task').map(([task, own]) => {
     const measured = own.filter(isMeasured)
     const details = measured.map(({ detail }) => auditDetailSchema.safeParse(detail).data)
@@ -54,9 +51,9 @@ function fixtureBlocks(records: readonly TrialRecord[]): string[] {
     judged < rows.length ? `For ${rows.length - judged}, there are too few runs to say; use --repeats 5.` : '',
   ]
   return [
-    `## Audit fixtures${labelOf(records) && ' (MOCK)'}`,
-    labelOf(records) + sentences.filter(Boolean).join(' '),
-    markdownTable(['Fixture', 'Expected', 'Given', 'Right', 'Holds'], rows),
+    { kind: 'heading', text: 'Audit fixtures' },
+    { kind: 'text', text: labelled(provenance, sentences.filter(Boolean).join(' ')) },
+    { kind: 'table', tasks: true, header: ['Fixture', 'Expected', 'Given', 'Right', 'Holds'], rows },
   ]
 }
 
@@ -71,8 +68,7 @@ function describeRate(records: readonly TrialRecord[], metric: string): string {
   return `${percent(mean(rates))} of ${rates.length} (${percent(low)} to ${percent(high)})`
 }
 
-function pairBlocks(records: readonly TrialRecord[]): string[] {
-  if (records.length === 0) return []
+function pairBlocks(records: readonly TrialRecord[], provenance: Provenance): Block[] {
   const rows = sortedGroups(records, 'arm')
     .toReversed()
     .map(([arm, own]) => {
@@ -85,12 +81,11 @@ function pairBlocks(records: readonly TrialRecord[]): string[] {
         own.length - measured.length,
       ]
     })
+  const method = 'Rates are over the pairs that an arm gave an answer for, with 95% Wilson intervals. A trial with no usable answer counts as failed in the pass rate.'
+  const header = ['Arm', 'Catch rate', 'Caught on the planted lines', 'False alarms', 'No usable answer', 'Errored']
   return [
-    `## Planted drifts and clean controls${labelOf(records) && ' (MOCK)'}`,
-    `${labelOf(records)}Rates are over the pairs that an arm gave an answer for, with 95% Wilson intervals. A trial with no usable answer counts as failed in the pass rate.`,
-    markdownTable(
-      ['Arm', 'Catch rate', 'Caught on the planted lines', 'False alarms', 'No usable answer', 'Errored'],
-      rows,
-    ),
+    { kind: 'heading', text: 'Planted drifts and clean controls' },
+    { kind: 'text', text: labelled(provenance, method) },
+    { kind: 'table', header, rows },
   ]
 }

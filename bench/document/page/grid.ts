@@ -1,4 +1,4 @@
-import type { Mark, SuiteView, TaskView, TrialView } from '../../../bench/document/index.js'
+import type { GridTask, GridTrial, Mark, TrialGrid } from '../trial-grid.js'
 import { button, element, headerRow } from './dom.js'
 
 const PAGE = 25
@@ -12,14 +12,14 @@ export function mark(status: Mark): HTMLElement {
 }
 
 /** Tasks × arms, a mark for each repeat. */
-export function taskGrid(suite: SuiteView, open: (task: TaskView) => void): HTMLElement[] {
+export function taskGrid(grid: TrialGrid, title: string, open: (task: GridTask) => void): HTMLElement[] {
   const body = element('tbody')
   const filter = element('input', {
     type: 'search',
     placeholder: 'Filter tasks',
-    'aria-label': `Filter the tasks of ${suite.name}`,
+    'aria-label': `Filter the tasks of ${title}`,
   })
-  let matching = suite.tasks
+  let matching = grid.tasks
   const showMore = (): void => {
     body.append(...matching.slice(body.rows.length, body.rows.length + PAGE).map((task) => row(task, open)))
     more.hidden = body.rows.length >= matching.length
@@ -27,7 +27,7 @@ export function taskGrid(suite: SuiteView, open: (task: TaskView) => void): HTML
   }
   const more = button('', showMore)
   filter.addEventListener('input', () => {
-    matching = suite.tasks.filter(({ id }) => id.toLowerCase().includes(filter.value.toLowerCase()))
+    matching = grid.tasks.filter(({ id }) => id.toLowerCase().includes(filter.value.toLowerCase()))
     body.replaceChildren()
     showMore()
   })
@@ -35,30 +35,30 @@ export function taskGrid(suite: SuiteView, open: (task: TaskView) => void): HTML
   const legend = (['passed', 'failed', 'errored', 'skipped'] as const).map((status) =>
     element('span', {}, [mark(status), ` ${status}`]),
   )
-  const order = suite.arms.length > 1 ? 'Tasks where the arms disagree come first.' : 'Tasks with misses come first.'
-  const leftOut = suite.tasksLeftOut > 0 ? ` ${suite.tasksLeftOut} more tasks are in results.json.` : ''
+  const order = grid.arms.length > 1 ? 'Tasks where the arms disagree come first.' : 'Tasks with misses come first.'
+  const leftOut = grid.tasksLeftOut > 0 ? ` ${grid.tasksLeftOut} more tasks are in results.json.` : ''
   return [
     element('h3', {}, ['Tasks']),
     element('div', { class: 'controls soft' }, [
       `${order} Choose one to see its trials.${leftOut}`,
       ...legend,
-      suite.tasks.length > PAGE && filter,
+      grid.tasks.length > PAGE && filter,
     ]),
     element('div', { class: 'scroll' }, [
-      element('table', { class: 'grid' }, [headerRow(['Task', ...suite.arms]), body]),
+      element('table', { class: 'grid' }, [headerRow(['Task', ...grid.arms]), body]),
     ]),
     element('div', { class: 'controls' }, [more]),
   ]
 }
 
-function row(task: TaskView, open: (task: TaskView) => void): HTMLElement {
+function row(task: GridTask, open: (task: GridTask) => void): HTMLElement {
   const name = element('th', { scope: 'row' }, [element('button', { type: 'button', class: 'link' }, [task.id])])
   const made = element('tr', {}, [name, ...task.arms.map(cell)])
   made.addEventListener('click', () => open(task))
   return made
 }
 
-function cell(trials: readonly TrialView[]): HTMLElement {
+function cell(trials: readonly GridTrial[]): HTMLElement {
   const having = (wanted: Mark): number => trials.filter(({ status }) => status === wanted).length
   const measured = having('passed') + having('failed')
   const tally = measured > 0 ? `${having('passed')}/${measured}` : (trials[0]?.status ?? 'not run')

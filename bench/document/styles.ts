@@ -19,9 +19,11 @@ p { margin: 6px 0; white-space: pre-line }
 .verdict:first-of-type { font-size: 19px; line-height: 1.4 }
 .verdict a { color: inherit; text-decoration: none }
 .verdict a:hover { text-decoration: underline }
-.verdict.better { border-color: var(--good) }
-.verdict.worse { border-color: var(--bad) }
+.verdict.good { border-color: var(--good) }
+.verdict.bad { border-color: var(--bad) }
 .verdict.withheld { border-color: var(--warn) }
+ul, ol { margin: 6px 0; padding-left: 20px }
+main > p { margin-top: 24px }
 .caution { color: var(--warn); font-weight: 600 }
 .title { margin: 12px 0 2px; color: var(--soft); font-size: 13px; font-weight: 600 }
 .title + p { margin-top: 0 }

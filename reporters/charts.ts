@@ -1,6 +1,5 @@
-import type { Comparison, SuiteSummary } from '../../bench/experiment/index.js'
-import { formatEstimate, formatInterval, formatVerdict, metricLabel } from '../sentences.js'
-import type { Block, ForestRow } from '../../bench/document/index.js'
+import { formatEstimate, formatInterval, formatVerdict, metricLabel, type Comparison, type SuiteSummary, type Verdict } from '../bench/experiment/index.js'
+import type { Block, ForestRow, Tone } from '../bench/document/index.js'
 
 const AXES = { rate: 'difference in points', ratio: 'ratio for the typical task', count: 'difference' }
 const TITLES = {
@@ -18,6 +17,10 @@ export function forestBlocks(suite: SuiteSummary): Block[] {
   })
 }
 
+export function toneOf(verdict: Verdict | undefined): Tone {
+  return verdict === 'better' ? 'good' : verdict === 'worse' ? 'bad' : 'neutral'
+}
+
 function forestRow(suite: SuiteSummary, comparison: Comparison): ForestRow[] {
   const { metric, candidate, estimate, low, high, verdict, scale } = comparison
   if (estimate === null) return []
@@ -30,7 +33,7 @@ function forestRow(suite: SuiteSummary, comparison: Comparison): ForestRow[] {
       estimate: estimate * factor,
       low: low === null ? null : low * factor,
       high: high === null ? null : high * factor,
-      tone: verdict === 'better' ? 'good' : verdict === 'worse' ? 'bad' : 'neutral',
+      tone: toneOf(verdict),
     },
   ]
 }

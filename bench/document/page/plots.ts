@@ -1,5 +1,5 @@
 import { barX, dot, frame, line, link, plot, ruleX, text, type PlotOptions } from '@observablehq/plot'
-import type { Chart, ForestRow } from '../../../bench/document/index.js'
+import type { Chart, ForestRow } from '../blocks.js'
 import { element } from './dom.js'
 
 type Of<Type extends Chart['type']> = Extract<Chart, { type: Type }>

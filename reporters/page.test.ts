@@ -3,11 +3,11 @@ import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { chromium } from 'playwright-core'
 import { afterAll, beforeAll, describe, expect, test } from 'vitest'
-import { findAttachment } from '../../bench/experiment/store/attachments.js'
-import { chromiumFlags, findChromium } from '../../bench/testing/chromium.js'
-import { armOf, times } from '../../bench/testing/records.js'
-import { scratchFolder } from '../../bench/testing/scratch.js'
-import { buildReport, writeReport } from '../reports.js'
+import { findAttachment } from '../bench/experiment/store/attachments.js'
+import { chromiumFlags, findChromium } from '../bench/testing/chromium.js'
+import { armOf, times } from '../bench/testing/records.js'
+import { scratchFolder } from '../bench/testing/scratch.js'
+import { buildReport, writeReport } from './reports.js'
 
 const HOSTILE = `</script><img src="x" onerror="window.hit=1"><script>window.hit=1</script><!-- '"`
 const executablePath = findChromium()

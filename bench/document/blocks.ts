@@ -1,0 +1,88 @@
+/** A report as plain data. Every string in it is literal text: the renderers do all the escaping. */
+
+export type Span = string | { code: string } | { strong: string }
+export type Text = string | Span[]
+
+export const code = (text: string): Span[] => [{ code: text }]
+export const strong = (text: string): Span[] => [{ strong: text }]
+
+/** A sentence with spans in it: rich`See ${code(path)}.` */
+export function rich(literals: TemplateStringsArray, ...values: Text[]): Span[] {
+  const spans: Span[] = []
+  for (const span of literals.flatMap((literal, index) => [literal, values[index] ?? ''].flat())) {
+    const last = spans.at(-1)
+    // Neighbouring strings are joined, so that they are escaped as one.
+    if (typeof span === 'string' && typeof last === 'string') spans[spans.length - 1] = last + span
+    else spans.push(span)
+  }
+  return spans
+}
+
+export type Tone = 'good' | 'bad' | 'neutral'
+
+export interface ForestRow {
+  label: string
+  /** The effect, interval and verdict in words. */
+  summary: string
+  estimate: number
+  low: number | null
+  high: number | null
+  tone: Tone
+}
+
+export type Chart =
+  | { type: 'forest'; axis: string; log: boolean; rows: ForestRow[] }
+  | { type: 'scatter'; x: string; y: string; points: { label: string; x: number; y: number }[] }
+  | {
+      type: 'bars'
+      axis: string
+      most?: number
+      bars: { group: string; series: string; value: number; text: string }[]
+    }
+  | { type: 'line'; x: string; y: string; points: { series: string; x: number; y: number }[] }
+
+export interface Table {
+  header: string[]
+  rows: (string | number)[][]
+  /** The first column holds task ids, which open their task on the page. */
+  tasks?: boolean
+}
+
+export type ListItem = Text | { text: Text; under: Text[] }
+
+/** `pageOnly` keeps a block out of Markdown, for detail that is too long without folds. */
+export type Block = { pageOnly?: boolean } & (
+  | { kind: 'section'; id: string; title: string; /** "MOCK", "MIXED — …" or nothing. */ label: string; blocks: Block[] }
+  | { kind: 'heading'; text: string; level?: 1 | 2 | 3 }
+  | { kind: 'text'; text: Text; title?: string }
+  | { kind: 'quote'; text: Text }
+  | { kind: 'list'; items: readonly ListItem[]; style?: 'numbered' | 'checkboxes' }
+  | { kind: 'code'; text: string; title?: string; language?: string; firstLine?: number; marked?: number[] }
+  | ({ kind: 'table'; title?: string } & Table)
+  | { kind: 'chart'; title: string; chart: Chart }
+  | { kind: 'fold'; title: string; blocks: Block[]; open?: boolean }
+  | { kind: 'columns'; columns: Block[][] }
+  /** The place of the section's trial grid. */
+  | { kind: 'grid' }
+)
+
+/** A verdict or a caution. The page shows it even without JavaScript. */
+export interface Statement {
+  text: string
+  tone: Tone | 'withheld' | 'caution'
+  /** The id of the section that it is about. */
+  section?: string
+}
+
+export interface Document {
+  title: string
+  /** Warnings that stay in view on the page, such as "PARTIAL". The opening says the same in full. */
+  stamps: string[]
+  opening: Statement[]
+  blocks: Block[]
+}
+
+/** A titled text, or nothing when there is none. */
+export function textBlock(title: string, text: string | undefined): Block[] {
+  return text ? [{ kind: 'text', title, text }] : []
+}

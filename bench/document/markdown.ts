@@ -1,0 +1,63 @@
+import { codeBlock, escapeMarkdown, inlineCode, markdownTable } from '../text/index.js'
+import type { Block, Document, ListItem, Span, Text } from './blocks.js'
+
+export function renderMarkdown({ opening, blocks }: Document): string {
+  const statements = opening.map(({ text, tone }): Block => ({ kind: tone === 'caution' ? 'quote' : 'text', text }))
+  return markdownOf([...statements, ...blocks])
+}
+
+/** Charts and trial grids are left out, and folds are shown open. */
+export function markdownOf(blocks: readonly Block[]): string {
+  return `${blocks.flatMap((block) => paragraphsOf(block, '')).join('\n\n')}\n`
+}
+
+/** `label` is the section's. It goes on every heading and title, since tables get copied out of the file. */
+function paragraphsOf(block: Block, label: string): string[] {
+  const titled = (text: string): string => escapeMarkdown(label ? `${text} (${label})` : text)
+  const title = (text: string | undefined): string[] => (text ? [`**${titled(text)}**`] : [])
+  const inner = (blocks: Block[], own = label): string[] => blocks.flatMap((each) => paragraphsOf(each, own))
+  if (block.pageOnly) return []
+  switch (block.kind) {
+    case 'section':
+      return [`## ${escapeMarkdown(block.title)}`, ...inner(block.blocks, block.label)]
+    case 'heading':
+      return [`${'#'.repeat(block.level ?? 3)} ${titled(block.text)}`]
+    case 'text':
+      return [(block.title ? `**${titled(block.title)}**: ` : '') + inline(block.text)]
+    case 'quote':
+      return [`> ${inline(block.text)}`]
+    case 'list':
+      return block.items.length > 0 ? [block.items.map((item, index) => listItem(item, index, block.style)).join('\n')] : []
+    case 'code':
+      return [...title(block.title), codeBlock(block.text, block.language)]
+    case 'table':
+      return [...title(block.title), markdownTable(block.header, block.rows)]
+    case 'fold':
+      return [`### ${titled(block.title)}`, ...inner(block.blocks)]
+    case 'columns':
+      return inner(block.columns.flat())
+    case 'chart':
+    case 'grid':
+      return []
+  }
+}
+
+function listItem(item: ListItem, index: number, style: 'numbered' | 'checkboxes' | undefined): string {
+  const { text, under } = typeof item === 'string' || Array.isArray(item) ? { text: item, under: [] } : item
+  const marker = style === 'numbered' ? `${index + 1}. ` : '- '
+  return [
+    `${marker}${style === 'checkboxes' ? '[ ] ' : ''}${inline(text)}`,
+    ...under.map((line) => `${' '.repeat(marker.length)}- ${inline(line)}`),
+  ].join('\n')
+}
+
+function inline(text: Text): string {
+  return typeof text === 'string' ? escapeMarkdown(text) : text.map(span).join('').trim()
+}
+
+function span(part: Span): string {
+  if (typeof part !== 'string') return 'code' in part ? inlineCode(part.code) : `**${escapeMarkdown(part.strong)}**`
+  // Escaping trims, and the spaces around a span must stay.
+  if (part.trim() === '') return part && ' '
+  return `${/^\s/.test(part) ? ' ' : ''}${escapeMarkdown(part)}${/\s$/.test(part) ? ' ' : ''}`
+}

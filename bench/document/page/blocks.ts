@@ -1,0 +1,108 @@
+import type { Block, ListItem, Text } from '../blocks.js'
+import type { GridTask, TrialGrid } from '../trial-grid.js'
+import { badge, button, element, headerRow } from './dom.js'
+import { taskGrid } from './grid.js'
+import { chartFigure } from './plots.js'
+import { openTask } from './task.js'
+
+/** What a block knows of the section that it is in. */
+interface Surroundings {
+  title: string
+  /** Goes on every plot and table, since those get copied out of the page. */
+  label: string
+  grids: TrialGrid[]
+  grid?: TrialGrid
+}
+
+export function renderBlocks(blocks: readonly Block[], around: Surroundings): HTMLElement[] {
+  return blocks.flatMap((block) => {
+    const title = block.kind === 'fold' || block.kind === 'section' || !('title' in block) ? undefined : block.title
+    const label = around.label && (block.kind === 'chart' || block.kind === 'table') ? ` (${around.label})` : ''
+    return [...(title ? [element('p', { class: 'title' }, [title + label])] : []), renderBlock(block, around)]
+  })
+}
+
+function renderBlock(block: Block, around: Surroundings): HTMLElement {
+  switch (block.kind) {
+    case 'section': {
+      const { id, title, label, blocks } = block
+      const grid = around.grids.find(({ section }) => section === id)
+      const heading = element('h2', {}, [title, badge(label)])
+      return element('section', { id }, [heading, ...renderBlocks(blocks, { ...around, title, label, grid })])
+    }
+    case 'heading':
+      return element(`h${block.level ?? 3}`, {}, [block.text])
+    case 'text':
+      return element('p', {}, inline(block.text))
+    case 'quote':
+      return element('p', { class: 'caution' }, inline(block.text))
+    case 'list':
+      return element(block.style === 'numbered' ? 'ol' : 'ul', {}, block.items.map(listItem))
+    case 'grid':
+      return element('div', {}, around.grid ? taskGrid(around.grid, around.title, (task) => open(task, around)) : [])
+    case 'code':
+      return code(block)
+    case 'table':
+      return table(block, around)
+    case 'chart':
+      return chartFigure(block.chart, block.title)
+    case 'fold':
+      return element('details', block.open ? { open: '' } : {}, [
+        element('summary', {}, [block.title]),
+        ...renderBlocks(block.blocks, around),
+      ])
+    case 'columns':
+      return element(
+        'div',
+        { class: 'columns' },
+        block.columns.map((column) => element('div', {}, renderBlocks(column, around))),
+      )
+  }
+}
+
+function open(task: GridTask | undefined, around: Surroundings): void {
+  if (task && around.grid) openTask(task, around.grid.arms, around.label, (blocks) => renderBlocks(blocks, around))
+}
+
+function inline(text: Text): (string | HTMLElement)[] {
+  return [text].flat().map((span) => {
+    if (typeof span === 'string') return span
+    return 'code' in span ? element('code', {}, [span.code]) : element('strong', {}, [span.strong])
+  })
+}
+
+function listItem(item: ListItem): HTMLElement {
+  const { text, under } = typeof item === 'string' || Array.isArray(item) ? { text: item, under: [] } : item
+  return element('li', {}, [...inline(text), under.length > 0 && element('ul', {}, under.map(listItem))])
+}
+
+function code({ text, language, firstLine, marked }: Extract<Block, { kind: 'code' }>): HTMLElement {
+  let inHunk = false
+  const diffClass = (line: string): string => {
+    if (line.startsWith('diff ')) inHunk = false
+    if (line.startsWith('@@')) inHunk = true
+    if (!inHunk) return 'file'
+    return { '+': 'added', '-': 'removed', '@': 'hunk' }[line.charAt(0)] ?? ''
+  }
+  const lines = text
+    .replace(/\n$/, '')
+    .split('\n')
+    .map((line, index) => {
+      const number = firstLine === undefined ? undefined : firstLine + index
+      const style = language === 'diff' ? diffClass(line) : number !== undefined && marked?.includes(number) ? 'marked' : ''
+      return element('span', { class: style, ...(number !== undefined && { 'data-line': String(number) }) }, [line])
+    })
+  return element('pre', { tabindex: '0' }, lines)
+}
+
+function table({ header, rows, tasks }: Extract<Block, { kind: 'table' }>, around: Surroundings): HTMLElement {
+  const openById = (id: string): void => open(around.grid?.tasks.find((task) => task.id === id), around)
+  const cell = (text: string, column: number): HTMLElement =>
+    element('td', {}, [tasks && column === 0 ? button(text, () => openById(text), { class: 'link' }) : text])
+  const body = element(
+    'tbody',
+    {},
+    rows.map((row) => element('tr', {}, row.map(String).map(cell))),
+  )
+  return element('div', { class: 'scroll' }, [element('table', {}, [headerRow(header), body])])
+}

@@ -1,0 +1,28 @@
+import type { Block } from './blocks.js'
+
+export type Mark = 'passed' | 'failed' | 'errored' | 'skipped'
+
+export interface GridTrial {
+  repeat: number
+  status: Mark
+  /** Left out when the page had no room for it. */
+  blocks?: Block[]
+}
+
+export interface GridTask {
+  id: string
+  /** What all arms share, such as the request. */
+  intro?: Block[]
+  /** A list of trials for each arm. */
+  arms: GridTrial[][]
+}
+
+/** A suite's trials, as tasks × arms. Only the page shows them, so they are not part of the document. */
+export interface TrialGrid {
+  /** The id of the section that shows it. */
+  section: string
+  arms: string[]
+  tasks: GridTask[]
+  /** How many tasks the page had no room for. */
+  tasksLeftOut: number
+}
