@@ -80,6 +80,16 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     expect(problems).toEqual([])
   })
 
+  test('the page holds every table row and note of results.md', async () => {
+    const metrics = { tokens: 10, checksPass: 1, unintendedChanges: 0, intentAccuracy: 1 }
+    const path = await reportOf([...armOf('A', ['PF', 'PE'], { metrics }), ...armOf('B', ['PP', 'PP'], { metrics })])
+    const lines = readFileSync(join(path, '../results.md'), 'utf8').replaceAll('\\', '').split('\n')
+    const written = lines.filter((line) => /^[|-] /.test(line)).map((line) => line.replace(/^[|-] | \|$| \| /g, ''))
+    const { page } = await open(path)
+    expect(written.length).toBeGreaterThan(20)
+    expect(await page.locator('tr, li').allTextContents()).toEqual(expect.arrayContaining(written))
+  })
+
   test('under its own policy it draws its plots, fits a phone, and pages a long list of tasks', async () => {
     const metrics = { tokens: 10 }
     const path = await reportOf([

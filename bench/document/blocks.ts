@@ -8,14 +8,7 @@ export const strong = (text: string): Span[] => [{ strong: text }]
 
 /** A sentence with spans in it: rich`See ${code(path)}.` */
 export function rich(literals: TemplateStringsArray, ...values: Text[]): Span[] {
-  const spans: Span[] = []
-  for (const span of literals.flatMap((literal, index) => [literal, values[index] ?? ''].flat())) {
-    const last = spans.at(-1)
-    // Neighbouring strings are joined, so that they are escaped as one.
-    if (typeof span === 'string' && typeof last === 'string') spans[spans.length - 1] = last + span
-    else spans.push(span)
-  }
-  return spans
+  return literals.flatMap((literal, index) => [literal, values[index] ?? ''].flat())
 }
 
 export type Tone = 'good' | 'bad' | 'neutral'
@@ -81,6 +74,16 @@ export interface Document {
   opening: Statement[]
   blocks: Block[]
 }
+
+/** Joins parts as `Array.join` does, and leaves out the empty ones. */
+export function joined(parts: readonly (Text | undefined)[], separator: string): Span[] {
+  return parts.filter(Boolean).flatMap((part = '', index) => rich`${index > 0 ? separator : ''}${part}`)
+}
+
+export const heading = (text: string, level?: 1 | 2 | 3): Block => ({ kind: 'heading', text, level })
+export const paragraph = (text: Text, title?: string): Block => ({ kind: 'text', text, title })
+export const list = (items: readonly ListItem[]): Block => ({ kind: 'list', items })
+export const table = (header: string[], rows: Table['rows']): Block => ({ kind: 'table', header, rows })
 
 /** A titled text, or nothing when there is none. */
 export function textBlock(title: string, text: string | undefined): Block[] {

@@ -6,7 +6,7 @@ export function renderMarkdown({ opening, blocks }: Document): string {
   return markdownOf([...statements, ...blocks])
 }
 
-/** Charts and trial grids are left out, and folds are shown open. */
+/** Charts, trial grids, and empty lists and tables are left out. Folds are shown open. */
 export function markdownOf(blocks: readonly Block[]): string {
   return `${blocks.flatMap((block) => paragraphsOf(block, '')).join('\n\n')}\n`
 }
@@ -31,7 +31,7 @@ function paragraphsOf(block: Block, label: string): string[] {
     case 'code':
       return [...title(block.title), codeBlock(block.text, block.language)]
     case 'table':
-      return [...title(block.title), markdownTable(block.header, block.rows)]
+      return block.rows.length > 0 ? [...title(block.title), markdownTable(block.header, block.rows)] : []
     case 'fold':
       return [`### ${titled(block.title)}`, ...inner(block.blocks)]
     case 'columns':
@@ -52,7 +52,14 @@ function listItem(item: ListItem, index: number, style: 'numbered' | 'checkboxes
 }
 
 function inline(text: Text): string {
-  return typeof text === 'string' ? escapeMarkdown(text) : text.map(span).join('').trim()
+  // Neighbouring strings are escaped as one: "1" and ". x" are harmless apart, and start a list together.
+  const parts: Span[] = []
+  for (const part of [text].flat()) {
+    const last = parts.at(-1)
+    if (typeof part === 'string' && typeof last === 'string') parts[parts.length - 1] = last + part
+    else parts.push(part)
+  }
+  return parts.map(span).join('').trim()
 }
 
 function span(part: Span): string {

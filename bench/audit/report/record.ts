@@ -2,7 +2,8 @@ import { isOpen, type Audit, type Finding } from '../index.js'
 import { recordMark } from '../records.js'
 import type { DirectionResult, Place } from '../result.js'
 import type { Subject } from '../subject.js'
-import { codeBlock, count, escapeMarkdown, inlineCode } from '../../text/index.js'
+import { code, heading, joined, list, markdownOf, paragraph, rich, type Block, type Text } from '../../document/index.js'
+import { count } from '../../text/index.js'
 import { repairPath } from './repair.js'
 import { classLabel, describeExecution, describePlace, describeSupport } from './words.js'
 
@@ -15,45 +16,45 @@ export interface RecordContext {
   test: { file: string; command: string } | null
 }
 
-const NOT_RUN = 'Not run: there is no code to compare.'
+const NOT_RUN = paragraph('Not run: there is no code to compare.')
+const MOCK: Block = { kind: 'quote', text: 'MOCK: scripted replies stood in for a model, so this record says nothing about the code.' }
+
+export function renderAuditRecord(audit: Audit, subject: Subject, context: RecordContext): string {
+  return `${markdownOf(recordBlocks(audit, subject, context))}\n${recordMark(context.mock)}\n`
+}
 
 /** One requirement's record, in the layout of Linked-Intent Development's differential audit. */
-export function renderAuditRecord(audit: Audit, subject: Subject, context: RecordContext): string {
-  const { blind, findings } = audit
-  const blocks = [
-    `# Differential audit — ${escapeMarkdown(audit.id)}`,
-    ...(context.mock
-      ? ['> MOCK: scripted replies stood in for a model, so this record says nothing about the code.']
-      : []),
-    header(audit, context),
-    '## EARS (verbatim)',
-    codeBlock(subject.verbatim, 'text'),
-    '## Code locations',
+function recordBlocks(audit: Audit, subject: Subject, context: RecordContext): Block[] {
+  const { blind, findings, notes } = audit
+  const { test } = context
+  return [
+    heading(`Differential audit — ${audit.id}`, 1),
+    ...(context.mock ? [MOCK] : []),
+    ...header(audit, context),
+    heading('EARS (verbatim)', 2),
+    verbatim(subject.verbatim),
+    heading('Code locations', 2),
     ...locations(audit),
-    `## A-direction — EARS → code (${count(blind?.A.runs.length ?? 0, 'run')})`,
+    heading(`A-direction — EARS → code (${count(blind?.A.runs.length ?? 0, 'run')})`, 2),
     ...(blind ? directionA(blind.A, findings) : [NOT_RUN]),
-    `## B-direction — code → EARS (${count(blind?.B.runs.length ?? 0, 'run')})`,
+    heading(`B-direction — code → EARS (${count(blind?.B.runs.length ?? 0, 'run')})`, 2),
     ...(blind ? directionB(blind.B, audit) : [NOT_RUN]),
-    '## Execution',
-    escapeMarkdown(describeExecution(audit.execution)),
-    ...(context.test
-      ? [`The inputs are a test in ${inlineCode(context.test.file)}:`, codeBlock(context.test.command, 'console')]
-      : []),
-    '## Drift findings',
-    bullets(findings.map(describeFinding)),
-    '## Recommended reconciliation',
-    repairPath(audit, subject, context.test?.file),
-    ...(audit.notes.length > 0 ? ['## Notes', bullets(audit.notes.map(escapeMarkdown))] : []),
-    recordMark(context.mock),
+    heading('Execution', 2),
+    paragraph(describeExecution(audit.execution)),
+    ...(test ? [paragraph(rich`The inputs are a test in ${code(test.file)}:`), verbatim(test.command, 'console')] : []),
+    heading('Drift findings', 2),
+    findings.length > 0 ? list(findings.map(describeFinding)) : paragraph('None.'),
+    heading('Recommended reconciliation', 2),
+    repairPath(audit, subject, test?.file),
+    ...(notes.length > 0 ? [heading('Notes', 2), list(notes)] : []),
   ]
-  return `${blocks.join('\n\n')}\n`
 }
 
-function bullets(lines: string[]): string {
-  return lines.length > 0 ? lines.map((line) => `- ${line}`).join('\n') : 'None.'
+function verbatim(text: string, language = 'text'): Block {
+  return { kind: 'code', text, language }
 }
 
-function header(audit: Audit, { time, head, model, mock, runs }: RecordContext): string {
+function header(audit: Audit, { time, head, model, mock, runs }: RecordContext): Block[] {
   const { blind } = audit
   const reruns = (['A', 'B'] as const).flatMap((side) =>
     blind && blind[side].runs.length > runs ? [`; ${side} split, and ran at ${blind[side].runs.length}`] : [],
@@ -68,49 +69,47 @@ function header(audit: Audit, { time, head, model, mock, runs }: RecordContext):
       ? `${head.sha}${head.dirty ? ' (with uncommitted changes)' : ''}`
       : 'unavailable (no commit)',
     'Runs per direction': blind ? `${runs}${reruns.join('')}` : '0',
-    Model: escapeMarkdown(model),
+    Model: model,
     Classification: `${classLabel(audit)}${mock ? ' (MOCK)' : ''}`,
     Action: audit.action ?? 'none',
     'Stripping spot-check': blind ? spotCheck : 'not run',
   }
-  return Object.entries(fields)
-    .map(([name, value]) => `**${name}**: ${value}`)
-    .join('\n')
+  return Object.entries(fields).map(([name, value]) => paragraph(value, name))
 }
 
-function locations({ regions, tests, blind, reason }: Audit): string[] {
-  const anchor = (place: Place): string => inlineCode(describePlace(place))
-  const places = [...regions.map(anchor), ...tests.map((test) => `${anchor(test)} (a test; never sent)`)]
-  if (!blind) return [escapeMarkdown(reason ?? ''), ...(places.length > 0 ? [bullets(places)] : [])]
+function locations({ regions, tests, blind, reason }: Audit): Block[] {
+  const anchor = (place: Place): Text => code(describePlace(place))
+  const places = list([...regions.map(anchor), ...tests.map((test) => rich`${anchor(test)} (a test; never sent)`)])
+  if (!blind) return [paragraph(reason ?? ''), places]
   const { renamed, commentsRemoved, leaks, unparsed } = blind.stripping
-  const names = Object.entries(renamed).map(([from, to]) => `${inlineCode(from)} → ${inlineCode(to)}`)
+  const names = Object.entries(renamed).map(([from, to]) => rich`${code(from)} → ${code(to)}`)
   return [
-    bullets(places),
-    'Stripping applied to the B-direction input:',
-    bullets([
+    places,
+    paragraph('Stripping applied to the B-direction input:'),
+    list([
       `Removed: tags, IDs and tests; ${count(commentsRemoved, 'comment')} in all.`,
-      `Renamed: ${names.join(', ') || 'nothing'}.`,
+      rich`Renamed: ${names.length > 0 ? joined(names, ', ') : 'nothing'}.`,
       ...leaks.map(
         ({ kind, text }) =>
-          `Flagged, since it echoes the requirement: the ${kind} ${inlineCode(text.slice(0, 120))}${kind === 'path' ? ' (never sent)' : ''}.`,
+          rich`Flagged, since it echoes the requirement: the ${kind} ${code(text.slice(0, 120))}${kind === 'path' ? ' (never sent)' : ''}.`,
       ),
-      ...unparsed.map((file) => `${inlineCode(file)} has no grammar here, so it was stripped by the look of its text.`),
+      ...unparsed.map((file) => rich`${code(file)} has no grammar here, so it was stripped by the look of its text.`),
     ]),
   ]
 }
 
-function field(name: string, items: string[]): string {
-  return `**${name}**: ${items.map(escapeMarkdown).join(' ') || 'None.'}`
+function field(name: string, items: string[]): Block {
+  return paragraph(items.join(' ') || 'None.', name)
 }
 
-function describeRuns({ runs }: DirectionResult): string[] {
-  return runs.map(({ summary, vote, reply }, index) => {
+function describeRuns({ runs }: DirectionResult): Block[] {
+  return runs.flatMap(({ summary, vote, reply }, index) => {
     const stance = vote.replace(':same', ' at the edges').replace(':other-', ', reading ')
-    return `Run ${index + 1} (${stance}): ${escapeMarkdown(summary)}\n\n${codeBlock(reply, 'text')}`
+    return [paragraph(`Run ${index + 1} (${stance}): ${summary}`), verbatim(reply)]
   })
 }
 
-function directionA(direction: DirectionResult, findings: Finding[]): string[] {
+function directionA(direction: DirectionResult, findings: Finding[]): Block[] {
   const own = findings.filter(({ support, executed }) => support.A && !executed)
   const said = (test: (finding: Finding) => boolean): string[] => own.filter(test).map(({ summary }) => summary)
   return [
@@ -128,7 +127,7 @@ function directionA(direction: DirectionResult, findings: Finding[]): string[] {
   ]
 }
 
-function directionB(direction: DirectionResult, { findings }: Audit): string[] {
+function directionB(direction: DirectionResult, { findings }: Audit): Block[] {
   const own = findings.filter(({ support }) => support.B)
   return [
     field('Verdict', [direction.verdict]),
@@ -145,15 +144,15 @@ function directionB(direction: DirectionResult, { findings }: Audit): string[] {
   ]
 }
 
-function describeFinding(finding: Finding): string {
+function describeFinding(finding: Finding): Text {
   const { summary, direction, severity, lines, coveredBy, executed } = finding
   const facts = [
     `surfaced by ${direction}${executed ? ', and executed' : ''}`,
     `severity: ${severity}`,
-    inlineCode(describePlace(lines)),
+    code(describePlace(lines)),
     describeSupport(finding),
-    coveredBy ? `covered by ${escapeMarkdown(coveredBy)}` : 'no sibling covers it',
+    coveredBy ? `covered by ${coveredBy}` : 'no sibling covers it',
     ...(isOpen(finding) || coveredBy ? [] : ['a minority view']),
   ]
-  return `${executed ? inlineCode(summary) : escapeMarkdown(summary)} — ${facts.join('; ')}`
+  return rich`${executed ? code(summary) : summary} — ${joined(facts, '; ')}`
 }

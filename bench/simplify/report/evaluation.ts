@@ -1,5 +1,6 @@
 import { metricLabels } from '../metrics/metric.js'
-import { codeBlock, escapeMarkdown, markdownTable, plain, UNAVAILABLE } from '../../text/index.js'
+import { heading, list, markdownOf, paragraph, table, type Block } from '../../document/index.js'
+import { plain, UNAVAILABLE } from '../../text/index.js'
 import type { CheckResult } from '../checks/behaviour.js'
 import type { Decision } from '../decision/finding.js'
 import type { Delta } from '../metrics/deltas.js'
@@ -21,22 +22,28 @@ const HOTSPOTS_SHOWN = 5
 
 /** A short account, fit for a pull request. */
 export function renderEvaluation(report: Report): string {
-  return paragraphs(
-    `## Simplification: ${report.decision}`,
-    HEADLINES[report.decision] +
-      (report.decision === 'accepted' && report.notes.length > 0 ? ' Read the notes below.' : ''),
-    bullets(report.reasons),
-    checksTable(report.checks),
-    deltasTable(Object.entries(report.deltas).filter(([key, delta]) => SHOWN.test(key) || delta.claimed_by)),
-    bullets(report.notes),
-    ...report.checks.map(failureLog),
-  )
+  return markdownOf(accountBlocks(report))
 }
 
 /** `summary.md`: the short account, with the hotspots, definitions and identities behind it. */
 export function renderEvaluationInFull(report: Report): string {
-  const { baseline, candidate } = report
-  if (!baseline || !candidate) return renderEvaluation(report)
+  return markdownOf([...accountBlocks(report), ...evidenceBlocks(report)])
+}
+
+function accountBlocks({ decision, reasons, checks, deltas, notes }: Report): Block[] {
+  return [
+    heading(`Simplification: ${decision}`, 2),
+    paragraph(HEADLINES[decision] + (decision === 'accepted' && notes.length > 0 ? ' Read the notes below.' : '')),
+    list(reasons),
+    checksTable(checks),
+    deltasTable(Object.entries(deltas).filter(([key, delta]) => SHOWN.test(key) || delta.claimed_by)),
+    list(notes),
+    ...checks.flatMap(failureLog),
+  ]
+}
+
+function evidenceBlocks({ baseline, candidate, plan_hash: planHash }: Report): Block[] {
+  if (!baseline || !candidate) return []
   const hotspots = Object.entries({ baseline, candidate }).flatMap(([side, { hotspots: worst }]) =>
     worst
       .slice(0, HOTSPOTS_SHOWN)
@@ -49,25 +56,17 @@ export function renderEvaluationInFull(report: Report): string {
     definition,
     `${producer} ${version}`,
   ])
-  return paragraphs(
-    renderEvaluation(report).trimEnd(),
-    hotspots.length > 0 && `### Hotspots\n\n${markdownTable(['Side', 'Function', 'Place', 'Complexity'], hotspots)}`,
-    `### Definitions\n\n${markdownTable(['Metric', 'Baseline', 'Candidate', 'Definition', 'Producer'], definitions)}`,
-    '### Identities',
-    bullets([`Plan: ${report.plan_hash}`, `Baseline: ${baseline.source_hash}`, `Candidate: ${candidate.source_hash}`]),
-    'Passing checks show only the behaviour that they test. Smaller is not always clearer.',
-  )
+  return [
+    ...(hotspots.length > 0 ? [heading('Hotspots'), table(['Side', 'Function', 'Place', 'Complexity'], hotspots)] : []),
+    heading('Definitions'),
+    table(['Metric', 'Baseline', 'Candidate', 'Definition', 'Producer'], definitions),
+    heading('Identities'),
+    list([`Plan: ${planHash}`, `Baseline: ${baseline.source_hash}`, `Candidate: ${candidate.source_hash}`]),
+    paragraph('Passing checks show only the behaviour that they test. Smaller is not always clearer.'),
+  ]
 }
 
-export function paragraphs(...parts: (string | false)[]): string {
-  return `${parts.filter(Boolean).join('\n\n')}\n`
-}
-
-export function bullets(lines: readonly string[]): string {
-  return lines.map((line) => `- ${escapeMarkdown(line)}`).join('\n')
-}
-
-function checksTable(checks: readonly CheckResult[]): string | false {
+function checksTable(checks: readonly CheckResult[]): Block {
   const cell = (outcome: CheckResult['candidate']): string =>
     outcome === null ? 'not run' : outcome.status === 'passed' ? outcome.summary : outcome.status
   const rows = checks.map(({ id, required, baseline, candidate }) => [
@@ -75,17 +74,17 @@ function checksTable(checks: readonly CheckResult[]): string | false {
     cell(baseline),
     cell(candidate),
   ])
-  return rows.length > 0 && markdownTable(['Check', 'Baseline', 'Candidate'], rows)
+  return table(['Check', 'Baseline', 'Candidate'], rows)
 }
 
-function deltasTable(deltas: [string, Delta][]): string | false {
+function deltasTable(deltas: [string, Delta][]): Block {
   const rows = deltas.map(([key, delta]) => [
     metricLabels[key] ?? `${key} (${delta.unit}, claimed by ${delta.claimed_by})`,
     exact(delta.before),
     exact(delta.after),
     changeOf(delta),
   ])
-  return rows.length > 0 && markdownTable(['Product files', 'Baseline', 'Candidate', 'Change'], rows)
+  return table(['Product files', 'Baseline', 'Candidate', 'Change'], rows)
 }
 
 function changeOf({ delta, percent }: Delta): string {
@@ -101,13 +100,14 @@ function exact(value: number | null): string {
 }
 
 /** The end of the first log that did not pass, which is where a runner says why. */
-function failureLog({ id, baseline, candidate, own_tests: own }: CheckResult): string | false {
+function failureLog({ id, baseline, candidate, own_tests: own }: CheckResult): Block[] {
   const outcomes = [
     ['the baseline', baseline],
     ['the candidate', candidate],
     ["the candidate's own tests", own],
   ] as const
   const [place, outcome] = outcomes.find(([, run]) => run?.log_tail && (run.exit_code !== 0 || run.passed === 0)) ?? []
-  if (outcome?.log_tail === undefined) return false
-  return `The log of ${escapeMarkdown(id)} on ${place} ends:\n\n${codeBlock(outcome.log_tail.split('\n').slice(-12).join('\n'))}`
+  if (outcome?.log_tail === undefined) return []
+  const text = outcome.log_tail.split('\n').slice(-12).join('\n')
+  return [paragraph(`The log of ${id} on ${place} ends:`), { kind: 'code', text }]
 }

@@ -1,11 +1,11 @@
-import { escapeMarkdown, markdownTable, percent, plain, pValue, UNAVAILABLE } from '../../text/index.js'
+import { heading, list, markdownOf, paragraph, table, type Block } from '../../document/index.js'
+import { percent, plain, pValue, UNAVAILABLE } from '../../text/index.js'
 import { decisions } from '../decision/finding.js'
 import type { Cell } from '../trials/attempts.js'
 import type { ArmFigures, Rate } from '../trials/figures.js'
 import type { ExperimentReport } from '../trials/summary.js'
 import type { Sample } from '../../stats/index.js'
 import { formatEstimate, formatInterval, formatVerdict } from '../../experiment/index.js'
-import { bullets, paragraphs } from './evaluation.js'
 
 const MOST_LISTED = 30
 const DELTAS_SHOWN = ['physical_lines', 'source_bytes', 'complexity.total', 'duplication.tokens']
@@ -15,10 +15,10 @@ export function renderExperiment(report: ExperimentReport): string {
   const arms = manifest.arms.flatMap((name) => (report.arms[name] ? [[name, report.arms[name]] as const] : []))
   const confounded = pairs.filter((pair) => pair.confounded_by.length > 0)
   const unevaluated = attempts.filter(({ problem }) => problem !== null)
-  return paragraphs(
-    `## Simplification experiment: ${escapeMarkdown(manifest.id)}`,
+  return markdownOf([
+    heading(`Simplification experiment: ${manifest.id}`, 2),
     verdicts(report),
-    markdownTable(
+    table(
       ['Arm', 'Accepted, of planned', 'Correct, of eligible', ...decisions.slice(0, -1), 'Missing', 'Out of budget'],
       arms.map(([name, arm]) => [
         name,
@@ -29,31 +29,31 @@ export function renderExperiment(report: ExperimentReport): string {
         arm.budget_exhausted,
       ]),
     ),
-    markdownTable(
+    table(
       ['Arm', 'Figure', 'Attempts', 'Mean', 'Median', 'Min', 'Max', 'SD'],
       arms.flatMap(([name, arm]) => samplesOf(arm).map(([label, sample]) => [name, label, ...cellsOf(sample)])),
     ),
-    section(
+    ...titledList(
       'Confounded pairs, left out of the verdicts',
       confounded.map((pair) => `${placeOf(pair)}: ${pair.confounded_by.join(', ')}`),
     ),
-    section(
+    ...titledList(
       'Planned attempts with no usable evaluation',
       unevaluated.map((attempt) => `${placeOf(attempt)}: ${attempt.problem}`),
     ),
-    section(
+    ...titledList(
       'Extra trials, outside every figure',
       extra.map((trial) => `${placeOf(trial)}: ${trial.reason}`),
     ),
-    'Trial records are their producer’s claim. Matching metadata does not prove that an experiment was controlled.',
-  )
+    paragraph('Trial records are their producer’s claim. Matching metadata does not prove that an experiment was controlled.'),
+  ])
 }
 
-function verdicts({ comparisons, manifest }: ExperimentReport): string {
+function verdicts({ comparisons, manifest }: ExperimentReport): Block {
   if (comparisons.length === 0) {
-    return `There is no verdict: ${manifest.arms.length < 2 ? 'there is one arm' : 'every pair is confounded'}.`
+    return paragraph(`There is no verdict: ${manifest.arms.length < 2 ? 'there is one arm' : 'every pair is confounded'}.`)
   }
-  return markdownTable(
+  return table(
     ['Comparison', 'Metric', 'Tasks', 'Estimate', '95% interval', 'Adjusted p', 'Verdict'],
     comparisons.map((comparison) => [
       `${comparison.candidate} against ${comparison.baseline}`,
@@ -93,7 +93,7 @@ function placeOf({ corpus, task, arm, repetition }: Cell): string {
   return `${corpus} / ${task} / ${arm} / repetition ${repetition}`
 }
 
-function section(title: string, lines: string[]): string | false {
+function titledList(title: string, lines: string[]): Block[] {
   const more = lines.length > MOST_LISTED ? [`and ${lines.length - MOST_LISTED} more`] : []
-  return lines.length > 0 && `### ${title}\n\n${bullets([...lines.slice(0, MOST_LISTED), ...more])}`
+  return lines.length > 0 ? [heading(title), list([...lines.slice(0, MOST_LISTED), ...more])] : []
 }

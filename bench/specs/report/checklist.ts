@@ -1,15 +1,16 @@
-import { count, escapeMarkdown, inlineCode, percent } from '../../text/index.js'
+import { code, heading, joined, list, markdownOf, paragraph, rich, strong, type Block, type ListItem, type Text } from '../../document/index.js'
+import { count, percent } from '../../text/index.js'
 import { checklistSchema, type Checklist, type Item, type OfferedChecklist, type Requirement } from '../checklist.js'
 import type { Evaluation } from '../evaluator/evaluate.js'
 import type { Agreement } from '../evaluator/listed.js'
 
-/** A Markdown task list. An engine that gives less than ours gets a plain one. */
+/** A Markdown task list. It is a plain one when the engine gives only the items' texts. */
 export function renderChecklist(name: string, checklist: OfferedChecklist): string {
   const full = checklistSchema.safeParse(checklist).data
-  const lines = full ? sectionLines(full) : ['', ...checklist.items.map(({ text }) => `- [ ] ${prose(text)}`)]
+  const lists = full ? sectionBlocks(full) : [taskList(checklist.items.map(({ text }) => prose(text)))]
   const amount = checklist.items.length
   const summary = amount === 0 ? 'No requirement was found.' : `${count(amount, 'item')}.`
-  return `${[`# Checklist: ${escapeMarkdown(name)}`, '', summary, ...lines].join('\n')}\n`
+  return markdownOf([heading(`Checklist: ${name}`, 1), paragraph(summary), ...lists])
 }
 
 export function renderFigures({
@@ -28,46 +29,38 @@ export function renderAgreement({ listed, found, recall, precision, missed, unli
   return [
     `Recall ${percent(recall, 1)} (${listed - missed.length} of ${listed} listed).`,
     `Precision ${percent(precision, 1)} (${found - unlisted.length} of ${found} found), if the list is exhaustive.`,
-    ...missed.map((text) => `- Missed: ${prose(text)}`),
-    ...unlisted.map((text) => `- Not listed: ${prose(text)}`),
-  ].join('\n')
+    markdownOf([list([...missed.map((text) => rich`Missed: ${prose(text)}`), ...unlisted.map((text) => rich`Not listed: ${prose(text)}`)])]),
+  ].join('\n').trimEnd()
 }
 
-function sectionLines({ items, requirements }: Checklist): string[] {
+function taskList(items: ListItem[]): Block {
+  return { kind: 'list', style: 'checkboxes', items }
+}
+
+function sectionBlocks({ items, requirements }: Checklist): Block[] {
   const byId = new Map(requirements.map((requirement) => [requirement.id, requirement]))
-  let section: string | undefined
-  return items.flatMap((item) => {
+  const sections: { title?: string; entries: ListItem[] }[] = []
+  for (const item of items) {
     const requirement = byId.get(item.requirement_id)
-    const opens = requirement?.section !== section
-    section = requirement?.section
-    const heading = section ? ['', `## ${escapeMarkdown(section)}`, ''] : ['']
-    return [...(opens ? heading : []), ...itemLines(item, requirement)]
-  })
+    const title = requirement?.section
+    if (sections.length === 0 || sections.at(-1)?.title !== title) sections.push({ title, entries: [] })
+    sections.at(-1)?.entries.push(entryOf(item, requirement))
+  }
+  return sections.flatMap(({ title, entries }) => [...(title ? [heading(title, 2)] : []), taskList(entries)])
 }
 
-function itemLines(item: Item, requirement: Requirement | undefined): string[] {
+function entryOf(item: Item, requirement: Requirement | undefined): ListItem {
   const { label, context } = requirement ?? {}
-  const facts = [
-    inlineCode(item.id),
-    label && escapeMarkdown(label),
-    `${inlineCode(item.ptr)} line ${item.line}`,
-    `${item.confidence} confidence`,
-    inlineCode(item.quality_status),
-  ]
+  const facts = [code(item.id), label, rich`${code(item.ptr)} line ${String(item.line)}`, `${item.confidence} confidence`, code(item.quality_status)]
   const saidAlready = context === undefined || item.text.toLowerCase().includes(context.slice(-20, -1).toLowerCase())
-  return [
-    `- [ ] **${item.priority}** ${prose(item.text)} (${facts.filter(Boolean).join(', ')})`,
-    ...(saidAlready ? [] : [`  - After: ${prose(context)}`]),
-    ...(item.details ?? []).map((detail) => `  - ${prose(detail)}`),
-  ]
+  return {
+    text: rich`${strong(item.priority)} ${prose(item.text)} (${joined(facts, ', ')})`,
+    under: [...(saidAlready ? [] : [rich`After: ${prose(context)}`]), ...(item.details ?? []).map(prose)],
+  }
 }
 
 /** A spec's words as literal text, but for its code spans. */
-function prose(text: string): string {
+function prose(text: string): Text {
   const parts = text.replace(/\s+/g, ' ').split(/(?<!`)`([^`]{1,200})`(?!`)/)
-  const literal = (part: string): string =>
-    part.trim() === ''
-      ? part
-      : `${part.startsWith(' ') ? ' ' : ''}${escapeMarkdown(part)}${part.endsWith(' ') ? ' ' : ''}`
-  return parts.map((part, index) => (index % 2 === 1 ? inlineCode(part) : literal(part))).join('')
+  return parts.flatMap((part, index) => (index % 2 === 1 ? code(part) : [part]))
 }
