@@ -1,5 +1,5 @@
 import { percent } from '../../text/index.js'
-import type { Block, Table } from '../../document/index.js'
+import type { Table } from '../../document/index.js'
 import { formatMetric, verdictWords, type Comparison, type SuiteSummary } from '../../experiment/index.js'
 
 interface Fewer {
@@ -18,11 +18,11 @@ const fewers: Fewer[] = [
 ]
 
 /** The intent experiment's four questions; nothing for a suite that does not measure them. */
-export function fewersBlocks(suite: SuiteSummary): Block[] {
+export function fewersTable(suite: SuiteSummary): Table | undefined {
   const candidates = suite.armOrder.slice(1)
   if (candidates.length === 0 || !('checksPass' in suite.metrics && 'unintendedChanges' in suite.metrics))
-    return []
-  const table: Table = {
+    return undefined
+  return {
     header: ['Mean over tasks', ...suite.armOrder, ...candidates.map((arm) => `Fewer with ${arm}?`)],
     rows: fewers.map(({ label, metric, complement }) => [
       metric === 'tokens' && suite.provenance.mock > 0 ? `${label}, mock estimate` : label,
@@ -35,7 +35,6 @@ export function fewersBlocks(suite: SuiteSummary): Block[] {
       ),
     ]),
   }
-  return [{ kind: 'heading', text: 'The four "fewers"' }, { kind: 'table', ...table }]
 }
 
 function answer(comparison: Comparison | undefined): string {

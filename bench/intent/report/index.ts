@@ -1,7 +1,7 @@
 import { intentDetailSchema, type IntentDetail } from '../measure/detail.js'
-import { textBlock, type Block } from '../../document/index.js'
+import { heading, table, textBlock, type Block } from '../../document/index.js'
 import type { InstrumentReport } from '../../experiment/index.js'
-import { fewersBlocks } from './fewers.js'
+import { fewersTable } from './fewers.js'
 import { judgeBlocks } from './judge.js'
 import { intentNotes } from './notes.js'
 import { addTokenTotals, knownMetrics } from './unplanned.js'
@@ -10,7 +10,10 @@ export const report: InstrumentReport & { key: string } = {
   key: 'request',
   unplanned: { metrics: knownMetrics, addMetrics: addTokenTotals },
   notes: intentNotes,
-  appendix: (records, suite) => [...fewersBlocks(suite), ...judgeBlocks(records, suite)],
+  appendix: (records, suite) => {
+ const fewers = fewersTable(suite)
+ return [...(fewers ? [heading('The four "fewers"'), table(fewers.header, fewers.rows)] : []), ...judgeBlocks(records, suite)]
+},
   task: (record) => {
     const detail = intentDetailSchema.safeParse(record.detail).data
     return [
