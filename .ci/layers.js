@@ -9,7 +9,19 @@ const instruments = ['intent', 'audit', 'specs', 'simplify', 'edits']
 const layers = [
   ['suites', 'public', 'cli', 'runner', 'reporters', 'config', 'instruments'],
   ['intent', 'audit', 'specs', 'simplify', 'agents', 'tasks', 'edits'],
-  ['instrument', 'experiment', 'model', 'project', 'workspace', 'document', 'terminal', 'syntax', 'stats', 'files', 'text'],
+  [
+    'instrument',
+    'experiment',
+    'model',
+    'project',
+    'workspace',
+    'document',
+    'terminal',
+    'syntax',
+    'stats',
+    'files',
+    'text',
+  ],
 ].flat()
 
 /** `bench/model/client/retry.ts` is the file `client/retry` of the layer `model`. */

@@ -29,9 +29,45 @@ async function pageOf(run) {
 }
 
 const DETAILS = {
-  edits: { schemaVersion: 1, model: 'm', format: 'udiff', exampleVersion: '1', pool: 'p', replies: [], reminders: 0, errorClass: null },
-  audit: { requirement: { id: 'R-1', text: 'It adds.' }, expected: 'control', actual: null, subcategory: null, action: null, suspect: false, code: [], findings: [], execution: { status: 'not-executed', reason: 'no runner' } },
-  specs: { tier: 1, result: { spec: 's', reference: 'planted', requirements: 1, items: 1, coverage: 1, complete_pct: 1, quality_ratio: 1, grade: 'A', score: 1, sufficient: true }, counts: Object.fromEntries(gapTypes.map((type) => [type, 0])), gaps: [], history: [] },
+  edits: {
+    schemaVersion: 1,
+    model: 'm',
+    format: 'udiff',
+    exampleVersion: '1',
+    pool: 'p',
+    replies: [],
+    reminders: 0,
+    errorClass: null,
+  },
+  audit: {
+    requirement: { id: 'R-1', text: 'It adds.' },
+    expected: 'control',
+    actual: null,
+    subcategory: null,
+    action: null,
+    suspect: false,
+    code: [],
+    findings: [],
+    execution: { status: 'not-executed', reason: 'no runner' },
+  },
+  specs: {
+    tier: 1,
+    result: {
+      spec: 's',
+      reference: 'planted',
+      requirements: 1,
+      items: 1,
+      coverage: 1,
+      complete_pct: 1,
+      quality_ratio: 1,
+      grade: 'A',
+      score: 1,
+      sufficient: true,
+    },
+    counts: Object.fromEntries(gapTypes.map((type) => [type, 0])),
+    gaps: [],
+    history: [],
+  },
   simplify: { decision: 'accepted', reasons: [], deltas: {} },
 }
 

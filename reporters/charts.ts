@@ -1,4 +1,12 @@
-import { formatEstimate, formatInterval, formatVerdict, metricLabel, type Comparison, type SuiteSummary, type Verdict } from '../bench/experiment/index.js'
+import {
+  formatEstimate,
+  formatInterval,
+  formatVerdict,
+  metricLabel,
+  type Comparison,
+  type SuiteSummary,
+  type Verdict,
+} from '../bench/experiment/index.js'
 import type { Block, ForestRow, Tone } from '../bench/document/index.js'
 
 const AXES = { rate: 'difference in points', ratio: 'ratio for the typical task', count: 'difference' }

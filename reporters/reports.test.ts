@@ -22,9 +22,7 @@ test('results.md opens with the verdict, then the tasks, then the aggregates', a
 
 test('every sentence and table about mock records says so', async () => {
   const { markdown } = await reportOf(sweep({ mock: true, metrics: { tokens: 5 }, bill: { tokens: 5, costUsd: null } }))
-  const unlabelled = markdown
-    .split('\n')
-    .filter((line) => !/^$|^\||^## |^### .*\(MOCK\)$|^(> |- )?MOCK: /.test(line))
+  const unlabelled = markdown.split('\n').filter((line) => !/^$|^\||^## |^### .*\(MOCK\)$|^(> |- )?MOCK: /.test(line))
   expect(unlabelled).toEqual([])
   expect(markdown).toContain('tokens (agent plus layer), mock estimate')
 })

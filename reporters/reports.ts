@@ -1,8 +1,17 @@
 import { join } from 'node:path'
 import { renderHtml, renderMarkdown, type Document } from '../bench/document/index.js'
-import { compareRecords, rawResultsText, runFiles, summarize, type AttachmentFinder, type InstrumentReport, type Results, type RunData } from '../bench/experiment/index.js'
+import {
+  compareRecords,
+  rawResultsText,
+  runFiles,
+  summarize,
+  type AttachmentFinder,
+  type InstrumentReport,
+  type Results,
+  type RunData,
+} from '../bench/experiment/index.js'
 import { jsonText, writeWhole } from '../bench/files/index.js'
-import { instruments, reportsOf } from '../bench/instruments.js'
+import { instrumentOf, instruments } from '../bench/instruments.js'
 import { groupBy } from '../bench/text/index.js'
 import { instrumentsIn, runDocument, type ReportedSuite } from './run-document.js'
 import { suitesInOrder } from './sentences.js'
@@ -23,15 +32,18 @@ export async function buildReport({ plans, records: all }: RunData, arms?: reado
   const planned = new Set(plans.map(({ suite }) => suite))
   const unplanned = all.filter(({ suite }) => !planned.has(suite))
   const reader = unplanned.length > 0 ? await readerOfUnplanned() : undefined
-  const measured = [...all.filter(({ suite }) => planned.has(suite)), ...(reader?.unplanned?.addMetrics(unplanned) ?? unplanned)]
+  const measured = [
+    ...all.filter(({ suite }) => planned.has(suite)),
+    ...(reader?.unplanned?.addMetrics(unplanned) ?? unplanned),
+  ]
   const results = summarize({ plans, records: measured }, { arms, knownMetrics: reader?.unplanned?.metrics })
   const records = all.filter(({ suite, arm }) => results.suites[suite]?.armOrder.includes(arm)).toSorted(compareRecords)
   const bySuite = groupBy(records, ({ suite }) => suite)
   const suites = await Promise.all(
     suitesInOrder(results).map(async ([name, suite], index): Promise<ReportedSuite> => {
       const own = bySuite.get(name) ?? []
-      const [owner] = await reportsOf({ plans: plans.filter((plan) => plan.suite === name), records: own })
-      const instrument = owner ?? (planned.has(name) ? undefined : reader) ?? {}
+      const owner = await instrumentOf({ plans: plans.filter((plan) => plan.suite === name), records: own })
+      const instrument = (await owner?.report()) ?? (planned.has(name) ? undefined : reader) ?? {}
       return { id: `suite-${index}`, name, suite, records: own, instrument }
     }),
   )

@@ -1,5 +1,12 @@
 import type { Block, Document, Statement, Table } from '../bench/document/index.js'
-import { labelled, mockLabel, type InstrumentReport, type Results, type SuiteSummary, type TrialRecord } from '../bench/experiment/index.js'
+import {
+  labelled,
+  mockLabel,
+  type InstrumentReport,
+  type Results,
+  type SuiteSummary,
+  type TrialRecord,
+} from '../bench/experiment/index.js'
 import { dollars, plain } from '../bench/text/index.js'
 import { costBlocks, forestBlocks, toneOf } from './charts.js'
 import { cautions, powerSentences, suiteNotes, verdictSentences } from './sentences.js'
@@ -19,7 +26,11 @@ export interface ReportedSuite {
 }
 
 /** All that results.md and report.html say. */
-export function runDocument(results: Results, suites: readonly ReportedSuite[], records: readonly TrialRecord[]): Document {
+export function runDocument(
+  results: Results,
+  suites: readonly ReportedSuite[],
+  records: readonly TrialRecord[],
+): Document {
   const { tokens, costUsd } = results.bill
   const bill = `The whole run, judges and retries included, used ${plain(tokens)} tokens; its cost is ${dollars(costUsd)}.`
   const verdicts = suites.flatMap((suite) => verdictStatements(suite, results))

@@ -1,4 +1,12 @@
-import { formatEstimate, formatInterval, labelled, type Comparison, type Results, type SuiteSummary, type Verdict } from '../bench/experiment/index.js'
+import {
+  formatEstimate,
+  formatInterval,
+  labelled,
+  type Comparison,
+  type Results,
+  type SuiteSummary,
+  type Verdict,
+} from '../bench/experiment/index.js'
 import { instruments } from '../bench/instruments.js'
 import { FEWEST_TASKS } from '../bench/stats/index.js'
 import { count, listSome, percent, points, pValue } from '../bench/text/index.js'

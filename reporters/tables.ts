@@ -1,6 +1,16 @@
 import { groupBy, percent, points, pValue, times, UNAVAILABLE } from '../bench/text/index.js'
 import type { Table } from '../bench/document/index.js'
-import { formatEstimate, formatInterval, formatMetric, formatVerdict, metricLabel, type CellSummary, type Comparison, type SuiteSummary, type TrialRecord } from '../bench/experiment/index.js'
+import {
+  formatEstimate,
+  formatInterval,
+  formatMetric,
+  formatVerdict,
+  metricLabel,
+  type CellSummary,
+  type Comparison,
+  type SuiteSummary,
+  type TrialRecord,
+} from '../bench/experiment/index.js'
 
 const MOST_REASONS = 10
 

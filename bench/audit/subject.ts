@@ -67,9 +67,7 @@ export function pairSubject(root: string, text: string, code: readonly string[])
       source: found[0]?.source ?? '',
       regions: merged(found),
     })),
-    tests: places
-      .filter(isTest)
-      .map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
+    tests: places.filter(isTest).map(({ file, startLine, endLine }) => ({ file, startLine, endLine })),
     siblings: [],
   }
 }

@@ -6,18 +6,57 @@ const TASKS = 'Coding tasks:'
 
 /** Every command, in the order of `--help`. */
 export const commands: CommandEntry[] = [
-  { name: 'init', group: EXPERIMENTS, summary: 'Write a config, a task and a suite to start from', load: () => import('./init.js') },
-  { name: 'run', group: EXPERIMENTS, summary: 'Run suite files, or the bundled suites', load: () => import('./run.js') },
-  { name: 'analyze', group: EXPERIMENTS, summary: 'Render the reports of finished runs again', load: () => import('./analyze.js') },
+  {
+    name: 'init',
+    group: EXPERIMENTS,
+    summary: 'Write a config, a task and a suite to start from',
+    load: () => import('./init.js'),
+  },
+  {
+    name: 'run',
+    group: EXPERIMENTS,
+    summary: 'Run suite files, or the bundled suites',
+    load: () => import('./run.js'),
+  },
+  {
+    name: 'analyze',
+    group: EXPERIMENTS,
+    summary: 'Render the reports of finished runs again',
+    load: () => import('./analyze.js'),
+  },
   { name: 'compare', group: EXPERIMENTS, summary: 'Pair two runs, arm by arm', load: () => import('./compare.js') },
-  { name: 'worker', group: EXPERIMENTS, summary: 'Take shards of a run from a queue', load: () => import('./worker.js') },
-  { name: 'validate', group: TASKS, summary: 'Check that tasks can tell a right change from a wrong one', exitsOnInterrupt: true, load: () => import('./validate.js') },
-  { name: 'mine', group: TASKS, summary: "Make tasks from a repository's history", exitsOnInterrupt: true, load: () => import('./mine.js') },
-  { name: 'import', group: TASKS, summary: 'Make tasks from Aider exercises or SWE-bench instances', exitsOnInterrupt: true, load: () => import('./import.js') },
+  {
+    name: 'worker',
+    group: EXPERIMENTS,
+    summary: 'Take shards of a run from a queue',
+    load: () => import('./worker.js'),
+  },
+  {
+    name: 'validate',
+    group: TASKS,
+    summary: 'Check that tasks can tell a right change from a wrong one',
+    exitsOnInterrupt: true,
+    load: () => import('./validate.js'),
+  },
+  {
+    name: 'mine',
+    group: TASKS,
+    summary: "Make tasks from a repository's history",
+    exitsOnInterrupt: true,
+    load: () => import('./mine.js'),
+  },
+  {
+    name: 'import',
+    group: TASKS,
+    summary: 'Make tasks from Aider exercises or SWE-bench instances',
+    exitsOnInterrupt: true,
+    load: () => import('./import.js'),
+  },
   ...instruments.flatMap((instrument) => instrument.commands),
 ]
 
 export const host: CommandHost = {
+  config: async () => (await import('../config/index.js')).loadConfig(undefined),
   runFlags: async () => (await import('./run.js')).sharedRunFlags(),
   run: async (...request) => (await import('./run.js')).runSuites(...request),
 }

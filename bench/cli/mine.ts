@@ -1,4 +1,5 @@
 import { Option } from '@commander-js/extra-typings'
+import type { DefineHostedCommand } from '../instrument/index.js'
 import {
   describePower,
   FAILS_AFTER,
@@ -23,7 +24,6 @@ import {
   repeatable,
   tell,
   wholeNumber,
-  type DefineCommand,
 } from '../terminal/index.js'
 import { flagsToUse, type Gathered } from './next-step.js'
 
@@ -45,7 +45,7 @@ const CURES = new Map([
   [PASSES_BEFORE, 'Check that --test runs the tests that those commits change, and fails when one fails.'],
 ])
 
-export const define: DefineCommand = (command) => {
+export const define: DefineHostedCommand = (command, host) => {
   command
     .option('--repo <DIR>', 'a local clone, which is only read', '.')
     .requiredOption(
@@ -72,23 +72,26 @@ export const define: DefineCommand = (command) => {
         "intentbench mine --test 'python3 -m pytest --junitxml={junit}' --reword",
       ),
     )
-    .action((options) => withMeter(options, host.config, async (meter) => {
-      const model = options.reword || options.model ? await meter.connect({ mock: false, model: options.model }) : undefined
-      const most = Math.min(options.limit, options.maxCommits)
-      await model?.approve({ prompt: most * TOKENS_PER_TASK.prompt, completion: most * TOKENS_PER_TASK.completion })
-      await warnIfUnconfined(options.sandbox)
-      tell(`Trying the tests at HEAD${options.install ? ', after installing' : ''}…`)
-      const mined = await mineTasks({
-        ...options,
-        model,
-        signal: meter.signal,
-        onHead: (head) => tell(describeHead(head, options.test)),
-        onCommit: (outcome) => tell(describeCommit(outcome)),
-      })
-      if (options.json) printJson({ schemaVersion: 1, ...mined, power: powerOf(mined.tasks.length) })
-      else print(summarize(mined, options))
-      return mined.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete
-    }))
+    .action((options) =>
+      withMeter(options, host.config, async (meter) => {
+        const model =
+          options.reword || options.model ? await meter.connect({ mock: false, model: options.model }) : undefined
+        const most = Math.min(options.limit, options.maxCommits)
+        await model?.approve({ prompt: most * TOKENS_PER_TASK.prompt, completion: most * TOKENS_PER_TASK.completion })
+        await warnIfUnconfined(options.sandbox)
+        tell(`Trying the tests at HEAD${options.install ? ', after installing' : ''}…`)
+        const mined = await mineTasks({
+          ...options,
+          model,
+          signal: meter.signal,
+          onHead: (head) => tell(describeHead(head, options.test)),
+          onCommit: (outcome) => tell(describeCommit(outcome)),
+        })
+        if (options.json) printJson({ schemaVersion: 1, ...mined, power: powerOf(mined.tasks.length) })
+        else print(summarize(mined, options))
+        return mined.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete
+      }),
+    )
 }
 
 function describeHead({ line, passing, failing, seconds, ownCopies }: HeadRun, given: string): string {

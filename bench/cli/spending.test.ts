@@ -43,7 +43,16 @@ const commands = {
       const line = (content) => ({ messages: ['user', 'assistant'].map((role) => ({ role, content })) })
       const lines = Array.from({ length: 30 }, (_, index) => JSON.stringify(line(`question ${index}`)))
       const cwd = scratchFolder({ 'replay.jsonl': lines.join('\n') })
-      const detail = { schemaVersion: 1, model: 'm', format: 'udiff', exampleVersion: EXAMPLE_VERSION, pool: loadPool().hash, replies: [], reminders: 0, errorClass: 'SEMANTIC-DRIFT' }
+      const detail = {
+        schemaVersion: 1,
+        model: 'm',
+        format: 'udiff',
+        exampleVersion: EXAMPLE_VERSION,
+        pool: loadPool().hash,
+        replies: [],
+        reminders: 0,
+        errorClass: 'SEMANTIC-DRIFT',
+      }
       const journal = new Journal(join(cwd, 'results'))
       for (const record of armOf('udiff', ['FFF'], { suite: 'edits', detail })) journal.append({ record })
       journal.close()
@@ -72,10 +81,12 @@ const commands = {
     folder() {
       const { root, commit } = scratchRepository()
       commit('Start', { 'run.sh': 'for file in test/*.sh; do sh $file || exit 1; done', 'test/a.sh': 'true' })
-      for (const name of ['b', 'c']) commit(`Add ${name}`, { [`${name}.js`]: name, [`test/${name}.sh`]: `test -f ${name}.js` })
+      for (const name of ['b', 'c'])
+        commit(`Add ${name}`, { [`${name}.js`]: name, [`test/${name}.sh`]: `test -f ${name}.js` })
       return root
     },
-    say: () => JSON.stringify({ vagueRequest: 'Add it.', answer: 'A file.', questionNecessary: false, rubric: ['Done.'] }),
+    say: () =>
+      JSON.stringify({ vagueRequest: 'Add it.', answer: 'A file.', questionNecessary: false, rubric: ['Done.'] }),
     calls: 1,
     kept: (cwd) => readdirSync(join(cwd, 'benchmark/tasks')).filter((name) => /\.(?:json|yaml)$/.test(name)).length,
   },
@@ -111,7 +122,9 @@ describe.each(Object.entries(commands))('%s', (name, { args, folder, say, calls,
 
   test('keeps what was finished after Ctrl-C', async () => {
     const cwd = project()
-    const { env } = await serve((body, index) => (index < calls ? say(body, index) : new Promise(() => child.kill('SIGINT'))))
+    const { env } = await serve((body, index) =>
+      index < calls ? say(body, index) : new Promise(() => child.kill('SIGINT')),
+    )
     const child = startCli([name, ...args, '--yes'], { cwd, env })
     const { exitCode, stderr } = await child
     expect(stderr).toContain('Interrupted. What was finished is kept.')

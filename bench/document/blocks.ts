@@ -45,7 +45,13 @@ export type ListItem = Text | { text: Text; under: Text[] }
 
 /** `pageOnly` keeps a block out of Markdown, for detail that is too long without folds. */
 export type Block = { pageOnly?: boolean } & (
-  | { kind: 'section'; id: string; title: string; /** "MOCK", "MIXED — …" or nothing. */ label: string; blocks: Block[] }
+  | {
+      kind: 'section'
+      id: string
+      title: string
+      /** "MOCK", "MIXED — …" or nothing. */ label: string
+      blocks: Block[]
+    }
   | { kind: 'heading'; text: string; level?: 1 | 2 | 3 }
   | { kind: 'text'; text: Text; title?: string }
   | { kind: 'quote'; text: Text }

@@ -1,4 +1,22 @@
-export { code, heading, joined, list, paragraph, rich, strong, table, textBlock, type Block, type Document, type ForestRow, type ListItem, type Statement, type Table, type Text, type Tone } from './blocks.js'
+export {
+  code,
+  heading,
+  joined,
+  list,
+  paragraph,
+  rich,
+  strong,
+  table,
+  textBlock,
+  type Block,
+  type Document,
+  type ForestRow,
+  type ListItem,
+  type Statement,
+  type Table,
+  type Text,
+  type Tone,
+} from './blocks.js'
 export { renderHtml } from './html.js'
 export { markdownOf, renderMarkdown } from './markdown.js'
 export type { GridTask, TrialGrid } from './trial-grid.js'

@@ -27,7 +27,9 @@ function paragraphsOf(block: Block, label: string): string[] {
     case 'quote':
       return [`> ${inline(block.text)}`]
     case 'list':
-      return block.items.length > 0 ? [block.items.map((item, index) => listItem(item, index, block.style)).join('\n')] : []
+      return block.items.length > 0
+        ? [block.items.map((item, index) => listItem(item, index, block.style)).join('\n')]
+        : []
     case 'code':
       return [...title(block.title), codeBlock(block.text, block.language)]
     case 'table':

@@ -6,7 +6,16 @@ export type { CellSummary, Comparison, Provenance, Results, SuiteSummary, Verdic
 export { withDetail, type InstrumentReport } from './analysis/instrument-report.js'
 export { summarize } from './analysis/summary.js'
 export { OLD, pairRuns } from './analysis/two-runs.js'
-export { formatEstimate, formatInterval, formatMetric, formatVerdict, labelled, metricLabel, mockLabel, verdictWords } from './analysis/wording.js'
+export {
+  formatEstimate,
+  formatInterval,
+  formatMetric,
+  formatVerdict,
+  labelled,
+  metricLabel,
+  mockLabel,
+  verdictWords,
+} from './analysis/wording.js'
 export { runSettings, suiteOptions } from './define/context.js'
 export type {
   Arm,
@@ -31,17 +40,10 @@ export {
 } from './define/settings.js'
 export type { Suite } from './define/suite.js'
 export { versioned, versionStamp } from './define/versions.js'
-export { Budget, type Amount } from './plan/budget.js'
+export { Budget } from './plan/budget.js'
 export { planDifferences } from './plan/plan-changes.js'
 export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'
-export {
-  ASK_ABOVE_USD,
-  estimateCost,
-  needsConsent,
-  requireModelFor,
-  requirePrices,
-  type Estimate,
-} from './plan/preflight.js'
+export { estimateCost, requireModelFor, requirePrices, type CostEstimate } from './plan/preflight.js'
 export { continuePlans } from './plan/resume.js'
 export { blocksWithout, cellsOf, countTrials, inRunningOrder, type TrialGroup } from './plan/schedule.js'
 export {

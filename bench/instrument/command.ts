@@ -1,7 +1,10 @@
 import type { Command, Option } from '@commander-js/extra-typings'
+import type { ModelConfig } from '../model/index.js'
 
 /** What the CLI does for a command that cannot import the layers above it. Each part is loaded on first use. */
 export interface CommandHost {
+  /** The user's config file, for its prices and extra body. */
+  config: () => Promise<ModelConfig>
   /** The flags of `run` that say what is measured, and those that say how and where. */
   runFlags: () => Promise<{ experiment: Option[]; conduct: Option[] }>
   /** Runs suite files as `run` does, prints the verdict and ends the process with its exit code. */

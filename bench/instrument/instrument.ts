@@ -1,6 +1,6 @@
 import type { Option } from '@commander-js/extra-typings'
 import type { z } from 'zod'
-import type { RunData } from '../experiment/index.js'
+import type { InstrumentReport, RunData } from '../experiment/index.js'
 import type { CommandEntry } from './command.js'
 
 type Values = Record<string, unknown>
@@ -38,6 +38,7 @@ export interface Instrument {
   name: string
   commands: CommandEntry[]
   suite: BundledSuite
+  report: () => Promise<InstrumentReport>
   config?: () => Promise<{ config: InstrumentConfig }>
   /** Whether it made this suite, which was stored before plans had a stamp. A new instrument has no need of it. */
   madeUnstamped?: (suite: RunData) => boolean | Promise<boolean>

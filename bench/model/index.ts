@@ -29,7 +29,15 @@ export { withMeter } from './metering/command.js'
 export { budgetOption, yesOption } from './metering/flags.js'
 export { CommandMeter, type MeteredModel, type ModelConfig } from './metering/command-meter.js'
 export { askConsent, needsConsent, unpricedBudget } from './metering/consent.js'
-export { addSpending, chargedCall, Meter, spendingOf, type Amount, type CallCost, type Spending } from './metering/meter.js'
+export {
+  addSpending,
+  chargedCall,
+  Meter,
+  spendingOf,
+  type Amount,
+  type CallCost,
+  type Spending,
+} from './metering/meter.js'
 export { CallsStopped } from './metering/stopped.js'
 export { mockModel } from './mock.js'
 export { priceOf, type Prices } from './prices.js'

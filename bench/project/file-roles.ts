@@ -68,7 +68,9 @@ export function isRunnerOwnConfig(path: string): boolean {
 
 /** A file that can decide which tests run, or how. */
 export function isRunnerConfig(path: string): boolean {
-  return isRunnerOwnConfig(path) || RUNNER_SHADOW.test(path) || languages.some(({ toolConfig }) => toolConfig?.test(path))
+  return (
+    isRunnerOwnConfig(path) || RUNNER_SHADOW.test(path) || languages.some(({ toolConfig }) => toolConfig?.test(path))
+  )
 }
 
 /** A `package.json`, which holds both the product's settings and the runner's. */

@@ -1,4 +1,11 @@
-export { isManifest, isNamedLikeRunner, isRunnableTest, isRunnerConfig, isRunnerOwnConfig, looksLikeTest } from './file-roles.js'
+export {
+  isManifest,
+  isNamedLikeRunner,
+  isRunnableTest,
+  isRunnerConfig,
+  isRunnerOwnConfig,
+  looksLikeTest,
+} from './file-roles.js'
 export { entryPointsOf, scriptPaths } from './languages/javascript/imports.js'
 export { languageFor, pathsFor, pathsImportedBy } from './languages/languages.js'
 export { VALUE, type Binding, type ModuleSurface, type Parameter } from './languages/surface.js'

@@ -44,17 +44,11 @@ function bundledFile(name: string): string {
 export function suiteFiles({ files, suites }: Selection): string[] {
   const missing = files.find((file) => kindOf(file) !== 'file')
   if (missing !== undefined) throw new InputError(`${missing}: ${whyNoSuite(missing)}`)
-  return [
-    ...new Set([
-      ...suites.map(bundledFile),
-      ...files.map((file) => resolve(file)),
-    ]),
-  ]
+  return [...new Set([...suites.map(bundledFile), ...files.map((file) => resolve(file))])]
 }
 
 function whyNoSuite(path: string): string {
-  if (suiteNames.includes(path))
-    return `there is no such suite file. For the bundled suite, use --suite ${path}.`
+  if (suiteNames.includes(path)) return `there is no such suite file. For the bundled suite, use --suite ${path}.`
   return kindOf(path) === 'folder'
     ? `this is a folder. Name the suite files in it, or for coding tasks use --tasks ${path}.`
     : 'there is no such suite file. Check the path.'

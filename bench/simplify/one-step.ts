@@ -35,7 +35,7 @@ export function oneStepProfile(options: OneStepOptions, base: Profile = profileS
   if (test === undefined ? base.checks.length === 0 : !REPORT_PLACEHOLDER.test(test)) {
     throw new InputError(
       `--test needs a command that writes a JUnit report to {junit}: an exit code is not evidence.\n` +
- `The flags are added for you if the command, or the package script that it calls, ends in one of: ${reportingCommands().join(', ')}.`,
+        `The flags are added for you if the command, or the package script that it calls, ends in one of: ${reportingCommands().join(', ')}.`,
     )
   }
   const own = test === undefined ? [] : [{ id: 'test', command: test, inherit_environment: TOOLCHAIN_VARIABLES }]

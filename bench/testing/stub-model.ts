@@ -20,7 +20,12 @@ export async function stubbedModel(
 
 /** A command's meter, which no Ctrl-C reaches. */
 export function idleMeter(flags: Consent = {}, config: ModelConfig = {}): CommandMeter {
-  return new CommandMeter({ flags, loadConfig: async () => config, signal: new AbortController().signal, onCall: () => {} })
+  return new CommandMeter({
+    flags,
+    loadConfig: async () => config,
+    signal: new AbortController().signal,
+    onCall: () => {},
+  })
 }
 
 /** Gives these answers in turn, and the last one from then on. */

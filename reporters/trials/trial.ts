@@ -1,6 +1,14 @@
 import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
-import { formatMetric, metricLabel, type AttachmentFinder, type InstrumentReport, type Plan, type SuiteSummary, type TrialRecord } from '../../bench/experiment/index.js'
+import {
+  formatMetric,
+  metricLabel,
+  type AttachmentFinder,
+  type InstrumentReport,
+  type Plan,
+  type SuiteSummary,
+  type TrialRecord,
+} from '../../bench/experiment/index.js'
 import { MEBIBYTE } from '../../bench/files/index.js'
 import { shellQuote } from '../../bench/text/index.js'
 import { clip } from './clip.js'

@@ -1,4 +1,5 @@
 import { resolve } from 'node:path'
+import type { DefineHostedCommand } from '../../instrument/index.js'
 import { renderInventory } from '../report/inventory.js'
 import { requireProject } from '../inventory/files.js'
 import { readInventory, type Inventory } from '../inventory/inventory.js'
@@ -6,15 +7,9 @@ import { requirementsNamed } from '../scope/selection.js'
 import { leaveGrammarsUnoptimised } from '../../syntax/index.js'
 import type { ModelConfig } from '../../model/index.js'
 import { checkCombination, withAuditFlags, type AuditFlags } from './flags.js'
-import {
-  examples,
-  print,
-  printJson,
-  tell,
-  type DefineCommand,
-} from '../../terminal/index.js'
+import { examples, print, printJson, tell } from '../../terminal/index.js'
 
-export const define: DefineCommand = (command) => {
+export const define: DefineHostedCommand = (command, host) => {
   withAuditFlags(command)
     .addHelpText(
       'after',

@@ -2,7 +2,15 @@ import { estimate, type AuditEstimate } from '../estimate.js'
 import { mockScript } from '../mock.js'
 import type { Subject } from '../subject.js'
 import { bundledReplies } from '../suite/cases.js'
-import { connectModel, mockForced, mockModel, requireBackend, type ChatModel, type CommandMeter, type MeteredModel } from '../../model/index.js'
+import {
+  connectModel,
+  mockForced,
+  mockModel,
+  requireBackend,
+  type ChatModel,
+  type CommandMeter,
+  type MeteredModel,
+} from '../../model/index.js'
 import { oneShotModel } from '../../agents/index.js'
 import { count, listSome } from '../../text/index.js'
 import { pickEnvironment } from '../../workspace/index.js'
@@ -15,7 +23,14 @@ export interface Models extends Omit<MeteredModel, 'chat'> {
 }
 
 /** Stands in when no requirement has code, so that a coverage gap needs no key. */
-export const NO_MODEL: Models = { name: 'none', mock: false, modelFor: () => mockModel(), settings: {}, price: () => 0, approve: async () => {} }
+export const NO_MODEL: Models = {
+  name: 'none',
+  mock: false,
+  modelFor: () => mockModel(),
+  settings: {},
+  price: () => 0,
+  approve: async () => {},
+}
 
 export async function connect(flags: AuditFlags, meter: CommandMeter): Promise<Models> {
   const { model, command, commandEnv, maxTokens, temperature, concurrency } = flags

@@ -20,7 +20,11 @@ export interface TaggedSite {
 }
 
 /** Each tag in a file, with the code that it covers. Without `isTest`, the file is judged by itself. */
-export async function sitesIn(file: string, source: string, isTest: IsTest = testFilesIn({ paths: [file], read: () => source })): Promise<TaggedSite[]> {
+export async function sitesIn(
+  file: string,
+  source: string,
+  isTest: IsTest = testFilesIn({ paths: [file], read: () => source }),
+): Promise<TaggedSite[]> {
   const tags = tagsIn(source)
   if (tags.length === 0) return []
   const rows = rowsOf(source, tags)

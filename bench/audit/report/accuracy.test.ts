@@ -4,7 +4,9 @@ import { markdownOf } from '../../document/markdown.js'
 import { accuracyBlocks } from './accuracy.js'
 
 const auditSection = (records) =>
-  markdownOf(accuracyBlocks(records, { records: records.length, mock: records.filter(({ mock }) => mock).length, replayed: 0 })).trim()
+  markdownOf(
+    accuracyBlocks(records, { records: records.length, mock: records.filter(({ mock }) => mock).length, replayed: 0 }),
+  ).trim()
 
 const STATUS: Record<string, Status> = { p: 'passed', f: 'failed', e: 'errored' }
 const record = (more: Partial<TrialRecord>): TrialRecord => ({

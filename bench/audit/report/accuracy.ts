@@ -81,7 +81,8 @@ function pairBlocks(records: readonly TrialRecord[], provenance: Provenance): Bl
         own.length - measured.length,
       ]
     })
-  const method = 'Rates are over the pairs that an arm gave an answer for, with 95% Wilson intervals. A trial with no usable answer counts as failed in the pass rate.'
+  const method =
+    'Rates are over the pairs that an arm gave an answer for, with 95% Wilson intervals. A trial with no usable answer counts as failed in the pass rate.'
   const header = ['Arm', 'Catch rate', 'Caught on the planted lines', 'False alarms', 'No usable answer', 'Errored']
   return [
     { kind: 'heading', text: 'Planted drifts and clean controls' },

@@ -6,8 +6,7 @@ import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
 const MOST_SHOWN = 60
 
-export const report: InstrumentReport & { key: string } = {
-  key: 'requirement',
+export const report: InstrumentReport = {
   overview: (records, { provenance }) => {
     const byTask = groupBy(withDetail(records, auditDetailSchema), ({ record }) => record.task)
     const richest = [...byTask.values()].flatMap((trials) =>
@@ -25,7 +24,11 @@ export const report: InstrumentReport & { key: string } = {
           { kind: 'columns', columns: [[...requirementBlocks(detail), ...codeBlocks(detail)], findingBlocks(detail)] },
         ],
       }))
-    const heading: Block = { kind: 'heading', pageOnly: true, text: 'Findings (for each task, the trial with the most)' }
+    const heading: Block = {
+      kind: 'heading',
+      pageOnly: true,
+      text: 'Findings (for each task, the trial with the most)',
+    }
     return [...accuracyBlocks(records, provenance), ...(folds.length > 0 ? [heading, ...folds] : [])]
   },
   task: (record) => {

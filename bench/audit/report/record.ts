@@ -2,7 +2,17 @@ import { isOpen, type Audit, type Finding } from '../index.js'
 import { recordMark } from '../records.js'
 import type { DirectionResult, Place } from '../result.js'
 import type { Subject } from '../subject.js'
-import { code, heading, joined, list, markdownOf, paragraph, rich, type Block, type Text } from '../../document/index.js'
+import {
+  code,
+  heading,
+  joined,
+  list,
+  markdownOf,
+  paragraph,
+  rich,
+  type Block,
+  type Text,
+} from '../../document/index.js'
 import { count } from '../../text/index.js'
 import { repairPath } from './repair.js'
 import { classLabel, describeExecution, describePlace, describeSupport } from './words.js'
@@ -17,7 +27,10 @@ export interface RecordContext {
 }
 
 const NOT_RUN = paragraph('Not run: there is no code to compare.')
-const MOCK: Block = { kind: 'quote', text: 'MOCK: scripted replies stood in for a model, so this record says nothing about the code.' }
+const MOCK: Block = {
+  kind: 'quote',
+  text: 'MOCK: scripted replies stood in for a model, so this record says nothing about the code.',
+}
 
 export function renderAuditRecord(audit: Audit, subject: Subject, context: RecordContext): string {
   return `${markdownOf(recordBlocks(audit, subject, context))}\n${recordMark(context.mock)}\n`

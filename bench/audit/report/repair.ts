@@ -16,7 +16,10 @@ export function repairPath(audit: Audit, subject: Subject, generatedTest: string
     ['Update tests', found.tests],
     ['Update code', found.code],
   ]
-  const items = steps.map(([title, [first = 'Leave as-is.', ...under]]) => ({ text: rich`${strong(title)}: ${first}`, under }))
+  const items = steps.map(([title, [first = 'Leave as-is.', ...under]]) => ({
+    text: rich`${strong(title)}: ${first}`,
+    under,
+  }))
   return { kind: 'list', style: 'numbered', items }
 }
 
@@ -44,18 +47,15 @@ function stepsFor(audit: Audit, subject: Subject, generatedTest: string | undefi
 function driftSteps({ id, findings, tests }: Audit, { siblings }: Subject, generatedTest: string | undefined): Steps {
   const open = findings.filter(isOpen)
   const proposals = open.flatMap(({ proposal, kind }) =>
-    proposal === ''
-      ? []
-      : [`${kind === 'halo' ? 'As a companion unwanted-behaviour requirement: ' : ''}${proposal}`],
+    proposal === '' ? [] : [`${kind === 'halo' ? 'As a companion unwanted-behaviour requirement: ' : ''}${proposal}`],
   )
-  const bugs = open
-    .filter(({ severity }) => severity === 'possible-bug')
-    .map(({ lines }) => describePlace(lines))
+  const bugs = open.filter(({ severity }) => severity === 'possible-bug').map(({ lines }) => describePlace(lines))
   const untagged = siblings.filter(
     (sibling) => !sibling.tagged && findings.some(({ coveredBy }) => coveredBy === sibling.id),
   )
   const home = tests[0] ? code(tests[0].file) : 'a new test'
-  const under = (lead: string, lines: string[], style = (line: string): Text => line): Text[] => (lines.length > 0 ? [lead, ...[...new Set(lines)].map(style)] : [])
+  const under = (lead: string, lines: string[], style = (line: string): Text => line): Text[] =>
+    lines.length > 0 ? [lead, ...[...new Set(lines)].map(style)] : []
   const nothing = 'Leave as-is: no finding has most runs behind it and no sibling to cover it.'
   return {
     intent:
@@ -74,7 +74,10 @@ function driftSteps({ id, findings, tests }: Audit, { siblings }: Subject, gener
       ...under('Where the requirement is right, change the code once its test fails:', bugs, code),
       ...(untagged.length > 0
         ? [
-            rich`Split this code or add the tags of ${joined(untagged.map((sibling) => code(sibling.id)), ', ')}, which it also implements.`,
+            rich`Split this code or add the tags of ${joined(
+              untagged.map((sibling) => code(sibling.id)),
+              ', ',
+            )}, which it also implements.`,
           ]
         : []),
     ],

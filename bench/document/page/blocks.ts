@@ -89,14 +89,19 @@ function code({ text, language, firstLine, marked }: Extract<Block, { kind: 'cod
     .split('\n')
     .map((line, index) => {
       const number = firstLine === undefined ? undefined : firstLine + index
-      const style = language === 'diff' ? diffClass(line) : number !== undefined && marked?.includes(number) ? 'marked' : ''
+      const style =
+        language === 'diff' ? diffClass(line) : number !== undefined && marked?.includes(number) ? 'marked' : ''
       return element('span', { class: style, ...(number !== undefined && { 'data-line': String(number) }) }, [line])
     })
   return element('pre', { tabindex: '0' }, lines)
 }
 
 function table({ header, rows, tasks }: Extract<Block, { kind: 'table' }>, around: Surroundings): HTMLElement {
-  const openById = (id: string): void => open(around.grid?.tasks.find((task) => task.id === id), around)
+  const openById = (id: string): void =>
+    open(
+      around.grid?.tasks.find((task) => task.id === id),
+      around,
+    )
   const cell = (text: string, column: number): HTMLElement =>
     element('td', {}, [tasks && column === 0 ? button(text, () => openById(text), { class: 'link' }) : text])
   const body = element(

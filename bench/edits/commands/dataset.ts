@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import type { DefineHostedCommand } from '../../instrument/index.js'
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { loadPool } from '../battery/pool.js'
 import { buildDataset, MAX_NEW_SHARE, type Dataset } from '../dataset/dataset.js'
@@ -9,18 +10,9 @@ import { InputError, jsonText, writeWhole } from '../../files/index.js'
 import { budgetOption, mockForced, withMeter, yesOption } from '../../model/index.js'
 import { count, secretRedactor } from '../../text/index.js'
 import { isolationFor, sandboxModes } from '../../workspace/index.js'
-import {
-  examples,
-  exitCodes,
-  print,
-  printJson,
-  repeatable,
-  tell,
-  wholeNumber,
-  type DefineCommand,
-} from '../../terminal/index.js'
+import { examples, exitCodes, print, printJson, repeatable, tell, wholeNumber } from '../../terminal/index.js'
 
-export const define: DefineCommand = (command) => {
+export const define: DefineHostedCommand = (command, host) => {
   command
     .argument('[RUN...]', 'run folders or results.raw.json files of the edits suite', ['results'])
     .requiredOption('--replay <FILE>', 'chat JSONL of what the model must not forget')
@@ -46,47 +38,54 @@ export const define: DefineCommand = (command) => {
       'after',
       examples('intentbench dataset results --teacher gpt-4o --replay general.jsonl --out train.jsonl'),
     )
-    .action((runs, flags) => withMeter(flags, host.config, async (meter) => {
-      const { out } = flags
-      if (existsSync(out) && !flags.force)
-        throw new InputError(`${out}: this file exists. Give another --out, or add --force.`)
-      const mock = flags.mock ?? mockForced()
-      const { records } = readRuns(runs)
-      if (!mock && records.some((record) => record.mock))
-        throw new InputError(
-          `${runs.join(', ')}: MOCK failures are no model's failures. Name a live run, or add --mock.`,
-        )
-      const inputs = {
-        records,
-        pools: [loadPool(), ...(flags.pool ?? []).map((path) => loadPool(path))],
-        replay: readReplay(flags.replay),
-      }
-      const teacher = await meter.connect({ mock, script: mockTeacher, model: flags.teacher, maxTokens: flags.maxTokens })
-      const isolation = await isolationFor(flags.sandbox)
-      if (isolation === 'unconfined') tell("warning: the teacher's code runs unconfined.")
-      const redact = secretRedactor()
-      const { lines, manifest } = await buildDataset({
-        ...flags,
-        ...inputs,
-        chat: teacher.chat,
- approve: teacher.approve,
-        warn: (message) => tell(redact(`warning: ${message}`)),
-      })
-      const file = manifest.new > 0 ? out : null
-      const labelled = { schemaVersion: 1, mock, file, teacher: teacher.name, isolation, ...manifest }
-      if (file !== null) {
-        writeWhole(file, redact(lines.map((line) => `${JSON.stringify(line)}\n`).join('')))
-        writeWhole(`${file.replace(/\.jsonl$/, '')}.manifest.json`, jsonText(labelled))
-      }
-      if (flags.json) printJson(labelled)
-      else
-        print(
-          describe(manifest, file)
-            .map((line) => (mock ? `MOCK: ${line}` : line))
-            .join('\n'),
-        )
-      return file === null ? exitCodes.incomplete : exitCodes.done
-    }))
+    .action((runs, flags) =>
+      withMeter(flags, host.config, async (meter) => {
+        const { out } = flags
+        if (existsSync(out) && !flags.force)
+          throw new InputError(`${out}: this file exists. Give another --out, or add --force.`)
+        const mock = flags.mock ?? mockForced()
+        const { records } = readRuns(runs)
+        if (!mock && records.some((record) => record.mock))
+          throw new InputError(
+            `${runs.join(', ')}: MOCK failures are no model's failures. Name a live run, or add --mock.`,
+          )
+        const inputs = {
+          records,
+          pools: [loadPool(), ...(flags.pool ?? []).map((path) => loadPool(path))],
+          replay: readReplay(flags.replay),
+        }
+        const teacher = await meter.connect({
+          mock,
+          script: mockTeacher,
+          model: flags.teacher,
+          maxTokens: flags.maxTokens,
+        })
+        const isolation = await isolationFor(flags.sandbox)
+        if (isolation === 'unconfined') tell("warning: the teacher's code runs unconfined.")
+        const redact = secretRedactor()
+        const { lines, manifest } = await buildDataset({
+          ...flags,
+          ...inputs,
+          chat: teacher.chat,
+          approve: teacher.approve,
+          warn: (message) => tell(redact(`warning: ${message}`)),
+        })
+        const file = manifest.new > 0 ? out : null
+        const labelled = { schemaVersion: 1, mock, file, teacher: teacher.name, isolation, ...manifest }
+        if (file !== null) {
+          writeWhole(file, redact(lines.map((line) => `${JSON.stringify(line)}\n`).join('')))
+          writeWhole(`${file.replace(/\.jsonl$/, '')}.manifest.json`, jsonText(labelled))
+        }
+        if (flags.json) printJson(labelled)
+        else
+          print(
+            describe(manifest, file)
+              .map((line) => (mock ? `MOCK: ${line}` : line))
+              .join('\n'),
+          )
+        return file === null ? exitCodes.incomplete : exitCodes.done
+      }),
+    )
 }
 
 function newShare(value: string): number {

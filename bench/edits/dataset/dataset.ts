@@ -139,7 +139,10 @@ async function teach(
 ): Promise<Taught> {
   const queue = Array.from({ length: request.perFailure }).flatMap(() => failures)
   const wanted = Math.min(queue.length, room)
-  await request.approve?.({ prompt: wanted * TOKENS_PER_EXAMPLE.prompt, completion: wanted * TOKENS_PER_EXAMPLE.completion })
+  await request.approve?.({
+    prompt: wanted * TOKENS_PER_EXAMPLE.prompt,
+    completion: wanted * TOKENS_PER_EXAMPLE.completion,
+  })
   const seen = new SeenTexts()
   // Only an edit can be a near-duplicate of an edit.
   for (const text of replay.examples.map(textOf)) if (/^(?:@@|<{7}|\*{3} )/m.test(text)) seen.add(text)

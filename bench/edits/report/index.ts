@@ -7,8 +7,7 @@ import { percent } from '../../text/index.js'
 import { textBlock, type Block } from '../../document/index.js'
 import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
-export const report: InstrumentReport & { key: string } = {
-  key: 'exampleVersion',
+export const report: InstrumentReport = {
   overview: (records, { armOrder, arms }) => {
     const trials = withDetail(records, editsDetailSchema)
     const bars = armOrder.flatMap((group) =>
@@ -49,7 +48,9 @@ export const report: InstrumentReport & { key: string } = {
   },
   acrossSuites: (records) => {
     const figures = diffRepairReport(records)
-    return figures ? [{ kind: 'section', id: 'edit-formats', title: 'Edit formats', label: '', blocks: scorecardBlocks(figures) }] : []
+    return figures
+      ? [{ kind: 'section', id: 'edit-formats', title: 'Edit formats', label: '', blocks: scorecardBlocks(figures) }]
+      : []
   },
   files: (records): Record<string, string> => {
     const figures = diffRepairReport(records)

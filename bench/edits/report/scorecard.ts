@@ -22,8 +22,8 @@ function withInterval(rate: number | null, interval: FormatFigures['strict_pass_
 export function scorecardBlocks(report: DiffRepairReport): Block[] {
   const rows = rowsOf(report)
   const table: Block = {
- kind: 'table',
- header: [
+    kind: 'table',
+    header: [
       'Model',
       'Format',
       'Tasks',

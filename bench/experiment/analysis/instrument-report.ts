@@ -36,4 +36,3 @@ export function withDetail<Detail>(
     return detail === undefined ? [] : [{ record, detail }]
   })
 }
-

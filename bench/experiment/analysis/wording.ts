@@ -51,4 +51,3 @@ export function metricLabel({ metrics, provenance }: SuiteSummary, metric: strin
 export function formatMetric({ metrics }: SuiteSummary, metric: string, value: number | null): string {
   return metric === 'passed' || metrics[metric]?.scale === 'rate' ? percent(value) : plain(value)
 }
-

@@ -70,6 +70,8 @@ export interface Score {
 }
 
 export interface Experiment<T extends Task, Output, Context = void> {
+  /** Set by a bundled instrument's suite, whose sections the reports then have. */
+  instrument?: string
   tasks: readonly T[]
   /** The first arm is the baseline. */
   arms: Record<string, Arm<T, Output, Context>>

@@ -1,12 +1,13 @@
 import { afterAll, beforeAll, describe, test } from 'vitest'
 import { InputError } from '../../files/index.js'
+import { needsConsent } from '../../model/index.js'
 import { dollars } from '../../text/index.js'
 import type { GateResult } from '../analysis/gates.js'
 import { judgeRun, requireGatedArms } from '../analysis/outcome.js'
 import { summarize } from '../analysis/summary.js'
 import { runSettings } from './context.js'
 import type { Experiment, Task } from './definition.js'
-import { estimateCost, needsConsent, requireModelFor } from '../plan/preflight.js'
+import { estimateCost, requireModelFor } from '../plan/preflight.js'
 import type { TrialRecord } from '../record.js'
 import { blocksOf, cellsOf, inRunningOrder, type TrialGroup } from '../plan/schedule.js'
 import { Session } from '../trial/session.js'
@@ -69,7 +70,7 @@ function registerWhole(suite: Suite): void {
     throw new InputError(`experiment "${suite.name}" has no task to run. Give it at least one.`)
   const blocks = inRunningOrder(blocksOf(plan), settings.seed)
   const estimate = estimateCost([plan], blocks, settings)
-  if (needsConsent(estimate, settings)) {
+  if (needsConsent(estimate.atLeastUsd, settings)) {
     throw new InputError(
       `experiment "${suite.name}" would cost about ${dollars(estimate.atLeastUsd)}. To run it anyway, give the reporter { yes: true }.`,
     )

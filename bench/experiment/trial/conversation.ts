@@ -1,5 +1,14 @@
 import { Fault } from '../../files/index.js'
-import { chargedCall, ContextOverflow, spendingOf, type CallCost, type CallOptions, type ChatModel, type ChatReply, type ChatRequest } from '../../model/index.js'
+import {
+  chargedCall,
+  ContextOverflow,
+  spendingOf,
+  type CallCost,
+  type CallOptions,
+  type ChatModel,
+  type ChatReply,
+  type ChatRequest,
+} from '../../model/index.js'
 import type { Cell } from '../record.js'
 import { requestKey, type Replies, type SavedReply } from '../store/replies.js'
 import type { Clock } from './clock.js'

@@ -1,7 +1,15 @@
 import { StorageError } from '../../files/index.js'
-import { connectModel, defaultRequestTimeout, mockModel, type ChatModel, type MockScript } from '../../model/index.js'
+import {
+  connectModel,
+  defaultRequestTimeout,
+  mockModel,
+  type Amount,
+  type CallCost,
+  type ChatModel,
+  type MockScript,
+} from '../../model/index.js'
 import { secretRedactor } from '../../text/index.js'
-import { Budget, type Amount } from '../plan/budget.js'
+import { Budget } from '../plan/budget.js'
 import type { Plan } from '../plan/plan.js'
 import { cellKey, isMeasured, type Cell, type TrialRecord } from '../record.js'
 import { cellsOf, type TrialGroup } from '../plan/schedule.js'
@@ -10,7 +18,6 @@ import { writeAttachments } from '../store/attachments.js'
 import { Journal } from '../store/journal.js'
 import { recordReplies, replayReplies, type Replies } from '../store/replies.js'
 import type { Suite } from '../define/suite.js'
-import type { Charge } from './conversation.js'
 import type { TrialHost } from './run.js'
 
 const LONGEST_REASON = 2000
@@ -91,7 +98,7 @@ export class Session implements TrialHost {
     return model
   }
 
-  charge(cell: Cell, charge: Charge): void {
+  charge(cell: Cell, charge: CallCost): void {
     this.#budget.charge(cellKey(cell), charge)
   }
 

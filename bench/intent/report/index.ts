@@ -6,14 +6,16 @@ import { judgeBlocks } from './judge.js'
 import { intentNotes } from './notes.js'
 import { addTokenTotals, knownMetrics } from './unplanned.js'
 
-export const report: InstrumentReport & { key: string } = {
-  key: 'request',
+export const report: InstrumentReport = {
   unplanned: { metrics: knownMetrics, addMetrics: addTokenTotals },
   notes: intentNotes,
   appendix: (records, suite) => {
- const fewers = fewersTable(suite)
- return [...(fewers ? [heading('The four "fewers"'), table(fewers.header, fewers.rows)] : []), ...judgeBlocks(records, suite)]
-},
+    const fewers = fewersTable(suite)
+    return [
+      ...(fewers ? [heading('The four "fewers"'), table(fewers.header, fewers.rows)] : []),
+      ...judgeBlocks(records, suite),
+    ]
+  },
   task: (record) => {
     const detail = intentDetailSchema.safeParse(record.detail).data
     return [

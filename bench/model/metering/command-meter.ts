@@ -95,14 +95,17 @@ export class CommandMeter {
     const { budgetUsd } = this.#parts.flags
     if (this.signal.aborted) this.stop ??= new CallsStopped('the command was interrupted')
     if (!mock && budgetUsd !== undefined) {
-      if (this.#meter.unpriced) this.stop ??= new CallsStopped('the cost of a call is unknown, so the budget cannot be kept')
-      if (this.#meter.counted.costUsd >= budgetUsd) this.stop ??= new CallsStopped(`the budget of $${budgetUsd} is spent`)
+      if (this.#meter.unpriced)
+        this.stop ??= new CallsStopped('the cost of a call is unknown, so the budget cannot be kept')
+      if (this.#meter.counted.costUsd >= budgetUsd)
+        this.stop ??= new CallsStopped(`the budget of $${budgetUsd} is spent`)
     }
     if (this.stop) throw this.stop
   }
 }
 
 function requirePrice({ name, price }: ChatModel): void {
-  if (!price) throw new InputError(`--budget-usd cannot be kept: \`${name}\` does not report what it uses. Remove the flag.`)
+  if (!price)
+    throw new InputError(`--budget-usd cannot be kept: \`${name}\` does not report what it uses. Remove the flag.`)
   if (price({ prompt: 1, completion: 1 }) === null) throw unpricedBudget(name)
 }

@@ -31,7 +31,10 @@ export function reportingCommands(): string[] {
 /** The package script and the variables set for it (`A=1`), if the line does nothing but call one. */
 export function scriptCalledBy(line: string): { name: string; variables: string } | undefined {
   const [, , name, rest] = SCRIPT_CALL.exec(line.trim().replace(SETTINGS, '')) ?? []
-  const variables = SETTINGS.exec(line.trim())?.[0].replace(/^(?:npx )?(?:cross-)?env\s/, '').trim() ?? ''
+  const variables =
+    SETTINGS.exec(line.trim())?.[0]
+      .replace(/^(?:npx )?(?:cross-)?env\s/, '')
+      .trim() ?? ''
   return name !== undefined && rest === undefined ? { name, variables } : undefined
 }
 

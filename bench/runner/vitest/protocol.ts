@@ -1,5 +1,6 @@
 import type { BroadcastChannel } from 'node:worker_threads'
-import type { Amount, TrialGroup, Plan, Settings } from '../../experiment/index.js'
+import type { TrialGroup, Plan, Settings } from '../../experiment/index.js'
+import type { Amount } from '../../model/index.js'
 
 /** What the command line and its vitest worker say to each other. */
 

@@ -45,13 +45,17 @@ export function renderExperiment(report: ExperimentReport): string {
       'Extra trials, outside every figure',
       extra.map((trial) => `${placeOf(trial)}: ${trial.reason}`),
     ),
-    paragraph('Trial records are their producer’s claim. Matching metadata does not prove that an experiment was controlled.'),
+    paragraph(
+      'Trial records are their producer’s claim. Matching metadata does not prove that an experiment was controlled.',
+    ),
   ])
 }
 
 function verdicts({ comparisons, manifest }: ExperimentReport): Block {
   if (comparisons.length === 0) {
-    return paragraph(`There is no verdict: ${manifest.arms.length < 2 ? 'there is one arm' : 'every pair is confounded'}.`)
+    return paragraph(
+      `There is no verdict: ${manifest.arms.length < 2 ? 'there is one arm' : 'every pair is confounded'}.`,
+    )
   }
   return table(
     ['Comparison', 'Metric', 'Tasks', 'Estimate', '95% interval', 'Adjusted p', 'Verdict'],

@@ -6,8 +6,7 @@ import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
 const HEADLINE = /lines|bytes|complexity.(?:max|total|sum)|duplicat.*ratio/
 
-export const report: InstrumentReport & { key: string } = {
-  key: 'deltas',
+export const report: InstrumentReport = {
   overview: (records) => {
     const trials = withDetail(records, simplifyDetailSchema)
     const names = [...new Set(trials.flatMap(({ detail }) => Object.keys(detail.deltas)))].filter((name) =>

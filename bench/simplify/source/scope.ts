@@ -1,6 +1,14 @@
 import picomatch from 'picomatch'
 import { z } from 'zod'
-import { isRunnerOwnConfig, languageFor, looksLikeTest, testFilesAcross, testFilesIn, type IsTest, type ProjectTree } from '../../project/index.js'
+import {
+  isRunnerOwnConfig,
+  languageFor,
+  looksLikeTest,
+  testFilesAcross,
+  testFilesIn,
+  type IsTest,
+  type ProjectTree,
+} from '../../project/index.js'
 import type { Pair, Snapshot } from './snapshot.js'
 
 const fileClasses = ['excluded', 'generated', 'vendor', 'tests', 'product', 'support'] as const
@@ -72,7 +80,10 @@ export function withTestsSettled(trees: Pair<Snapshot>, scope: FileScope, within
   const [before, after] = [projectIn(trees.baseline, within), projectIn(trees.candidate, within)]
   const settled = (tree: Snapshot, isTest: IsTest): Snapshot => {
     const classify = classifier(scope, within, isTest)
-    return { ...tree, files: tree.files.map((file) => (file.class === 'tests' ? { ...file, class: classify(file.path) } : file)) }
+    return {
+      ...tree,
+      files: tree.files.map((file) => (file.class === 'tests' ? { ...file, class: classify(file.path) } : file)),
+    }
   }
   return {
     baseline: settled(trees.baseline, testFilesIn(before)),

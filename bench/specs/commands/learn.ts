@@ -1,4 +1,5 @@
 import { join, resolve } from 'node:path'
+import type { DefineHostedCommand } from '../../instrument/index.js'
 import { Option } from '@commander-js/extra-typings'
 import { renderLearning } from '../report/learning.js'
 import { InputError } from '../../files/index.js'
@@ -14,18 +15,9 @@ import { selectFeature, selectSpecs } from '../select.js'
 import { assessAll, type Subject } from '../subject.js'
 import { count, listSome } from '../../text/index.js'
 import { sandboxModes } from '../../workspace/index.js'
-import {
-  examples,
-  exitCodes,
-  finish,
-  positiveNumber,
-  print,
-  printJson,
-  wholeNumber,
-  type DefineCommand,
-} from '../../terminal/index.js'
+import { examples, exitCodes, finish, positiveNumber, print, printJson, wholeNumber } from '../../terminal/index.js'
 
-export const define: DefineCommand = (command) => {
+export const define: DefineHostedCommand = (command, host) => {
   command
     .argument('[SPECS...]', 'spec files or folders (default: the bundled corpus)')
     .option('--max-iterations <N>', 'the most iterations', wholeNumber(1), 3)
@@ -70,22 +62,31 @@ export const define: DefineCommand = (command) => {
       if (flags.check) return checkFreshness(subjects, engine, testsFolder, json)
       const gapMap = gapMapFor(flags.engine, flags.gapMap)
       await withMeter(flags, host.config, async (meter) => {
-      const learning = await learn({
-        subjects,
-        engine,
-        gapMap,
-        maxIterations: flags.maxIterations,
-        out,
-        testsFolder,
-        baseline: flags.baseline ? readBaseline(flags.baseline) : undefined,
-        advisor:
-          flags.aiMode && (await meter.connect(advisorEndpoint({ mock: flags.mock ?? false, model: flags.model, maxTokens: flags.maxTokens }))),
-        tryOptions: flags.try && { command: flags.engine, root: gapMap.root, timeout, sandbox: flags.sandbox, outputs },
+        const learning = await learn({
+          subjects,
+          engine,
+          gapMap,
+          maxIterations: flags.maxIterations,
+          out,
+          testsFolder,
+          baseline: flags.baseline ? readBaseline(flags.baseline) : undefined,
+          advisor:
+            flags.aiMode &&
+            (await meter.connect(
+              advisorEndpoint({ mock: flags.mock ?? false, model: flags.model, maxTokens: flags.maxTokens }),
+            )),
+          tryOptions: flags.try && {
+            command: flags.engine,
+            root: gapMap.root,
+            timeout,
+            sandbox: flags.sandbox,
+            outputs,
+          },
+        })
+        if (json) printJson({ schemaVersion: 1, converged: learning.stopped === 'converged', ...learning })
+        else print(renderLearning(learning))
+        return wentUnanswered(learning) ? exitCodes.incomplete : exitCodes.done
       })
-      if (json) printJson({ schemaVersion: 1, converged: learning.stopped === 'converged', ...learning })
-      else print(renderLearning(learning))
-      return wentUnanswered(learning) ? exitCodes.incomplete : exitCodes.done
-})
     })
 }
 

@@ -1,4 +1,16 @@
-import { code, heading, joined, list, markdownOf, paragraph, rich, strong, type Block, type ListItem, type Text } from '../../document/index.js'
+import {
+  code,
+  heading,
+  joined,
+  list,
+  markdownOf,
+  paragraph,
+  rich,
+  strong,
+  type Block,
+  type ListItem,
+  type Text,
+} from '../../document/index.js'
 import { count, percent } from '../../text/index.js'
 import { checklistSchema, type Checklist, type Item, type OfferedChecklist, type Requirement } from '../checklist.js'
 import type { Evaluation } from '../evaluator/evaluate.js'
@@ -29,8 +41,15 @@ export function renderAgreement({ listed, found, recall, precision, missed, unli
   return [
     `Recall ${percent(recall, 1)} (${listed - missed.length} of ${listed} listed).`,
     `Precision ${percent(precision, 1)} (${found - unlisted.length} of ${found} found), if the list is exhaustive.`,
-    markdownOf([list([...missed.map((text) => rich`Missed: ${prose(text)}`), ...unlisted.map((text) => rich`Not listed: ${prose(text)}`)])]),
-  ].join('\n').trimEnd()
+    markdownOf([
+      list([
+        ...missed.map((text) => rich`Missed: ${prose(text)}`),
+        ...unlisted.map((text) => rich`Not listed: ${prose(text)}`),
+      ]),
+    ]),
+  ]
+    .join('\n')
+    .trimEnd()
 }
 
 function taskList(items: ListItem[]): Block {
@@ -51,7 +70,13 @@ function sectionBlocks({ items, requirements }: Checklist): Block[] {
 
 function entryOf(item: Item, requirement: Requirement | undefined): ListItem {
   const { label, context } = requirement ?? {}
-  const facts = [code(item.id), label, rich`${code(item.ptr)} line ${String(item.line)}`, `${item.confidence} confidence`, code(item.quality_status)]
+  const facts = [
+    code(item.id),
+    label,
+    rich`${code(item.ptr)} line ${String(item.line)}`,
+    `${item.confidence} confidence`,
+    code(item.quality_status),
+  ]
   const saidAlready = context === undefined || item.text.toLowerCase().includes(context.slice(-20, -1).toLowerCase())
   return {
     text: rich`${strong(item.priority)} ${prose(item.text)} (${joined(facts, ', ')})`,

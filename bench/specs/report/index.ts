@@ -6,8 +6,7 @@ import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
 const MOST_GAPS = 100
 
-export const report: InstrumentReport & { key: string } = {
-  key: 'tier',
+export const report: InstrumentReport = {
   overview: (records) => {
     const byArm = [...groupBy(withDetail(records, specsDetailSchema), ({ record }) => record.arm)]
     const points = byArm.flatMap(([series, [first]]) =>

@@ -27,10 +27,15 @@ export function sortChanges(paths: readonly string[], rules: ChangeRules, isTest
  * it, or with a pattern that is itself about such files: `test/**` keeps `test/sum.js`, but `src/**` does not keep
  * `src/sum.test.js`.
  */
-export function pathsToRestore({ changed, tests }: SortedChanges, rules: ChangeRules, isNew: (path: string) => boolean): string[] {
+export function pathsToRestore(
+  { changed, tests }: SortedChanges,
+  rules: ChangeRules,
+  isNew: (path: string) => boolean,
+): string[] {
   const testPaths = new Set(tests)
   const isConfig = (path: string): boolean => isRunnerConfig(path) || isManifest(path)
-  const isAboutChecks = (pattern: string): boolean => samplePaths(pattern).some((path) => looksLikeTest(path) || isConfig(path))
+  const isAboutChecks = (pattern: string): boolean =>
+    samplePaths(pattern).some((path) => looksLikeTest(path) || isConfig(path))
   const isNamed = matcher(rules.must_change.filter(isAboutChecks))
   // A test that the agent was asked to write may need a new helper.
   const writesTests = tests.some(isNamed)

@@ -62,9 +62,7 @@ export async function draftCommit(
     reference: await repository.patch(parent, commit.id),
     oracle: { allow_any_change: true },
   }
-  const retired = files
-    .filter(({ path, before, after }) => before && !after && isTest(path))
-    .map(({ path }) => path)
+  const retired = files.filter(({ path, before, after }) => before && !after && isTest(path)).map(({ path }) => path)
   return { draft, message, signatures, retired }
 }
 

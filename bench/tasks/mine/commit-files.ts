@@ -14,7 +14,11 @@ export function isSourceFile(path: string, isTest: IsTest): boolean {
 }
 
 /** Why a commit is not worth running, if it is not. The files of the `runner` count as tests. */
-export function whyNoCandidate(files: readonly ChangedFile[], runner: readonly string[], isTest: IsTest): string | undefined {
+export function whyNoCandidate(
+  files: readonly ChangedFile[],
+  runner: readonly string[],
+  isTest: IsTest,
+): string | undefined {
   const changedTests = files.filter(({ path }) => isTest(path) || runner.includes(path))
   const source = files.some(({ path }) => isSourceFile(path, isTest) && !runner.includes(path))
   const tests = changedTests.length > 0

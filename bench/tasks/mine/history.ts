@@ -73,8 +73,12 @@ export class Repository {
   /** A commit's files. Only source and manifests can be read from it. */
   async tree(commit: string): Promise<ProjectTree> {
     const listing = await git(['ls-tree', '-rlz', commit], { cwd: this.root })
-    const files = [...listing.matchAll(/100\d+ blob (\w+) +(\d+)\t([^\0]+)\0/g)].map(([, id = '', size, path = '']) => ({ id, size: Number(size), path }))
-    const readable = files.filter(({ path, size }) => size <= LARGEST_SCANNED_FILE && (languageFor(path) || isManifest(path)))
+    const files = [...listing.matchAll(/100\d+ blob (\w+) +(\d+)\t([^\0]+)\0/g)].map(
+      ([, id = '', size, path = '']) => ({ id, size: Number(size), path }),
+    )
+    const readable = files.filter(
+      ({ path, size }) => size <= LARGEST_SCANNED_FILE && (languageFor(path) || isManifest(path)),
+    )
     const unread = readable.filter(({ id }) => !this.#sources.has(id))
     const stdin = unread.map(({ id }) => `${id}\n`).join('')
     const batch = await gitBytes(['cat-file', '--batch'], { cwd: this.root, stdin })

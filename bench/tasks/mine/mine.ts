@@ -12,6 +12,7 @@ import { Repository, type Commit } from './history.js'
 import { scriptCalledBy, withReporter } from '../../project/index.js'
 import { runnerFiles } from './runner.js'
 import { reword } from './reword.js'
+import { testFilesOfCommit } from './test-files.js'
 import { tryCommit } from './try-commit.js'
 
 export interface MineOptions extends TestSettings {
@@ -68,7 +69,13 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   let likelyBroken = false
   for (const commit of commits.slice(0, options.maxCommits)) {
     const subject = commit.message.trim().split('\n', 1).join('')
-    const found = await mineCommit(repository, commit, { ...options, timeout, head, runner, likelyBroken }).catch(unlessStopped)
+    const found: Omit<KeptCommit, keyof Seen> | Rejection | undefined = await mineCommit(repository, commit, {
+      ...options,
+      timeout,
+      head,
+      runner,
+      likelyBroken,
+    }).catch(unlessStopped)
     options.signal?.throwIfAborted()
     // The task is not written without its wording, since a later run would keep it as it is.
     if (!found) return { head, tasks, dropped, stoppedBy: 'budget' }
@@ -98,13 +105,15 @@ async function mineCommit(
     return { reason: repository.shallow ? 'this shallow clone lacks its parent' : 'it has no parent' }
   if (otherParent !== undefined) return { reason: 'it is a merge, whose commits are tried one by one' }
   const files = await repository.changedFiles(parent, commit.id)
-  const reason = whyNoCandidate(files, options.runner)
+  const { isTest, adopted } = await testFilesOfCommit(repository, parent, commit.id, files)
+  if (adopted !== undefined) return { reason: 'it turns a test file into product code', detail: adopted }
+  const reason = whyNoCandidate(files, options.runner, isTest)
   if (reason !== undefined) return { reason }
   const id = taskIdOf(repository, commit.id)
   if (isWritten(options.out, id)) {
     return { id, existing: true, fixedTests: null, thin: loadTask(taskPath(options.out, id)).thin_request, notes: [] }
   }
-  const drafted = await draftCommit(repository, { commit, parent, files, runner: options.runner })
+  const drafted = await draftCommit(repository, { commit, parent, files, runner: options.runner, isTest })
   const installAt = options.install === undefined ? [undefined] : await installsToTry(repository, commit.id)
   const lines = await linesToTry(repository, parent, commit.id, options)
   const finding = await tryCommit(drafted, { ...options, lines, installAt })
@@ -123,10 +132,11 @@ async function linesToTry(
   { test, head }: { test: string; head: HeadRun },
 ): Promise<string[]> {
   const [before, after] = await Promise.all([packageScripts(repository, parent), packageScripts(repository, commit)])
-  const name = scriptCalledBy(test) ?? ''
+  const { name = '', variables = '' } = scriptCalledBy(test) ?? {}
   // A commit may add its test to the package script. The fixture has the old script, so the check spells out the new.
   const isChanged = after[name] !== undefined && after[name] !== before[name]
-  const line = isChanged ? [after[`pre${name}`], after[name]].filter(Boolean).join(' && ') : test
+  const steps = [variables && `export ${variables}`, after[`pre${name}`], after[name]]
+  const line = isChanged ? steps.filter(Boolean).join(' && ') : test
   const reporting = isChanged || head.line !== test ? withReporter(line, before) : undefined
   return [reporting ?? line, line]
 }

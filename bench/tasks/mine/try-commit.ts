@@ -1,4 +1,5 @@
 import { Fault } from '../../files/index.js'
+import { isRunnableTest } from '../../project/index.js'
 import { shellQuote } from '../../text/index.js'
 import { sandboxFor } from '../../workspace/index.js'
 import type { CommitDraft } from './commit-draft.js'
@@ -6,7 +7,7 @@ import type { Draft, DraftCheck } from './draft.js'
 import { checkFrom, FAILS_AFTER, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
 import type { HeadRun, TestSettings } from './head.js'
 import { casesOf, probe } from './probe.js'
-import { isRunnableTest, withTestFiles } from './test-line.js'
+import { withTestFiles } from './test-line.js'
 
 export type CommitResult = { draft: Draft; check: DraftCheck; fixed: number | null } | Rejection
 

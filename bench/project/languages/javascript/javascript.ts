@@ -13,7 +13,8 @@ export const javascript: Language = {
   extension: /\.(?:[cm]?[jt]s|[jt]sx)$/,
   testName: /\.(?:cy|e2e|e2e-spec|test-d)\.|^(?:setupTests|(?:jest|vitest)\.setup)\./,
   likelyTestName: /^tests?[-_.]|[-_.]tests?\.\w+$|^test(?:Helpers?|Utils?|Setup)\./,
-  toolConfig: /(?:^|\/)(?:(?:vite|babel|node)\.(?:[\w-]+\.)?config\.\w+|\.(?:babel|swc|npm|yarn)rc(?:\.\w+)?|bunfig\.toml)$/,
+  toolConfig:
+    /(?:^|\/)(?:(?:vite|babel|node)\.(?:[\w-]+\.)?config\.\w+|\.(?:babel|swc|npm|yarn)rc(?:\.\w+)?|bunfig\.toml)$/,
   holdsTests: (_path, text) => TEST_CALL.test(text),
   isShipped: isEntryPoint,
   imports: { specifiersIn, pathsFor },
