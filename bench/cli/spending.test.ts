@@ -92,28 +92,29 @@ const commands = {
   },
 }
 
-describe.each(Object.entries(commands))('%s', (name, { args, folder, say, calls, kept }) => {
+describe.each(Object.entries(commands))('%s', (name, command) => {
+  const { args, calls } = command
   function project() {
-    const cwd = folder()
+    const cwd = command.folder()
     writeFiles(cwd, CONFIG)
     return cwd
   }
 
   test("stops at its budget, by the config's prices, and keeps what was finished", async () => {
     const cwd = project()
-    const { env, requests } = await serve(say)
+    const { env, requests } = await serve(command.say)
     const { exitCode, stderr } = await runCli([name, ...args, '--budget-usd', String(30 * calls)], { cwd, env })
     expect(stderr).toContain(`Stopped: the budget of $${30 * calls} is spent`)
     expect(exitCode).toBe(3)
     expect(requests.map(({ body }) => body.top_k)).toEqual(Array(calls).fill(7))
-    expect(kept(cwd)).toBe(1)
+    expect(command.kept(cwd)).toBe(1)
   })
 
   test('spends nothing without consent, or on a budget without a price', async () => {
-    const { env, requests } = await serve(say)
+    const { env, requests } = await serve(command.say)
     const [unasked, unpriced] = await Promise.all([
       runCli([name, ...args], { cwd: project(), env }),
-      runCli([name, ...args, '--budget-usd', '1'], { cwd: folder(), env }),
+      runCli([name, ...args, '--budget-usd', '1'], { cwd: command.folder(), env }),
     ])
     expect(unasked.stderr).toContain('is over $25. Add --yes to run anyway, or set --budget-usd.')
     expect(unpriced.stderr).toContain('--budget-usd cannot be kept: the price of own is unknown.')
@@ -123,11 +124,11 @@ describe.each(Object.entries(commands))('%s', (name, { args, folder, say, calls,
   test('keeps what was finished after Ctrl-C', async () => {
     const cwd = project()
     const { env } = await serve((body, index) =>
-      index < calls ? say(body, index) : new Promise(() => child.kill('SIGINT')),
+      index < calls ? command.say(body, index) : new Promise(() => child.kill('SIGINT')),
     )
     const child = startCli([name, ...args, '--yes'], { cwd, env })
     const { exitCode, stderr } = await child
     expect(stderr).toContain('Interrupted. What was finished is kept.')
-    expect([exitCode, kept(cwd)]).toEqual([130, 1])
+    expect([exitCode, command.kept(cwd)]).toEqual([130, 1])
   })
 })
