@@ -42,7 +42,6 @@ export const commands: CommandEntry[] = [
     name: 'mine',
     group: TASKS,
     summary: "Make tasks from a repository's history",
-    exitsOnInterrupt: true,
     load: () => import('./mine.js'),
   },
   {

@@ -54,6 +54,7 @@ export type Block = { pageOnly?: boolean } & (
     }
   | { kind: 'heading'; text: string; level?: 1 | 2 | 3 }
   | { kind: 'text'; text: Text; title?: string }
+  | { kind: 'fields'; fields: Record<string, string> }
   | { kind: 'quote'; text: Text }
   | { kind: 'list'; items: readonly ListItem[]; style?: 'numbered' | 'checkboxes' }
   | { kind: 'code'; text: string; title?: string; language?: string; firstLine?: number; marked?: number[] }

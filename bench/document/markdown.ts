@@ -24,6 +24,12 @@ function paragraphsOf(block: Block, label: string): string[] {
       return [`${'#'.repeat(block.level ?? 3)} ${titled(block.text)}`]
     case 'text':
       return [(block.title ? `**${titled(block.title)}**: ` : '') + inline(block.text)]
+    case 'fields':
+      return [
+        Object.entries(block.fields)
+          .map(([name, value]) => `**${titled(name)}**: ${inline(value)}`)
+          .join('\n'),
+      ]
     case 'quote':
       return [`> ${inline(block.text)}`]
     case 'list':

@@ -21,7 +21,6 @@ export const edits = {
       name: 'dataset',
       group,
       summary: "Make training data from a run's edit failures",
-      exitsOnInterrupt: true,
       load: () => import('./commands/dataset.js'),
     },
     {

@@ -87,7 +87,7 @@ function header(audit: Audit, { time, head, model, mock, runs }: RecordContext):
     Action: audit.action ?? 'none',
     'Stripping spot-check': blind ? spotCheck : 'not run',
   }
-  return Object.entries(fields).map(([name, value]) => paragraph(value, name))
+  return [{ kind: 'fields', fields }]
 }
 
 function locations({ regions, tests, blind, reason }: Audit): Block[] {

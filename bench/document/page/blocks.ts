@@ -34,6 +34,12 @@ function renderBlock(block: Block, around: Surroundings): HTMLElement {
       return element(`h${block.level ?? 3}`, {}, [block.text])
     case 'text':
       return element('p', {}, inline(block.text))
+    case 'fields':
+      return element(
+        'div',
+        {},
+        Object.entries(block.fields).map(([name, value]) => element('p', {}, inline([{ strong: name }, `: ${value}`]))),
+      )
     case 'quote':
       return element('p', { class: 'caution' }, inline(block.text))
     case 'list':

@@ -37,5 +37,5 @@ test('a commit that turns a helper into product code is dropped', async () => {
     'test/words.js': 'new\n',
     'test/all.sh': 'grep -q words src/index.js\n',
   })
-  expect(dropped).toMatchObject([{ reason: 'it turns a file of the tests into product code', detail: 'test/words.js' }])
+  expect(dropped).toMatchObject([{ reason: 'it turns a test file into product code', detail: 'test/words.js' }])
 })
