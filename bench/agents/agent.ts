@@ -35,6 +35,8 @@ export interface AgentEnd {
   unfinished?: string
   /** Something went wrong, but the tree decides. */
   remark?: string
+  /** Its program ended in failure. If it also changed nothing and no model reply was seen, it never began: `errored`. */
+  crashed?: boolean
 }
 
 export type AgentRunner = (assignment: Assignment) => Promise<AgentEnd>

@@ -36,7 +36,7 @@ export function commandAgent(command: string): AgentRunner {
       })
       if (absent !== undefined && result.exitCode !== 0) throw cannotStart(command, absent)
       trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
-      return { remark: result.exitCode === 0 ? undefined : describeFailure(result) }
+      return result.exitCode === 0 ? {} : { remark: describeFailure(result), crashed: true }
     } catch (error) {
       trajectory.add('agent', { source: 'agent', message: Buffer.concat(head).toString() })
       if (!flood.signal.aborted) throw error
@@ -60,7 +60,7 @@ function cannotStart(command: string, script: string): Fault {
 }
 
 function describeFailure(result: ProcessResult): string {
-  const lines = result.stderr.trim().split('\n')
+  const lines = (result.stderr.trim() || result.stdout.trim()).split('\n')
   const notFound = lines.find((line) => SAYS_NOT_FOUND.test(line))
   const lastWords = clipText((notFound ?? lines.at(-1) ?? '').trim(), 200)
   const hint =

@@ -4,7 +4,7 @@ import { ContextOverflow, InvalidOutput, type Chat } from '../model/index.js'
 import { Trajectory, type AgentEnd } from '../agents/index.js'
 import type { ReadyArm } from './arm.js'
 import { consult, type Exchange } from './layer/consultation.js'
-import { checkWork, inspectWork, renderChecks, whyMissed, type Work, type Workbench } from '../tasks/index.js'
+import { blameTree, checkWork, DiskWatch, inspectWork, renderChecks, whyMissed, type Checked, type Work, type Workbench } from '../tasks/index.js'
 import { clipText } from '../text/index.js'
 import { clipList, type IntentDetail } from './measure/detail.js'
 import { accuracyOf, judge } from './measure/judge.js'
@@ -19,6 +19,8 @@ export interface Panel {
   fallback: string
 }
 
+const FILLED_DISK = 'The agent filled the disk.'
+
 /** One arm's attempt at one task, from the request to the score. */
 export class Attempt {
   readonly #arm: ReadyArm
@@ -27,6 +29,7 @@ export class Attempt {
   readonly #panel: Panel
   readonly #trajectory = new Trajectory()
   readonly #exchange: Exchange
+  readonly #disk: DiskWatch
   #directive: string | undefined
   #end: AgentEnd = {}
   /** Null until an agent that may not use our model client is seen to use anything. */
@@ -40,6 +43,7 @@ export class Attempt {
     this.#workbench = workbench
     this.#trial = trial
     this.#panel = panel
+    this.#disk = new DiskWatch(workbench.copy.root)
     this.#isMetered = arm.agent.kind === 'built-in'
     this.#turns = this.#isMetered ? 0 : null
     this.#exchange = { asking: arm.layer ? 'silent' : 'cannot', questions: [], answers: [] }
@@ -78,6 +82,10 @@ export class Attempt {
         },
       })
     } catch (error) {
+      if (this.#disk.check()) {
+        this.#end = { unfinished: FILLED_DISK }
+        return this
+      }
       this.#metFault = error instanceof Fault
       // These are misses whose tree is still worth measuring.
       if (!(error instanceof ContextOverflow || error instanceof InvalidOutput)) throw error
@@ -96,10 +104,9 @@ export class Attempt {
   async score(): Promise<Score> {
     const trial = this.#trial
     const { task } = this.#workbench
-    const work = this.#keepEvidence()
-    trial.measure(await measureStructure(this.#workbench, trial.signal))
-    const checked = await checkWork(this.#workbench, work, trial.signal)
-    trial.attach('checks.txt', renderChecks(checked.checks))
+    const measured = await this.#measureTree()
+    if ('miss' in measured) return { passed: false, reason: measured.miss, metrics: { checksPass: 0 } }
+    const { work, checked } = measured
     const model = task.oracle.rubric.length > 0 ? this.#panel.judge : undefined
     const judgement = model === undefined ? undefined : await judge(task, work.diff, model, trial)
     const { unfinished, remark } = this.#end
@@ -121,6 +128,32 @@ export class Attempt {
     }
   }
 
+  /** Nothing that the agent left can make this throw: an error would be run again, where a miss counts. */
+  async #measureTree(): Promise<{ work: Work; checked: Checked } | { miss: string }> {
+    const trial = this.#trial
+    const workbench = this.#workbench
+    // Asked before the checks remove ignored files, which may be what fills the disk.
+    this.#disk.check()
+    try {
+      const work = this.#keepEvidence()
+      if (this.#neverBegan(work)) throw new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
+      trial.measure(await measureStructure(workbench, trial.signal))
+      const checked = await checkWork(workbench, work, trial.signal)
+      trial.attach('checks.txt', renderChecks(checked.checks))
+      this.#disk.check()
+      return { work, checked }
+    } catch (error) {
+      if (this.#disk.check()) return { miss: FILLED_DISK }
+      if (this.#work && this.#neverBegan(this.#work)) throw error
+      return { miss: await blameTree(workbench, error, trial.signal) }
+    }
+  }
+
+  /** `#turns` counts the model replies that were seen, through `chat` or `used`. */
+  #neverBegan({ diff }: Work): boolean {
+    return this.#end.crashed === true && diff === '' && !this.#turns
+  }
+
   /** Ends the trial, however it went. One that was never scored still leaves its trajectory, diff and metrics. */
   close(): void {
     try {
@@ -130,6 +163,7 @@ export class Attempt {
       if (!this.#metFault) this.#trial.measure({ checksPass: 0 })
       this.#trial.attach('checks.txt', 'The checks were not run: the arm did not come to an end.\n')
     } finally {
+      this.#disk.stop()
       this.#workbench.close()
     }
   }

@@ -68,6 +68,11 @@ export class Workbench {
     }
   }
 
+  /** A fresh copy for the same task. */
+  another(signal?: AbortSignal): Promise<Workbench> {
+    return Workbench.open(this.task, this.#settings, signal)
+  }
+
   /** The tree as it was before the agent. */
   get template(): Template {
     return this.#fixture.template

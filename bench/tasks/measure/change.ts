@@ -2,6 +2,7 @@ import type { WorkbenchOptions } from '../options.js'
 import type { IntentTask } from '../format/format.js'
 import { Workbench } from '../workbench.js'
 import { checkWork, inspectWork, whyMissed } from './measure.js'
+import { blameTree } from './unmeasurable.js'
 
 export type MeasureOptions = Pick<WorkbenchOptions, 'sandbox' | 'agentMount' | 'ignore'> & { signal?: AbortSignal }
 
@@ -31,13 +32,12 @@ export function measureAfter(
   return Workbench.with(task, options, async (workbench) => {
     await change(workbench)
     const work = inspectWork(workbench)
-    const checked = await checkWork(workbench, work, options.signal)
-    const reason = whyMissed(work, checked)
-    const metrics = {
-      checksPass: Number(checked.checks.every(({ passed }) => passed)),
-      unintendedChanges: work.unintended.length,
-      testChanges: work.tests.length,
-    }
+    const counts = { unintendedChanges: work.unintended.length, testChanges: work.tests.length }
+    const { reason, checksPass } = await checkWork(workbench, work, options.signal).then(
+      (checked) => ({ reason: whyMissed(work, checked), checksPass: checked.checks.every(({ passed }) => passed) }),
+      async (error: unknown) => ({ reason: await blameTree(workbench, error, options.signal), checksPass: false }),
+    )
+    const metrics = { checksPass: Number(checksPass), ...counts }
     return { passed: reason === undefined, reason, metrics, diff: work.diff }
   })
 }
