@@ -4,7 +4,17 @@ import { ContextOverflow, InvalidOutput, type Chat } from '../model/index.js'
 import { Trajectory, type AgentEnd } from '../agents/index.js'
 import type { ReadyArm } from './arm.js'
 import { consult, type Exchange } from './layer/consultation.js'
-import { blameTree, checkWork, DiskWatch, inspectWork, renderChecks, whyMissed, type Checked, type Work, type Workbench } from '../tasks/index.js'
+import {
+  blameTree,
+  checkWork,
+  DiskWatch,
+  inspectWork,
+  renderChecks,
+  whyMissed,
+  type Checked,
+  type Work,
+  type Workbench,
+} from '../tasks/index.js'
 import { clipText } from '../text/index.js'
 import { clipList, type IntentDetail } from './measure/detail.js'
 import { accuracyOf, judge } from './measure/judge.js'
@@ -136,7 +146,8 @@ export class Attempt {
     this.#disk.check()
     try {
       const work = this.#keepEvidence()
-      if (this.#neverBegan(work)) throw new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
+      if (this.#neverBegan(work))
+        throw new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
       trial.measure(await measureStructure(workbench, trial.signal))
       const checked = await checkWork(workbench, work, trial.signal)
       trial.attach('checks.txt', renderChecks(checked.checks))

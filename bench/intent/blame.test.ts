@@ -15,8 +15,8 @@ async function attempt(arm, oracle = {}) {
 
 /** From now on the disk has this much room. */
 function setRoom(bytes) {
-  const room = { type: 0, bsize: 1, blocks: 1e9, bfree: bytes, bavail: bytes, files: 0, ffree: 0 }
-  vi.mocked(statfsSync).mockReturnValue(room as never)
+  const room = Object.assign(statfsSync('.'), { bsize: 1, blocks: 1e9, bfree: bytes, bavail: bytes, files: 0 })
+  vi.mocked(statfsSync).mockReturnValue(room)
   onTestFinished(() => void vi.mocked(statfsSync).mockReset())
 }
 
@@ -43,7 +43,10 @@ describe('an agent gets no error from', () => {
   test('any tree that cannot be measured, where an untouched one can', async () => {
     const reset = vi.spyOn(Copy.prototype, 'resetIgnored').mockRejectedValueOnce(new Error('ELOOP'))
     onTestFinished(() => reset.mockRestore())
-    expect(await attempt({ command: FIX })).toMatchObject({ status: 'failed', reason: expect.stringContaining('cannot be measured') })
+    expect(await attempt({ command: FIX })).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining('cannot be measured'),
+    })
   })
 
   test('saying that the disk is full', async () => {
@@ -58,7 +61,10 @@ describe('an agent gets no error from', () => {
       setRoom(0)
       throw Object.assign(new Error('no space left on device'), { code: 'ENOSPC' })
     }
-    expect(await attempt({ agent })).toMatchObject({ status: 'failed', reason: expect.stringContaining('filled the disk') })
+    expect(await attempt({ agent })).toMatchObject({
+      status: 'failed',
+      reason: expect.stringContaining('filled the disk'),
+    })
   })
 })
 

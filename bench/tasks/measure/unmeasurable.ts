@@ -8,7 +8,8 @@ import { checkWork, inspectWork } from './measure.js'
  * returns the reason for its miss. Otherwise the task or the machine is at fault, and it throws.
  */
 export async function blameTree(workbench: Workbench, error: unknown, signal?: AbortSignal): Promise<string> {
-  if (signal?.aborted || error instanceof StorageError || ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? '')) throw error
+  if (signal?.aborted || error instanceof StorageError || ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? ''))
+    throw error
   const untouched = await workbench.another(signal)
   try {
     await checkWork(untouched, inspectWork(untouched), signal)
