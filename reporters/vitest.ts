@@ -1,22 +1,25 @@
 import { rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import type { Reporter, TestCase, TestModule, Vitest } from 'vitest/node'
-import type { z } from 'zod'
+import { z } from 'zod'
 import {
   COMPLETENESS,
+  endTurn,
   holdsRun,
   judgeRun,
   lockFolder,
   moveAside,
   moveRun,
-  newRunId,
   readProgress,
+  reopen,
   requireArms,
   requireDistinctNames,
   requireFinished,
   requireGatedArms,
   settingsSchema,
   sharedSettingsSchema,
+  startingSettings,
+  type RunData,
   type Settings,
 } from '../bench/experiment/index.js'
 import { InputError, messageOf, parseValue } from '../bench/files/index.js'
@@ -25,7 +28,7 @@ import { finishRun } from './finish-run.js'
 import { Progress } from './progress.js'
 import { renderTerminal } from './terminal.js'
 
-const optionsSchema = sharedSettingsSchema.strict()
+const optionsSchema = sharedSettingsSchema.extend({ resume: z.boolean().optional() }).strict()
 export type ReporterOptions = z.input<typeof optionsSchema>
 
 /** Gives experiments their settings under plain vitest, and writes their results. */
@@ -37,6 +40,7 @@ export default class IntentbenchReporter implements Reporter {
   #vitest: Vitest | undefined
   #settings: Settings | undefined
   #progress: Progress | undefined
+  #unlock: (() => void) | undefined
 
   constructor(options: ReporterOptions = {}) {
     this.#options = parseValue(options, optionsSchema, "the intentbench reporter's options")
@@ -51,20 +55,25 @@ export default class IntentbenchReporter implements Reporter {
   }
 
   onTestRunStart(): void {
-    const run = newRunId()
     this.#experiments.clear()
-    const { mock = false } = this.#options
-    this.#settings = settingsSchema.parse({
-      ...this.#options,
-      run,
-      // Most vitest runs hold no experiment, so the results folder is left alone until this one proves to.
-      out: join(this.#resultsFolder(), `vitest-${run}`),
-      mock: mock || mockForced(),
-      mockChosen: mock,
-      ui: this.#vitest?.config.ui,
-    })
+    const { mock = false, resume, seed } = this.#options
+    const folder = this.#resultsFolder()
+    const earlier = resume ? this.#reopen(folder) : undefined
+    const given = { ...this.#options, mock: mock || mockForced(), mockChosen: mock, ui: this.#vitest?.config.ui }
+    const settings = startingSettings(settingsSchema.parse(given), { seedGiven: seed !== undefined, earlier })
+    // Most vitest runs hold no experiment, so the results folder is left alone until this one proves to.
+    this.#settings = { ...settings, out: resume ? folder : join(folder, `vitest-${settings.run}`) }
     this.#progress = new Progress({ mock: this.#settings.mock, inPlace: false })
     this.#vitest?.provide('intentbench', this.#settings)
+  }
+
+  /** With `resume`, the run is written in its folder from the start, so that it can go on after Ctrl-C. */
+  #reopen(folder: string): RunData | undefined {
+    this.#unlock = lockFolder(folder)
+    endTurn(folder)
+    const earlier = readProgress(folder)
+    if (earlier) reopen(folder, earlier)
+    return earlier
   }
 
   onTestModuleCollected(module: TestModule): void {
@@ -81,20 +90,22 @@ export default class IntentbenchReporter implements Reporter {
 
   async onTestRunEnd(): Promise<void> {
     const settings = this.#settings
-    if (settings?.out === undefined || !holdsRun(settings.out)) return
-    this.#progress?.end()
     try {
+      if (settings?.out === undefined || !holdsRun(settings.out)) return
+      this.#progress?.end()
       await this.#report(settings.out, settings)
     } catch (error) {
       this.#vitest?.logger.error(`intentbench: ${messageOf(error)}`)
       process.exitCode ||= error instanceof InputError ? 2 : 4
+    } finally {
+      this.#unlock?.()
     }
   }
 
   async #report(staged: string, settings: Settings): Promise<void> {
     requireDistinctNames([...this.#experiments.values()])
     const { results, plans, records } = await finishRun(staged)
-    const folder = this.#publish(staged)
+    const folder = this.#options.resume ? staged : this.#publish(staged)
     const outcome = judgeRun(results, plans, settings)
     const where = relative(process.cwd(), join(folder, 'results.md'))
     this.#vitest?.logger.log(`\n${renderTerminal(results, records, outcome)}\n\nReport: ${where}\n`)

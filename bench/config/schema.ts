@@ -10,8 +10,6 @@ export const sharedKeys = {
   /** Bundled suites that a bare `intentbench run` runs. */
   suite: z.array(z.string().min(1)).optional(),
   concurrency: z.int().min(1).optional(),
-  budgetUsd: z.number().positive().optional(),
-  budgetTokens: z.number().positive().optional(),
 }
 
 /** The config keys of every instrument in a list, as one type. */

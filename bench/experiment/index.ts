@@ -28,7 +28,7 @@ export type {
   Task,
   Trial,
 } from './define/definition.js'
-export { collectSuites, experiment, registerTrials } from './define/experiment.js'
+export { collectSuites, experiment } from './define/experiment.js'
 export { requireDistinctNames, requireOrderableNames, requireUsableName } from './define/names.js'
 export {
   gatesSchema,
@@ -43,8 +43,8 @@ export { versioned, versionStamp } from './define/versions.js'
 export { Budget } from './plan/budget.js'
 export { planDifferences } from './plan/plan-changes.js'
 export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'
-export { estimateCost, requireModelFor, requirePrices, type CostEstimate } from './plan/preflight.js'
-export { continuePlans } from './plan/resume.js'
+export { estimateCost, requireModelFor, type CostEstimate } from './plan/preflight.js'
+export { planWork, startingSettings } from './plan/work.js'
 export { blocksWithout, cellsOf, countTrials, inRunningOrder, type TrialGroup } from './plan/schedule.js'
 export {
   cellKey,
@@ -66,5 +66,7 @@ export { mergeSources } from './store/merge.js'
 export { rawResultsText } from './store/raw.js'
 export { holdsRun, readRun, readRuns, type StoredRun } from './store/read-runs.js'
 export { savedLines, savedLineSchema } from './store/replies.js'
+export { endTurn } from './store/turn.js'
+export { registerTrials } from './trial/register.js'
 export { Session } from './trial/session.js'
 export { assertGate, showRecord, trialTest, type TrialMeta } from './trial/trial-test.js'

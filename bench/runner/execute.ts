@@ -9,6 +9,7 @@ import {
   readProgress,
   reopen,
   requireFinished,
+  startingSettings,
   type Plan,
   type RunData,
 } from '../experiment/index.js'
@@ -22,7 +23,7 @@ import type { Executor, Work, WorkResult } from './executor.js'
 import { showUntilInterrupted } from './ui.js'
 import { localExecutor } from './vitest/executor.js'
 import { VitestHost, type LoadedSuites } from './vitest/host.js'
-import { planRun, recordedPlans, settingsFor } from './plan-run.js'
+import { planRun, recordedPlans } from './plan-run.js'
 import type { RunRequest } from './request.js'
 import { suiteFiles } from './selection.js'
 
@@ -79,7 +80,8 @@ class Execution {
     if (!request.resume && !request.fresh && !request.dryRun) requireFinished(out, shownPath(out))
     this.#earlier = request.resume ? readProgress(out) : undefined
     this.#recorded = recordedPlans(request)
-    this.#request = { ...request, settings: settingsFor(request, this.#earlier, this.#recorded) }
+    const origin = { seedGiven: request.seedGiven, earlier: this.#earlier, recorded: this.#recorded }
+    this.#request = { ...request, settings: startingSettings(request.settings, origin) }
     this.#files = files
     this.#host = host
     this.#interrupt = interrupt

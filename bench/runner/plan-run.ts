@@ -1,23 +1,17 @@
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import {
-  blocksWithout,
-  continuePlans,
-  inRunningOrder,
-  newRunId,
+  planWork,
   readRun,
   requireArms,
   requireGatedArms,
   requireModelFor,
-  requirePrices,
   runFiles,
   type TrialGroup,
   type Plan,
   type RunData,
 } from '../experiment/index.js'
 import { InputError } from '../files/index.js'
-import { sum } from '../stats/index.js'
-import { groupBy } from '../text/index.js'
 import { shownPath } from './conclude.js'
 import type { Planned } from './vitest/protocol.js'
 import type { RunRequest } from './request.js'
@@ -32,29 +26,6 @@ export function recordedPlans({ settings: { replay } }: RunRequest): Plan[] {
   )
 }
 
-/** The settings that the suites load under. What was not given comes from the run being resumed or replayed. */
-export function settingsFor(
-  { settings, seedGiven }: RunRequest,
-  earlier: RunData | undefined,
-  recorded: Plan[],
-): RunRequest['settings'] {
-  const source = earlier?.plans ?? recorded
-  const bills = earlier?.records.flatMap(({ bill, budgeted }) => budgeted ?? bill ?? []) ?? []
-  return {
-    ...settings,
-    run: earlier?.plans[0]?.run ?? newRunId(),
-    seed: seedGiven ? settings.seed : (source[0]?.seed ?? settings.seed),
-    repeats: settings.repeats ?? (settings.onlyRepeat === undefined ? undefined : settings.onlyRepeat + 1),
-    earlierRepeats: Object.fromEntries(source.map(({ suite, repeats }) => [suite, repeats])),
-    model: settings.model ?? recorded[0]?.model,
-    resumed: earlier !== undefined,
-    spent: {
-      tokens: sum(bills.map(({ tokens }) => tokens ?? 0)),
-      costUsd: sum(bills.map(({ costUsd }) => costUsd ?? 0)),
-    },
-  }
-}
-
 /** Checks what the suites planned against what was asked, and gives the plans and the trials left to run. */
 export function planRun(
   loaded: Planned,
@@ -66,12 +37,9 @@ export function planRun(
   const selected = loaded.plans.filter(({ tasks }) => tasks.length > 0)
   requireSelection(selected, loaded.armNames, request)
   const fresh = selected.map((plan) => ({ ...plan, command, replayOf: recorded[0]?.run }))
-  const plans = earlier ? continuePlans(earlier, fresh, shownPath(settings.out)) : fresh
-  if (!request.dryRun && request.queue === undefined) requireModelFor(plans, settings)
-  requirePrices(plans, settings)
-  const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
-  const bySuite = groupBy(blocksWithout(done, plans), ({ suite }) => suite)
-  return { plans, groups: [...bySuite.values()].flatMap((groups) => inRunningOrder(groups, settings.seed)) }
+  const work = planWork(fresh, earlier, settings, shownPath(settings.out))
+  if (!request.dryRun && request.queue === undefined) requireModelFor(work.plans, settings)
+  return work
 }
 
 function requireSelection(plans: readonly Plan[], armNames: string[], { settings }: RunRequest): void {

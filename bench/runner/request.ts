@@ -57,8 +57,6 @@ export function requestFrom(
     settingsSchema,
     'the command line',
   )
-  // The mock and a replay spend nothing, and the mock has no price.
-  const free = settings.mock || settings.replay !== undefined
   const selection = selectSuites({ files, suites: suite }, flags, config)
   return {
     selection,
@@ -66,7 +64,6 @@ export function requestFrom(
       ...settings,
       out: resolve(settings.out ?? 'results'),
       replay: settings.replay && resolve(settings.replay),
-      budgetUsd: free ? undefined : settings.budgetUsd,
     },
     seedGiven: given['seed'] !== undefined,
     command: command && [

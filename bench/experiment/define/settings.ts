@@ -40,6 +40,8 @@ export const sharedSettingsSchema = z.object({
   arms: z.array(z.string()).optional(),
   repeats: z.int().min(1).optional(),
   seed: z.int().min(0).optional(),
+  budgetUsd: z.number().positive().optional(),
+  budgetTokens: z.number().positive().optional(),
   /** Start a live run whatever its estimated cost. */
   yes: z.boolean().optional(),
   /** Seconds that an arm may take. */
@@ -62,8 +64,6 @@ export const settingsSchema = sharedSettingsSchema.extend({
   onlyRepeat: z.int().min(0).optional(),
   concurrency: z.int().min(1).default(4),
   shard: shardSchema.optional(),
-  budgetUsd: z.number().positive().optional(),
-  budgetTokens: z.number().positive().optional(),
   /** What the run spent before this process or batch, which counts against its budgets. */
   spent: z.object({ tokens: z.number(), costUsd: z.number() }).default({ tokens: 0, costUsd: 0 }),
   /** When to start no more trials, in milliseconds since 1970. */

@@ -88,7 +88,7 @@ function register(suites: readonly Suite[], { groups }: Batch, session: Session)
         `${name}: task ${changed?.task} is not what it was when the run began. A suite must give the same tasks each time that it loads.`,
       )
     }
-    describe(name, () => registerTrials(suite, own, session))
+    describe(name, () => registerTrials(suite, own, () => session))
   }
 }
 

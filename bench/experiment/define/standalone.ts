@@ -1,0 +1,78 @@
+import { afterAll, beforeAll, describe, test } from 'vitest'
+import { InputError } from '../../files/index.js'
+import { needsConsent } from '../../model/index.js'
+import { dollars } from '../../text/index.js'
+import type { GateResult } from '../analysis/gates.js'
+import { judgeRun, requireGatedArms } from '../analysis/outcome.js'
+import { summarize } from '../analysis/summary.js'
+import { estimateCost, requireModelFor } from '../plan/preflight.js'
+import { planWork, spentOn } from '../plan/work.js'
+import { cellKey } from '../record.js'
+import { readProgress } from '../store/folder.js'
+import type { RunData } from '../store/journal.js'
+import { takeTurn } from '../store/turn.js'
+import { registerTrials } from '../trial/register.js'
+import { Session } from '../trial/session.js'
+import { assertGate, showRecord, trialTest } from '../trial/trial-test.js'
+import type { Settings } from './settings.js'
+import type { Suite } from './suite.js'
+
+/** Under the user's own vitest, a suite runs what is left of its plan and then its own gates. */
+export function registerStandalone(suite: Suite, settings: Settings): void {
+  const { out, resumed, ui } = settings
+  const earlier = resumed && out !== undefined ? ownPart(readProgress(out), suite.name) : undefined
+  const { plans, groups } = planWork([suite.plan()], earlier, settings, out ?? '')
+  requireModelFor(plans, settings)
+  for (const { gates = {}, tasks } of plans) {
+    requireGatedArms(gates, suite.armNames)
+    if (tasks.length === 0) throw new InputError(`experiment "${suite.name}" has no task to run. Give it at least one.`)
+  }
+  const { atLeastUsd } = estimateCost(plans, groups, settings)
+  if (needsConsent(atLeastUsd, settings)) {
+    throw new InputError(
+      `experiment "${suite.name}" would cost about ${dollars(atLeastUsd)}. Give the reporter a budgetUsd, or { yes: true }.`,
+    )
+  }
+  const kept = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
+  const records = new Map(kept.map((record) => [cellKey(record), record]))
+  const gates = (): GateResult[] =>
+    judgeRun(summarize({ plans, records: [...records.values()] }), plans, settings).gates
+  let results: GateResult[] | undefined
+
+  describe(suite.name, { shuffle: false }, () => {
+    const session = sessionOfSuite(settings)
+    beforeAll(() => plans.forEach((plan) => session().writePlan(plan)))
+    for (const record of kept) trialTest(record, (context) => showRecord(record, context, { ui, folder: out }))
+    registerTrials(suite, groups, session, (record) => records.set(cellKey(record), record))
+    for (const [index, { name }] of gates().entries()) {
+      test(`gate: ${name}`, { concurrent: false, retry: 0 }, () => {
+        const result = (results ??= gates())[index]
+        if (result) assertGate(result)
+      })
+    }
+  })
+}
+
+function ownPart(run: RunData | undefined, name: string): RunData | undefined {
+  const isOwn = ({ suite }: { suite: string }): boolean => suite === name
+  return run && { plans: run.plans.filter(isOwn), records: run.records.filter(isOwn) }
+}
+
+/** Suites may run in separate processes, so under a budget they take turns, and each starts from what the journal shows spent. */
+function sessionOfSuite(settings: Settings): () => Session {
+  const { out, budgetUsd, budgetTokens } = settings
+  let { spent } = settings
+  let session: Session | undefined
+  let endTurn: (() => void) | undefined
+  beforeAll(async () => {
+    if (out === undefined || (budgetUsd ?? budgetTokens) === undefined) return
+    endTurn = await takeTurn(out)
+    spent = spentOn(readProgress(out)?.records ?? [])
+  }, 0)
+  afterAll(() => {
+    session?.close()
+    endTurn?.()
+    if (session?.haltCause) throw session.haltCause
+  })
+  return () => (session ??= new Session({ ...settings, spent }))
+}

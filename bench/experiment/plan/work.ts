@@ -1,0 +1,77 @@
+import type { Amount } from '../../model/index.js'
+import { sum } from '../../stats/index.js'
+import { groupBy } from '../../text/index.js'
+import type { Settings } from '../define/settings.js'
+import type { TrialRecord } from '../record.js'
+import { newRunId } from '../store/folder.js'
+import type { RunData } from '../store/journal.js'
+import type { Plan } from './plan.js'
+import { requirePrices } from './preflight.js'
+import { continuePlans } from './resume.js'
+import { blocksWithout, inRunningOrder, type TrialGroup } from './schedule.js'
+
+interface Origin {
+  seedGiven?: boolean
+  /** The run being resumed. */
+  earlier: RunData | undefined
+  /** The plans of the run being replayed. */
+  recorded?: Plan[]
+}
+
+/** The settings that the suites load under. What was not given comes from the run being resumed or replayed. */
+export function startingSettings<Given extends Settings>(
+  settings: Given,
+  { seedGiven, earlier, recorded = [] }: Origin,
+): Given {
+  const source = earlier?.plans ?? recorded
+  // The mock and a replay spend nothing, and the mock has no price.
+  const free = settings.mock || settings.replay !== undefined
+  return {
+    ...settings,
+    run: earlier?.plans[0]?.run ?? newRunId(),
+    seed: seedGiven ? settings.seed : (source[0]?.seed ?? settings.seed),
+    repeats: settings.repeats ?? (settings.onlyRepeat === undefined ? undefined : settings.onlyRepeat + 1),
+    earlierRepeats: Object.fromEntries(source.map(({ suite, repeats }) => [suite, repeats])),
+    model: settings.model ?? recorded[0]?.model,
+    budgetUsd: free ? undefined : settings.budgetUsd,
+    resumed: earlier !== undefined,
+    spent: spentOn(earlier?.records ?? []),
+  }
+}
+
+/** What these records count for against a budget. */
+export function spentOn(records: readonly TrialRecord[]): Amount {
+  const bills = records.flatMap(({ bill, budgeted }) => budgeted ?? bill ?? [])
+  return { tokens: sum(bills.map(({ tokens }) => tokens ?? 0)), costUsd: sum(bills.map(({ costUsd }) => costUsd ?? 0)) }
+}
+
+/** The plans to go by and the trials left to run, in running order. `folder` names the earlier run in messages. */
+export function planWork(
+  fresh: Plan[],
+  earlier: RunData | undefined,
+  settings: Settings,
+  folder: string,
+): { plans: Plan[]; groups: TrialGroup[] } {
+  const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
+  const plans = earlier ? continueWithSelfChecks(earlier, fresh, done, folder) : fresh
+  requirePrices(plans, settings)
+  const bySuite = groupBy(blocksWithout(done, plans), ({ suite }) => suite)
+  return { plans, groups: [...bySuite.values()].flatMap((groups) => inRunningOrder(groups, settings.seed)) }
+}
+
+/**
+ * A bundled suite that calls no model checks our own code, so it changes with each release. That must not cost a paid
+ * run its resume: one that had not begun takes today's plan, and one that had finished stands as it is.
+ */
+function continueWithSelfChecks(earlier: RunData, fresh: Plan[], done: TrialRecord[], folder: string): Plan[] {
+  const settled = new Map<string, Plan>()
+  for (const before of earlier.plans) {
+    const plan = fresh.find(({ suite }) => suite === before.suite)
+    if (!plan?.instrument || plan.tokensPerTrial !== 0 || plan.tasks.length !== before.tasks.length) continue
+    if (!done.some(({ suite }) => suite === before.suite)) settled.set(plan.suite, plan)
+    else if (plan.repeats === before.repeats && blocksWithout(done, [before]).length === 0)
+      settled.set(plan.suite, before)
+  }
+  const standIn = (plan: Plan): Plan => settled.get(plan.suite) ?? plan
+  return continuePlans({ ...earlier, plans: earlier.plans.map(standIn) }, fresh.map(standIn), folder)
+}

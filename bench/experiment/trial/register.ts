@@ -1,0 +1,32 @@
+import type { Suite } from '../define/suite.js'
+import { cellsOf, type TrialGroup } from '../plan/schedule.js'
+import type { TrialRecord } from '../record.js'
+import type { Session } from './session.js'
+import { showRecord, trialTest, withoutStack } from './trial-test.js'
+
+export function registerTrials(
+  suite: Suite,
+  blocks: TrialGroup[],
+  sessionOf: () => Session,
+  onRecord?: (record: TrialRecord) => void,
+): void {
+  for (const block of blocks) {
+    for (const cell of cellsOf(block)) {
+      trialTest(cell, async (context) => {
+        const session = sessionOf()
+        const { ui, out, mock } = session.settings
+        const record = await session.run(suite, block, cell)
+        if (!record) return context.skip(`not run: ${session.haltCause?.message ?? session.stopReason}`)
+        onRecord?.(record)
+        if (mock) assertScripted(record, suite.mockPasses(cell))
+        await showRecord(record, context, { ui, folder: out })
+      })
+    }
+  }
+}
+
+function assertScripted({ status, reason }: TrialRecord, passes: boolean | undefined): void {
+  const scripted = passes ? 'passed' : 'failed'
+  if (passes === undefined || status === 'skipped' || status === scripted) return
+  throw withoutStack(`MOCK: the script says that this trial ${scripted}, but it ${status}. ${reason ?? ''}`.trim())
+}
