@@ -1,4 +1,5 @@
-import { readdirSync, symlinkSync } from 'node:fs'
+import { spawn, spawnSync } from 'node:child_process'
+import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { z } from 'zod'
@@ -89,10 +90,53 @@ test('a failed write names its cure, and leaves no draft', () => {
   expect(readdirSync(folder)).toEqual(['file', 'inner'])
 })
 
-test("a write does not follow a link in its draft's place", () => {
-  const other = fileOf('kept')
+test("a write leaves a file of the user's that is named like a draft", () => {
+  const folder = scratchFolder({ 'a.part': 'kept' })
+  writeWhole(join(folder, 'a'), 'new')
+  expect(readText(join(folder, 'a.part'), { what: 'file' })).toBe('kept')
+})
+
+test('two writers of one file do not collide', () => {
   const path = join(scratchFolder(), 'a')
-  symlinkSync(other, `${path}.part`)
-  expect(() => writeWhole(path, 'new')).toThrow('cannot write')
-  expect(readText(other, { what: 'file' })).toBe('kept')
+  function* interrupted() {
+    writeWhole(path, 'inner')
+    yield 'outer'
+  }
+  writeWhole(path, interrupted())
+  expect(readText(path, { what: 'file' })).toBe('outer')
+})
+
+test('input with no end is refused at the limit', () => {
+  expect(() => readText('/dev/zero', { what: 'spec' })).toThrow('this spec is over the limit of 16 MiB')
+})
+
+test('a pipe is read whole', () => {
+  const folder = scratchFolder({ source: 'line\n'.repeat(100_000) })
+  spawnSync('mkfifo', ['pipe'], { cwd: folder })
+  spawn('sh', ['-c', 'cat source > pipe'], { cwd: folder })
+  expect(readText(join(folder, 'pipe'), { what: 'spec' })).toBe('line\n'.repeat(100_000))
+})
+
+test.for([
+  'rubric:\n  - The colour #fff is kept.',
+  'rubric: Fix #12',
+  'rubric: It is kept\n  and #2 MUST NOT change',
+  'rubric: #fff is kept',
+  'rubric:\n  - #fff is kept',
+])('YAML text that a # would cut short is refused: %j', (text) => {
+  expect(() => parseYaml(text, z.unknown(), 'f')).toThrow(/^f:\d: rubric: YAML drops all from the # on/)
+})
+
+test.for([
+  ['a: "The colour #fff" #note', 'The colour #fff'],
+  ['a: |\n  The colour #fff\n', 'The colour #fff\n'],
+  ['a: some words # a note', 'some words'],
+  ['a: some words\n#b: off', 'some words'],
+  ['a: C# or F#', 'C# or F#'],
+  ['a: 30 #seconds', 30],
+  ['a: task-1 #old', 'task-1'],
+  ['a: #note\n  - b', ['b']],
+  ['a:\n#b: off', null],
+])('a YAML comment, or a # inside text, is no fault: %j', ([text, a]) => {
+  expect(parseYaml(text, z.unknown(), 'f')).toEqual({ a })
 })

@@ -15,12 +15,16 @@ const CURES: Partial<Record<Yaml.ErrorCode, string>> = {
   TAB_AS_INDENT: 'Indent with spaces.',
 }
 
+const WORDS = /\s|^\p{L}+\p{P}?$/u
+const HASH_IN_TEXT = /[ \t]*#[^\s#]/y
+
 /** Given the keys that lead to a value, says whether it is text. As text, `007` and `3.10` keep their digits. */
 export type IsText = (keys: readonly string[]) => boolean
 
 /** Well-formed YAML, with the lines of its parts. */
 export class YamlText {
   readonly contents: unknown
+  readonly #text: string
   readonly #source: string
   readonly #document: Yaml.Document
   readonly #lines: Yaml.LineCounter
@@ -28,6 +32,7 @@ export class YamlText {
   constructor(text: string, source: string, isText?: IsText) {
     refuseFence(text, source)
     const { LineCounter, parseDocument } = load('yaml')
+    this.#text = text
     this.#source = source
     this.#lines = new LineCounter()
     // The library's own check for repeated keys is quadratic.
@@ -55,6 +60,7 @@ export class YamlText {
   #inspect(node: unknown, keys: readonly string[], isText: IsText | undefined): void {
     const { isMap, isScalar, isSeq } = load('yaml')
     if (isScalar(node) && typeof node.value === 'number' && isText?.(keys)) node.value = node.source
+    if (isScalar(node)) this.#refuseCutAtHash(node, keys)
     if (isSeq(node)) for (const item of node.items) this.#inspect(item, keys, isText)
     if (!isMap(node)) return
     const seen = new Set<string>()
@@ -65,6 +71,18 @@ export class YamlText {
       seen.add(name)
       this.#inspect(value, [...keys, name], isText)
     }
+  }
+
+  /** `The colour #fff is kept.` would load as "The colour". After a number or a name such as `t-1`, it is a comment. */
+  #refuseCutAtHash({ type, value, range }: Yaml.Scalar, keys: readonly string[]): void {
+    if (type !== 'PLAIN' || !range) return
+    const [start, end] = range
+    const words = value === null ? start === end : typeof value === 'string' && WORDS.test(value)
+    HASH_IN_TEXT.lastIndex = end
+    if (!words || !HASH_IN_TEXT.test(this.#text)) return
+    throw new InputError(
+      `${this.#source}:${this.lineAt(end)}: ${keys.join('.') || 'top level'}: YAML drops all from the # on, as a comment. Put the text in quotes, or a space after the #.`,
+    )
   }
 
   #refuse(offset: number, problem: string): never {
