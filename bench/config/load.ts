@@ -1,8 +1,7 @@
-import { isUtf8 } from 'node:buffer'
 import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { z } from 'zod'
-import { InputError, messageOf, packageEntries, parseValue, readBytes } from '../files/index.js'
+import { InputError, messageOf, packageEntries, parseValue, requireUtf8 } from '../files/index.js'
 import type { InstrumentConfig } from '../instrument/index.js'
 import { instruments } from '../instruments.js'
 import { sharedKeys, type Config } from './schema.js'
@@ -13,7 +12,7 @@ const DEFAULT_NAMES = ['ts', 'mts', 'js', 'mjs'].map((extension) => `intentbench
 export async function loadConfig(named: string | undefined): Promise<Config> {
   const path = named ?? DEFAULT_NAMES.find((name) => existsSync(name))
   if (path === undefined) return {}
-  requireUtf8(path)
+  requireUtf8(path, { what: 'config file' })
   const parts = await instrumentConfigs()
   const schema = z.strictObject(sharedKeys).extend(merged(parts.map(({ keys }) => keys)))
   const config = parseValue(await printingToStderr(() => importDefault(path)), schema, path)
@@ -41,12 +40,6 @@ function instrumentConfigs(): Promise<InstrumentConfig[]> {
 
 function merged<Value>(objects: (Record<string, Value> | undefined)[]): Record<string, Value> {
   return Object.fromEntries(objects.flatMap((object) => Object.entries(object ?? {})))
-}
-
-/** The module loader reads every file as UTF-8, and would silently garble another encoding. */
-function requireUtf8(path: string): void {
-  if (isUtf8(readBytes(path, { what: 'config file' }))) return
-  throw new InputError(`${path}: this config file is not valid UTF-8. Save it as UTF-8.`)
 }
 
 /** Standard output is for results, so what a config file logs goes to standard error. */

@@ -52,7 +52,8 @@ export function removeOwn(path: string, signature: Signature): void {
 
 /** The signature of a file that has exactly this content. */
 export function holding(content: string | Uint8Array): Signature {
-  return (path) => lstatSync(path).size === Buffer.byteLength(content) && readFileSync(path).equals(Buffer.from(content))
+  return (path) =>
+    lstatSync(path).size === Buffer.byteLength(content) && readFileSync(path).equals(Buffer.from(content))
 }
 
 function endsOf(path: string): string {

@@ -51,7 +51,7 @@ function readUpTo(path: string, maxBytes: number): Buffer | undefined {
     const { size } = fstatSync(descriptor)
     if (size > maxBytes) return undefined
     let bytes = Buffer.allocUnsafe(size > 0 ? size + 1 : FIRST_PIECE)
-    for (let length = 0; length <= maxBytes; ) {
+    for (let length = 0; length <= maxBytes;) {
       if (length === bytes.length) bytes = Buffer.concat([bytes], Math.min(2 * length, maxBytes + 1))
       const read = readSync(descriptor, bytes, length, bytes.length - length, null)
       if (read === 0) return bytes.subarray(0, length)

@@ -38,9 +38,12 @@ test('a folder verifies only once it is finalized, and not with any byte altered
 
 test.each(FILES.slice(2))('a run that stops while writing %s does not verify', (name) => {
   const { folder, store } = started()
-  writeFiles(folder, { [`${name}.part/in-the-way`]: '' })
+  const running = readFileSync(join(folder, 'manifest.json'))
+  rmSync(join(folder, name), { force: true })
+  writeFiles(folder, { [`${name}/in-the-way`]: '' })
   expect(() => store.finalize({}, 'summary')).toThrow(StorageError)
-  rmSync(join(folder, `${name}.part`), { recursive: true })
+  rmSync(join(folder, name), { recursive: true })
+  if (name === 'manifest.json') writeFiles(folder, { [name]: running })
   expect(verifyFolder(folder).state).toBe('incomplete')
 })
 

@@ -9,8 +9,6 @@ const TASK_FILE = /^[^.].*\.ya?ml$/i
 /** A path that plainly names a helper, with no glob or variable in it. */
 const SCRIPT = /^[\w./-]+\.(?:[cm]?[jt]s|py|sh|patch|diff)$/
 const NUMBER_KEYS = new Set(['timeout', 'schema_version'])
-/** Unquoted words that mention an issue or a colour, as in `fix bug #12 in the cart`. */
-const CUT_AT_HASH = /^(?:(messy_request)| +question_answer): +[^\s"'|>#][^\n]*? #\w/m
 
 export const bundledBench: string = realpathSync(packagePath('fixtures', 'intent'))
 
@@ -65,13 +63,6 @@ export function loadTask(file: string, earlier: ReadonlyMap<string, IntentTask> 
   const written = parseYaml(text, taskFileSchema, file, (keys) => !NUMBER_KEYS.has(keys.at(-1) ?? ''))
   const refuse: Refuse = (field, message) => {
     throw new InputError(`${file}:${lineFinder(text)(field.split('.'))}: ${field}: ${message}`)
-  }
-  const cutShort = CUT_AT_HASH.exec(text)
-  if (cutShort) {
-    refuse(
-      cutShort[1] ?? 'oracle.question_answer',
-      'YAML drops all from the # on, as a comment. Put the text in quotes, or a space after the #.',
-    )
   }
   const twin = earlier.get(written.id)
   if (twin) refuse('id', `"${written.id}" is also the id in ${twin.file}. Give each task its own.`)
