@@ -174,10 +174,12 @@ export class Copy {
     return place
   }
 
-  #accessFor({ network, hidden, readOnly = [], writable = [], temporary = [] }: Access): Access {
+  #accessFor({ network, allowHosts, onRefused, hidden, readOnly = [], writable = [], temporary = [] }: Access): Access {
     const dependencies = this.#attached.map(({ access }) => access())
     return {
       network,
+      allowHosts,
+      onRefused,
       hidden,
       writable: [this.root, ...writable],
       readOnly: [...dependencies.flatMap((access) => access.readOnly ?? []), ...readOnly],

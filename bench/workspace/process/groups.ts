@@ -17,10 +17,14 @@ export class ProcessGroups {
     this.#mark = mark
   }
 
-  /** `pipes` counts the three standard streams. */
-  async start([program = '', ...args]: readonly string[], pipes = 3): Promise<ChildProcess> {
+  /** `pipes` counts the three standard streams. `env` is added to the request's. */
+  async start(
+    [program = '', ...args]: readonly string[],
+    pipes = 3,
+    env: SandboxRequest['env'] = {},
+  ): Promise<ChildProcess> {
     const stdio = Array.from({ length: pipes }, () => 'pipe' as const)
-    const child = spawn(program, args, { cwd: this.#cwd, env: this.#env, detached: true, stdio })
+    const child = spawn(program, args, { cwd: this.#cwd, env: { ...this.#env, ...env }, detached: true, stdio })
     if (child.pid === undefined) await once(child, 'spawn')
     else this.#leaders.push(child.pid)
     return child

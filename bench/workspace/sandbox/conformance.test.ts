@@ -1,6 +1,7 @@
 import { once } from 'node:events'
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
-import { createServer, type AddressInfo } from 'node:net'
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { scratchFolder } from '../../testing/scratch.js'
@@ -24,14 +25,16 @@ async function expectStopped(folder: string) {
 
 /** A port on which this test listens, outside the sandbox. */
 async function listeningPort() {
-  const server = createServer((socket) => socket.end()).listen(0, '127.0.0.1')
+  const server = createServer(({ url }, answer) => answer.end(`served ${url}`)).listen(0, '127.0.0.1')
   onTestFinished(() => void server.close())
   await once(server, 'listening')
   return (server.address() as AddressInfo).port
 }
 
-const connectTo = (port: number) =>
-  `net.connect(${port}, '127.0.0.1', () => console.log('reached')).on('error', () => console.log('refused'))`
+const fetchFrom = (port: number) => `fetch('http://localhost:${port}').then((reply) => reply.text()).then(console.log)`
+
+const connectTo = (port: number | string) =>
+  `net.connect(${port}, '127.0.0.1', function () { console.log('reached'); this.destroy() }).on('error', () => console.log('refused'))`
 
 function everyBackend(run: Run, name: string) {
   test('gives the streams, the exit code and the isolation', async () => {
@@ -115,6 +118,13 @@ function everyBackend(run: Run, name: string) {
 }
 
 function confinesFiles(run: Run) {
+  test("a program in the working folder cannot stand in for the backend's own", async () => {
+    const cwd = scratchFolder()
+    for (const name of ['bwrap', 'nsenter']) writeFileSync(join(cwd, name), '#!/bin/sh\necho planted', { mode: 0o755 })
+    const options = { cwd, env: { PATH: `${cwd}:${process.env['PATH']}` }, allowHosts: ['model.test'] }
+    expect((await run('echo confined', options)).stdout).toBe('confined\n')
+  })
+
   test('only what is listed can be read, and only what is writable can be written', async () => {
     const [unlisted, shown, open] = ['a', 'b', 'c'].map((text) => scratchFolder({ file: text }))
     const line = [unlisted, shown, open].map((folder) => `cat ${folder}/file; echo new > ${folder}/file`).join('; ')
@@ -195,9 +205,57 @@ function blocksNetwork(run: Run) {
   test('without `network`, a server outside is not reached', async () => {
     expect((await run(['node', '-e', connectTo(await listeningPort())])).stdout).toBe('refused\n')
   })
+
+  test('an allowed port on loopback is reached, and its neighbour is not', async () => {
+    const [allowed, other] = [await listeningPort(), await listeningPort()]
+    const allowHosts = [`localhost:${allowed}`]
+    expect((await run(['node', '-e', fetchFrom(allowed)], { allowHosts })).stdout).toBe('served /\n')
+    expect((await run(['node', '-e', connectTo(other)], { allowHosts })).stdout).toBe('refused\n')
+  })
+
+  test('what one command was allowed, the next is not', async () => {
+    const [first, second] = [await listeningPort(), await listeningPort()]
+    await run('true', { allowHosts: [`127.0.0.1:${first}`] })
+    expect((await run(['node', '-e', connectTo(first)], { allowHosts: [`127.0.0.1:${second}`] })).stdout).toBe(
+      'refused\n',
+    )
+  })
+
+  test('the proxy serves allowed hosts, and records the others', async () => {
+    const [allowed, other] = [await listeningPort(), await listeningPort()]
+    const refused: string[] = []
+    const curl = (port: number) => ['', '-p'].map((tunnel) => `curl -sf --noproxy '' ${tunnel} 127.0.0.1:${port}/a`)
+    const { stdout } = await run([...curl(allowed), ...curl(other)].join('; '), {
+      allowHosts: [`127.0.0.1:${allowed}`],
+      onRefused: (host) => refused.push(host),
+    })
+    expect([stdout, refused]).toEqual(['served /aserved /a', [`127.0.0.1:${other}`, `127.0.0.1:${other}`]])
+  })
+
+  test('a command reaches a server that it started itself', async () => {
+    const script = `const server = net.createServer((socket) => { socket.end(); server.close() })
+      server.listen(0, '127.0.0.1', () => ${connectTo('server.address().port')})`
+    expect((await run(['node', '-e', script])).stdout).toBe('reached\n')
+  })
 }
 
 function privatePorts(run: Run) {
+  test('a client that knows no proxy reaches an allowed name, and a look-up of another is recorded', async () => {
+    // The user's own proxy, which answers for every host itself.
+    const outer = createServer().on('connect', ({ url }, socket) => socket.end(`HTTP/1.1 200 OK\r\n\r\nthis is ${url}`))
+    onTestFinished(() => void (outer.close(), vi.unstubAllEnvs()))
+    await once(outer.listen(0, '127.0.0.1'), 'listening')
+    vi.stubEnv('https_proxy', `127.0.0.1:${(outer.address() as AddressInfo).port}`)
+    vi.stubEnv('no_proxy', 'localhost')
+    const refused = new Set<string>()
+    const script = `net.connect(443, 'model.test').pipe(process.stdout); dns.lookup('answers.test', () => {})`
+    const { stdout } = await run(['node', '-e', script], {
+      allowHosts: ['model.test'],
+      onRefused: (host) => refused.add(host),
+    })
+    expect([stdout, [...refused]]).toEqual(['this is model.test:443', ['answers.test']])
+  })
+
   test('a command can serve and reach a port that is taken outside', async () => {
     const port = await listeningPort()
     const script = `const server = net.createServer((socket) => { socket.end(); server.close() })

@@ -4,6 +4,7 @@ import { basename, join, relative, resolve } from 'node:path'
 import { packagePath } from '../../files/index.js'
 import { attempt } from '../attempt.js'
 import { TOOL_CACHES } from '../ignored.js'
+import { ALL_HOSTS, parseHost, type HostRule } from '../network/hosts.js'
 import { isInside } from '../paths.js'
 import type { SandboxRequest } from './sandbox.js'
 import { SYSTEM_FOLDERS, toolchainPaths } from './toolchain.js'
@@ -20,8 +21,17 @@ export interface Access {
   hidden?: readonly string[] | undefined
   /** Folders that start empty and whose content is thrown away. */
   temporary?: readonly string[] | undefined
-  /** Default false: no server outside the sandbox can be reached. */
+  /** True opens the whole network. By default only `allowHosts` can be reached. */
   network?: boolean | undefined
+  /** `HOST` or `HOST:PORT`. `*` opens the whole network. */
+  allowHosts?: readonly string[] | undefined
+  /** Hears of each other host that the command asked for. Without `allowHosts` nothing listens. */
+  onRefused?: ((host: string) => void) | undefined
+}
+
+/** The servers outside the sandbox that a command may reach. */
+export function hostRules({ network, allowHosts = [] }: Access): HostRule[] | 'all' {
+  return network || allowHosts.includes(ALL_HOSTS) ? 'all' : allowHosts.flatMap((text) => parseHost(text) ?? [])
 }
 
 interface Grant {

@@ -7,9 +7,9 @@ export interface Capabilities {
   confinesFiles: boolean
   /** A path can appear at another place, and home, /tmp and `temporary` folders are the command's own. */
   mounts: boolean
-  /** Without `network`, a command reaches no server outside the sandbox. */
+  /** A command reaches no server on this machine, and no web server, but those that `hostRules` allows. */
   blocksNetwork: boolean
-  /** Without `network`, a command has a loopback of its own, so two commands can listen on one port. */
+  /** Unless all is open, a command has a network of its own: nothing else leads out, and two can listen on one port. */
   privatePorts: boolean
 }
 
