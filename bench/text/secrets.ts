@@ -1,18 +1,114 @@
-const SECRET_NAME = /(?:KEY|TOKEN|SECRET|PASSWORD|CREDENTIALS?)$/i
+import { sha256 } from './hash.js'
+import { findSecrets, spellingsOf, type Span, type Spelling } from './secret-search.js'
+import { secretsOf, type Suspicion } from './secret-values.js'
 
-// Shorter values ("none", "dummy") are placeholders, and removing them would garble ordinary words.
-const SHORTEST_SECRET = 8
+/** Lists the variables that came from `.env`. It is a variable itself so that workers inherit it. */
+const DOTENV_NAMES = 'INTENTBENCH_DOTENV_NAMES'
+const GIVEN = 'SECRET'
+const MARK = /\[redacted:([^\s:\]]{1,200}):([\da-f]{4}):(\d{1,9})-(\d{1,9})\]/g
 
-/** Returns a function that removes the environment's keys from text, raw or JSON-escaped. */
-export function secretRedactor(
-  env: NodeJS.ProcessEnv = process.env,
-  more: readonly string[] = [],
-): (text: string) => string {
-  const values = Object.entries(env).flatMap(([name, value]) => (SECRET_NAME.test(name) && value ? [value] : []))
-  const secrets = [...values, ...more]
-    .map((value) => value.trim())
-    .filter((value) => value.length >= SHORTEST_SECRET)
-    .flatMap((value) => [value, JSON.stringify(value).slice(1, -1)])
-  const longestFirst = [...new Set(secrets)].toSorted((a, b) => b.length - a.length)
-  return (text) => longestFirst.reduce((clean, secret) => clean.replaceAll(secret, '[redacted]'), text)
+type Variable = readonly [name: string, value: string, suspicion: Suspicion]
+
+const handedOn = new Set<string>()
+/** Secrets that the environment does not hold, by their value. */
+const remembered = new Map<string, Variable>()
+const spelled = new Map<string, Spelling[]>()
+
+/** These variables go to code that is not ours. Their values are secrets, unless they are plainly ordinary. */
+export function distrustVariables(names: readonly string[]): void {
+  for (const name of names) handedOn.add(name)
+}
+
+/** Secrets from elsewhere than the environment, such as a login's tokens. */
+export function rememberSecrets(values: readonly string[]): void {
+  for (const value of values) remembered.set(value, [GIVEN, value, 'handed-on'])
+}
+
+/** The variables of `.env`, those that the environment overrides too. */
+export function rememberDotEnv(variables: Readonly<Record<string, string>>): void {
+  process.env[DOTENV_NAMES] = Object.keys(variables).join(' ')
+  for (const [name, value] of Object.entries(variables)) remembered.set(`${name}=${value}`, [name, value, 'dotenv'])
+}
+
+function knownSecrets(env: NodeJS.ProcessEnv = process.env, more: readonly string[] = []): Spelling[] {
+  const fromFile = env[DOTENV_NAMES]?.split(' ') ?? []
+  const variables: Variable[] = [
+    ...Object.entries(env).map(
+      ([name, value = '']): Variable => [
+        name,
+        value,
+        handedOn.has(name) ? 'handed-on' : fromFile.includes(name) ? 'dotenv' : 'ambient',
+      ],
+    ),
+    ...more.map((value): Variable => [GIVEN, value, 'handed-on']),
+    ...(env === process.env ? remembered.values() : []),
+  ]
+  return variables.flatMap((variable) => {
+    const key = variable.join('\0')
+    const spellings = spelled.get(key) ?? secretsOf(...variable).flatMap((secret) => spellingsOf(variable[0], secret))
+    spelled.set(key, spellings)
+    return spellings
+  })
+}
+
+function replaced(text: string, spellings: readonly Spelling[], markOf: (span: Span) => string): string {
+  let clean = ''
+  let done = 0
+  for (const span of findSecrets(text, spellings)) {
+    clean += text.slice(done, span.start) + markOf(span)
+    done = span.end
+  }
+  return clean + text.slice(done)
+}
+
+/** Returns a function that removes every secret known by now. With an `env` of your own, only its secrets and `more`. */
+export function secretRedactor(env?: NodeJS.ProcessEnv, more?: readonly string[]): (text: string) => string {
+  const spellings = knownSecrets(env, more)
+  return (text) => replaced(text, spellings, () => '[redacted]')
+}
+
+/** Call it before text is cut, since a part of a secret can no longer be told from other text. */
+export function redact(text: string): string {
+  return secretRedactor()(text)
+}
+
+/** The bounds of the secret that a cut at `at` would split; `at` itself twice if there is none. */
+export function secretAround(text: string, at: number): { start: number; end: number } {
+  return findSecrets(text, knownSecrets()).find(({ start, end }) => start < at && at < end) ?? { start: at, end: at }
+}
+
+/** A value as JSON holds it, with each string and key rewritten. */
+export function mapStrings<Value>(value: Value, rewrite: (text: string) => string): Value {
+  const text = JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'bigint' ? String(inner) : inner))
+  return JSON.parse(text, (_, inner: unknown) => {
+    if (typeof inner === 'string') return rewrite(inner)
+    if (typeof inner !== 'object' || inner === null || Array.isArray(inner)) return inner
+    return Object.fromEntries(Object.entries(inner).map(([key, held]) => [rewrite(key), held]))
+  })
+}
+
+/** Too short to confirm a guess at a secret. It keeps a mark from calling up a secret that its writer never had. */
+function checkOf({ text }: Spelling): string {
+  return sha256(text).slice(0, 4)
+}
+
+/** Replaces each secret by a mark that names its variable, so that `unmaskSecrets` can put it back. */
+export function maskSecrets<Value>(value: Value): Value {
+  const spellings = knownSecrets()
+  const markOf = ({ spelling, offset, start, end }: Span): string =>
+    `[redacted:${spelling.name}:${checkOf(spelling)}:${offset}-${offset + end - start}]`
+  return mapStrings(value, (text) => replaced(text, spellings, markOf))
+}
+
+/** `missing` names the variables that no longer hold the secret. */
+export function unmaskSecrets<Value>(masked: Value): { value: Value; missing: string[] } {
+  const missing = new Set<string>()
+  const value = mapStrings(masked, (text) =>
+    text.replace(MARK, (mark, name: string, check: string, from: string, to: string) => {
+      const spelling = knownSecrets().find((known) => known.name === name && checkOf(known) === check)
+      if (!spelling) missing.add(name)
+      return spelling?.text.slice(Number(from), Number(to)) ?? mark
+    }),
+  )
+  return { value, missing: [...missing] }
 }
