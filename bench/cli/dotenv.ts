@@ -1,4 +1,5 @@
 import { statSync } from 'node:fs'
+import { rememberDotEnv } from '../text/index.js'
 import { readText } from '../files/index.js'
 
 /** Reads `.env` in the current folder. A variable that is already set wins. */
@@ -6,7 +7,7 @@ export async function loadDotEnv(): Promise<void> {
   if (!statSync('.env', { throwIfNoEntry: false })?.isFile()) return
   // Node 20's own parser drops a variable that follows an indented comment or a line of spaces.
   const { parse } = await import('dotenv')
-  for (const [name, value] of Object.entries(parse(readText('.env', { what: 'environment file' })))) {
-    process.env[name] ??= value
-  }
+  const variables = parse(readText('.env', { what: 'environment file' }))
+  for (const [name, value] of Object.entries(variables)) process.env[name] ??= value
+  rememberDotEnv(variables)
 }

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs'
+import { distrustVariables } from '../text/index.js'
 import { runSettings, versioned, type Experiment, type Settings, type Trial } from '../experiment/index.js'
 import { Fault, InputError, parseValue } from '../files/index.js'
 import { defaultModelName } from '../model/index.js'
@@ -44,6 +45,7 @@ export async function intentExperiment(
   run: Settings = runSettings(),
 ): Promise<Experiment<IntentTask, Attempt, Attempt>> {
   const settings = settingsFrom(design, run)
+  distrustVariables(settings.agentEnv)
   const { arms, defaultArms } = await armsFrom(design, { ...settings, mock: run.mock, prices: run.prices })
   const named = run.arms?.filter((name) => arms.has(name)) ?? []
   const running = (named.length > 0 ? named : defaultArms).flatMap((name) => arms.get(name) ?? [])

@@ -1,3 +1,4 @@
+import { redact } from './secrets.js'
 import { sha256 } from './hash.js'
 
 /** "1 task", "2,000 tasks". */
@@ -30,5 +31,7 @@ export function oneLine(text: string, longest = Infinity): string {
 
 /** Keeps a text short enough for a record. */
 export function clipText(text: string, most = 2000): string {
-  return text.length > most ? `${text.slice(0, most)}…` : text
+  if (text.length <= most) return text
+  const clean = redact(text)
+  return clean.length > most ? `${clean.slice(0, most)}…` : clean
 }

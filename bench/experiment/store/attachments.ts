@@ -1,22 +1,23 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, statSync, writeFileSync } from 'node:fs'
 import { dirname, join, sep } from 'node:path'
 import { storing } from '../../files/index.js'
-import { fileNameFor } from '../../text/index.js'
+import { fileNameFor, secretRedactor } from '../../text/index.js'
 import { compareRecords, type Cell, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'
 
-/** Writes a trial's files, and returns their paths inside the run's folder. */
+/** Writes a trial's files without their secrets, and returns their paths inside the run's folder. */
 export function writeAttachments(
   folder: string,
   { suite, task, arm, repeat }: Cell,
   files: Map<string, string>,
 ): string[] {
   const place = [runFiles.attachments, fileNameFor(suite), fileNameFor(task), `${fileNameFor(arm)}-${repeat}`].join('/')
+  const clean = secretRedactor()
   return storing(join(folder, place), () => {
     mkdirSync(join(folder, place), { recursive: true })
     return [...files].map(([name, content]) => {
-      const path = `${place}/${fileNameFor(name)}`
-      writeFileSync(join(folder, path), content)
+      const path = `${place}/${fileNameFor(clean(name))}`
+      writeFileSync(join(folder, path), clean(content))
       return path
     })
   })

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { Fault, parseJson } from '../../files/index.js'
 import { chatReplySchema, type ChatRequest } from '../../model/index.js'
-import { fingerprint } from '../../text/index.js'
+import { fingerprint, maskSecrets, unmaskSecrets } from '../../text/index.js'
 import { cellKey, describeCell, SCHEMA_VERSION, versionSchema, type Cell } from '../record.js'
 import { runFiles } from './files.js'
 import { LineWriter, wholeLines } from './lines.js'
@@ -54,16 +54,30 @@ function load(folder: string, wanted: (trial: string) => boolean): Map<string, S
   return saved
 }
 
-/** Saves replies as they arrive. `earlier` names the trials whose earlier replies may be used again. */
+/** Saves replies as they arrive, with a mark for each secret. `earlier` names the trials whose earlier replies may be used again. */
 export function recordReplies(folder: string, earlier?: (trial: string) => boolean): Replies {
   const saved = earlier && load(folder, earlier)
   const writer = new LineWriter(join(folder, runFiles.replies))
   return {
-    find: (cell, request) => saved?.get(cellKey(cell) + request),
+    find: (cell, request) => {
+      const answer = saved?.get(cellKey(cell) + request)
+      const restored = answer && unmaskSecrets(answer)
+      // Without its secret the reply would do something else, so it is asked for again.
+      return restored?.missing.length === 0 ? restored.value : undefined
+    },
     save: ({ suite, task, arm, repeat }, request, answer) =>
-      writer.append({ schemaVersion: SCHEMA_VERSION, trial: [suite, task, arm, repeat], request, answer }),
+      writer.append({ schemaVersion: SCHEMA_VERSION, trial: [suite, task, arm, repeat], request, answer: maskSecrets(answer) }),
     close: () => writer.close(),
   }
+}
+
+function withSecrets(answer: SavedReply, cell: Cell): SavedReply {
+  const { value, missing } = unmaskSecrets(answer)
+  if (missing.length === 0) return value
+  throw new Fault(
+    'replay',
+    `A reply of ${describeCell(cell)} held the value of ${missing.join(' and ')}, which recordings leave out. Set it as it was, or record again.`,
+  )
 }
 
 export function replayReplies(folder: string, wanted: (trial: string) => boolean): Replies {
@@ -71,7 +85,7 @@ export function replayReplies(folder: string, wanted: (trial: string) => boolean
   return {
     find: (cell, request) => {
       const answer = saved.get(cellKey(cell) + request)
-      if (answer) return answer
+      if (answer) return withSecrets(answer, cell)
       throw new Fault(
         'replay',
         `The recording has no reply to this request of ${describeCell(cell)}. Its prompt, model or task differs, or it never ran: record it again.`,

@@ -8,7 +8,7 @@ import {
   type ChatModel,
   type MockScript,
 } from '../../model/index.js'
-import { secretRedactor } from '../../text/index.js'
+import { mapStrings, secretRedactor } from '../../text/index.js'
 import { Budget } from '../plan/budget.js'
 import type { Plan } from '../plan/plan.js'
 import { cellKey, isMeasured, type Cell, type TrialRecord } from '../record.js'
@@ -28,7 +28,6 @@ export class Session implements TrialHost {
   readonly replies: Replies | undefined
   readonly #journal: Journal | undefined
   readonly #budget: Budget
-  readonly #redact = secretRedactor()
   readonly #models = new Map<number, ChatModel>()
   readonly #haltListeners = new Set<(reason: Error) => void>()
   readonly #admissions = new WeakMap<TrialGroup, Promise<boolean>>()
@@ -67,7 +66,7 @@ export class Session implements TrialHost {
     try {
       if (!(await this.#admit(block)) || this.halted) return undefined
       const made = await suite.run(cell, this)
-      record = made && this.#withoutSecrets(made)
+      record = made && withoutSecrets(made)
       if (record?.bill?.tokens === null) record.budgeted = this.#budget.chargedTo(cellKey(cell))
       if (record) this.#journal?.append({ record })
       return record
@@ -105,7 +104,7 @@ export class Session implements TrialHost {
   attach(cell: Cell, files: Map<string, string>): string[] | undefined {
     const { out } = this.settings
     if (out === undefined || files.size === 0) return undefined
-    return writeAttachments(out, cell, new Map([...files].map(([name, content]) => [name, this.#redact(content)])))
+    return writeAttachments(out, cell, files)
   }
 
   close(): void {
@@ -139,25 +138,16 @@ export class Session implements TrialHost {
       anyEnds: () => new Promise<void>((resolve) => (this.#onTrialEnd = resolve)),
     })
   }
+}
 
-  #withoutSecrets(record: TrialRecord): TrialRecord {
-    const clean = (values: Record<string, unknown> | undefined): Record<string, unknown> | undefined =>
-      values && JSON.parse(JSON.stringify(values, (_, value: unknown) => this.#storable(value)))
-    const reason = record.reason && this.#redact(record.reason).slice(0, LONGEST_REASON)
-    try {
-      return { ...record, reason, settings: clean(record.settings), detail: clean(record.detail) }
-    } catch {
-      return {
-        ...record,
-        reason,
-        settings: clean(record.settings),
-        detail: { problem: 'The detail cannot be written as JSON.' },
-      }
-    }
-  }
-
-  #storable(value: unknown): unknown {
-    return typeof value === 'string' || typeof value === 'bigint' ? this.#redact(String(value)) : value
+function withoutSecrets(record: TrialRecord): TrialRecord {
+  const clean = secretRedactor()
+  const reason = record.reason && clean(record.reason).slice(0, LONGEST_REASON)
+  const settings = record.settings && mapStrings(record.settings, clean)
+  try {
+    return { ...record, reason, settings, detail: record.detail && mapStrings(record.detail, clean) }
+  } catch {
+    return { ...record, reason, settings, detail: { problem: 'The detail cannot be written as JSON.' } }
   }
 }
 

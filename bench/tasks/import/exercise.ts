@@ -97,7 +97,7 @@ export async function patchOf(fixture: FileSet, solution: ReadonlyMap<string, Bu
   const copy = await template.copy({ sandbox: 'off' })
   try {
     for (const [path, bytes] of solution) copy.write(path, bytes, { executable: fixture.get(path)?.executable })
-    const patch = copy.diff(copy.changes(), { maxChars: Infinity })
+    const patch = copy.diff(copy.changes(), { maxChars: Infinity, verbatim: true })
     return patch === '' ? undefined : Buffer.from(patch)
   } finally {
     copy.dispose()

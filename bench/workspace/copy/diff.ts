@@ -3,7 +3,7 @@ import { readFileSync, readlinkSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import type * as Diff from 'diff'
 import { MEBIBYTE } from '../../files/index.js'
-import { count } from '../../text/index.js'
+import { count, secretRedactor } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { leafAt, type Change, type ScannedFolder } from './changes.js'
 import type { TreeEntry } from './tree.js'
@@ -13,6 +13,8 @@ export interface DiffLimits {
   maxChars?: number
   /** For each file, so that one cannot crowd out the rest. Default a quarter of `maxChars`. */
   maxFileChars?: number
+  /** Keeps secrets, for a patch that will be applied. */
+  verbatim?: boolean
 }
 
 const LARGEST_TEXT = MEBIBYTE
@@ -21,7 +23,7 @@ const MOST_EDITS = 1000
 
 const loadDiff: (name: 'diff') => typeof Diff = createRequire(import.meta.url)
 
-/** A unified diff in git's form, for people and judges. It says where it was cut. */
+/** A unified diff in git's form, for people and judges. It holds no secret, and says where it was cut. */
 export function renderDiff(
   before: ScannedFolder,
   after: ScannedFolder,
@@ -29,9 +31,10 @@ export function renderDiff(
   limits: DiffLimits = {},
 ): string {
   const { maxChars = 200_000, maxFileChars = maxChars / 4 } = limits
+  const clean = limits.verbatim ? String : secretRedactor()
   let text = ''
   for (const [index, change] of changes.entries()) {
-    const section = cut(sectionOf(before, after, change), Math.min(maxFileChars, maxChars))
+    const section = cut(clean(sectionOf(before, after, change)), Math.min(maxFileChars, maxChars))
     if (index > 0 && text.length + section.length > maxChars) {
       return `${text}[… ${count(changes.length - index, 'more changed file')} left out …]\n`
     }

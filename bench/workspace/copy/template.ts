@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Fault } from '../../files/index.js'
-import { compareText, fingerprint } from '../../text/index.js'
+import { compareText, fingerprint, redact } from '../../text/index.js'
 import { Copy, type PreparedTree } from './copy.js'
 import { DependencyFolder, findDependencyFolders, dependenciesIn } from '../dependencies/dependencies.js'
 import { installEnvironment } from '../process/environment.js'
@@ -119,5 +119,5 @@ async function runSetup(cwd: string, line: string, signal: AbortSignal | undefin
   const env = { ...installEnvironment(), ...OWN_GIT_ENV }
   const result = await runProcess(line, { cwd, env, signal, timeoutMs: SETUP_TIMEOUT_MS })
   if (result.exitCode === 0) return
-  throw new Fault('task', `The setup command \`${line}\` ${describeEnd(result)}:\n${result.output.slice(-2000).trim()}`)
+  throw new Fault('task', `The setup command \`${line}\` ${describeEnd(result)}:\n${redact(result.output).slice(-2000).trim()}`)
 }

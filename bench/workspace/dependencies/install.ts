@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFile
 import { basename, dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { Fault, readJson } from '../../files/index.js'
-import { fingerprint } from '../../text/index.js'
+import { fingerprint, redact } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { copyEntries, copyEntry, copyFolder } from '../copy/clone.js'
 import { DependencyFolder, findDependencyFolders, makeCacheFolders } from './dependencies.js'
@@ -152,7 +152,7 @@ async function runInstall(
     if (result.exitCode !== 0) {
       throw new Fault(
         'task',
-        `The install command \`${install.command}\` ${describeEnd(result)}:\n${result.output.slice(-2000).trim()}`,
+        `The install command \`${install.command}\` ${describeEnd(result)}:\n${redact(result.output).slice(-2000).trim()}`,
       )
     }
     const folders = findDependencyFolders(cwd).filter((path) => !tree.has(path))
