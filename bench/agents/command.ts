@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { Fault, MEBIBYTE } from '../files/index.js'
-import { commandsIn, describeEnd, scriptsOf, type ProcessResult } from '../workspace/index.js'
+import { CappedOutput, commandsIn, describeEnd, scriptsOf, type ProcessResult } from '../workspace/index.js'
 import { clipText } from '../text/index.js'
 import type { AgentRunner } from './agent.js'
 
@@ -17,10 +17,10 @@ export function commandAgent(command: string): AgentRunner {
     const absent = absentScript(command, workbench.copy.root)
     const flood = new AbortController()
     // Kept as it comes, since a command that is killed gives no result.
-    const head: Buffer[] = []
+    const heard = new CappedOutput(OUTPUT_BYTES)
     let bytes = 0
     const onStdout = (chunk: Buffer): void => {
-      if (bytes < OUTPUT_BYTES) head.push(chunk)
+      heard.add(chunk)
       if ((bytes += chunk.length) > FLOOD_BYTES) flood.abort()
     }
     try {
@@ -38,7 +38,7 @@ export function commandAgent(command: string): AgentRunner {
       trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
       return result.exitCode === 0 ? {} : { remark: describeFailure(result), crashed: true }
     } catch (error) {
-      trajectory.add('agent', { source: 'agent', message: Buffer.concat(head).toString() })
+      trajectory.add('agent', { source: 'agent', message: heard.text() })
       if (!flood.signal.aborted) throw error
       return { unfinished: `The agent's command was stopped after printing ${FLOOD_BYTES / MEBIBYTE} MiB.` }
     }

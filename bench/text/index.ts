@@ -3,5 +3,15 @@ export { canonicalJson, fingerprint, sha256 } from './hash.js'
 export { codeBlock, escapeMarkdown, inlineCode, markdownTable } from './markdown.js'
 export { escapeMarkup } from './markup.js'
 export { compareText, groupBy } from './order.js'
-export { distrustVariables, mapStrings, maskSecrets, redact, rememberDotEnv, rememberSecrets, secretAround, secretRedactor, unmaskSecrets } from './secrets.js'
+export {
+  distrustVariables,
+  mapStrings,
+  maskSecrets,
+  redact,
+  rememberDotEnv,
+  rememberSecrets,
+  secretAround,
+  secretRedactor,
+  unmaskSecrets,
+} from './secrets.js'
 export { clipText, count, fileNameFor, listSome, oneLine, shellQuote } from './words.js'

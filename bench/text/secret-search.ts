@@ -30,7 +30,10 @@ export function spellingsOf(name: string, secret: SecretValue): Spelling[] {
   const ascii = json.replace(/[^ -~]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`)
   const bytes = Buffer.from(text)
   const spelled = [json, inJson(json), ascii, json.replaceAll('/', '\\/'), escapeMarkup(text), bytes.toString('latin1')]
-  const encoded = [encodeURIComponent(bytes.toString()), ...[0, 1, 2].map((skipped) => inBase64(bytes.subarray(skipped)))]
+  const encoded = [
+    encodeURIComponent(bytes.toString()),
+    ...[0, 1, 2].map((skipped) => inBase64(bytes.subarray(skipped))),
+  ]
   const telling = (end: string): string | undefined => (readsAsWords(end) ? undefined : end)
   return [
     { name, text, head: telling(text.slice(0, FRAGMENT)), tail: telling(text.slice(-FRAGMENT)) },

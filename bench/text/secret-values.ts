@@ -11,7 +11,8 @@ const SECRET_NAME =
   /(?:KEY|TOKEN|SECRET|PASSWORD|PASSWD|PASSPHRASE|CREDENTIALS?)\d*(?:_|$)|(?:^|_)(?:PAT|PASS|AUTH|AUTHORIZATION|COOKIE|JWT|KEYS|SECRETS)\d*(?:_|$)|_PWD$/i
 const SETTING_NAME =
   /(?:^|_)(?:MODEL|DEPLOYMENT|REGION|ENV|LEVEL|HOST|PORT|LANG|TZ|VERSION|NAME|USER|FILE|PATH|DIR|SOCK|TYPE|MODE|PROVIDER)$/i
-const ISSUED_TOKEN = /^(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abps]-|npm_(?!config)|hf_|AIza|AKIA)[\w-]{16,}$/
+const ISSUED_TOKEN =
+  /^(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abps]-|npm_(?!config)|hf_|AIza|AKIA)[\w-]{16,}$/
 /** What examples and local services use. Everybody knows them, so they keep nothing secret. */
 const PLACEHOLDER_WORD =
   /^(?:postgres(?:ql)?|mysql|mariadb|redis|mongo(?:db)?|minio(?:admin)?|root|admin|guest|user|pass(?:word)?|secret|token|key|api|change(?:me|it)?|me|example|sample|dummy|fake|placeholder|default|test(?:ing)?|dev(?:elopment)?|local(?:host)?|none|null|empty|true|false|not?|needed|required|your|my|here|ollama|x+|[01]|)$/i
@@ -72,7 +73,12 @@ function loginsIn(value: string): SecretValue[] {
 
 /** As in `?api_key=…`, `Server=db;Password=…` and `{"token": "…"}`. */
 function namedPartsOf(value: string): SecretValue[] {
-  return [...value.replaceAll('?', ' ').replace(/\w+:\/\//g, ' ').matchAll(NAMED_PART)].flatMap(([, name = '', text = '']) =>
+  return [
+    ...value
+      .replaceAll('?', ' ')
+      .replace(/\w+:\/\//g, ' ')
+      .matchAll(NAMED_PART),
+  ].flatMap(([, name = '', text = '']) =>
     SECRET_NAME.test(name.replaceAll('-', '_')) || /^(?:sig|pwd)$/i.test(name) ? password(text, afterName(name)) : [],
   )
 }

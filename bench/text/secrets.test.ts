@@ -69,7 +69,12 @@ test('a secret goes however it is spelled', () => {
   const secret = 'a"b/c&é\\9Xk2Lq7'
   const clean = secretRedactor({ A_KEY: secret, B_KEY: `-----BEGIN KEY-----\n${KEY}\n${KEY.toLowerCase()}` })
   const json = JSON.stringify(secret).slice(1, -1)
-  for (const text of [json, JSON.stringify(json).slice(1, -1), json.replace('é', '\\u00e9'), encodeURIComponent(secret)])
+  for (const text of [
+    json,
+    JSON.stringify(json).slice(1, -1),
+    json.replace('é', '\\u00e9'),
+    encodeURIComponent(secret),
+  ])
     expect(clean(text)).toBe('[redacted]')
   for (const user of ['a:', 'ab:', 'abc:'])
     expect(clean(Buffer.from(user + secret).toString('base64'))).toMatch(/^.{0,8}\[redacted\].{0,4}$/)

@@ -33,13 +33,11 @@ export function rememberDotEnv(variables: Readonly<Record<string, string>>): voi
 function knownSecrets(env: NodeJS.ProcessEnv = process.env, more: readonly string[] = []): Spelling[] {
   const fromFile = env[DOTENV_NAMES]?.split(' ') ?? []
   const variables: Variable[] = [
-    ...Object.entries(env).map(
-      ([name, value = '']): Variable => [
-        name,
-        value,
-        handedOn.has(name) ? 'handed-on' : fromFile.includes(name) ? 'dotenv' : 'ambient',
-      ],
-    ),
+    ...Object.entries(env).map(([name, value = '']): Variable => [
+      name,
+      value,
+      handedOn.has(name) ? 'handed-on' : fromFile.includes(name) ? 'dotenv' : 'ambient',
+    ]),
     ...more.map((value): Variable => [GIVEN, value, 'handed-on']),
     ...(env === process.env ? remembered.values() : []),
   ]

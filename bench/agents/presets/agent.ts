@@ -11,7 +11,7 @@ import {
   type RunOptions,
 } from '../../workspace/index.js'
 import type { Prices } from '../../model/index.js'
-import { environmentFor, findProgram, writeHome, readLog } from './home.js'
+import { environmentFor, findProgram, writeHome, readLog, rememberLogin } from './home.js'
 import { presets } from './list.js'
 import { faultOf, judgeRun, totalOf, type PresetEnd } from './outcome.js'
 import type { AgentStep, Preset, Transcript } from './preset.js'
@@ -112,6 +112,7 @@ export class PresetAgent {
         onStdout: (chunk) => heard.add(chunk),
         signal,
       })
+      .finally(() => rememberLogin(home, launch.login))
       .catch((error: unknown) => {
         const { ending } = report(redact(heard.text()), '')
         // Time that ran out while the provider was failing is not the agent's miss.

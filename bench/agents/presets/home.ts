@@ -1,11 +1,13 @@
 import { accessSync, constants, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
+import { rememberSecrets } from '../../text/index.js'
 import { attempt } from '../../workspace/index.js'
 import { isRecord, parseJson } from '../../model/index.js'
 import type { PresetCall, Login } from './preset.js'
 import { pick } from './route.js'
 
 const LARGEST_LOG_BYTES = 16 * 2 ** 20
+const MOST_TOKENS = 50
 const PROXIES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
 
 /** Where a program is on the user's PATH. A program of the same name in a task's copy is never taken for it. */
@@ -38,7 +40,15 @@ export function writeHome(home: string, { files, login }: PresetCall): string[] 
     mkdirSync(dirname(join(home, path)), { recursive: true })
     writeFileSync(join(home, path), text, { mode: 0o600 })
   }
-  return content?.split('"').filter((word) => /^[\w.+/=-]{24,}$/.test(word)) ?? []
+  return rememberLogin(home, login)
+}
+
+/** Makes the tokens of the copied login secrets of the run. Call it again after the program, which may have refreshed them. */
+export function rememberLogin(home: string, login: Login | undefined): string[] {
+  const content = login ? readLog(join(home, login.to)) : ''
+  const tokens = content.match(/(?<=:\s{0,2}")[\w.+/=~-]{16,8000}(?=")/g)?.slice(0, MOST_TOKENS) ?? []
+  rememberSecrets(tokens)
+  return tokens
 }
 
 function readLogin({ from, only }: Login): string | undefined {

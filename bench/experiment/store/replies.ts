@@ -66,7 +66,12 @@ export function recordReplies(folder: string, earlier?: (trial: string) => boole
       return restored?.missing.length === 0 ? restored.value : undefined
     },
     save: ({ suite, task, arm, repeat }, request, answer) =>
-      writer.append({ schemaVersion: SCHEMA_VERSION, trial: [suite, task, arm, repeat], request, answer: maskSecrets(answer) }),
+      writer.append({
+        schemaVersion: SCHEMA_VERSION,
+        trial: [suite, task, arm, repeat],
+        request,
+        answer: maskSecrets(answer),
+      }),
     close: () => writer.close(),
   }
 }

@@ -210,6 +210,23 @@ describe('saved replies', () => {
     expect(stub.requests).toHaveLength(4)
   })
 
+  test('a secret in a reply is not saved, and a replay puts it back or is an error', async () => {
+    const secret = 'Zx81KqPw02LmVb'
+    await serve(() => `use ${secret}`)
+    vi.stubEnv('GH_PAT', secret)
+    const out = scratchFolder()
+    const exact = { score: (text) => ({ passed: text === `use ${secret}` }) }
+    expect((await run(exact, { out })).record.status).toBe('passed')
+    expect(readFileSync(join(out, 'replies.jsonl'), 'utf8')).not.toContain(secret)
+    expect((await run(exact, { replay: out })).record.status).toBe('passed')
+    expect((await run(exact, { out, resumed: true })).record.status).toBe('passed')
+    vi.stubEnv('GH_PAT', '')
+    expect((await run(exact, { replay: out })).record).toMatchObject({
+      status: 'errored',
+      reason: expect.stringContaining('GH_PAT'),
+    })
+  })
+
   test('a resumed trial pays only for what it had not been told', async () => {
     const stub = await serve((_, index) => (index === 1 ? { status: 404, body: {} } : `r${index}`))
     const out = scratchFolder()

@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import type * as Saxes from 'saxes'
+import { clipText } from '../../text/index.js'
 import { decodeText, InputError, MEBIBYTE, messageOf } from '../../files/index.js'
 import { attempt } from '../../workspace/index.js'
 
@@ -113,7 +114,7 @@ class CaseCollector {
   text(text: string): void {
     const owner = this.#open.at(-2)?.testCase
     if (owner?.status === 'failed' && !owner.message && /^(?:failure|error)$/.test(this.#open.at(-1)?.element ?? '')) {
-      owner.message = text.trim().slice(0, LONGEST_MESSAGE)
+      owner.message = clipText(text.trim(), LONGEST_MESSAGE)
     }
   }
 
@@ -148,6 +149,6 @@ function markOutcome(owner: OpenElement, element: string, { type, message }: Att
     if (testCase.status !== 'failed' || owner.todo) testCase.status = 'skipped'
   } else if (element === 'failure' || element === 'error') {
     testCase.status = 'failed'
-    if (message) testCase.message ??= message.slice(0, LONGEST_MESSAGE)
+    if (message) testCase.message ??= clipText(message, LONGEST_MESSAGE)
   }
 }

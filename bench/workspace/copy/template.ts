@@ -119,5 +119,8 @@ async function runSetup(cwd: string, line: string, signal: AbortSignal | undefin
   const env = { ...installEnvironment(), ...OWN_GIT_ENV }
   const result = await runProcess(line, { cwd, env, signal, timeoutMs: SETUP_TIMEOUT_MS })
   if (result.exitCode === 0) return
-  throw new Fault('task', `The setup command \`${line}\` ${describeEnd(result)}:\n${redact(result.output).slice(-2000).trim()}`)
+  throw new Fault(
+    'task',
+    `The setup command \`${line}\` ${describeEnd(result)}:\n${redact(result.output).slice(-2000).trim()}`,
+  )
 }

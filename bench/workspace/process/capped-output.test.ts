@@ -1,5 +1,5 @@
 import * as fc from 'fast-check'
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { CappedOutput } from './capped-output.js'
 
 test('the cap does not depend on how the output was cut into chunks', () => {
@@ -15,4 +15,15 @@ test('the cap does not depend on how the output was cut into chunks', () => {
     }),
     { seed: 1 },
   )
+})
+
+test('no cut splits a secret', () => {
+  const key = 'Q7ZR2LMX9VTB4KPW8SYD'
+  vi.stubEnv('A_KEY', key)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  for (let limit = 0; limit < 70; limit++) {
+    const output = new CappedOutput(limit)
+    output.add(Buffer.from(`aaaaa${key}${'b'.repeat(30_000)}${key}ccccc`))
+    expect(output.text().replaceAll(key, '')).toMatch(/^a*b*\n\[.*\]\nb*c*$/)
+  }
 })
