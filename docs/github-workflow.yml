@@ -26,7 +26,7 @@ jobs:
         env:
           OPENAI_API_KEY: ${{ secrets.OPENAI_API_KEY }}
       - name: Gate against the stored run
-        run: npx intentbench compare benchmark/baseline.raw.json results --max-regression 0.1 --junit results/junit.xml
+        run: npx intentbench compare benchmark/baseline.raw.json results --fail-if-worse --junit results/junit.xml
       - uses: actions/upload-artifact@v4
         if: always()
         with:

@@ -8,8 +8,8 @@ import {
   type Verdict,
 } from '../bench/experiment/index.js'
 import { instruments } from '../bench/instruments.js'
-import { FEWEST_TASKS } from '../bench/stats/index.js'
-import { count, listSome, percent, points, pValue } from '../bench/text/index.js'
+import { detectableEffect, FEWEST_TASKS, plannedSd } from '../bench/stats/index.js'
+import { count, listSome, percent, pValue, times } from '../bench/text/index.js'
 
 /** By name, but the first instrument's suite leads. */
 export function suitesInOrder({ suites }: Results): [string, SuiteSummary][] {
@@ -30,7 +30,7 @@ function anyMeasured({ arms }: SuiteSummary): boolean {
   return Object.values(arms).some(({ passRate }) => passRate !== null)
 }
 
-function pairSentence(pair: Comparison, { repeats }: SuiteSummary): string {
+function pairSentence(pair: Comparison, suite: SuiteSummary): string {
   const { baseline, candidate, tasks, verdict } = pair
   const claims: Record<Verdict, string> = {
     better: `${candidate} is better than ${baseline}`,
@@ -47,8 +47,40 @@ function pairSentence(pair: Comparison, { repeats }: SuiteSummary): string {
   return [
     `${claims[verdict]}: ${candidate} passes ${percent(pair.candidateMean)} and ${baseline} ${percent(pair.baselineMean)} over ${count(tasks, 'task')} (${formatEstimate(pair)}${evidence})`,
     ...(pair.fragile ? [`this is fragile, since ${pair.fragileReason}`] : []),
-    ...(repeats === 1 ? ['with one repeat this is a pilot signal'] : []),
+    ...costClause(pair, suite),
+    ...(suite.repeats === 1 ? ['with one repeat this is a pilot signal'] : []),
   ].join('; ')
+}
+
+/** The widest interval that is still called "as good". */
+const AS_GOOD_WITHIN = 0.1
+
+const SPENDING = [
+  { metric: 'costUsd', noun: 'cost', better: 'is #% cheaper', worse: 'is #% more expensive' },
+  { metric: 'tokens', noun: 'tokens', better: 'uses #% fewer tokens', worse: 'uses #% more tokens' },
+] as const
+
+/** The other half of the answer: dollars, or tokens where there is no price. */
+function costClause(passed: Comparison, { comparisons }: SuiteSummary): string[] {
+  const { candidate } = passed
+  const [found] = SPENDING.flatMap((words) =>
+    comparisons
+      .filter((each) => each.candidate === candidate && each.metric === words.metric && each.totalsRatio)
+      .map((cost) => ({ words, cost })),
+  )
+  if (!found) return []
+  const { words, cost } = found
+  const { verdict, estimate, totalsRatio = null } = cost
+  const total = `${times(totalsRatio)} in total`
+  if (verdict === 'withheld' || verdict === 'too-few-tasks' || estimate === null)
+    return [`there is no verdict on its ${words.noun} (${total})`]
+  const figures = `(${times(estimate)} on a typical task, 95% interval ${formatInterval(cost)}; ${total})`
+  if (verdict === 'no-detectable-difference') return [`a difference in ${words.noun} is not shown ${figures}`]
+  const claim = words[verdict].replace('#%', percent(Math.abs(estimate - 1)))
+  const drop = -Math.min(passed.low ?? -1, passed.atWorst?.low ?? 0)
+  const asGood = passed.verdict === 'no-detectable-difference' && drop > 0 && drop <= AS_GOOD_WITHIN
+  const opening = asGood ? `${candidate} is as good, within ${wholePoints(drop)}, and` : candidate
+  return [`${opening} ${asGood ? claim.replace(/^is /, '') : claim} ${figures}`]
 }
 
 function singleArmSentence({ armOrder: [name = ''], arms, tasks }: SuiteSummary): string {
@@ -59,19 +91,41 @@ function singleArmSentence({ armOrder: [name = ''], arms, tasks }: SuiteSummary)
 }
 
 /** What this run could and could not have seen. */
-export function powerSentences({ comparisons, provenance }: SuiteSummary): string[] {
+export function powerSentences({ comparisons, provenance, repeats }: SuiteSummary): string[] {
   return comparisons
     .filter(({ metric, tasks }) => metric === 'passed' && tasks > 0)
-    .map(({ candidate, tasks, detectable, tasksNeeded = [] }) => {
-      const reach =
-        detectable === null || tasks < FEWEST_TASKS || detectable > 1
-          ? `With ${count(tasks, 'task')}, no effect of ${candidate} could be detected reliably`
-          : `The smallest effect of ${candidate} that this run could detect is about ${points(detectable).replace('+', '')} points`
-      const more = tasksNeeded.map(
+    .map((pair) => {
+      const more = (pair.tasksNeeded ?? []).map(
         (need) => `${need.effect * 100} points would take about ${count(need.tasks, 'task')}`,
       )
-      return labelled(provenance, `${[reach, ...more].join('; ')}.`)
+      const sentences = [[reachOf(pair), ...more].join('; '), ...apparentConflicts(pair, repeats)]
+      return labelled(provenance, `${sentences.join('. ')}.`)
     })
+}
+
+function reachOf({ candidate, tasks, detectable }: Comparison): string {
+  return detectable === null || tasks < FEWEST_TASKS || detectable > 1
+    ? `With ${count(tasks, 'task')}, no effect of ${candidate} could be detected reliably`
+    : `The smallest effect of ${candidate} that this run could detect is about ${wholePoints(detectable)}`
+}
+
+/** Why that figure differs from the forecast, or lies above an effect that the run did detect. */
+function apparentConflicts({ tasks, detectable, verdict, estimate }: Comparison, repeats: number): string[] {
+  if (detectable === null || tasks < FEWEST_TASKS) return []
+  const forecast = detectableEffect({ sd: plannedSd(repeats), tasks, step: 1 })
+  const found = (verdict === 'better' || verdict === 'worse') && Math.abs(estimate ?? 0) < detectable
+  return [
+    ...(wholePoints(forecast) === wholePoints(detectable)
+      ? []
+      : [
+          `The forecast for ${count(tasks, 'task')} is ${wholePoints(forecast)}, since it assumes that their differences vary ${forecast > detectable ? 'more' : 'less'} than these did`,
+        ]),
+    ...(found ? ['An effect as small as the one found here is detected less than 80% of the time'] : []),
+  ]
+}
+
+function wholePoints(share: number): string {
+  return count(Math.max(1, Math.round(share * 100)), 'point')
 }
 
 /** What a reader must know about the whole run before trusting a figure. */

@@ -17,6 +17,7 @@ export function renderTerminal(results: Results, records: readonly TrialRecord[]
   const verdicts = suitesInOrder(results).flatMap(([name, suite]) => [
     ...verdictSentences(name, suite, results),
     ...powerSentences(suite),
+    ...suite.notes.map((note) => labelled(suite.provenance, `${name}: ${note}`)),
   ])
   const missing = missingLines(records).map((line) => labelled(results.provenance, line))
   const paragraphs = [verdicts, [...cautions(results), ...missing], gateLines(outcome)].filter(

@@ -25,7 +25,7 @@ export const define: DefineCommand = (command) => {
     .argument('<NEW>', 'the run to judge against it')
     .option('--arms <A,B>', 'only these arms', commaList)
     .option('--out <DIR>', 'also write the reports of the comparison here')
-    .addHelpText('after', examples('intentbench compare baseline/results.raw.json results --max-regression 0.1'))
+    .addHelpText('after', examples('intentbench compare baseline/results.raw.json results --fail-if-worse'))
     .action((older, newer) => compare(older, newer, command.opts()))
   for (const flag of [...gateFlags(), mockGateFlag()]) command.addOption(flag)
 }
@@ -53,12 +53,18 @@ async function compare(olderPath: string, newerPath: string, given: Record<strin
     await writeReport(folder, report, ({ arm }, path) =>
       findAttachment((arm === OLD ? olderRun : newerRun).folder, path),
     )
+  const { partial } = summarize(newer)
+  const gated = Object.entries(gates).some(
+    ([name, value]) => name !== 'maxErrored' && value !== undefined && value !== false,
+  )
+  const unseen = gated ? paired.unpaired.filter((arm) => !paired.vanished.includes(arm)) : []
   const gaps = [
-    ...(summarize(newer).partial ? ['is a partial run, so a task that it lacks may hide a regression'] : []),
+    ...(partial ? ['is a partial run, so a task that it lacks may hide a regression'] : []),
     ...paired.vanished.map((arm) => `lacks ${arm}. Run that arm, or name the others with --arms`),
+    ...unseen.map((arm) => `lacks every task of ${arm}, so no gate has seen it. Run it, or store a run without it`),
   ]
   for (const gap of gaps) tell(`Incomplete: ${newerPath} ${gap}.`)
   const mockChosen = flags.mock || config.mock === true
-  const code = conclude(report, { ...flags, gates: { ...gates, minPassRate: undefined }, mockChosen, folder })
+  const code = conclude(report, { ...flags, gates: { ...gates, minPassRate: undefined }, mockChosen, partial, folder })
   finish(gravest(code, gaps.length > 0 ? exitCodes.incomplete : exitCodes.done))
 }

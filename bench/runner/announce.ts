@@ -76,12 +76,15 @@ function describeSuite({ suite, tasks, arms, repeats, detectable, unchangedPasse
       : `, enough to detect ${detectable > 1 ? 'no effect reliably' : `an effect of about ${Math.max(1, Math.round(detectable * 100))} points`}`
   return [
     `${suite}: ${count(tasks, 'task')} × ${count(arms.length, 'arm')} (${arms.join(', ')}) × ${count(repeats, 'repeat')}${arms.length > 1 ? reach : ''}.`,
-    ...(unchangedPasses === null
-      ? []
-      : [
-          `${suite}: an unchanged candidate would pass --max-regression about ${Math.round(unchangedPasses * 100)}% of the time.`,
-        ]),
+    ...(unchangedPasses === null ? [] : [`${suite}: ${describeChance(unchangedPasses)}`]),
   ]
+}
+
+function describeChance(chance: number): string {
+  const instead = 'To fail only on a drop that is shown, use --fail-if-worse.'
+  if (chance < 0.005) return `an unchanged candidate could not pass --max-regression with so few tasks. ${instead}`
+  const stated = `an unchanged candidate would pass --max-regression about ${Math.round(chance * 100)}% of the time.`
+  return chance < 0.8 ? `${stated} ${instead}` : stated
 }
 
 export async function confirmCost({ atLeastUsd }: Forecast, settings: Settings): Promise<void> {

@@ -13,6 +13,7 @@ export interface Conclusion {
   gates: Gates
   mockChosen: boolean
   shard?: Shard
+  partial?: boolean
   json?: boolean
   junit?: string
   /** Where the reports were written, if they were. */

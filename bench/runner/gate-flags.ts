@@ -21,6 +21,7 @@ export function gateFlags(): Option[] {
       '--max-regression <M>',
       'pass only when a drop in pass rate of M (0.1 is ten points) is ruled out',
     ).argParser(fraction),
+    new Option('--fail-if-worse', 'fail only when a drop in pass rate is shown'),
     new Option('--require-better', 'pass only on the verdict "better"'),
     new Option('--max-cost-ratio <R>', 'fail when a candidate costs over R times the baseline').argParser(
       positiveNumber,

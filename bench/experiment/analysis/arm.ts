@@ -23,7 +23,7 @@ export function readMetric(name: string): Reading {
   return (record) => (isMeasured(record) && Object.hasOwn(record.metrics, name) ? (record.metrics[name] ?? null) : null)
 }
 
-function readAll(records: readonly TrialRecord[], read: Reading): number[] {
+export function readAll(records: readonly TrialRecord[], read: Reading): number[] {
   return records.map(read).filter((value) => value !== null)
 }
 

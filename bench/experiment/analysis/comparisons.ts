@@ -1,52 +1,53 @@
 import { FEWEST_TASKS, holm } from '../../stats/index.js'
 import type { MetricSpec } from '../plan/plan.js'
-import { readMetric, readPassed, taskMeans, type ArmRecords, type Reading } from './arm.js'
-import { fragility, measureEffect, pairTasks, verdictOf, type Effect, type Rule } from './effect.js'
+import { readAll, readMetric, readPassed, taskMeans, type ArmRecords, type Reading } from './arm.js'
+import { ALPHA, directionOf, fragility, measureEffect, pairTasks, verdictOf, type Effect, type Rule } from './effect.js'
+import { pairsAtWorst, type Question } from './missing.js'
 import type { Comparison } from './results.js'
 import { confound, tooManyErrored } from './withholding.js'
 
-interface Question {
-  candidate: ArmRecords
-  metric: string
-  rule: Rule
-  read: Reading
+/** What the comparisons of one suite share. */
+interface Design {
+  groupOf: (task: string) => string | undefined
+  repeats: number
 }
-
-type GroupOf = (task: string) => string | undefined
 
 const PASSED: Rule = { better: 'higher', scale: 'rate' }
 
 const readErroredAsFailed: Reading = (record) => (record.status === 'errored' ? 0 : readPassed(record))
 
-/** Each candidate against the first arm: `passed` as one family, every other directed metric as a second. */
+/** Each candidate against the first arm: `passed` as one family, and the directed metrics that add to it as a second. */
 export function compareArms(
   arms: readonly ArmRecords[],
   metrics: Record<string, MetricSpec>,
-  groupOf: GroupOf,
+  design: Design,
 ): Comparison[] {
   const [baseline, ...candidates] = arms
   if (!baseline) return []
   const onPassed = (read: Reading): Comparison[] =>
     answer(
-      baseline,
-      candidates.map((candidate) => ({ candidate, metric: 'passed', rule: PASSED, read })),
-      groupOf,
+      candidates.map((candidate) => ({ baseline, candidate, metric: 'passed', rule: PASSED, read })),
+      design,
     )
   const passed = onPassed(readPassed)
   const anyErrored = arms.some(({ records }) => records.some(({ status }) => status === 'errored'))
-  const atWorst = anyErrored ? onPassed(readErroredAsFailed) : passed
+  const asFailures = anyErrored ? onPassed(readErroredAsFailed) : passed
 
   const directed = Object.entries(metrics).flatMap(([metric, { better, scale = 'count' }]) =>
     better && metric !== 'passed' ? [{ metric, rule: { better, scale }, read: readMetric(metric) }] : [],
   )
-  const questions = candidates.flatMap((candidate) => directed.map((question) => ({ candidate, ...question })))
-  const others = answer(baseline, questions, groupOf).filter(({ tasks }) => tasks > 0)
+  const questions = candidates.flatMap((candidate) => directed.map((each) => ({ baseline, candidate, ...each })))
+  const known = (question: Question): number | null | undefined => {
+    if (copiesPassed(question)) return passed[candidates.indexOf(question.candidate)]?.pAdjusted
+    return cannotDiffer(question) ? 1 : undefined
+  }
+  const others = answer(questions, design, known).filter(({ tasks }) => tasks > 0)
 
   return candidates.flatMap((candidate, index) => {
     const reason =
       confound(baseline, candidate) ??
       tooManyErrored(baseline, candidate) ??
-      (passed[index]?.verdict === atWorst[index]?.verdict
+      (passed[index]?.verdict === asFailures[index]?.verdict || madeByMissing(passed[index], asFailures[index])
         ? undefined
         : 'counting errored trials as failures would change it')
     const own = [...passed, ...others].filter((comparison) => comparison.candidate === candidate.name)
@@ -54,22 +55,52 @@ export function compareArms(
   })
 }
 
+/** Withheld for its missing values alone, which leaves the pair's other verdicts to their own evidence. */
+function madeByMissing(found: Comparison | undefined, asFailures: Comparison | undefined): boolean {
+  return found?.verdict === 'withheld' && asFailures?.verdict !== 'no-detectable-difference'
+}
+
+/** Every trial of a task has the same value in both arms, as a count that is always zero has. */
+function cannotDiffer({ baseline, candidate, read }: Question): boolean {
+  return [...baseline.byTask].every(
+    ([task, records]) => new Set(readAll([...records, ...(candidate.byTask.get(task) ?? [])], read)).size <= 1,
+  )
+}
+
+function copiesPassed({ baseline, candidate, read, rule }: Question): boolean {
+  const records = [...baseline.records, ...candidate.records]
+  return rule.scale !== 'ratio' && records.every((record) => read(record) === readPassed(record))
+}
+
 function withheld({ fragileReason: _, ...comparison }: Comparison, reason: string): Comparison {
   return { ...comparison, verdict: 'withheld', fragile: false, reason }
 }
 
-function answer(baseline: ArmRecords, family: readonly Question[], groupOf: GroupOf): Comparison[] {
-  const measured = family.map((question) => {
-    const pairs = pairTasks(taskMeans(baseline, question.read), taskMeans(question.candidate, question.read))
-    return { ...question, pairs, effect: measureEffect(pairs, question.rule) }
+/** `known` gives the adjusted p of a question that is no test of its own, and so stays out of the family. */
+function answer(
+  questions: readonly Question[],
+  { groupOf, repeats }: Design,
+  known: (question: Question) => number | null | undefined = () => undefined,
+): Comparison[] {
+  const measured = questions.map((question) => {
+    const { baseline, candidate, read, rule } = question
+    const pairs = pairTasks(taskMeans(baseline, read), taskMeans(candidate, read))
+    const effect = measureEffect(pairs, rule, repeats)
+    const tested = effect.tasks >= FEWEST_TASKS && effect.p !== null
+    return { question, pairs, effect, tested, given: tested ? known(question) : undefined }
   })
-  const adjusted = adjust(measured.map(({ effect }) => effect))
-  return measured.map(({ candidate, metric, rule, pairs, effect }) => {
-    const pAdjusted = adjusted.get(effect) ?? null
+  const family = measured.filter(({ tested, given }) => tested && given === undefined)
+  const adjusted = holm(family.map(({ effect }) => effect.p ?? 1))
+  const adjustedAtWorst = holm(family.map(({ question, effect }) => pAtWorst(question, effect)))
+  return measured.map((each) => {
+    const { question, pairs, effect, given } = each
+    const { baseline, candidate, metric, rule } = question
+    const place = family.indexOf(each)
+    const pAdjusted = given ?? adjusted[place] ?? null
     const verdict = verdictOf(effect, pAdjusted, rule)
-    const fragileReason =
-      verdict === 'better' || verdict === 'worse' ? fragility(effect, pairs, rule, groupOf) : undefined
-    return {
+    const claims = verdict === 'better' || verdict === 'worse'
+    const fragileReason = claims ? fragility(effect, pairs, rule, groupOf) : undefined
+    const comparison = {
       baseline: baseline.name,
       candidate: candidate.name,
       metric,
@@ -78,13 +109,25 @@ function answer(baseline: ArmRecords, family: readonly Question[], groupOf: Grou
       verdict,
       fragile: fragileReason !== undefined,
       ...(fragileReason !== undefined && { fragileReason }),
+      ...forGates(question, effect),
     }
+    const stands = !claims || (adjustedAtWorst[place] ?? pAtWorst(question, effect)) < ALPHA
+    return stands ? comparison : withheld(comparison, 'its missing values could have made the difference')
   })
 }
 
-/** Only what could get a verdict counts as a comparison made. */
-function adjust(effects: readonly Effect[]): Map<Effect, number | undefined> {
-  const tested = effects.filter(({ tasks, p }) => tasks >= FEWEST_TASKS && p !== null)
-  const adjusted = holm(tested.map(({ p }) => p ?? 1))
-  return new Map(tested.map((effect, index) => [effect, adjusted[index]]))
+/** The p that is left when the missing values are counted against the arm that leads. */
+function pAtWorst(question: Question, effect: Effect): number {
+  const { rule } = question
+  const direction = directionOf(effect, rule)
+  const pairs = pairsAtWorst(question, { against: direction === 'better' ? 'candidate' : 'baseline' })
+  const worst = pairs ? measureEffect(pairs, rule) : effect
+  return directionOf(worst, rule) === direction ? Math.max(effect.p ?? 1, worst.p ?? 1) : 1
+}
+
+function forGates(question: Question, { tasks }: Effect): Pick<Comparison, 'atWorst'> {
+  const pairs = tasks > 0 && pairsAtWorst(question, { against: 'candidate', absentTasks: true })
+  if (!pairs) return {}
+  const { estimate, low, high, totalsRatio } = measureEffect(pairs, question.rule)
+  return { atWorst: { estimate, low, high, totalsRatio } }
 }

@@ -45,7 +45,7 @@ function difference({ a, b }: TaskPair, { scale }: Rule): number {
 }
 
 /** The paired effect on one metric, before any adjustment for how many were looked at. */
-export function measureEffect(pairs: readonly TaskPair[], rule: Rule): Effect {
+export function measureEffect(pairs: readonly TaskPair[], rule: Rule, repeats = 1): Effect {
   const described = describePairs(pairs, rule)
   if (pairs.length === 0) return described
   if (rule.scale === 'ratio' && pairs.some(({ a, b }) => a <= 0 || b <= 0)) {
@@ -63,9 +63,11 @@ export function measureEffect(pairs: readonly TaskPair[], rule: Rule): Effect {
   const effect = { ...described, estimate: shown(test.mean), signFlipP: signFlipP(differences) }
   if (test.sd === null) return effect
   const { sd, low, high, p } = test
-  const detectable = detectableEffect({ sd, tasks: pairs.length, step })
-  // A handful of tasks, or tasks that all differ alike, say too little about the spread of a real effect.
-  const spread = pairs.length < FEWEST_TASKS || sd < TIE ? plannedSd(5) : sd
+  // A handful of tasks, or differences so alike that the floor holds, say too little about the spread of a real effect.
+  const telling = pairs.length >= FEWEST_TASKS && sd / Math.sqrt(pairs.length) > step / pairs.length + TIE
+  const spread =
+    telling || rule.scale !== 'rate' ? sd : Math.max(plannedSd(repeats), pairs.length < FEWEST_TASKS ? 0 : sd)
+  const detectable = detectableEffect({ sd: spread, tasks: pairs.length, step })
   const needed = SMALLER_EFFECTS.filter((smaller) => rule.scale === 'rate' && smaller < detectable)
   return {
     ...effect,
@@ -106,11 +108,15 @@ function describePairs(pairs: readonly TaskPair[], { better, scale }: Rule): Eff
   }
 }
 
-export function verdictOf({ tasks, estimate, scale }: Effect, pAdjusted: number | null, { better }: Rule): Verdict {
-  if (tasks < FEWEST_TASKS) return 'too-few-tasks'
-  if (estimate === null || pAdjusted === null) return 'withheld'
-  if (pAdjusted >= ALPHA) return 'no-detectable-difference'
-  return estimate > (scale === 'ratio' ? 1 : 0) === (better === 'higher') ? 'better' : 'worse'
+export function verdictOf(effect: Effect, pAdjusted: number | null, rule: Rule): Verdict {
+  if (effect.tasks < FEWEST_TASKS) return 'too-few-tasks'
+  if (effect.estimate === null || pAdjusted === null) return 'withheld'
+  return pAdjusted >= ALPHA ? 'no-detectable-difference' : directionOf(effect, rule)
+}
+
+/** Which way the estimate points, however weakly. */
+export function directionOf({ estimate, scale }: Effect, { better }: Rule): 'better' | 'worse' {
+  return (estimate ?? 0) > (scale === 'ratio' ? 1 : 0) === (better === 'higher') ? 'better' : 'worse'
 }
 
 /** Why a `better` or `worse` should not be leaned on, if so. */

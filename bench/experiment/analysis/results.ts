@@ -56,6 +56,10 @@ const comparisonSchema = z.object({
   baselineMean: figure.describe('Over the paired tasks'),
   candidateMean: figure,
   totalsRatio: figure.optional().describe('The ratio of totals, which describes the bill'),
+  atWorst: z
+    .object({ estimate: figure, low: figure, high: figure, totalsRatio: figure.optional() })
+    .optional()
+    .describe('With what is missing counted against the candidate; a gate must pass on this too'),
   detectable: figure.describe('The smallest effect that would be found 80% of the time'),
   tasksNeeded: z.array(z.object({ effect: z.number(), tasks: z.int() })).optional(),
 })

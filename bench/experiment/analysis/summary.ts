@@ -1,11 +1,12 @@
 import { compareText, groupBy } from '../../text/index.js'
 import { addSpending, type Spending } from '../../model/index.js'
-import type { MetricSpec, Plan } from '../plan/plan.js'
+import type { MetricSpec } from '../plan/plan.js'
 import { compareRecords, isMeasured, SCHEMA_VERSION, type TrialRecord } from '../record.js'
 import { blocksWithout, countTrials } from '../plan/schedule.js'
 import type { RunData } from '../store/journal.js'
-import { armRecords, summarizeArm, summarizeCell, type ArmRecords } from './arm.js'
+import { armRecords, summarizeArm, summarizeCell } from './arm.js'
 import { compareArms } from './comparisons.js'
+import { notesOn } from './notes.js'
 import type { Provenance, Results, SuiteSummary } from './results.js'
 import { missingShards } from './shards.js'
 
@@ -57,14 +58,17 @@ function summarizeSuite({ plans, records: all }: RunData, options: SummaryOption
     id,
     arms: Object.fromEntries(arms.map(({ name, byTask }) => [name, summarizeCell(byTask.get(id) ?? [], metricNames)])),
   }))
+  const repeats = tasks
+    .flatMap((task) => Object.values(task.arms))
+    .reduce((most, { trials }) => Math.max(most, trials), 0)
   const selected = plans.map((plan) => ({ ...plan, arms: plan.arms.filter(({ name }) => armOrder.includes(name)) }))
   return {
     armOrder,
     arms: Object.fromEntries(arms.map((arm) => [arm.name, summarizeArm(arm, metricNames)])),
-    comparisons: compareArms(arms, metrics, (task) => groups.get(task)),
+    comparisons: compareArms(arms, metrics, { groupOf: (task) => groups.get(task), repeats }),
     metrics,
     tasks,
-    repeats: tasks.flatMap((task) => Object.values(task.arms)).reduce((most, { trials }) => Math.max(most, trials), 0),
+    repeats,
     neverRan: countTrials(blocksWithout(records, selected)),
     neverPassed: tasks.flatMap(({ id, arms: cells }) => {
       const outcomes = Object.values(cells)
@@ -95,19 +99,6 @@ function metricsOf({ plans, records }: RunData, known: Record<string, MetricSpec
     present.has(name),
   )
   return Object.fromEntries(names.map((name) => [name, declared.get(name) ?? {}]))
-}
-
-function notesOn(plans: readonly Plan[], arms: readonly ArmRecords[]): string[] {
-  const pooled = arms.filter(({ records }) => distinct(records.flatMap(({ hashes }) => hashes?.arm ?? [])).length > 1)
-  return [
-    ...(plans.some(({ extended }) => extended)
-      ? ['This run was extended after a look at its results, which makes a false verdict likelier than p says.']
-      : []),
-    ...pooled.map(
-      ({ name }) =>
-        `Arm ${name} pools trials whose code, model or settings differ. To set runs against each other, use compare.`,
-    ),
-  ]
 }
 
 function provenanceOf(records: readonly TrialRecord[]): Provenance {

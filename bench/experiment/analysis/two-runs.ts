@@ -1,7 +1,7 @@
 import { InputError } from '../../files/index.js'
 import { compareText, groupBy } from '../../text/index.js'
 import { planSchema, type Plan } from '../plan/plan.js'
-import type { TrialRecord } from '../record.js'
+import { isMeasured, type TrialRecord } from '../record.js'
 import type { Gates } from '../define/settings.js'
 import type { RunData } from '../store/journal.js'
 
@@ -13,13 +13,15 @@ export interface PairedRuns extends RunData {
   leftOut: string[]
   /** Arms of the older run that the newer one has no record of, though it has their suite. */
   vanished: string[]
+  /** Arms of the older run that nothing in the newer one can be paired with, so that no gate sees them. */
+  unpaired: string[]
 }
 
 interface PairingOptions extends Pick<Gates, 'minPassRate'> {
   arms?: readonly string[]
 }
 
-/** Recasts two runs as experiments named `SUITE/ARM` whose arms are `old` and `new`, over their common tasks. */
+/** Recasts two runs as experiments named `SUITE/ARM` whose arms are `old` and `new`. A task of one run alone stays, for the gates. */
 export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: PairingOptions): PairedRuns {
   const [before, after] = [older, newer].map(({ records }) =>
     groupBy(
@@ -27,7 +29,7 @@ export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: 
       ({ suite, arm }) => `${suite}/${arm}`,
     ),
   )
-  const paired: PairedRuns = { plans: [], records: [], leftOut: [], vanished: [] }
+  const paired: PairedRuns = { plans: [], records: [], leftOut: [], vanished: [], unpaired: [] }
   for (const name of [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].toSorted(compareText)) {
     const [olds = [], news = []] = [before?.get(name), after?.get(name)]
     const inNew = new Set(news.map(({ task }) => task))
@@ -35,12 +37,14 @@ export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: 
     const alone = new Set([...olds, ...news].map(({ task }) => task)).size - common.size
     if (news.length === 0 && newer.records.some(({ suite }) => suite === olds[0]?.suite)) paired.vanished.push(name)
     if (common.size === 0) {
+      if (olds.some(isMeasured)) paired.unpaired.push(name)
       paired.leftOut.push(`${name} is left out: the two runs share no task of it.`)
       continue
     }
-    if (alone > 0) paired.leftOut.push(`${name}: ${alone} of its tasks are in one run only, and are left out.`)
+    if (alone > 0)
+      paired.leftOut.push(`${name}: ${alone} of its tasks are in one run only, and are left out of its verdict.`)
     const recast = (records: TrialRecord[], arm: string): TrialRecord[] =>
-      records.filter(({ task }) => common.has(task)).map((record) => ({ ...record, suite: name, arm }))
+      records.map((record) => ({ ...record, suite: name, arm }))
     paired.records = paired.records.concat(recast(olds, OLD), recast(news, NEW))
     const { suite = '', arm = '' } = news[0] ?? {}
     const plans = [...older.plans, ...newer.plans].filter((plan) => plan.suite === suite)

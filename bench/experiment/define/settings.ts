@@ -6,6 +6,7 @@ export const gatesSchema = z.strictObject({
   /** One rate binds each candidate, or the only arm. A map names arms, and its `*` stands for each candidate. */
   minPassRate: z.union([rate, z.record(z.string(), rate)]).optional(),
   maxRegression: rate.optional(),
+  failIfWorse: z.boolean().optional(),
   requireBetter: z.boolean().optional(),
   maxCostRatio: z.number().positive().optional(),
   /** Default 0.1. */

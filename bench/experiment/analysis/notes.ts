@@ -1,0 +1,46 @@
+import { count } from '../../text/index.js'
+import type { Plan } from '../plan/plan.js'
+import { cellKey, isMeasured, type TrialRecord } from '../record.js'
+import type { ArmRecords } from './arm.js'
+
+/** What weakens a suite's verdicts, in sentences. */
+export function notesOn(plans: readonly Plan[], arms: readonly ArmRecords[]): string[] {
+  const [baseline, ...candidates] = arms
+  const pooled = arms.filter(({ records }) => new Set(records.flatMap(({ hashes }) => hashes?.arm ?? [])).size > 1)
+  const repeated = arms.some(({ records }) => new Set(records.map(cellKey)).size < records.length)
+  return [
+    ...(plans.some(({ extended }) => extended)
+      ? ['This run was extended after a look at its results, which makes a false verdict likelier than p says.']
+      : []),
+    ...pooled.map(
+      ({ name }) =>
+        `Arm ${name} pools trials whose code, model or settings differ. To set runs against each other, use compare.`,
+    ),
+    ...(repeated && pooled.length === 0
+      ? ['Trials from separate runs are pooled as further repeats. To set runs against each other, use compare.']
+      : []),
+    ...(baseline ? candidates.flatMap((candidate) => notesOnPair(baseline, candidate)) : []),
+  ]
+}
+
+function notesOnPair(baseline: ArmRecords, candidate: ArmRecords): string[] {
+  const runsOf = (records: readonly TrialRecord[]): string =>
+    JSON.stringify([...new Set(records.map(({ run }) => run ?? ''))].toSorted())
+  const rows = [...baseline.byTask].map(([task, ours]) => ({ ours, theirs: candidate.byTask.get(task) ?? [] }))
+  const apart = rows.some(({ ours, theirs }) => theirs.length > 0 && runsOf(ours) !== runsOf(theirs))
+  const absent = rows.filter(
+    ({ ours, theirs }) => ours.some(isMeasured) && theirs.every(({ status }) => status === 'skipped'),
+  )
+  return [
+    ...(apart
+      ? [
+          `Arms ${baseline.name} and ${candidate.name} come from separate runs, so a change on the provider's side looks like a difference between them.`,
+        ]
+      : []),
+    ...(absent.length > 0
+      ? [
+          `Arm ${candidate.name} lacks or skips ${count(absent.length, 'task')} of ${baseline.name}. The verdict leaves those out, and a gate counts them against it.`,
+        ]
+      : []),
+  ]
+}
