@@ -1,13 +1,15 @@
 import { randomBytes } from 'node:crypto'
 import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { InputError, storing } from '../../files/index.js'
+import { InputError, notOurs, storing } from '../../files/index.js'
 import { count } from '../../text/index.js'
 import { isMeasured } from '../record.js'
+import type { Plan } from '../plan/plan.js'
 import { blocksWithout, countTrials } from '../plan/schedule.js'
 import { renderedFiles, runFiles } from './files.js'
 import { Journal, readJournal, type RunData } from './journal.js'
 import { mendLastLine } from './lines.js'
+import { filesInTheWay, moveAttachments, requireOwnRunFiles, runAttachments } from './ownership.js'
 import { holdsRun, readRun } from './read-runs.js'
 
 /** Sorts by time, and is safe as a file name and as a queue's job id. */
@@ -23,6 +25,7 @@ export function readProgress(folder: string): RunData | undefined {
 
 /** Refuses to start over a run that has work worth resuming. */
 export function requireFinished(folder: string, shown = folder): void {
+  requireOwnRunFiles(shown)
   if (!existsSync(join(folder, runFiles.journal))) return
   const { plans, records } = readJournal(folder)
   const left = countTrials(blocksWithout(records, plans))
@@ -30,6 +33,13 @@ export function requireFinished(folder: string, shown = folder): void {
   throw new InputError(
     `${shown} holds an unfinished run, with ${count(left, 'trial')} to go. Add --resume to finish it, or --fresh to move it aside and start again.`,
   )
+}
+
+/** Refuses a folder in which a run of these plans would replace something of the user's. */
+export function requireRoom(folder: string, plans: readonly Plan[], shown = folder): void {
+  requireOwnRunFiles(shown)
+  const [taken] = filesInTheWay(folder, plans, () => readProgress(folder))
+  if (taken !== undefined) throw notOurs(join(shown, taken))
 }
 
 /** Moves a folder's run, and nothing else in it, into `earlier/`. Returns where, if there was one. */
@@ -41,10 +51,13 @@ export function moveAside(folder: string): string | undefined {
 }
 
 export function moveRun(from: string, to: string): void {
+  for (const folder of [from, to]) requireOwnRunFiles(folder)
+  const attachments = runAttachments(from, () => readProgress(from))
   storing(to, () => {
     mkdirSync(to, { recursive: true })
+    moveAttachments(attachments, from, to)
     // The journal goes last, so that a kill in between leaves a folder that still reads as a run.
-    for (const name of [...renderedFiles, runFiles.attachments, runFiles.replies, runFiles.raw, runFiles.journal]) {
+    for (const name of [...renderedFiles, runFiles.replies, runFiles.raw, runFiles.journal]) {
       if (existsSync(join(from, name))) renameSync(join(from, name), join(to, name))
     }
   })
@@ -52,6 +65,7 @@ export function moveRun(from: string, to: string): void {
 
 /** Readies a folder for more records. Its reports go, since they would soon be stale; the journal has all that they had. */
 export function reopen(folder: string, progress: RunData): void {
+  requireOwnRunFiles(folder)
   if (!existsSync(join(folder, runFiles.journal))) {
     const journal = new Journal(folder)
     journal.append({ plans: progress.plans })
