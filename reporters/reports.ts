@@ -3,6 +3,8 @@ import { renderHtml, renderMarkdown, type Document } from '../bench/document/ind
 import {
   compareRecords,
   rawResultsText,
+  MARKDOWN_MARK,
+  requireOwnReports,
   runFiles,
   summarize,
   type AttachmentFinder,
@@ -67,8 +69,9 @@ export function writeRawResults(folder: string, data: RunData): void {
 /** Writes everything that is rendered. `find` gives the file that a record's attachment path names. */
 export async function writeReport(folder: string, report: Report, find: AttachmentFinder): Promise<void> {
   const { plans, records, results, suites, document, markdown } = report
+  requireOwnReports(folder)
   writeWhole(join(folder, 'results.json'), jsonText(results))
-  writeWhole(join(folder, 'results.md'), markdown)
+  writeWhole(join(folder, 'results.md'), `${markdown}\n${MARKDOWN_MARK}\n`)
   const grids = suites.map((suite) => trialGrid({ ...suite, plans, find, room: ROOM / suites.length }))
   writeWhole(join(folder, 'report.html'), renderHtml(document, grids))
   for (const { files } of instrumentsIn(suites)) {

@@ -16,13 +16,15 @@ import {
   requireDistinctNames,
   requireFinished,
   requireGatedArms,
+  requireRoom,
   settingsSchema,
   sharedSettingsSchema,
   startingSettings,
+  type Plan,
   type RunData,
   type Settings,
 } from '../bench/experiment/index.js'
-import { InputError, messageOf, parseValue } from '../bench/files/index.js'
+import { InputError, messageOf, parseValue, requireUtf8Module } from '../bench/files/index.js'
 import { mockForced } from '../bench/model/index.js'
 import { finishRun } from './finish-run.js'
 import { Progress } from './progress.js'
@@ -40,6 +42,7 @@ export default class IntentbenchReporter implements Reporter {
   #vitest: Vitest | undefined
   #settings: Settings | undefined
   #progress: Progress | undefined
+  #refusal: unknown
   #unlock: (() => void) | undefined
 
   constructor(options: ReporterOptions = {}) {
@@ -56,6 +59,7 @@ export default class IntentbenchReporter implements Reporter {
 
   onTestRunStart(): void {
     this.#experiments.clear()
+    this.#refusal = undefined
     const { mock = false, resume, seed } = this.#options
     const folder = this.#resultsFolder()
     const earlier = resume ? this.#reopen(folder) : undefined
@@ -70,6 +74,7 @@ export default class IntentbenchReporter implements Reporter {
   /** With `resume`, the run is written in its folder from the start, so that it can go on after Ctrl-C. */
   #reopen(folder: string): RunData | undefined {
     this.#unlock = lockFolder(folder)
+    requireRoom(folder, [])
     endTurn(folder)
     const earlier = readProgress(folder)
     if (earlier) reopen(folder, earlier)
@@ -79,8 +84,23 @@ export default class IntentbenchReporter implements Reporter {
   onTestModuleCollected(module: TestModule): void {
     const trials = [...module.children.allTests()].filter((test) => test.meta().intentbenchTrial)
     if (trials.length > 0) this.#suiteFiles.add(module.moduleId)
+    if (trials.length > 0) this.#stopIfGarbled(module)
     for (const { parent } of trials) if (parent.type === 'suite') this.#experiments.set(parent.id, parent.name)
     this.#progress?.expect(trials.length)
+  }
+
+  #stopIfGarbled({ moduleId, viteEnvironment }: TestModule): void {
+    const graph = viteEnvironment?.moduleGraph
+    const reached = new Set(graph?.getModulesByFile(moduleId))
+    try {
+      for (const { id, importedModules } of reached) {
+        requireUtf8Module(id ?? '')
+        for (const imported of importedModules) reached.add(imported)
+      }
+    } catch (error) {
+      this.#refusal = error
+      void this.#vitest?.cancelCurrentRun('test-failure')
+    }
   }
 
   onTestCaseResult(test: TestCase): void {
@@ -91,6 +111,7 @@ export default class IntentbenchReporter implements Reporter {
   async onTestRunEnd(): Promise<void> {
     const settings = this.#settings
     try {
+      if (this.#refusal) throw this.#refusal
       if (settings?.out === undefined || !holdsRun(settings.out)) return
       this.#progress?.end()
       await this.#report(settings.out, settings)
@@ -105,7 +126,7 @@ export default class IntentbenchReporter implements Reporter {
   async #report(staged: string, settings: Settings): Promise<void> {
     requireDistinctNames([...this.#experiments.values()])
     const { results, plans, records } = await finishRun(staged)
-    const folder = this.#options.resume ? staged : this.#publish(staged)
+    const folder = this.#options.resume ? staged : this.#publish(staged, plans)
     const outcome = judgeRun(results, plans, settings)
     const where = relative(process.cwd(), join(folder, 'results.md'))
     this.#vitest?.logger.log(`\n${renderTerminal(results, records, outcome)}\n\nReport: ${where}\n`)
@@ -117,12 +138,13 @@ export default class IntentbenchReporter implements Reporter {
     if (gated && outcome.overall !== 'passed') process.exitCode ||= outcome.overall === 'failed' ? 1 : 3
   }
 
-  /** Makes the staged run the folder's current one, unless the command line has one there that is under way or unfinished. */
-  #publish(staged: string): string {
+  /** Makes the staged run the folder's current one, unless a user's file, or an unfinished run of the command line, is in the way. */
+  #publish(staged: string, plans: readonly Plan[]): string {
     const folder = this.#resultsFolder()
     let release: (() => void) | undefined
     try {
       release = lockFolder(folder)
+      requireRoom(folder, plans)
       if (readProgress(folder)?.plans.some(({ command }) => command)) requireFinished(folder)
       moveAside(folder)
       moveRun(staged, folder)
@@ -130,6 +152,7 @@ export default class IntentbenchReporter implements Reporter {
       return folder
     } catch (error) {
       if (!(error instanceof InputError)) throw error
+      this.#vitest?.logger.error(`intentbench: ${error.message}`)
       return staged
     } finally {
       release?.()

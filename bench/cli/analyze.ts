@@ -12,6 +12,7 @@ import {
   requireArms,
   requireFinished,
   requireGatedArms,
+  requireRoom,
   runFiles,
   settingsSchema,
   type StoredRun,
@@ -103,6 +104,7 @@ async function store(folder: string, runs: StoredRun[], report: Report & { all: 
   const release = lockFolder(folder, shownPath(folder))
   try {
     requireFinished(folder, shownPath(folder))
+    requireRoom(folder, report.plans, shownPath(folder))
     const moved = moveAside(folder)
     if (moved !== undefined) tell(`The earlier run moved to ${shownPath(moved)}.`)
     writeRawResults(folder, { plans: report.plans, records: gatherAttachments(report.all, folder, find) })

@@ -1,6 +1,7 @@
 export { parseJson, parseValue, parseYaml, readJson, readJsonLines, readYaml } from './data.js'
 export { decodeText, decodeValidText, withLineFeeds } from './decode.js'
 export { codeOf, Fault, faultKinds, InputError, messageOf, StorageError } from './errors.js'
+export { requireUtf8Module } from './module.js'
 export { holding, isFreeOrOwn, notOurs, removeOwn, requireOwn, writeOwn, type OwnFile, type Signature } from './own.js'
 export { packageEntries, packagePath, packageVersion } from './package.js'
 export { kindOf } from './paths.js'

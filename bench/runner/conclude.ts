@@ -2,9 +2,11 @@ import { appendFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { gateLines, renderJUnit, renderTerminal, type Report } from '../../reporters/index.js'
 import { judgeRun, type Gates, type Shard } from '../experiment/index.js'
-import { storing, writeWhole } from '../files/index.js'
+import { storing, writeOwn } from '../files/index.js'
 import { escapeMarkdown } from '../text/index.js'
 import { exitCodes, print, printJson, type ExitCode } from '../terminal/index.js'
+
+export const JUNIT_SIGNATURE: RegExp = /<testsuites name="intentbench"/
 
 /** GitHub drops a step's summary when it is over 1 MiB. */
 const LONGEST_JOB_SUMMARY = 300_000
@@ -24,7 +26,8 @@ export interface Conclusion {
 export function conclude({ results, records, plans, markdown }: Report, conclusion: Conclusion): ExitCode {
   const { json, junit, folder } = conclusion
   const outcome = judgeRun(results, plans, conclusion)
-  if (junit !== undefined) writeWhole(junit, renderJUnit(records, outcome.gates))
+  if (junit !== undefined)
+    writeOwn([{ path: junit, content: renderJUnit(records, outcome.gates), signature: JUNIT_SIGNATURE }], '--junit')
   appendJobSummary(markdown, gateLines(outcome))
   const where = folder === undefined ? '' : `\n\nReport: ${shownPath(join(folder, 'report.html'))} and results.md`
   if (json) printJson({ ...results, gates: outcome.gates })

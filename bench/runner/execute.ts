@@ -9,6 +9,7 @@ import {
   readProgress,
   reopen,
   requireFinished,
+  requireRoom,
   startingSettings,
   type Plan,
   type RunData,
@@ -115,6 +116,7 @@ class Execution {
       else print(describeForecast(expected))
       return undefined
     }
+    requireRoom(settings.out, plans, shownPath(settings.out))
     tell(describeForecast(expected).split('\n').map(printable).join('\n'))
     await confirmCost(expected, settings)
     const executor = await this.#chooseExecutor(loaded)

@@ -1,13 +1,21 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { z } from 'zod'
 import { gatesSchema, requireUsableName, type Gates } from '../experiment/index.js'
+import { requireOwn } from '../files/index.js'
 import { fraction, positiveNumber } from '../terminal/index.js'
+import { JUNIT_SIGNATURE } from './conclude.js'
 
 function passRate(value: string, earlier: Record<string, number> = {}): Record<string, number> {
   const split = value.lastIndexOf('=')
   if (split === 0) throw new InvalidArgumentError('Give a rate, such as 0.8, or an arm and a rate, such as B=0.8.')
   requireUsableName(value.slice(0, split), '--min-pass-rate')
   return { ...earlier, [split < 0 ? '*' : value.slice(0, split)]: fraction(value.slice(split + 1)) }
+}
+
+/** Checked here, so that it is refused before the run and not after it. */
+function junitPath(path: string): string {
+  requireOwn(path, JUNIT_SIGNATURE, '--junit')
+  return path
 }
 
 /** The flags of every command that ends in a verdict. */
@@ -27,7 +35,7 @@ export function gateFlags(): Option[] {
       positiveNumber,
     ),
     new Option('--max-errored <R>', "the share of an arm's trials that may error (default: 0.1)").argParser(fraction),
-    new Option('--junit <FILE>', 'also write the trials and gates as JUnit XML'),
+    new Option('--junit <FILE>', 'also write the trials and gates as JUnit XML').argParser(junitPath),
     new Option('--config <FILE>', 'the config file (default: intentbench.config.ts, .mts, .js or .mjs)'),
     new Option('--json', 'print the results and the gates as one JSON value'),
   ].map((option) => option.helpGroup('Gates and output:'))

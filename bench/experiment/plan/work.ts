@@ -1,3 +1,4 @@
+import { InputError } from '../../files/index.js'
 import type { Amount } from '../../model/index.js'
 import { sum } from '../../stats/index.js'
 import { groupBy } from '../../text/index.js'
@@ -9,6 +10,8 @@ import type { Plan } from './plan.js'
 import { requirePrices } from './preflight.js'
 import { continuePlans } from './resume.js'
 import { blocksWithout, inRunningOrder, type TrialGroup } from './schedule.js'
+
+const TRIAL_LIMIT = 1_000_000
 
 interface Origin {
   seedGiven?: boolean
@@ -52,11 +55,25 @@ export function planWork(
   settings: Settings,
   folder: string,
 ): { plans: Plan[]; groups: TrialGroup[] } {
+  requireWithinLimit(fresh)
   const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
   const plans = earlier ? continueWithSelfChecks(earlier, fresh, done, folder) : fresh
   requirePrices(plans, settings)
   const bySuite = groupBy(blocksWithout(done, plans), ({ suite }) => suite)
   return { plans, groups: [...bySuite.values()].flatMap((groups) => inRunningOrder(groups, settings.seed)) }
+}
+
+/** Counts without listing the trials, which for a mistyped `--repeats` would take gigabytes. */
+function requireWithinLimit(plans: readonly Plan[]): void {
+  const trials = sum(
+    plans.map(
+      ({ tasks, arms, repeats, onlyRepeat }) => tasks.length * arms.length * (onlyRepeat === undefined ? repeats : 1),
+    ),
+  )
+  if (trials < TRIAL_LIMIT) return
+  throw new InputError(
+    `This run has ${trials.toLocaleString('en')} trials, and must have fewer than ${TRIAL_LIMIT.toLocaleString('en')}. Lower --repeats, or select fewer tasks or arms.`,
+  )
 }
 
 /**

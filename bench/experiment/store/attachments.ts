@@ -3,16 +3,12 @@ import { dirname, join, sep } from 'node:path'
 import { storing } from '../../files/index.js'
 import { fileNameFor, secretRedactor } from '../../text/index.js'
 import { compareRecords, type Cell, type TrialRecord } from '../record.js'
-import { runFiles } from './files.js'
+import { runFiles, trialFolder } from './files.js'
 
 /** Writes a trial's files without their secrets, and returns their paths inside the run's folder. */
-export function writeAttachments(
-  folder: string,
-  { suite, task, arm, repeat }: Cell,
-  files: Map<string, string>,
-): string[] {
-  const place = [runFiles.attachments, fileNameFor(suite), fileNameFor(task), `${fileNameFor(arm)}-${repeat}`].join('/')
+export function writeAttachments(folder: string, cell: Cell, files: Map<string, string>): string[] {
   const clean = secretRedactor()
+  const place = trialFolder(cell)
   return storing(join(folder, place), () => {
     mkdirSync(join(folder, place), { recursive: true })
     return [...files].map(([name, content]) => {

@@ -63,9 +63,9 @@ describe('the folder', () => {
   test("moving aside keeps the run whole and leaves the user's files", () => {
     const folder = journalled(armOf('A', ['P', 'F']), scratchFolder({ 'notes.txt': 'mine', 'runs/x': 'diff' }))
     const moved = moveAside(folder)
-    expect(readdirSync(folder).toSorted()).toEqual(['earlier', 'notes.txt'])
+    expect(readdirSync(folder).toSorted()).toEqual(['earlier', 'notes.txt', 'runs'])
     expect(readRuns([moved]).records).toHaveLength(2)
-    expect(existsSync(join(moved, 'runs/x'))).toBe(true)
+    expect(existsSync(join(folder, 'runs/x'))).toBe(true)
   })
 
   test("a live claim refuses a second run, and a dead process's claim does not", () => {

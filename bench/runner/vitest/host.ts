@@ -4,11 +4,13 @@ import { fileURLToPath } from 'node:url'
 import { BroadcastChannel, receiveMessageOnPort } from 'node:worker_threads'
 import { createVitest, type Reporter, type TestRunResult, type Vitest } from 'vitest/node'
 import type { Settings, TrialMeta } from '../../experiment/index.js'
-import { InputError, packageEntries, packagePath } from '../../files/index.js'
+import { InputError, packageEntries, packagePath, requireUtf8Module } from '../../files/index.js'
 import type { WorkResult } from '../executor.js'
 import type { BatchResult, FromWorker, EntryMode, Planned, Batch, ToWorker } from './protocol.js'
 
 const ENTRY = fileURLToPath(new URL('entry.js', import.meta.url))
+/** vitest 5 would keep compiled files in node_modules/, also in a project that has none. */
+const NO_MODULE_CACHE: object = { fsModuleCache: false }
 
 /** Suites that a worker has loaded, waiting to be told what to run. Call either `run` or `cancel`. */
 export interface LoadedSuites extends Planned {
@@ -180,6 +182,7 @@ function createOurVitest(concurrency: number, ui: boolean, reporter: Reporter): 
       // The UI is served only in watch mode.
       watch: ui,
       cache: false,
+      ...NO_MODULE_CACHE,
       ui,
       open: ui && process.stdout.isTTY,
       pool: 'threads',
@@ -198,6 +201,7 @@ function createOurVitest(concurrency: number, ui: boolean, reporter: Reporter): 
     },
     {
       logLevel: 'error',
+      plugins: [{ name: 'intentbench:encoding', enforce: 'pre', load: requireUtf8Module }],
       css: { postcss: {} },
       server: { watch: null },
       resolve: { alias: packageEntries() },
