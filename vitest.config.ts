@@ -23,7 +23,7 @@ export default defineConfig({
     testTimeout: 120_000,
     hookTimeout: 120_000,
     // Mock whatever keys are set, even when --reporter replaces ours.
-    env: { MOCK_BACKEND: '1' },
+    env: { MOCK_BACKEND: '1', INTENTBENCH_OWN_TESTS: '1' },
     reporters: ['default', ['./reporters/vitest.ts', { mock: true, out }], ...(counts ? ['json' as const] : [])],
     outputFile: counts,
     projects: [

@@ -18,7 +18,8 @@ export const cliPath: string = packagePath('bin', 'intentbench.js')
 
 /** An environment with no key and no endpoint but those that the test gives. */
 export function cleanEnv(env: Record<string, string> = {}): Record<string, string | undefined> {
-  return { PATH: process.env['PATH'], HOME: process.env['HOME'], TMPDIR: process.env['TMPDIR'], NO_COLOR: '1', ...env }
+  const { PATH, HOME, TMPDIR, INTENTBENCH_OWN_TESTS } = process.env
+  return { PATH, HOME, TMPDIR, INTENTBENCH_OWN_TESTS, NO_COLOR: '1', ...env }
 }
 
 /** Runs the built command line, as a user would. */

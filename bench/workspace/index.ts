@@ -8,6 +8,7 @@ export { digestOf, scanTree } from './copy/tree.js'
 export { declaresDependencies } from './dependencies/install.js'
 export { git, gitBytes, resolveCommit } from './git.js'
 export { DEFAULT_IGNORED, ignoreMatcher } from './ignored.js'
+export { addressOf, ALL_HOSTS, allowedHostSchema, formatAddress } from './network/hosts.js'
 export { isInside, PathEscape, resolveInside } from './paths.js'
 export { CappedOutput } from './process/capped-output.js'
 export { pickEnvironment } from './process/environment.js'
@@ -15,6 +16,7 @@ export { describeEnd, runProcess, type Command, type ProcessOptions, type Proces
 export { commandsIn, programOf, scriptsOf } from './process/shell-line.js'
 export {
   isolationFor,
+  modeForOwnCode,
   sandboxFor,
   sandboxModes,
   whyNoSandbox,

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process'
 import { readFileSync } from 'node:fs'
 import { z } from 'zod'
 import { attempt } from '../attempt.js'
@@ -60,8 +61,12 @@ export function allows(rules: readonly HostRule[], { host, port }: Address): boo
   return rules.some((rule) => matches(rule.host) && (rule.port ?? port) === port)
 }
 
-/** The TCP ports on which this machine listens now. Empty outside Linux. */
+/** The TCP ports on which this machine listens now. */
 export function listeningPorts(): number[] {
+  if (process.platform === 'darwin') {
+    const table = execFileSync('/usr/sbin/netstat', ['-an', '-p', 'tcp'], { encoding: 'utf8' })
+    return [...new Set([...table.matchAll(/\.(\d+) +\*\.\* +LISTEN/g)].map(([, port]) => Number(port)))]
+  }
   const tables = ['tcp', 'tcp6'].map((name) => attempt(() => readFileSync(`/proc/net/${name}`, 'utf8')) ?? '')
   const listeners = tables.join('').matchAll(/^ *\d+: \w+:(\w{4}) \w+:0000 0A /gm)
   return [...new Set([...listeners].map(([, port = '']) => Number.parseInt(port, 16)))]

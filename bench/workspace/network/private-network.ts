@@ -89,7 +89,15 @@ export class PrivateNetwork {
     const { port } = await this.#listen(PROXY)
     if (hostsFile !== this.#hostsFile) writeFileSync(join(this.#folder, 'hosts'), (this.#hostsFile = hostsFile))
     return {
-      enter: [systemProgram('nsenter'), '-t', String(this.#pid), '-U', '-n', '--preserve-credentials', '--'],
+      enter: [
+        systemProgram('nsenter', ['/usr/bin', '/bin']),
+        '-t',
+        String(this.#pid),
+        '-U',
+        '-n',
+        '--preserve-credentials',
+        '--',
+      ],
       env: proxyEnvironment(port),
       files: ['hosts', 'resolv.conf'].map((name) => ({ path: join(this.#folder, name), at: join('/etc', name) })),
     }

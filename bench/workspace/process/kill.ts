@@ -31,3 +31,32 @@ function startedAfter(leader: number): number[] {
 function carries(pid: number, mark: string): boolean {
   return attempt(() => readFileSync(`/proc/${pid}/environ`))?.includes(`${TREE_MARK}=${mark}`) ?? false
 }
+
+/** All processes beneath one, parents first. Linux only. */
+export function descendantsOf(leader: number): number[] {
+  const children = new Map<number, number[]>()
+  for (const pid of startedAfter(leader)) {
+    const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? ''
+    const parent = Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2])
+    children.set(parent, [...(children.get(parent) ?? []), pid])
+  }
+  const found = new Set([leader])
+  for (const pid of found) for (const child of children.get(pid) ?? []) found.add(child)
+  return [...found].slice(1)
+}
+
+/** Kills all beneath a process that adopts orphans. That one is stopped first, so that it outlasts them. */
+export function killDescendants(leader: number): void {
+  if (!(leader > 1) || !attempt(() => process.kill(leader, 'SIGSTOP'))) return
+  const killed = new Set<number>()
+  for (
+    let left = descendantsOf(leader);
+    left.length > 0;
+    left = descendantsOf(leader).filter((pid) => !killed.has(pid))
+  ) {
+    for (const pid of left) {
+      attempt(() => process.kill(pid, 'SIGKILL'))
+      killed.add(pid)
+    }
+  }
+}

@@ -4,6 +4,7 @@ import { resolve } from 'node:path'
 import { codeOf, Fault, MEBIBYTE, messageOf } from '../../files/index.js'
 import { CappedOutput } from './capped-output.js'
 import { childEnvironment } from './environment.js'
+import { watchLimits, type Limits } from './limits.js'
 import { sandboxFor, type SandboxMode } from '../sandbox/backends.js'
 import type { Access } from '../sandbox/policy.js'
 import type { Capabilities, OpenSandbox, Sandbox, SandboxedProcess } from '../sandbox/sandbox.js'
@@ -27,6 +28,8 @@ export interface ProcessOptions {
   sandbox?: (Access & { mode: SandboxMode }) | undefined
   /** Makes a shell line's "not found" or "permission denied" a `Fault('spawn')`, as it always is for an argv. */
   mustStart?: boolean | undefined
+  /** In place of the default limits, where the sandbox can bound a command. */
+  limits?: Partial<Limits> | undefined
   /** Sees all of standard output as it comes, whatever the cap. */
   onStdout?: ((chunk: Buffer) => void) | undefined
 }
@@ -36,6 +39,8 @@ export interface ProcessResult {
   exitCode: number | null
   signal: NodeJS.Signals | null
   timedOut: boolean
+  /** The limit for which it was killed, such as `2048 processes`. */
+  exceeded?: string | undefined
   stdout: string
   stderr: string
   /** Both streams, in the order of arrival. */
@@ -69,16 +74,30 @@ export async function runIn(
   options.signal?.throwIfAborted()
   const started = performance.now()
   const cwd = resolve(options.cwd)
-  const opened = sandbox.open({ cwd, env: childEnvironment(options.env), access })
+  const env = childEnvironment(options.env)
+  const opened = sandbox.open({ cwd, env, access })
   const { child, failedToStart } = await start(opened, command, cwd)
   const { stdout, stderr, output } = capture(child, options)
   child.stdin?.on('error', () => {}).end(options.stdin)
+  let exceeded: string | undefined
+  if (sandbox.capabilities.boundsResources) {
+    const folders = [...(access.writable?.length ? access.writable : [cwd]), ...(opened.ownFolders?.() ?? [])]
+    const inMemory = sandbox.capabilities.mounts
+      ? ['/tmp', '/dev', env['HOME'] ?? '/', ...(access.temporary ?? [])]
+      : []
+    const endWatch = watchLimits({ leader: child.pid ?? 0, folders, inMemory }, options.limits ?? {}, (what) => {
+      exceeded = what
+      opened.close()
+    })
+    child.once('exit', endWatch)
+  }
   const timedOut = await supervise(child, options, opened.close)
   options.signal?.throwIfAborted()
   const result: ProcessResult = {
     exitCode: timedOut ? null : child.exitCode,
     signal: child.signalCode,
     timedOut,
+    exceeded,
     stdout: stdout.text(),
     stderr: stderr.text(),
     output: output.text(),
@@ -93,7 +112,8 @@ export async function runIn(
 }
 
 /** How a command ended, to follow its name in a sentence: "exited 2". */
-export function describeEnd({ timedOut, exitCode, signal, durationMs }: ProcessResult): string {
+export function describeEnd({ timedOut, exceeded, exitCode, signal, durationMs }: ProcessResult): string {
+  if (exceeded !== undefined) return `was killed for using more than ${exceeded}`
   if (timedOut) return `timed out after ${Math.round(durationMs / 100) / 10} s`
   return exitCode === null ? `was killed by ${signal}` : `exited ${exitCode}`
 }

@@ -5,11 +5,12 @@ const found = new Map<string, string>()
 
 /**
  * The absolute path of a program that runs outside the sandbox. A command's own PATH begins in its copy,
- * where an agent could have put a program of the same name.
+ * where an agent could have put a program of the same name. Throws if there is none.
  */
-export function systemProgram(name: string): string {
-  const folders = (process.env['PATH'] ?? '').split(delimiter).filter((folder) => isAbsolute(folder))
+export function systemProgram(name: string, alsoIn: readonly string[] = []): string {
+  const folders = [...(process.env['PATH'] ?? '').split(delimiter).filter((folder) => isAbsolute(folder)), ...alsoIn]
   const path = found.get(name) ?? folders.map((folder) => join(folder, name)).find((place) => existsSync(place))
-  if (path !== undefined) found.set(name, path)
-  return path ?? join('/usr/bin', name)
+  if (path === undefined) throw new Error(`${name} is not on PATH`)
+  found.set(name, path)
+  return path
 }

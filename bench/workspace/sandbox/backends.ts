@@ -1,10 +1,16 @@
 import { InputError } from '../../files/index.js'
 import { bubblewrap } from './bubblewrap.js'
+import { whyUnusable } from './canary.js'
+import { landlock } from './landlock.js'
 import type { Sandbox } from './sandbox.js'
+import { seatbelt } from './seatbelt.js'
 import { unconfined } from './unconfined.js'
 
-/** Every backend, strongest first. */
-export const backends: readonly Sandbox[] = [bubblewrap, unconfined]
+/** Every backend for this system, strongest first. */
+export const backends: readonly Sandbox[] = [
+  ...(process.platform === 'darwin' ? [seatbelt] : [bubblewrap, landlock]),
+  unconfined,
+]
 
 export const sandboxModes = ['auto', 'require', 'off'] as const
 export type SandboxMode = (typeof sandboxModes)[number]
@@ -18,14 +24,27 @@ interface Choice {
   problem?: string
 }
 
+const CURE =
+  process.platform === 'darwin'
+    ? 'Start intentbench outside any other sandbox'
+    : 'Install bubblewrap and allow it user namespaces, or use Linux 6.7 or later'
+
 let choice: Promise<Choice> | undefined
 
-/** The backend that commands run in, in this mode. */
+/** The backend that commands run in, in this mode. Throws an `InputError` if one is needed and none works. */
 export async function sandboxFor(mode: SandboxMode): Promise<Sandbox> {
   if (mode === 'off') return unconfined
   const { sandbox, problem } = await (choice ??= strongestOf(backends))
-  if (problem === undefined || mode === 'auto') return sandbox
-  throw new InputError(`The sandbox is required, but ${problem}. Fix that, or pass --sandbox auto to run unconfined.`)
+  // The package's own tests run only its own fixtures.
+  if (problem === undefined || (mode === 'auto' && process.env['INTENTBENCH_OWN_TESTS'])) return sandbox
+  throw new InputError(
+    `No sandbox works here (${problem}). ${CURE}. To run this code with all your rights instead, pass --sandbox off.`,
+  )
+}
+
+/** The mode for a run of only the bundled fixtures and the mock, which can do without a sandbox. */
+export async function modeForOwnCode(mode: SandboxMode): Promise<SandboxMode> {
+  return mode === 'auto' && (await whyNoSandbox()) !== undefined ? 'off' : mode
 }
 
 /** The name that records store for this mode. */
@@ -38,12 +57,12 @@ export async function whyNoSandbox(): Promise<string | undefined> {
   return (await (choice ??= strongestOf(backends))).problem
 }
 
-export async function strongestOf(candidates: readonly Sandbox[]): Promise<Choice> {
+export async function strongestOf(candidates: readonly Sandbox[], check = whyUnusable): Promise<Choice> {
   const problems: string[] = []
   for (const sandbox of candidates.filter(({ capabilities }) => capabilities.confinesFiles)) {
-    const problem = await sandbox.probe()
+    const problem = await check(sandbox)
     if (problem === undefined) return { sandbox }
-    problems.push(problem)
+    problems.push(`${sandbox.name}: ${problem}`)
   }
-  return { sandbox: unconfined, problem: problems.join(', and ') }
+  return { sandbox: unconfined, problem: problems.join('; ') }
 }

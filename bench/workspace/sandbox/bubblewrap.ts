@@ -1,10 +1,8 @@
-import { execFile } from 'node:child_process'
-import { codeOf } from '../../files/index.js'
+import { attempt } from '../attempt.js'
 import type { HostRule } from '../network/hosts.js'
 import { PrivateNetwork } from '../network/private-network.js'
 import { HostProxy } from '../network/proxy.js'
 import { CappedOutput } from '../process/capped-output.js'
-import { childEnvironment } from '../process/environment.js'
 import { ProcessGroups } from '../process/groups.js'
 import { systemProgram } from '../process/programs.js'
 import { fileRules, hostRules, type Access, type FileRule } from './policy.js'
@@ -18,21 +16,9 @@ const STATUS_FD = 3
 
 export const bubblewrap: Sandbox = {
   name: 'bubblewrap',
-  capabilities: { confinesFiles: true, mounts: true, blocksNetwork: true, privatePorts: true },
-  probe,
+  capabilities: { confinesFiles: true, mounts: true, blocksNetwork: true, privatePorts: true, boundsResources: true },
+  probe: () => (attempt(() => systemProgram('bwrap')) ? undefined : 'bwrap is not on PATH'),
   open,
-}
-
-function probe(): Promise<string | undefined> {
-  if (process.platform !== 'linux') return Promise.resolve('bubblewrap runs only on Linux')
-  const args = [...ISOLATE, '--ro-bind', '/', '/', ...KERNEL_FOLDERS, '/bin/sh', '-c', ':']
-  return new Promise((done) => {
-    execFile('bwrap', args, { env: childEnvironment(), timeout: 30_000 }, (error, _stdout, stderr) => {
-      if (!error) done(undefined)
-      else if (codeOf(error) === 'ENOENT') done('bubblewrap (bwrap) is not installed')
-      else done(`bubblewrap does not work here (${stderr.trim() || error.message})`)
-    })
-  })
 }
 
 function open(request: SandboxRequest): OpenSandbox {
@@ -83,6 +69,7 @@ async function join(hosts: readonly HostRule[], { onRefused }: Access): Promise<
 
 function flagsFor(rule: FileRule): string[] {
   if (rule.kind === 'link') return ['--symlink', rule.target, rule.at]
-  if ('path' in rule) return [rule.kind === 'write' ? '--bind' : '--ro-bind', rule.path, rule.at]
+  if (rule.kind === 'read' || rule.kind === 'write')
+    return [rule.kind === 'write' ? '--bind' : '--ro-bind', rule.path, rule.at]
   return rule.kind === 'hiddenFile' ? ['--dev-bind', '/dev/null', rule.at] : ['--tmpfs', rule.at]
 }

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
@@ -8,6 +9,7 @@ import { scratchFolder } from '../../testing/scratch.js'
 import { pickEnvironment, type Command, type RunOptions } from '../index.js'
 import { runIn } from '../process/process.js'
 import { backends } from './backends.js'
+import { whyUnusable } from './canary.js'
 import type { Capabilities } from './sandbox.js'
 
 type Run = (command: Command, options?: Partial<RunOptions>) => ReturnType<typeof runIn>
@@ -118,6 +120,46 @@ function everyBackend(run: Run, name: string) {
 }
 
 function confinesFiles(run: Run) {
+  test.runIf(process.platform === 'linux')('a process that hides its origin still ends with the command', async () => {
+    const hiding = `(setsid env -i PATH="$PATH" sh -c '${HEARTBEAT}' &); ${AWAIT_BEAT}`
+    const [ended, aborted, controller] = [scratchFolder(), scratchFolder(), new AbortController()]
+    const running = run(`${hiding}; sleep 600`, { cwd: aborted, signal: controller.signal }).catch(() => {})
+    await run(hiding, { cwd: ended })
+    await vi.waitUntil(() => existsSync(join(aborted, 'beat')), 30_000)
+    controller.abort()
+    await running
+    await Promise.all([ended, aborted].map(expectStopped))
+  })
+
+  test("a file outside is not reached through a hard link, or through another process's view", async () => {
+    const outside = scratchFolder({ file: 'secret' })
+    const other = spawn('sleep', ['600'], { cwd: outside, env: { PATH: process.env['PATH'], KEY: 'secret' } })
+    onTestFinished(() => void other.kill())
+    const { stdout } = await run(
+      `ln ${outside}/file mine; cat mine; cd /proc/${other.pid} && cat cwd/file root${outside}/file environ`,
+    )
+    expect(stdout).not.toContain('secret')
+  })
+
+  test('a command gets plain streams and signals, and no other descriptor', async () => {
+    const { stdout, stderr } = await run(
+      'yes | head -1; for fd in 3 4 5; do (echo >&$fd) 2>/dev/null && echo $fd; done',
+    )
+    expect([stdout, stderr]).toEqual(['y\n', ''])
+  })
+
+  test('the names in a hidden folder cannot be listed', async () => {
+    const bench = scratchFolder({ 'solutions/secret': '' })
+    const { stdout } = await run(`ls ${bench}/solutions`, { readOnly: [bench], hidden: [join(bench, 'solutions')] })
+    expect(stdout).toBe('')
+  })
+
+  test('home can be written, and shows those of its files that can be read', async () => {
+    const HOME = scratchFolder({ '.config/tool/settings': 'found' })
+    const line = 'cat ~/.config/tool/settings; touch ~/.config/new && echo'
+    expect((await run(line, { env: { HOME }, readOnly: [join(HOME, '.config/tool')] })).stdout).toBe('found\n')
+  })
+
   test("a program in the working folder cannot stand in for the backend's own", async () => {
     const cwd = scratchFolder()
     for (const name of ['bwrap', 'nsenter']) writeFileSync(join(cwd, name), '#!/bin/sh\necho planted', { mode: 0o755 })
@@ -160,7 +202,7 @@ function confinesFiles(run: Run) {
         hidden: [join(bench, 'solutions'), join(alias, 'answer'), join(bench, 'absent')],
       },
     )
-    expect(stdout).toBe('141')
+    expect(stdout).toMatch(/^1414?$/)
   })
 
   test('a script in node_modules comes with the packages around it, but not their caches', async () => {
@@ -264,15 +306,44 @@ function privatePorts(run: Run) {
   })
 }
 
-const suites: Record<keyof Capabilities, (run: Run) => void> = { confinesFiles, mounts, blocksNetwork, privatePorts }
+function boundsResources(run: Run) {
+  test.each([
+    [
+      'memory',
+      'node -e "kept = Buffer.alloc(2 ** 27, 1); setInterval(() => {}, 1000)"',
+      { memoryBytes: 100 * 2 ** 20 },
+      '100 MiB of memory',
+    ],
+    [
+      'processes',
+      'for n in 1 2 3 4 5 6 7 8 9; do (setsid sleep 600 &); done; sleep 600',
+      { processes: 8 },
+      '8 processes',
+    ],
+    ['disk', 'while :; do head -c 4000000 /dev/zero >> big; sleep 0.1; done', { diskBytes: 2 ** 20 }, '1 MiB of disk'],
+  ])('a command that takes too much %s is killed', async (_, line, limits, exceeded) => {
+    expect(await run(line, { limits, timeoutMs: 20_000 })).toMatchObject({ exceeded, timedOut: false, exitCode: null })
+  })
+}
+
+const suites: Record<keyof Capabilities, (run: Run) => void> = {
+  confinesFiles,
+  mounts,
+  blocksNetwork,
+  privatePorts,
+  boundsResources,
+}
 
 for (const sandbox of backends) {
-  describe.runIf((await sandbox.probe()) === undefined)(sandbox.name, () => {
-    const run: Run = (command, options = {}) =>
-      runIn(sandbox, options, command, { timeoutMs: 60_000, ...options, cwd: options.cwd ?? scratchFolder() })
+  describe.runIf(!sandbox.capabilities.confinesFiles || (await whyUnusable(sandbox)) === undefined)(
+    sandbox.name,
+    () => {
+      const run: Run = (command, options = {}) =>
+        runIn(sandbox, options, command, { timeoutMs: 60_000, ...options, cwd: options.cwd ?? scratchFolder() })
 
-    everyBackend(run, sandbox.name)
-    for (const [capability, declared] of Object.entries(sandbox.capabilities))
-      if (declared) describe(capability, () => suites[capability](run))
-  })
+      everyBackend(run, sandbox.name)
+      for (const [capability, declared] of Object.entries(sandbox.capabilities))
+        if (declared) describe(capability, () => suites[capability](run))
+    },
+  )
 }

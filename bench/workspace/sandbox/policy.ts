@@ -44,8 +44,10 @@ interface Grant {
 /** What a command finds at the path `at`, and beneath it. */
 export type FileRule =
   | Grant
-  /** What the host has there is out of reach. The command can write in a `temporary` folder. */
-  | { kind: 'hiddenFile' | 'hiddenFolder' | 'temporary'; at: string }
+  /** `path` is the real path on the host. */
+  | { kind: 'hiddenFile' | 'hiddenFolder'; path: string; at: string }
+  /** It starts empty, and the command can write in it. */
+  | { kind: 'temporary'; at: string }
   /** As on the host: /bin is a link to usr/bin. */
   | { kind: 'link'; at: string; target: string }
 
@@ -138,7 +140,7 @@ function hide(path: string, grants: readonly Grant[]): FileRule[] {
   const kind = statSync(real).isDirectory() ? 'hiddenFolder' : 'hiddenFile'
   return grants
     .filter((granted) => isInside(granted.path, real))
-    .map((granted) => ({ kind, at: join(granted.at, relative(granted.path, real)) }))
+    .map((granted) => ({ kind, path: real, at: join(granted.at, relative(granted.path, real)) }))
 }
 
 /** A grant of exactly this path still shows it. A grant of a folder above it does not. */

@@ -15,19 +15,37 @@ import { unconfined } from './unconfined.js'
 const standIn = (name: string, problem?: string) => ({
   name,
   capabilities: { ...unconfined.capabilities, confinesFiles: true },
-  probe: () => Promise.resolve(problem),
+  probe: () => problem,
   open: vi.fn(unconfined.open),
 })
 
+const byProbe = async ({ probe }) => probe()
+
+test.each([
+  ['lets a command read outside', '"$@"', 'it let a command read a file outside'],
+  ['lets a command write outside', '"$@" > /dev/null', 'it let a command write a file outside'],
+  ['runs nothing', 'true', 'it ran nothing'],
+  ['is denied', 'echo no namespaces >&2', 'no namespaces'],
+])('a backend that %s is never chosen', async (_, wrapper, why) => {
+  const open = (request) => {
+    const opened = unconfined.open(request)
+    return { ...opened, spawn: (argv) => opened.spawn(['sh', '-c', wrapper, 'wrapper', ...argv]) }
+  }
+  expect(await strongestOf([{ ...standIn('a'), open }])).toEqual({ sandbox: unconfined, problem: `a: ${why}` })
+})
+
 test('the first backend that confines and works is chosen', async () => {
-  const { sandbox, problem } = await strongestOf([unconfined, standIn('a', 'a is missing'), standIn('b'), standIn('c')])
+  const { sandbox, problem } = await strongestOf(
+    [unconfined, standIn('a', 'a is missing'), standIn('b'), standIn('c')],
+    byProbe,
+  )
   expect([sandbox.name, problem]).toEqual(['b', undefined])
 })
 
 test('when no backend confines, every reason is given', async () => {
-  expect(await strongestOf([standIn('a', 'a is missing'), standIn('b', 'b is denied'), unconfined])).toEqual({
+  expect(await strongestOf([standIn('a', 'missing'), standIn('b', 'denied'), unconfined])).toEqual({
     sandbox: unconfined,
-    problem: 'a is missing, and b is denied',
+    problem: 'a: missing; b: denied',
   })
 })
 

@@ -11,6 +11,8 @@ export interface Capabilities {
   blocksNetwork: boolean
   /** Unless all is open, a command has a network of its own: nothing else leads out, and two can listen on one port. */
   privatePorts: boolean
+  /** A command that passes its `limits` is killed. */
+  boundsResources: boolean
 }
 
 /** One way to run code that is not ours. To add one, write its file and list it in backends.ts. */
@@ -18,8 +20,8 @@ export interface Sandbox {
   /** Stored in records as `isolation`. To decide anything, read `capabilities`. */
   name: string
   capabilities: Capabilities
-  /** Why it cannot be used on this machine, or undefined when it can. */
-  probe: () => Promise<string | undefined>
+  /** Why it cannot be used on this machine, if that is plain to see. Otherwise canary.ts decides. */
+  probe: () => string | undefined
   open: (request: SandboxRequest) => OpenSandbox
 }
 
@@ -33,6 +35,8 @@ export interface SandboxRequest {
 
 export interface OpenSandbox {
   spawn: (argv: readonly string[]) => Promise<SandboxedProcess>
+  /** Folders that the backend gave the command to write in. */
+  ownFolders?: () => string[]
   /** Kills all that was spawned, and all that it started. It may be called twice. */
   close: () => void
 }

@@ -5,8 +5,14 @@ import type { Sandbox } from './sandbox.js'
 /** No sandbox: a command can reach all that the user can. */
 export const unconfined: Sandbox = {
   name: 'unconfined',
-  capabilities: { confinesFiles: false, mounts: false, blocksNetwork: false, privatePorts: false },
-  probe: () => Promise.resolve(undefined),
+  capabilities: {
+    confinesFiles: false,
+    mounts: false,
+    blocksNetwork: false,
+    privatePorts: false,
+    boundsResources: false,
+  },
+  probe: () => undefined,
   open(request) {
     const groups = new ProcessGroups(request, randomUUID())
     return {
