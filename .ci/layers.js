@@ -13,6 +13,7 @@ const layers = [
     'instrument',
     'experiment',
     'model',
+    'differential',
     'project',
     'workspace',
     'document',

@@ -1,11 +1,11 @@
 import { z } from 'zod'
+import type { Shape } from '../../differential/index.js'
 import { boundedText } from '../../model/index.js'
 
 const MOST_PARAMETERS = 12
 const MOST_VALUES = 12
 
 const typeSchema = z.enum(['string', 'integer', 'number', 'boolean', 'null', 'array', 'object'])
-export type ValueType = z.infer<typeof typeSchema>
 
 // As with texts, these bounds guide an endpoint that enforces schemas; a reply beyond them is still good.
 const scalars = { items: { type: ['string', 'number', 'boolean', 'null'], maxLength: 80 }, maxItems: MOST_VALUES }
@@ -37,7 +37,6 @@ const shapeSchema = z.object({
     return z.array(shapeSchema).min(1).meta({ maxItems: 6 }).optional()
   },
 })
-export type Shape = z.infer<typeof shapeSchema>
 
 const obstacleSchema = z.enum(['none', 'arguments-are-not-json', 'needs-outside-state', 'only-side-effects'])
 

@@ -1,12 +1,11 @@
 import { resolve } from 'node:path'
-import { z } from 'zod'
-import { Fault, MEBIBYTE, messageOf, programPath, programText } from '../../files/index.js'
+import { bundle, NotExecutable, runJob, toCommonJs, type Job } from '../../differential/index.js'
+import { messageOf, programText } from '../../files/index.js'
 import { canonicalJson } from '../../text/index.js'
-import { describeEnd, sandboxFor, runProcess, type SandboxMode } from '../../workspace/index.js'
+import { sandboxFor, runProcess, type SandboxMode } from '../../workspace/index.js'
 import { outcomeSchema } from '../result.js'
-import { bundle, toCommonJs } from './bundle.js'
-import { NotExecutable, type Evaluate } from './search.js'
-import { sharedJavaScript } from './shared-code.js'
+import type { Evaluate } from './search.js'
+import { sharedJavaScript, sharedPython } from './shared-code.js'
 import { runtimeOf, type Target } from './targets.js'
 
 export interface Contest {
@@ -24,25 +23,17 @@ export interface EvaluatorOptions {
   signal: AbortSignal | undefined
 }
 
-interface Launch {
-  command: string[]
-  job: { programs: unknown[] } & Record<string, unknown>
-}
-
-const LIMITS = { callMs: 2000, loadMs: 10_000, longestResult: 20_000 }
-const BATCH_MS = 60_000
-const columnsSchema = z.array(
-  z.union([z.object({ outcomes: z.array(outcomeSchema) }), z.object({ problem: z.string() })]),
-)
+const LIMITS = { callMs: 2000, loadMs: 10_000, batchMs: 60_000 }
 
 /** Runs the real code and the reconstructions in a child process, a batch of inputs at a time. */
-export async function evaluatorFor(contest: Contest, options: EvaluatorOptions): Promise<Evaluate> {
-  const { confinesFiles, blocksNetwork } = (await sandboxFor(options.sandbox)).capabilities
+export async function evaluatorFor(contest: Contest, { cwd, sandbox, signal }: EvaluatorOptions): Promise<Evaluate> {
+  const { confinesFiles, blocksNetwork } = (await sandboxFor(sandbox)).capabilities
   const confined = confinesFiles && blocksNetwork
-  const launch =
-    runtimeOf(contest.target.file) === 'Python' ? pythonLaunch(contest) : javascriptLaunch(contest, confined)
+  const job = runtimeOf(contest.target.file) === 'Python' ? pythonJob(contest) : javascriptJob(contest, confined)
   return async (inputs) => {
-    const [real, twin, ...others] = await runBatch(launch, inputs, contest.root, options)
+    const [real, twin, ...others] = await runJob({ ...job, inputs }, outcomeSchema, (command, given) =>
+      runProcess(command, { ...given, cwd, signal, sandbox: { mode: sandbox, readOnly: [contest.root] } }),
+    )
     if (!real || 'problem' in real) throw new NotExecutable(`the real code cannot run on its own: ${real?.problem}`)
     if (canonicalJson(real) !== canonicalJson(twin))
       throw new NotExecutable('the real code gives different results for one input')
@@ -53,41 +44,14 @@ export async function evaluatorFor(contest: Contest, options: EvaluatorOptions):
   }
 }
 
-async function runBatch(
-  { command, job }: Launch,
-  inputs: unknown[][],
-  root: string,
-  { cwd, sandbox, signal }: EvaluatorOptions,
-): Promise<z.infer<typeof columnsSchema>> {
-  const result = await runProcess(command, {
-    cwd,
-    signal,
-    stdin: JSON.stringify({ ...job, ...LIMITS, inputs }),
-    env: { PYTHONHASHSEED: '0' },
-    timeoutMs: BATCH_MS,
-    maxOutputBytes: 32 * MEBIBYTE,
-    sandbox: { mode: sandbox, readOnly: [root, programPath('audit')] },
-  }).catch((error: unknown) => {
-    throw error instanceof Fault ? new NotExecutable(`${command[0]} cannot be started here`, { cause: error }) : error
-  })
-  try {
-    return columnsSchema
-      .length(job.programs.length)
-      .parse(JSON.parse(result.stdout.slice(result.stdout.lastIndexOf('\n'))))
-  } catch (cause) {
-    throw new NotExecutable(`the process that ran the code ${describeEnd(result)} with no result`, { cause })
-  }
-}
-
-function pythonLaunch({ root, target: { file, name }, reconstructions }: Contest): Launch {
+function pythonJob({ root, target: { file, name }, reconstructions }: Contest): Job {
   const real = { file, name }
-  return {
-    command: ['python3', '-B', programPath('audit/runner.py')],
-    job: { root, programs: [real, real, ...reconstructions] },
-  }
+  const harness = `${sharedPython()}
+${programText('audit/harness.py')}`
+  return { runtime: 'Python', harness, root, programs: [real, real, ...reconstructions], ...LIMITS }
 }
 
-function javascriptLaunch({ root, target, source, reconstructions }: Contest, confined: boolean): Launch {
+function javascriptJob({ root, target, source, reconstructions }: Contest, confined: boolean): Job {
   const path = resolve(root, target.file)
   const modules = unlessUnreadable(() => bundle(root, path, source))
   const [owner = '', method] = target.name.split('.')
@@ -96,25 +60,9 @@ function javascriptLaunch({ root, target, source, reconstructions }: Contest, co
     module: { path: '/reconstruction.ts', links: {}, code: orNothing(`${code}\n;const __adapter = ${adapter}`) },
     entry: '__adapter',
   }))
-  // Outside the sandbox, Node's own permissions forbid files and processes, and libraries stay unloaded.
-  const permission = process.allowedNodeEnvironmentFlags.has('--permission')
-    ? '--permission'
-    : '--experimental-permission'
-  return {
-    command: [
-      process.execPath,
-      ...(confined ? [] : [permission]),
-      '--max-old-space-size=512',
-      '-e',
-      programText('audit/runner.cjs'),
-    ],
-    job: {
-      modules,
-      packages: confined,
-      shared: sharedJavaScript(),
-      programs: [real, real, ...rebuilt],
-    },
-  }
+  const harness = `${sharedJavaScript()}
+${programText('audit/harness.js')}`
+  return { runtime: 'JavaScript', harness, modules, confined, programs: [real, real, ...rebuilt], ...LIMITS }
 }
 
 /** The value of a top-level name, however the module holds it. */

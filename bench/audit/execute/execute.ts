@@ -1,3 +1,4 @@
+import { argumentsFor, landmarksIn, NotExecutable, type Shape } from '../../differential/index.js'
 import { messageOf } from '../../files/index.js'
 import { InvalidOutput } from '../../model/index.js'
 import { isolationFor, makeScratch, removeTree, type SandboxMode } from '../../workspace/index.js'
@@ -5,10 +6,9 @@ import type { Asker } from '../ask.js'
 import { adaptPrompt } from '../prompts.js'
 import type { Execution } from '../result.js'
 import type { Subject } from '../subject.js'
-import { adaptationSchema, OBSTACLES, type Shape } from './adaptation.js'
+import { adaptationSchema, OBSTACLES } from './adaptation.js'
 import { evaluatorFor } from './evaluate.js'
-import { argumentsFor, landmarksIn } from './inputs.js'
-import { NotExecutable, search } from './search.js'
+import { search } from './search.js'
 import { runtimeOf, targetsIn, type Runtime, type Target } from './targets.js'
 
 export interface Material {

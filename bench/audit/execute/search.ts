@@ -1,5 +1,6 @@
 import * as fc from 'fast-check'
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus'
+import { NotExecutable, shrink } from '../../differential/index.js'
 import { canonicalJson, groupBy } from '../../text/index.js'
 import type { Counterexample, CallResult } from '../result.js'
 
@@ -12,11 +13,6 @@ export interface Row {
 /** Runs every function on a batch of inputs. Starting a process is slow, so the search sends batches. */
 export type Evaluate = (inputs: unknown[][]) => Promise<Row[]>
 
-/** There is no evidence to be had from running this code. The message says why. */
-export class NotExecutable extends Error {
-  override readonly name: string = 'NotExecutable'
-}
-
 interface Lead {
   input: fc.Value<unknown[]>
   found: Counterexample
@@ -25,7 +21,6 @@ interface Lead {
 const SEED = 1
 const SAMPLES = 300
 const MOST_REPORTED = 3
-const SHRINK_ROUNDS = 20
 const SHRINKS_PER_ROUND = 60
 
 /** Looks for inputs on which most reconstructions agree against the real code, and shrinks them. */
@@ -48,35 +43,18 @@ export async function search(
   const test = async (inputs: fc.Value<unknown[]>[]): Promise<Lead[]> =>
     inputs.length === 0 ? [] : judge(inputs, await evaluate(inputs.map(({ value }) => value)))
   const leads = distinctBy(judge(samples, rows), ({ found }) => kindOf(found)).slice(0, MOST_REPORTED)
-  const shrunk = await shrink(leads, arbitrary, test)
+  const shrunk = await shrink(leads, {
+    smallerThan: ({ input }) => [...arbitrary.shrink(input.value, input.context).take(SHRINKS_PER_ROUND)],
+    test,
+    // Otherwise two kinds of disagreement could shrink into one.
+    isAlike: (a, b) => kindOf(a.found) === kindOf(b.found),
+  })
   // A new process must give the same result. If not, it depends on earlier calls or on the time.
   const again = await test(shrunk.map(({ input }) => input))
   if (canonicalJson(again.map(({ found }) => found)) !== canonicalJson(shrunk.map(({ found }) => found))) {
     throw new NotExecutable('a disagreement did not recur in a fresh process, so the results are not repeatable')
   }
   return { inputs: samples.length, counterexamples: again.map(({ found }) => found) }
-}
-
-async function shrink(
-  leads: Lead[],
-  arbitrary: fc.Arbitrary<unknown[]>,
-  test: (inputs: fc.Value<unknown[]>[]) => Promise<Lead[]>,
-): Promise<Lead[]> {
-  const settled: Lead[] = []
-  let moving = leads
-  for (let round = 0; round < SHRINK_ROUNDS && moving.length > 0; round++) {
-    const smaller = moving.map(({ input }) => [...arbitrary.shrink(input.value, input.context).take(SHRINKS_PER_ROUND)])
-    const failing = await test(smaller.flat())
-    moving = moving.flatMap((lead, index) => {
-      // A smaller input must show the same kind of disagreement. Otherwise two kinds could shrink into one.
-      const next = failing.find(
-        ({ input, found }) => smaller[index]?.includes(input) && kindOf(found) === kindOf(lead.found),
-      )
-      if (!next) settled.push(lead)
-      return next ?? []
-    })
-  }
-  return [...settled, ...moving]
 }
 
 /** Throws when a run shows nothing either way. Returns the reconstructions that never gave an answer. */

@@ -1,5 +1,24 @@
 import * as fc from 'fast-check'
-import type { Shape, ValueType } from './adaptation.js'
+
+export type ValueType = 'string' | 'integer' | 'number' | 'boolean' | 'null' | 'array' | 'object'
+
+/** The part of JSON Schema that describes a parameter. */
+export interface Shape {
+  type?: ValueType | ValueType[]
+  nullable?: boolean
+  enum?: unknown[]
+  minimum?: number
+  maximum?: number
+  minLength?: number
+  maxLength?: number
+  items?: Shape
+  minItems?: number
+  maxItems?: number
+  properties?: Record<string, Shape>
+  required?: string[]
+  examples?: unknown[]
+  anyOf?: Shape[]
+}
 
 /** The constants of the code and the requirement, where behaviour tends to change. */
 export interface Landmarks {
@@ -30,7 +49,7 @@ export function argumentsFor(shapes: readonly Shape[], landmarks: Landmarks): fc
   return fc.tuple(...shapes.map((shape) => valuesOf(shape, landmarks, 0)))
 }
 
-function valuesOf(shape: Shape, landmarks: Landmarks, depth: number): fc.Arbitrary<unknown> {
+export function valuesOf(shape: Shape, landmarks: Landmarks, depth = 0): fc.Arbitrary<unknown> {
   if (depth > DEEPEST) throw new Error('it nests too deeply')
   if (shape.enum) return fc.constantFrom(...shape.enum)
   if (shape.anyOf) return fc.oneof(...shape.anyOf.map((choice) => valuesOf(choice, landmarks, depth + 1)))

@@ -1,7 +1,7 @@
 import { dirname, join, resolve } from 'node:path'
 import { transform } from 'sucrase'
-import { kindOf, readText } from '../../files/index.js'
-import { isInside } from '../../workspace/index.js'
+import { kindOf, readText } from '../files/index.js'
+import { isInside } from '../workspace/index.js'
 
 /** A file as CommonJS, with the project files that its imports lead to. */
 export interface Module {
@@ -10,8 +10,21 @@ export interface Module {
   links: Record<string, string>
 }
 
-const MOST_MODULES = 200
-const ENDINGS = ['', '.ts', '.tsx', '.mts', '.js', '.mjs', '.cjs', '.jsx', '/index.ts', '/index.js']
+const MOST_MODULES = 1000
+const ENDINGS = [
+  '',
+  '.ts',
+  '.tsx',
+  '.mts',
+  '.js',
+  '.mjs',
+  '.cjs',
+  '.jsx',
+  '.json',
+  '/index.ts',
+  '/index.tsx',
+  '/index.js',
+]
 
 /** Node 20 runs neither TypeScript nor a module's private functions, so both become plain function bodies. */
 export function toCommonJs(source: string, path: string): string {
@@ -29,16 +42,20 @@ export function toCommonJs(source: string, path: string): string {
 
 /**
  * The entry and the project files that it imports, by path. An unreadable file is left out, and the runner treats it as
- * missing.
+ * missing. They are added to `modules`, which may hold those of other entries.
  */
-export function bundle(root: string, entry: string, source: string): Record<string, Module> {
-  const modules: Record<string, Module> = {}
+export function bundle(
+  root: string,
+  entry: string,
+  source: string,
+  modules: Record<string, Module> = {},
+): Record<string, Module> {
   const add = (path: string, text: string): void => {
     const module: Module = { path, code: toCommonJs(text, path), links: {} }
     modules[path] = module
     for (const [, name = ''] of module.code.matchAll(/\brequire\(['"]([^'"\n]{1,300})['"]\)/g)) {
       const linked = locate(name, path, root)
-      if (linked === undefined || Object.keys(modules).length >= MOST_MODULES) continue
+      if (linked === undefined || (!modules[linked] && Object.keys(modules).length >= MOST_MODULES)) continue
       try {
         if (!modules[linked]) add(linked, readText(linked, { what: 'source file' }))
         module.links[name] = linked
