@@ -1,5 +1,6 @@
 import { blaming, Refusal, type Rung } from '../outcome.js'
 import { newSide, oldSide, type Hunk } from '../parse/section.js'
+import { codexAgrees } from './codex-order.js'
 import { BOM, type Document } from './document.js'
 import { refuseUnprovenIndent } from './indent.js'
 import { ambiguous, isExact, locate, type Placement } from './locate.js'
@@ -44,6 +45,8 @@ export function editText(document: Document, groups: readonly Hunk[][], path: st
       () => refuseUnprovenIndent(document, placement, proven),
     )
   }
+  const patched = placed.flat().filter(({ hunk }) => hunk.format === 'apply-patch')
+  if (repairs.length === 0 && !codexAgrees(document, patched)) repairs.push('markers')
   return splice(document, rewrites)
 }
 

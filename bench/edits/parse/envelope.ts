@@ -1,4 +1,5 @@
 import { blaming, Refusal, type Rung } from '../outcome.js'
+import { isCodexForm } from './codex-form.js'
 import { isBare, parseAnchor, parseRanges, rangeOf, readAddedText, readHunkLines, requireChange } from './hunk-body.js'
 import { cutOff, type Passage, type Reading } from './passage.js'
 import { statedName } from './path-name.js'
@@ -69,7 +70,7 @@ export function readEnvelope(passage: Passage): Reading {
     )
     at = to
   }
-  if (passage.line(passage.start) !== BEGIN || passage.line(end) !== END) sections[0]?.repairs.push('markers')
+  if (passage.line(passage.start) !== BEGIN || isBlank(passage.line(first)) || passage.line(end) !== END) sections[0]?.repairs.push('markers')
   return { sections, next: closed ? end + 1 : end }
 }
 
@@ -92,6 +93,7 @@ function readSection(passage: Passage, from: number, to: number): Section {
       : keyword === 'Delete File:'
         ? readDeletion(read(body))
         : readUpdate(body, read)
+  if (repairs.length === 0 && !isCodexForm(keyword, body.map((line) => line.replace(/\r$/, '')))) repairs.push('markers')
   return { ...operation, format: 'apply-patch', name: statedName(path), raw: passage.raw(from, to), repairs }
 }
 

@@ -36,7 +36,7 @@ export class Passage {
 
   /** The repairs that this view of the reply stands for. */
   repairs(): Rung[] {
-    const wrapped = this.margin !== '' || this.fence?.heredoc
+    const wrapped = this.margin !== '' || (this.fence && this.fence.kind !== 'markdown')
     return [...(wrapped ? ['fences' as const] : []), ...(this.converted ? ['line-endings' as const] : [])]
   }
 

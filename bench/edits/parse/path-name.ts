@@ -65,9 +65,9 @@ function nameOnLine(line: string): PathName {
 }
 
 /** "```python:src/a.py", "```js title="a.js"" or "```src/a.py". */
-function nameOnFence({ info, heredoc }: Fence): string | undefined {
+function nameOnFence({ info, kind }: Fence): string | undefined {
   const path = /^(?:[\w+#-]+[: ] ?)?(?:(?:title|file|filename|path)=)?"?([^\s"=]+)"?$/.exec(info)?.[1]
-  return !heredoc && path && /[./]/.test(path) ? path : undefined
+  return kind !== 'heredoc' && path && /[./]/.test(path) ? path : undefined
 }
 
 /** "In `src/a.py`, change the limit:", when the sentence names nothing else that could be a file. */

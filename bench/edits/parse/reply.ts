@@ -1,6 +1,6 @@
 import { blaming, Refusal } from '../outcome.js'
 import { opensEnvelope, readEnvelope } from './envelope.js'
-import { closesFence, openFence, type Fence } from './fence.js'
+import { closesFence, openFence, openTagFence, type Fence } from './fence.js'
 import { cutOff, Passage, type Reading, type ReplyLines } from './passage.js'
 import { blockName } from './path-name.js'
 import { opensBlock, readBlock } from './search-replace.js'
@@ -11,6 +11,7 @@ import { readFileDiff } from './udiff.js'
 import { isNamePair, startsGitHeader } from './udiff-header.js'
 
 const STRAY_LINES_SHOWN = 20
+const LINES_AFTER_TAG = 6
 
 /** Finds every edit in a whole reply, among its prose, fences and reasoning. Throws a `Refusal`. */
 export function readSections(reply: string): Section[] {
@@ -71,7 +72,7 @@ class Scanner implements ReplyLines {
       () => this.readFormat(index),
     )
     if (!reading) return undefined
-    const commands = this.fences.flatMap(({ heredoc, info }) => (heredoc ? [this.lead.at(-1) ?? '', info] : []))
+    const commands = this.fences.flatMap(({ kind, info }) => (kind === 'heredoc' ? [this.lead.at(-1) ?? '', info] : []))
     if (commands.some((command) => /\bcd /.test(command))) {
       throw new Refusal(
         'malformed',
@@ -113,13 +114,23 @@ class Scanner implements ReplyLines {
     const fence = this.fences.at(-1)
     const tag = lastThinkTag(line)
     if (tag) return this.readThought(tag, index)
-    const opened = openFence(line)
+    const opened = openFence(line) ?? this.tagFenceAt(index)
     const closed = this.fences.findIndex((open) => closesFence(line, open))
     if (isStray(line, fence)) this.noteStray(index)
     else if (closed >= 0) this.fences.length = closed
-    else if (opened && (!fence || (opened.heredoc && !fence.heredoc))) this.enter(opened)
+    else if (opened && (!fence || (opened.kind === 'heredoc' && fence.kind !== 'heredoc'))) this.enter(opened)
     else if (!isBlank(line)) this.lead.push(line)
     return index + 1
+  }
+
+  /** Prose uses these tags too, so one opens a fence only when an edit follows, perhaps after its path. */
+  private tagFenceAt(index: number): Fence | undefined {
+    const fence = openTagFence(this.lines[index] ?? '')
+    if (!fence) return undefined
+    const next = this.lines.slice(index + 1, index + 1 + LINES_AFTER_TAG).filter((line) => !isBlank(line))
+    const [first = '', second = '', third = ''] = next.map((line) => line.trimStart())
+    if (openFence(first)) return undefined
+    return opensEdit(first, second) || opensEdit(second, third) ? fence : undefined
   }
 
   /** Of several in a row, only the first would be reported. */
@@ -167,6 +178,10 @@ class Scanner implements ReplyLines {
     this.fences = []
     this.lead = []
   }
+}
+
+function opensEdit(line: string, next: string): boolean {
+  return opensBlock(line) || opensEnvelope(line) || startsGitHeader(line) || isNamePair(line, next)
 }
 
 function thinkOnly(): Refusal {

@@ -59,7 +59,7 @@ export function readBlock(passage: Passage, name: PathName): Reading {
 function refuseMisplacedCloser(passage: Passage, closer: number): void {
   if (!passage.fence || passage.closesAt(closer + 1)) return
   const fences = passage.body(passage.start, closer).filter((line) => openFence(line) !== undefined)
-  const late = passage.closesAt(closer - 1) && fences.length % 2 === 1
+  const late = passage.closesAt(closer - 1) && (passage.fence.kind === 'tag' || fences.length % 2 === 1)
   const following = passage.find(closer + 1, (line, index) => opensBlock(line) || passage.closesAt(index))
   const early = !isBlank(passage.line(closer + 1)) && passage.closesAt(following)
   if (late || early) throw unclearEnd()

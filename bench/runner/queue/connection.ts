@@ -1,6 +1,7 @@
 import type * as BullMq from 'bullmq'
 import type { Redis } from 'ioredis'
 import { codeOf, InputError, messageOf } from '../../files/index.js'
+import { tell } from '../../terminal/index.js'
 
 export interface QueueLink {
   bullmq: typeof BullMq
@@ -35,4 +36,13 @@ export async function connectQueue(url: string): Promise<QueueLink> {
     )
   }
   return { bullmq, connection }
+}
+
+/** Says, once for each outage, why nothing moves. */
+export function tellWhenLost(connection: Redis, url: string): void {
+  const lost = (): void => {
+    tell(`The connection to ${shownAddress(url)} is lost. Waiting for it to come back.`)
+    connection.once('ready', () => connection.once('reconnecting', lost))
+  }
+  connection.once('reconnecting', lost)
 }

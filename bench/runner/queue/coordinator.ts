@@ -1,14 +1,13 @@
 import { randomUUID } from 'node:crypto'
 import type { EventEmitter } from 'node:events'
-import type { Queue, QueueEvents } from 'bullmq'
-import { printable } from '../../../reporters/index.js'
 import { Budget, cellKey, cellsOf, countTrials, isMeasured, SCHEMA_VERSION } from '../../experiment/index.js'
-import { InputError, messageOf, packageVersion, parseValue } from '../../files/index.js'
+import { InputError, packageVersion, parseValue } from '../../files/index.js'
 import { count, secretRedactor } from '../../text/index.js'
 import { tell } from '../../terminal/index.js'
 import { inBatches, type Executor, type Work, type WorkResult } from '../executor.js'
 import type { Selection } from '../selection.js'
-import { connectQueue, shownAddress } from './connection.js'
+import { connectQueue, shownAddress, tellWhenLost } from './connection.js'
+import { ShardSender } from './shard-sender.js'
 import { ShardWriter } from './shard-writer.js'
 import { QUEUE_NAME, shardResultSchema, type QueuedRun, type ShardJob, type ShardResult } from './messages.js'
 
@@ -36,6 +35,7 @@ async function runOnQueue(url: string, selection: Selection, work: Work): Promis
     )
   }
   const { bullmq, connection } = await connectQueue(url)
+  tellWhenLost(connection, url)
   const queue = new bullmq.Queue(QUEUE_NAME, { connection })
   const events = new bullmq.QueueEvents(QUEUE_NAME, { connection })
   // A lost connection comes back by itself.
@@ -49,7 +49,7 @@ async function runOnQueue(url: string, selection: Selection, work: Work): Promis
     `Waiting for workers. Start each in a copy of this project with: intentbench worker --queue ${shownAddress(url)}`,
   )
   try {
-    return await new Dispatcher(queue, events, runKey, work).dispatch()
+    return await new Dispatcher(new ShardSender(queue, events, publish), runKey, work).dispatch()
   } finally {
     clearInterval(heartbeat)
     await connection.del(runKey)
@@ -70,8 +70,7 @@ function queuedRunOf(selection: Selection, { settings, plans }: Work): QueuedRun
 }
 
 class Dispatcher {
-  readonly #queue: Queue
-  readonly #events: QueueEvents
+  readonly #sender: ShardSender
   readonly #runKey: string
   readonly #work: Work
   readonly #budget: Budget
@@ -80,9 +79,8 @@ class Dispatcher {
   readonly #end: WorkResult
   #crash: unknown
 
-  constructor(queue: Queue, events: QueueEvents, runKey: string, work: Work) {
-    this.#queue = queue
-    this.#events = events
+  constructor(sender: ShardSender, runKey: string, work: Work) {
+    this.#sender = sender
     this.#runKey = runKey
     this.#work = work
     this.#budget = new Budget(work.settings)
@@ -133,15 +131,8 @@ class Dispatcher {
   /** BullMQ brings back the shard of a worker that died. One that a worker refused is offered again here. */
   async #resultOf(shard: ShardJob): Promise<ShardResult | undefined> {
     for (let refusals = 1; !this.#halted; refusals++) {
-      const job = await this.#queue.add('shard', shard, {
-        removeOnComplete: { age: 3600 },
-        removeOnFail: { age: 3600 },
-      })
-      const outcome = await job.waitUntilFinished(this.#events).then(
-        (value: unknown) => ({ value }),
-        (error: unknown) => ({ refusal: printable(messageOf(error)) }),
-      )
-      await job.remove().catch(() => undefined)
+      const outcome = await this.#sender.send(shard, () => this.#halted)
+      if (!outcome) break
       if ('value' in outcome) return parseValue(outcome.value, shardResultSchema, "a worker's result")
       tell(`warning: a worker gave a shard back: ${outcome.refusal}`)
       if (refusals < MOST_REFUSALS) continue

@@ -3,6 +3,7 @@ import { once } from 'node:events'
 import { readFileSync, rmSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
+import { Redis } from 'ioredis'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { runCli, startCli } from '../../testing/cli.js'
 import { sampleSuite, startedTrials } from '../../testing/sample-suite.js'
@@ -10,17 +11,21 @@ import { scratchFolder } from '../../testing/scratch.js'
 
 const program = ['valkey-server', 'redis-server'].find((name) => spawnSync(name, ['--version']).status === 0)
 
-async function startServer(folder) {
+async function freePort() {
   const probe = createServer().listen(0, '127.0.0.1')
   await once(probe, 'listening')
   const { port } = probe.address()
   await once(probe.close(), 'close')
+  return port
+}
+
+async function startServer(folder, port) {
   const server = spawn(program, ['--bind', '127.0.0.1', '--port', String(port), '--save', '', '--appendonly', 'yes'], {
     cwd: folder,
   })
   onTestFinished(() => void server.kill('SIGKILL'))
   await new Promise((resolve) => server.stdout.on('data', (text) => /Ready to accept/.test(text) && resolve(true)))
-  return `redis://127.0.0.1:${port}`
+  return { server, url: `redis://127.0.0.1:${port}` }
 }
 
 test.skipIf(!program)(
@@ -29,7 +34,7 @@ test.skipIf(!program)(
     const [store, cwd] = [scratchFolder(), scratchFolder({ 's.suite.ts': sampleSuite })]
     const doomed = scratchFolder({ 's.suite.ts': sampleSuite, hold: '' })
     const stale = scratchFolder({ 's.suite.ts': sampleSuite.replace('% 4', '% 3') })
-    const url = await startServer(store)
+    const { url } = await startServer(store, await freePort())
     const env = { OPENAI_API_KEY: 'sk-dummy-key-0123456789' }
     const args = ['run', 's.suite.ts', '--repeats', '2', '--concurrency', '8']
     const run = startCli([...args, '--queue', url], { cwd, env })
@@ -57,3 +62,29 @@ test.skipIf(!program)(
     expect([found('s.suite.ts'), found('sk-dummy')]).toEqual([true, false])
   },
 )
+
+test.skipIf(!program)('a run carries on after the server restarts with no data, and after a long pause', async () => {
+  const [cwd, port] = [scratchFolder({ 's.suite.ts': sampleSuite }), await freePort()]
+  const { server, url } = await startServer(scratchFolder(), port)
+  const redis = new Redis(url).on('error', () => undefined)
+  onTestFinished(() => redis.disconnect())
+  const waiting = () => redis.llen('bull:intentbench:wait')
+  const patience = { timeout: 60_000 }
+  const run = startCli(['run', 's.suite.ts', '--concurrency', '16', '--queue', url], { cwd })
+  await vi.waitFor(async () => expect(await waiting()).toBe(1), patience)
+
+  server.kill('SIGKILL')
+  await once(server, 'exit')
+  await startServer(scratchFolder(), port)
+  await vi.waitFor(async () => expect(await waiting()).toBe(1), patience)
+
+  // A pause of 30 s lets the run's key expire, and a worker then drops the shard.
+  run.kill('SIGSTOP')
+  await redis.del(await redis.keys('intentbench:run:*'))
+  void startCli(['worker', '--queue', url], { cwd })
+  await vi.waitFor(async () => expect(await redis.zcard('bull:intentbench:completed')).toBe(1), patience)
+  run.kill('SIGCONT')
+
+  expect(await run).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/is lost[^]*sent again/) })
+  expect(readFileSync(join(cwd, 'results/journal.jsonl'), 'utf8').match(/"record"/g)).toHaveLength(16)
+})

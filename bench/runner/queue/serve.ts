@@ -3,7 +3,7 @@ import { InputError, parseJson, parseValue, StorageError } from '../../files/ind
 import { count, secretRedactor } from '../../text/index.js'
 import { tell, type Interrupt } from '../../terminal/index.js'
 import { VitestHost } from '../vitest/host.js'
-import { connectQueue, shownAddress, type QueueLink } from './connection.js'
+import { connectQueue, shownAddress, tellWhenLost, type QueueLink } from './connection.js'
 import { queuedRunSchema, QUEUE_NAME, shardJobSchema, type ShardResult } from './messages.js'
 import { runShard } from './shard-runner.js'
 
@@ -14,6 +14,7 @@ const STALLED_CHECK_MS = 2000
 /** Takes shards until Ctrl-C. Throws when this worker cannot run a shard, which returns to the queue. */
 export async function serve(queue: string, interrupt: Interrupt): Promise<void> {
   const link = await connectQueue(queue)
+  tellWhenLost(link.connection, queue)
   const hosts = new Hosts()
   let leave: (error: unknown) => void = () => undefined
   const left = new Promise<unknown>((resolve) => (leave = resolve))
@@ -44,7 +45,7 @@ export async function serve(queue: string, interrupt: Interrupt): Promise<void> 
 async function processJob(job: Job, { connection }: QueueLink, hosts: Hosts): Promise<ShardResult | null> {
   const shard = parseValue(job.data, shardJobSchema, "the queue's job")
   const text = await connection.get(shard.runKey)
-  // Its run has ended or died, so nobody would read the result.
+  // Its run has ended, died or is paused. A run that goes on offers the shard again.
   if (text === null) return null
   const queued = parseJson(text, queuedRunSchema, "the queue's run")
   const result = await runShard(await hosts.for(queued.settings.run, queued.settings.concurrency), queued, shard)
