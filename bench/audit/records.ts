@@ -1,5 +1,6 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { isFreeOrOwn, removeOwn, requireOwn } from '../files/index.js'
 import { fileNameFor } from '../text/index.js'
 import { resolveInside } from '../workspace/index.js'
 import { testFilesOf, type GeneratedTest } from './execute/generated-test.js'
@@ -9,33 +10,39 @@ import { saveFile, STATE } from './store.js'
 import type { Subject } from './subject.js'
 
 const RECORDS = `${ARROWS}/_experiments/bidirectional-differential`
+const RECORD_SIGNATURE = /<!-- intentbench audit record, /
+const TEST_SIGNATURE = /^(?:\/\/|#|""")\s*Written by `intentbench audit`/m
 
 /** A record's last line gives the version of its layout, and says whether a real model made it. */
 export function recordMark(mock: boolean): string {
   return `<!-- intentbench audit record, version 1, ${mock ? 'mock' : 'live'} -->`
 }
 
-/** A pair belongs to no overlay, so its record stays out of one. */
-function recordPath({ id, segment, spec }: Subject): string {
-  return spec === null ? `${STATE}/pairs/${id}.md` : `${RECORDS}/${fileNameFor(segment)}/${fileNameFor(id)}.md`
+/** A pair belongs to no overlay, so its record stays out of one. A record that the user wrote stays, and ours goes beside it. */
+function recordPath(root: string, { id, segment, spec }: Subject): string {
+  const stem = spec === null ? `${STATE}/pairs/${id}` : `${RECORDS}/${fileNameFor(segment)}/${fileNameFor(id)}`
+  return isFreeOrOwn(join(root, `${stem}.md`), RECORD_SIGNATURE) ? `${stem}.md` : `${stem}.intentbench.md`
 }
 
 /** Whether a real model's record stands where this requirement's would go. A mock must not replace it. */
 export function hasLiveRecord(root: string, subject: Subject): boolean {
-  const path = join(root, recordPath(subject))
+  const path = join(root, recordPath(root, subject))
   return existsSync(path) && readFileSync(path, 'utf8').includes(recordMark(false))
 }
 
 /** Replaces the requirement's record, and returns its path. */
 export function saveRecord(root: string, subject: Subject, markdown: string): string {
-  saveFile(root, recordPath(subject), markdown)
-  return recordPath(subject)
+  const file = recordPath(root, subject)
+  requireOwn(join(root, file), RECORD_SIGNATURE, null)
+  saveFile(root, file, markdown)
+  return file
 }
 
 /** Writes the requirement's test. Once the code has run again with no disagreement, an earlier test goes. */
 export function saveTest(root: string, { id, execution }: Audit, test: GeneratedTest | null): void {
   if (execution.status !== 'executed') return
+  for (const file of Object.keys(test?.contents ?? {})) requireOwn(join(root, file), TEST_SIGNATURE, null)
   for (const [file, content] of Object.entries(test?.contents ?? {})) saveFile(root, file, content)
   const stale = Object.values(testFilesOf(id)).filter((file) => file !== test?.file && existsSync(join(root, file)))
-  for (const file of stale) rmSync(resolveInside(root, file))
+  for (const file of stale) removeOwn(resolveInside(root, file), TEST_SIGNATURE)
 }

@@ -15,6 +15,9 @@ export interface OwnFile {
   signature?: Signature | undefined
 }
 
+/** The flag that chose the place, for the message. Null when the place is fixed. */
+type Flag = string | null
+
 const END_BYTES = 1 << 16
 
 /** Whether nothing of the user's lies at this path: nothing at all, an empty file, or a file with the signature. */
@@ -27,18 +30,18 @@ export function isFreeOrOwn(path: string, signature: Signature): boolean {
 }
 
 /** Refuses a path that holds something of the user's. Call it before costly work whose result goes there. */
-export function requireOwn(path: string, signature: Signature, flag = '--out'): void {
+export function requireOwn(path: string, signature: Signature, flag: Flag = '--out'): void {
   if (!isFreeOrOwn(path, signature)) throw notOurs(path, flag)
 }
 
-export function notOurs(path: string, flag = '--out'): InputError {
+export function notOurs(path: string, flag: Flag = '--out'): InputError {
   return new InputError(
-    `${path}: intentbench did not write this, and will not replace or move it. Move it away, or choose another ${flag}.`,
+    `${path}: intentbench did not write this, and will not replace or move it. Move it away${flag ? `, or choose another ${flag}` : ''}.`,
   )
 }
 
-/** Writes files where a user's may lie. If any would replace one of those, none is written. `flag` chose the place. */
-export function writeOwn(files: readonly OwnFile[], flag = '--out'): void {
+/** Writes files where a user's may lie. If any would replace one of those, none is written. */
+export function writeOwn(files: readonly OwnFile[], flag: Flag = '--out'): void {
   for (const { path, content, signature } of files) {
     if (!(signature && isFreeOrOwn(path, signature))) requireOwn(path, holding(content), flag)
   }

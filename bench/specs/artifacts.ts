@@ -1,11 +1,15 @@
-import { basename } from 'node:path'
-import { jsonText, packageVersion } from '../files/index.js'
+import { basename, dirname, join } from 'node:path'
+import { z } from 'zod'
+import { jsonText, packageVersion, readJson, readText } from '../files/index.js'
 import { sha256 } from '../text/index.js'
 import type { OfferedChecklist } from './checklist.js'
 import { evaluate, figuresOf, type Evaluation } from './evaluator/evaluate.js'
-import { writeFiles, type Files } from './files.js'
+import { writeOwnFiles, type Files } from './files.js'
 import type { Spec } from './source/spec.js'
 import { referenceFor } from './subject.js'
+
+const MANIFEST = 'manifest.json'
+const manifestSchema = z.object({ intentbench: z.string(), files: z.record(z.string(), z.string()) })
 
 interface Made {
   spec: Spec
@@ -18,8 +22,15 @@ interface Made {
 /** Evaluates a checklist, and writes the files of `checklist --out`. */
 export function writeChecklistFiles(out: string, made: Made): Evaluation {
   const evaluation = evaluate(made.checklist, referenceFor(made.spec))
-  writeFiles(out, checklistFiles(made, evaluation))
+  writeOwnFiles(out, checklistFiles(made, evaluation), isInManifest)
   return evaluation
+}
+
+/** The manifest of an earlier checklist vouches for itself, and for each file that is still as it was written. */
+function isInManifest(path: string): boolean {
+  const options = { what: 'checklist file', maxBytes: Infinity }
+  const { files } = readJson(join(dirname(path), MANIFEST), manifestSchema, options)
+  return basename(path) === MANIFEST || files[basename(path)] === sha256(readText(path, options))
 }
 
 /** They hold no time and no machine's path, so the same spec gives the same bytes. */
@@ -43,7 +54,7 @@ function checklistFiles({ spec, command, checklist, markdown }: Made, evaluation
     spec: { name: basename(spec.name), sha256: sha256(spec.text) },
     files: Object.fromEntries(Object.entries(files).map(([name, text]) => [name, sha256(text)])),
   })
-  return { ...files, 'manifest.json': manifest }
+  return { ...files, [MANIFEST]: manifest }
 }
 
 function versioned(content: object): string {

@@ -6,7 +6,7 @@ import { buildDataset, MAX_NEW_SHARE, type Dataset } from '../dataset/dataset.js
 import { mockTeacher } from '../dataset/mock.js'
 import { readReplay } from '../dataset/replay.js'
 import { readRuns } from '../../experiment/index.js'
-import { InputError, jsonText, writeWhole } from '../../files/index.js'
+import { InputError, jsonText, requireOwn, writeWhole } from '../../files/index.js'
 import { budgetOption, mockForced, withMeter, yesOption } from '../../model/index.js'
 import { count, secretRedactor } from '../../text/index.js'
 import { isolationFor, sandboxModes } from '../../workspace/index.js'
@@ -17,7 +17,7 @@ export const define: DefineHostedCommand = (command, host) => {
     .argument('[RUN...]', 'run folders or results.raw.json files of the edits suite', ['results'])
     .requiredOption('--replay <FILE>', 'chat JSONL of what the model must not forget')
     .option('--out <FILE>', 'the chat JSONL to write, with a .manifest.json beside it', 'dataset.jsonl')
-    .option('--force', 'replace that file if it exists')
+    .option('--force', 'replace an earlier dataset there')
     .option('--teacher <MODEL>', 'the model that writes the new examples (default: OPENAI_MODEL, else gpt-4o)')
     .option('--pool <PATH>', 'a private pool to keep out, besides the bundled one; repeatable', repeatable)
     .option('--new-share <R>', 'the largest share of new examples', newShare, MAX_NEW_SHARE)
@@ -43,6 +43,10 @@ export const define: DefineHostedCommand = (command, host) => {
         const { out } = flags
         if (existsSync(out) && !flags.force)
           throw new InputError(`${out}: this file exists. Give another --out, or add --force.`)
+        const manifestPath = `${out.replace(/\.jsonl$/, '')}.manifest.json`
+        requireOwn(manifestPath, /"teacher":[^]*"exampleVersion":/)
+        // Chat lines can carry no mark, so the manifest beside them speaks for them.
+        requireOwn(out, () => existsSync(manifestPath))
         const mock = flags.mock ?? mockForced()
         const { records } = readRuns(runs)
         if (!mock && records.some((record) => record.mock))
@@ -74,7 +78,7 @@ export const define: DefineHostedCommand = (command, host) => {
         const labelled = { schemaVersion: 1, mock, file, teacher: teacher.name, isolation, ...manifest }
         if (file !== null) {
           writeWhole(file, redact(lines.map((line) => `${JSON.stringify(line)}\n`).join('')))
-          writeWhole(`${file.replace(/\.jsonl$/, '')}.manifest.json`, jsonText(labelled))
+          writeWhole(manifestPath, jsonText(labelled))
         }
         if (flags.json) printJson(labelled)
         else

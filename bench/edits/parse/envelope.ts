@@ -70,7 +70,8 @@ export function readEnvelope(passage: Passage): Reading {
     )
     at = to
   }
-  if (passage.line(passage.start) !== BEGIN || isBlank(passage.line(first)) || passage.line(end) !== END) sections[0]?.repairs.push('markers')
+  if (passage.line(passage.start) !== BEGIN || isBlank(passage.line(first)) || passage.line(end) !== END)
+    sections[0]?.repairs.push('markers')
   return { sections, next: closed ? end + 1 : end }
 }
 
@@ -93,7 +94,14 @@ function readSection(passage: Passage, from: number, to: number): Section {
       : keyword === 'Delete File:'
         ? readDeletion(read(body))
         : readUpdate(body, read)
-  if (repairs.length === 0 && !isCodexForm(keyword, body.map((line) => line.replace(/\r$/, '')))) repairs.push('markers')
+  if (
+    repairs.length === 0 &&
+    !isCodexForm(
+      keyword,
+      body.map((line) => line.replace(/\r$/, '')),
+    )
+  )
+    repairs.push('markers')
   return { ...operation, format: 'apply-patch', name: statedName(path), raw: passage.raw(from, to), repairs }
 }
 

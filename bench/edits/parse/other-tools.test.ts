@@ -14,7 +14,10 @@ test.for(['source', 'code', 'pre', 'codeblock', 'sourcecode'])("an edit in Aider
     fenced('--- a/a.py\n+++ b/a.py\n@@ -1,2 +1,2 @@\n-x = 1\n-y = 2\n+x = 3\n+y = 4\n'),
   ]) {
     const result = applyReply(reply, files)
-    expect(result).toMatchObject({ outcome: 'repaired', repairs: expect.arrayContaining([{ rung: 'fences', count: expect.any(Number) }]) })
+    expect(result).toMatchObject({
+      outcome: 'repaired',
+      repairs: expect.arrayContaining([{ rung: 'fences', count: expect.any(Number) }]),
+    })
     expect(withChanges(files, result.changes)).toEqual({ 'a.py': 'x = 3\ny = 4\n' })
   }
 })
@@ -36,7 +39,9 @@ test.for([
   expect(applyReply(reply, files).outcome).toBe('refused')
 })
 
-const source = { 'a.py': 'class Pen(Tool):\n    def use(self):\n        return 1\n\n    def stop(self):\n        return 2\n' }
+const source = {
+  'a.py': 'class Pen(Tool):\n    def use(self):\n        return 1\n\n    def stop(self):\n        return 2\n',
+}
 const outcomeOf = (body) => applyReply(`*** Begin Patch\n${body}\n*** End Patch\n`, source).outcome
 const update = '*** Update File: a.py\n'
 const change = '-        return 1\n+        return 3'
@@ -46,7 +51,10 @@ test.for([
   ['a partial anchor', `${update}@@ class Pen\n${change}`],
   ['an anchor repeated as context', `${update}@@     def use(self):\n     def use(self):\n${change}`],
   ['a move with no hunk', `${update}*** Move to: b.py`],
-  ['an anchor that an earlier hunk has passed', `${update}@@ class Pen(Tool):\n${change}\n@@ class Pen(Tool):\n-        return 2\n+        return 4`],
+  [
+    'an anchor that an earlier hunk has passed',
+    `${update}@@ class Pen(Tool):\n${change}\n@@ class Pen(Tool):\n-        return 2\n+        return 4`,
+  ],
   ['an anchor closed by @@', `${update}@@ class Pen(Tool): @@\n${change}`],
   ['an anchor with no space', `${update}@@class Pen(Tool):\n${change}`],
   ['an empty first line', `\n${update}@@\n${change}`],

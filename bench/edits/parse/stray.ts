@@ -14,7 +14,10 @@ export function isStray(line: string, fence: Fence | undefined): boolean {
   if (MARKER.test(text) || MARKER.test(text.replace(/^(?:> ){1,9}/, '')) || closesBlock(text) || parseDirective(text))
     return true
   if (!fence) return false
-  return text === '=======' || ((fence.kind === 'heredoc' || /^(?:diff|patch|udiff)\b/i.test(fence.info)) && /^[-+]/.test(text))
+  return (
+    text === '=======' ||
+    ((fence.kind === 'heredoc' || /^(?:diff|patch|udiff)\b/i.test(fence.info)) && /^[-+]/.test(text))
+  )
 }
 
 /** Whether a reply's last line only leads up to an edit: a colon, part of a marker, or the path above a block. */

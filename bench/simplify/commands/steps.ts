@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { jsonText, writeWhole } from '../../files/index.js'
+import { jsonText, writeOwn } from '../../files/index.js'
 import { runPlan } from '../evaluate.js'
 import { readClaims } from '../imported.js'
 import { freeze } from '../plan/freeze.js'
@@ -26,7 +26,7 @@ export const definePlan: DefineCommand = (command) => {
     .addHelpText('after', examples('intentbench simplify plan --profile profile.yaml --baseline old --candidate new'))
     .action(async (options) => {
       const { plan } = await freeze(loadProfile(options.profile), await locate(options), [realPlace(options.out)])
-      writeWhole(options.out, jsonText(plan))
+      writeOwn([{ path: options.out, content: jsonText(plan), signature: /"plan_hash": ?"[\w:]{32}/ }])
       if (options.json) printJson(plan)
       else print(`Plan ${plan.plan_hash} is in ${options.out}.`)
     })

@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import { renderFuzz } from '../report/fuzz.js'
 import { InputError } from '../../files/index.js'
-import { writeFiles } from '../files.js'
+import { writeOwnFiles } from '../files.js'
 import { fuzz, seedsFrom } from '../fuzz/fuzz.js'
-import { addressOf, fuzzTestSource } from '../learn/test-source.js'
+import { addressOf, fuzzTestSource, TEST_SIGNATURE } from '../learn/test-source.js'
 import { DEFAULT_ENGINE_TIMEOUT, engineFor } from '../runner.js'
 import { corpusSpecs } from '../synthesis/corpus.js'
 import {
@@ -46,7 +46,8 @@ export const define: DefineCommand = (command) => {
       const result = await fuzz(engineFor(engine, { timeout }), seeds)
       if (genTests) {
         const folder = join(testsDir, 'fuzz')
-        writeFiles(folder, { 'seeds.test.ts': fuzzTestSource(folder, seeds, addressOf(engine, folder)) })
+        const source = fuzzTestSource(folder, seeds, addressOf(engine, folder))
+        writeOwnFiles(folder, { 'seeds.test.ts': source }, TEST_SIGNATURE, '--tests-dir')
         tell(`Wrote ${join(folder, 'seeds.test.ts')}.`)
       }
       if (json) printJson(result)
@@ -58,7 +59,7 @@ export const define: DefineCommand = (command) => {
 function writeCorpus(out: string | undefined, json: boolean | undefined): void {
   if (out === undefined) throw new InputError('--corpus and --out go together, as in --corpus --out specs.')
   const specs = corpusSpecs()
-  writeFiles(out, Object.fromEntries(specs.map(({ name, text }) => [name, text])))
+  writeOwnFiles(out, Object.fromEntries(specs.map(({ name, text }) => [name, text])))
   if (json) printJson({ schemaVersion: 1, files: specs.map(({ name }) => join(out, name)) })
   else print(`Wrote ${specs.length} specs to ${out}.`)
 }

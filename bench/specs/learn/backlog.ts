@@ -1,13 +1,13 @@
-import { existsSync, readFileSync, rmSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { z } from 'zod'
-import { jsonText, MEBIBYTE, readJson } from '../../files/index.js'
+import { jsonText, MEBIBYTE, readJson, removeOwn } from '../../files/index.js'
 import { compareText, fileNameFor } from '../../text/index.js'
-import { writeFiles, type Files } from '../files.js'
+import { writeFiles, writeOwnFiles, type Files } from '../files.js'
 import { mapPaths, resolvedFrom, sourceSchema, type Assessment, type SubjectOrigin } from '../subject.js'
 import { corpusSpecs } from '../synthesis/corpus.js'
 import { judgeOf, planChecks, plannedCheckSchema, type PlannedCheck } from './checks.js'
-import { addressOf, checkTestSource } from './test-source.js'
+import { addressOf, checkTestSource, TEST_SIGNATURE } from './test-source.js'
 
 const LEDGER = 'ledger.json'
 
@@ -78,8 +78,10 @@ export function planBacklog(assessments: readonly Assessment[], command: string 
 }
 
 export function writeBacklog({ folder, files, obsolete }: Backlog): void {
-  writeFiles(folder, files)
-  for (const name of obsolete) rmSync(join(folder, name), { force: true })
+  const { [LEDGER]: ledger = '', ...tests } = files
+  writeOwnFiles(folder, tests, TEST_SIGNATURE, '--tests-dir')
+  writeFiles(folder, { [LEDGER]: ledger })
+  for (const name of obsolete) removeOwn(join(folder, name), TEST_SIGNATURE)
 }
 
 /** The paths that `writeBacklog` would change. */

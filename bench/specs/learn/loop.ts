@@ -63,13 +63,13 @@ async function iterate(options: LoopOptions, advised: HistoryEntry | undefined):
   const backlog = planBacklog(assessments, engine.command, options.testsFolder)
   const prompts = await promptsFor(report.gaps, gapMap.root)
   const baseline = options.baseline && diffReports(options.baseline, report)
+  writeBacklog(backlog)
   writeFiles(folder, {
     [GAP_REPORT]: jsonText(report),
     'improvement_prompts.md': promptsDocument(prompts),
     ...(baseline && { 'baseline_diff.json': jsonText(baseline) }),
     ...(await featureChecklist(options)),
   })
-  writeBacklog(backlog)
   appendHistory(out, entry)
   // The same gaps would only buy the same answers again.
   const advisor = entry.outcome === advised?.outcome ? undefined : options.advisor

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, realpathSync, writeFileSync } from 'node:fs'
-import { dirname, join, relative } from 'node:path'
+import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
 import { stringify } from 'yaml'
-import { codeOf, messageOf, StorageError, writeWhole } from '../../files/index.js'
+import { codeOf, holding, isFreeOrOwn, messageOf, StorageError, writeWhole } from '../../files/index.js'
 import { isInside, removeTree, resolveInside } from '../../workspace/index.js'
 import { HIDDEN_ENDING, type TaskFile } from '../format/format.js'
 
@@ -31,20 +31,24 @@ export function isWritten(bench: string, id: string): boolean {
 /** Writes a task into a benchmark folder. The task file comes last, so a kill leaves no half task. */
 export function writeTask(bench: string, draft: Draft, checks: DraftCheck[]): string {
   const { id, fixture, hidden, reference, oracle, ...fields } = draft
-  const places = { fixture: `fixtures/${id}`, hidden: `checks/${id}`, reference: `solutions/${id}/reference.patch` }
+  const checkFiles: FileSet = new Map([...hidden].map(([path, content]) => [path + HIDDEN_ENDING, content]))
+  const solution: FileSet = new Map(reference && [['reference.patch', { bytes: reference, executable: false }]])
+  const places = {
+    fixture: freeFolder(bench, `fixtures/${id}`, fixture instanceof Map ? fixture : new Map()),
+    hidden: freeFolder(bench, `checks/${id}`, checkFiles),
+    reference: `${freeFolder(bench, `solutions/${id}`, solution)}/reference.patch`,
+  }
   const file = taskPath(bench, id)
   try {
     mkdirSync(dirname(file), { recursive: true })
     if (fixture instanceof Map) writeFolder(join(bench, places.fixture), fixture)
-    writeFolder(
-      join(bench, places.hidden),
-      new Map([...hidden].map(([path, content]) => [path + HIDDEN_ENDING, content])),
-    )
+    writeFolder(join(bench, places.hidden), checkFiles)
     if (reference) writeFile(join(bench, places.reference), reference)
     const task = {
       schema_version: 1,
       id,
-      fixture: fixture instanceof Map ? id : { ...fixture, repo: repoAsSeenFrom(bench, fixture.repo) },
+      fixture:
+        fixture instanceof Map ? basename(places.fixture) : { ...fixture, repo: repoAsSeenFrom(bench, fixture.repo) },
       ...fields,
       oracle: { ...oracle, hidden_files: places.hidden, reference: reference && places.reference, checks },
     }
@@ -53,6 +57,22 @@ export function writeTask(bench: string, draft: Draft, checks: DraftCheck[]): st
   } catch (cause) {
     if (codeOf(cause) === undefined) throw cause
     throw new StorageError(`${bench}: cannot write the task ${id}: ${messageOf(cause)}`, { cause })
+  }
+}
+
+/** `checks/a`, or `checks/a-2` when that holds something else than these files, which may be the user's. */
+function freeFolder(bench: string, wanted: string, files: FileSet): string {
+  const holdsOnlyThese = (folder: string, inside = ''): boolean => {
+    const path = join(folder, inside)
+    if (!existsSync(path)) return true
+    if (lstatSync(path).isDirectory())
+      return readdirSync(path).every((name) => holdsOnlyThese(folder, join(inside, name)))
+    const file = files.get(inside)
+    return file !== undefined && isFreeOrOwn(path, holding(file.bytes))
+  }
+  for (let number = 1; ; number++) {
+    const place = number === 1 ? wanted : `${wanted}-${number}`
+    if (holdsOnlyThese(join(bench, place))) return place
   }
 }
 
