@@ -38,9 +38,32 @@ export function planAdditions(earlier: Plan, later: Plan): string[] {
   ]
 }
 
+/** What a run has gained, in any of its suites, since they may share a file. */
+export interface Gains {
+  tasks: boolean
+  any: boolean
+}
+
+/** The code and data behind a suite that changed, other than to give the run what it gained. */
+export function sourceChanges({ sources: before }: Plan, { sources: after }: Plan, gains: Gains): string[] {
+  if (!before || !after) return []
+  const changed = Object.keys({ ...before, ...after }).filter((name) => {
+    const [was, is] = [before[name], after[name]]
+    if (was?.hash === is?.hash) return false
+    if (!was) return !gains.any
+    const namesMore = gains.any && (is?.names ?? 0) > (was.names ?? 0)
+    return !namesMore && !(was.extensible && gains[was.extensible])
+  })
+  return changed.length > 0 ? [`${listSome(changed)} changed`] : []
+}
+
 /** Every difference between two plans that must be one, as those of shards and queue workers must. */
 export function planDifferences(one: Plan, other: Plan): string[] {
-  const differences = [...planConflicts(one, other), ...planAdditions(one, other)]
+  const differences = [
+    ...planConflicts(one, other),
+    ...planAdditions(one, other),
+    ...sourceChanges(one, other, { tasks: false, any: false }),
+  ]
   const reordered = differences.length === 0 && one.tasks.some(({ id }, index) => other.tasks[index]?.id !== id)
   return reordered ? ['its tasks are in another order'] : differences
 }

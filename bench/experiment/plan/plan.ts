@@ -15,6 +15,15 @@ export type MetricSpec = z.infer<typeof metricSpecSchema>
 /** Named parts, each a value or a hash, so that a difference can be named. */
 const fingerprintSchema = z.record(z.string(), z.string())
 
+const sourcePartSchema = z.object({
+  hash: z.string(),
+  /** How many of the run's task ids and arm names it holds. */
+  names: z.int().optional(),
+  /** It may change when the run gains tasks, or gains anything. */
+  extensible: z.enum(['tasks', 'any']).optional(),
+})
+export type SourcePart = z.infer<typeof sourcePartSchema>
+
 /** What one run set out to measure in one suite. */
 export const planSchema = z.object({
   run: z.string().optional(),
@@ -39,6 +48,8 @@ export const planSchema = z.object({
     }),
   ),
   repeats: z.int().min(0),
+  /** The repeats that the suite asks for, where no flag overrode them. */
+  suiteRepeats: z.int().optional(),
   onlyRepeat: z.int().min(0).optional(),
   metrics: z.record(z.string(), metricSpecSchema).default({}),
   seed: z.int().optional(),
@@ -48,6 +59,8 @@ export const planSchema = z.object({
   conditions: plainValuesSchema.optional(),
   /** A hash of the scorer's source. */
   scorer: z.string().optional(),
+  /** The parts of the suite file and of its local imports. Older plans lack it. */
+  sources: z.record(z.string(), sourcePartSchema).optional(),
   gates: gatesSchema.optional(),
   tokensPerTrial: z.number().optional(),
   shard: shardSchema.optional(),

@@ -1,12 +1,13 @@
 import { InputError } from '../../files/index.js'
 import { canonicalJson, shellQuote } from '../../text/index.js'
-import { planAdditions, planConflicts, planDifferences } from './plan-changes.js'
+import { planAdditions, planConflicts, planDifferences, sourceChanges, type Gains } from './plan-changes.js'
 import type { Plan } from './plan.js'
 import { isMeasured } from '../record.js'
 import type { RunData } from '../store/journal.js'
 
 /** The plans with which an earlier run goes on. Throws, naming each difference, when it cannot. */
-export function continuePlans(earlier: RunData, plans: readonly Plan[], folder: string): Plan[] {
+export function continuePlans(earlier: RunData, fresh: readonly Plan[], folder: string): Plan[] {
+  const plans = fresh.map((plan) => withRaisedRepeats(plan, earlier.plans))
   const conflicts = conflictsWith(earlier.plans, plans)
   if (conflicts.length > 0) {
     const command = earlier.plans[0]?.command
@@ -27,23 +28,39 @@ export function continuePlans(earlier: RunData, plans: readonly Plan[], folder: 
   })
 }
 
+/** A resumed run keeps its repeats, unless the suite file now asks for more than it did. */
+function withRaisedRepeats(plan: Plan, earlier: readonly Plan[]): Plan {
+  const asked = earlier.find(({ suite }) => suite === plan.suite)?.suiteRepeats ?? Infinity
+  const { repeats, suiteRepeats = 0 } = plan
+  return suiteRepeats > asked ? { ...plan, repeats: Math.max(repeats, suiteRepeats) } : plan
+}
+
+function gainsOf(earlier: readonly Plan[], plans: readonly Plan[]): Gains {
+  const some = (gained: (before: Plan, plan: Plan) => boolean): boolean =>
+    earlier.some((before) => plans.some((plan) => plan.suite === before.suite && gained(before, plan)))
+  return {
+    tasks: some((before, plan) => plan.tasks.length > before.tasks.length),
+    any: some((before, plan) => planAdditions(before, plan).length > 0),
+  }
+}
+
 function conflictsWith(earlier: readonly Plan[], plans: readonly Plan[]): string[] {
   const added = earlier.length > 0 ? plans.filter((plan) => !earlier.some(({ suite }) => suite === plan.suite)) : []
   return [
     ...added.map(({ suite }) => `${suite}: it was not part of the run`),
     ...earlier.flatMap((before) => {
       const plan = plans.find(({ suite }) => suite === before.suite)
-      return (plan ? conflictsIn(before, plan) : ['it is no longer selected']).map(
+      return (plan ? conflictsIn(before, plan, gainsOf(earlier, plans)) : ['it is no longer selected']).map(
         (conflict) => `${before.suite}: ${conflict}`,
       )
     }),
   ]
 }
 
-function conflictsIn(before: Plan, plan: Plan): string[] {
+function conflictsIn(before: Plan, plan: Plan, gains: Gains): string[] {
   if (canonicalJson(before.shard) !== canonicalJson(plan.shard)) return ['--shard changed']
   // Another list of tasks would deal the blocks out anew, and double some between shards.
   return plan.shard
     ? planDifferences(before, { ...plan, repeats: Math.min(plan.repeats, before.repeats) })
-    : planConflicts(before, plan)
+    : [...planConflicts(before, plan), ...sourceChanges(before, plan, gains)]
 }

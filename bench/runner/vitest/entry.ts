@@ -57,7 +57,7 @@ async function loadSuites(files: readonly string[]): Promise<Suite[]> {
   const suites: Suite[] = []
   for (const file of files) {
     const shown = relative(process.cwd(), file)
-    const declared = await collectSuites(() => import(/* @vite-ignore */ file)).catch((error: unknown) => {
+    const declared = await collectSuites(file, () => import(/* @vite-ignore */ file)).catch((error: unknown) => {
       throw isInputError(error)
         ? error
         : new InputError(`${shown}: this suite file failed to load: ${describeCrash(error)}`)
