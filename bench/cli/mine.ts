@@ -94,15 +94,13 @@ export const define: DefineHostedCommand = (command, host) => {
     )
 }
 
-function describeHead({ line, passing, failing, seconds, ownCopies }: HeadRun, given: string): string {
+function describeHead({ line, passing, failing, seconds }: HeadRun, given: string): string {
   const lines = [
     `${passing === null ? 'The command passes' : `${count(passing, 'test')} passed`} in ${seconds.toFixed(1)} s.`,
     line !== given && `To know which tests pass, it runs as \`${line}\`.`,
     failing.length > 0 && `warning: ${count(failing.length, 'test')} failed already: ${listSome(failing, 3)}.`,
     passing === null &&
       'warning: the checks will be exit-code-only, which is weak. Make the command write a JUnit report to {junit}.',
-    ownCopies.length > 0 &&
-      `warning: an agent can read another version of this project, and so perhaps the answers, in ${listSome(ownCopies)}. If you can, install it as a link or as editable.`,
   ]
   return lines.filter(Boolean).join('\n')
 }

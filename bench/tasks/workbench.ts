@@ -2,6 +2,7 @@ import { appendFileSync, existsSync, lstatSync, readFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import {
+  isInside,
   pickEnvironment,
   type Command,
   type Copy,
@@ -14,7 +15,7 @@ import { workbenchOptionsSchema, type WorkbenchFlags, type WorkbenchOptions } fr
 import { outsideScripts } from './outside-scripts.js'
 import { acquireFixture, type Fixture, type FixtureSettings } from './format/fixture.js'
 import type { IntentTask } from './format/format.js'
-import { helpersOf, privatePathsOf, solutionsOf } from './format/private-paths.js'
+import { helpersOf, leftoversIn, privatePathsOf, solutionsOf } from './format/private-paths.js'
 
 export type WorkbenchSettings = FixtureSettings & Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount'>
 
@@ -84,7 +85,7 @@ export class Workbench {
     const secrets = [
       ...privatePathsOf(this.task),
       ...('repo' in origin ? repositoryPaths(origin.repo) : []),
-      ...this.#projectSecrets(),
+      ...this.#projectSecrets(this.#mounts),
     ]
     return {
       env: pickEnvironment(this.#settings.agentEnv),
@@ -114,7 +115,12 @@ export class Workbench {
     const { bench, origin, file } = this.task
     const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
     const history = [join(bench, '.git'), ...('repo' in origin ? repositoryPaths(origin.repo) : [])]
-    const secrets = [file, ...solutionsOf(this.task), ...history, ...this.#projectSecrets()]
+    const secrets = [
+      file,
+      ...solutionsOf(this.task),
+      ...history,
+      ...this.#projectSecrets([...this.#mounts, ...helpers]),
+    ]
     return {
       readOnly: [...this.#mounts, ...helpers, ...outsideScripts(line, secrets)],
       hidden: secrets.filter((path) => path !== bench),
@@ -162,7 +168,14 @@ export class Workbench {
     this.#fixture.release()
   }
 
-  #projectSecrets(): string[] {
-    return [join(this.task.bench, '.env'), resolve('.env'), resolve(this.#settings.out ?? 'results')]
+  /** Only the project's folders that overlap what is `shown` are searched, since a mount can be huge. */
+  #projectSecrets(shown: readonly string[]): string[] {
+    const { bench, origin } = this.task
+    const folders = [bench, resolve('.'), ...('folder' in origin ? [origin.folder] : [])]
+    const searched = folders.flatMap((folder) =>
+      shown.flatMap((path) => (isInside(path, folder) ? [folder] : isInside(folder, path) ? [path] : [])),
+    )
+    const leftovers = [...new Set(searched)].flatMap(leftoversIn).filter((path) => !this.#mounts.includes(path))
+    return [join(bench, '.env'), resolve('.env'), resolve(this.#settings.out ?? 'results'), ...leftovers]
   }
 }

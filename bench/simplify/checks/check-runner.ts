@@ -24,7 +24,7 @@ export class CheckRunner {
 
   async run(check: Check, subject: Subject, timeoutMs: number): Promise<Execution> {
     const installed = (this.#installed ??= await findInstalled(this.#frozen.plan))
-    const template = this.#templates.get(subject) ?? (await templateOf(subject, installed))
+    const template = this.#templates.get(subject) ?? (await templateOf(subject, installed, this.#frozen))
     this.#templates.set(subject, template)
     const copy = await template.copy({ sandbox: this.#frozen.plan.profile.sandbox })
     const scratch = makeScratch('check')
@@ -50,11 +50,18 @@ export class CheckRunner {
   }
 }
 
-async function templateOf({ files }: Subject, installed: Installed): Promise<Template> {
+async function templateOf({ files }: Subject, installed: Installed, { plan }: Frozen): Promise<Template> {
+  const originals = [plan.baseline.source.root, plan.candidate.source.root]
   const folder = makeScratch('tree')
   try {
     writeFiles(folder, files)
-    return await prepareTemplate({ source: { folder }, ignored: [], history: false, dependenciesFrom: installed.root })
+    return await prepareTemplate({
+      source: { folder },
+      ignored: [],
+      history: false,
+      dependenciesFrom: installed.root,
+      originals,
+    })
   } finally {
     removeTree(folder)
   }

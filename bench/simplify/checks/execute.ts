@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { jsonText, MEBIBYTE } from '../../files/index.js'
-import { secretRedactor } from '../../text/index.js'
+import { distrustVariables, secretRedactor } from '../../text/index.js'
 import { describeEnd, pickEnvironment, removeTree, type Command, type Copy } from '../../workspace/index.js'
 import type { Frozen } from '../plan/freeze.js'
 import type { Check } from '../profile.js'
@@ -10,7 +10,6 @@ import type { Store } from '../store/store.js'
 import { readEvidence, type Identity } from './evidence.js'
 import type { Execution } from './outcome.js'
 import { fillCheck } from './placeholders.js'
-import { PYTHON_HOOK_FOLDER, pythonEnvironment } from './python-path.js'
 
 const LARGEST_KEPT_REPORT = 64 * MEBIBYTE
 const REPORT_NAMES = { junit: 'junit.xml', normalized: 'evidence.json' }
@@ -48,7 +47,7 @@ export async function execute(job: Job, store: Store): Promise<Execution> {
   const { command, cwd, env, report, identity } = launchOf(job)
   // A report that came with the tree proves nothing.
   removeTree(report)
-  const access = { writable: [scratch], readOnly: [PYTHON_HOOK_FOLDER, ...Object.keys(frozen.plan.resources)] }
+  const access = { writable: [scratch], readOnly: Object.keys(frozen.plan.resources) }
   const limits = { timeoutMs, maxOutputBytes: check.log_budget_bytes, signal }
   const result = await copy.run(command, { cwd, env, ...limits, ...access })
   const { exitCode, durationMs, truncated: logTruncated, isolation } = result
@@ -74,10 +73,12 @@ function launchOf({ frozen, check, subject, copy, scratch }: Job): Launch {
   const named = Object.entries({ junit: report, report, workspace: copy.root, ...identity })
   const values = new Map([...named, ...layResources(frozen, join(scratch, 'resources'))])
   const filled = fillCheck(check, { ...places, values })
+  distrustVariables(check.inherit_environment)
   const given = { ...pickEnvironment(check.inherit_environment), ...filled.env }
   const env = {
     ...given,
-    ...pythonEnvironment(subject.files, places, given['PYTHONPATH']),
+    // `uv run` would otherwise install the copy into the user's own environment.
+    UV_NO_SYNC: '1',
     INTENTBENCH_SOURCE_HASH: identity.source_hash,
     INTENTBENCH_PLAN_HASH: identity.plan_hash,
   }

@@ -5,6 +5,7 @@ import { fingerprint, sha256 } from '../../text/index.js'
 import { digestOf, ignoreMatcher, scanTree } from '../../workspace/index.js'
 import { ignoredFor, sourceOf, type FixtureSettings } from './fixture.js'
 import type { IntentTask } from './format.js'
+import { runsLeftOutOf } from './left-out.js'
 import { helpersOf, solutionsOf } from './private-paths.js'
 
 /** Returns what identifies a task on any machine: its words, and the bytes of its fixture, helpers and solutions. */
@@ -17,8 +18,15 @@ export function contentReader(settings: FixtureSettings): (task: IntentTask) => 
     digests.set(key, known)
     return known
   }
+  const runs = new Map<string, string[]>()
+  const runsIn = (folder: string, include: readonly string[]): string[] => {
+    const key = JSON.stringify([folder, include])
+    const found = runs.get(key) ?? runsLeftOutOf(folder, include).map((path) => join(folder, path))
+    runs.set(key, found)
+    return found
+  }
   return (task) => {
-    const { id, messy_request, install, install_at, oracle, bench } = task
+    const { id, messy_request, install, install_at, include, oracle, bench } = task
     const source = sourceOf(task, settings)
     const ignored = ignoredFor(task, settings)
     const files = [...helpersOf(task), ...solutionsOf(task)].map((path) => [
@@ -26,8 +34,11 @@ export function contentReader(settings: FixtureSettings): (task: IntentTask) => 
       digest(path, ignored),
     ])
     const fixture =
-      'folder' in source ? digest(source.folder, ignored, source.omit) : 'commit' in source && source.commit
-    return { id, messy_request, install, install_at, oracle, fixture, files: Object.fromEntries(files) }
+      'folder' in source
+        ? digest(source.folder, ignored, [...(source.omit ?? []), ...runsIn(source.folder, include)])
+        : 'commit' in source && source.commit
+    const included = include.length > 0 && { include }
+    return { id, messy_request, install, install_at, ...included, oracle, fixture, files: Object.fromEntries(files) }
   }
 }
 

@@ -1,13 +1,16 @@
-import { resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
 import { Fault, InputError } from '../../files/index.js'
 import {
   DEFAULT_IGNORED,
   isInside,
+  patternMatcher,
   prepareTemplate,
+  type TemplateOptions,
   type TemplateSource,
   type Template,
 } from '../../workspace/index.js'
 import type { IntentTask } from './format.js'
+import { leftOutOf, runsLeftOutOf, tellLeftOut } from './left-out.js'
 import { fillPlaceholders } from './placeholders.js'
 import { privatePathsOf } from './private-paths.js'
 
@@ -33,6 +36,26 @@ export function sourceOf(task: IntentTask, { out = 'results' }: FixtureSettings)
   const { folder } = task.origin
   const secrets = [task.bench, ...privatePathsOf(task), resolve(out), resolve('results'), resolve(OWN_FOLDER)]
   return { folder, omit: secrets.filter((path) => path !== folder && isInside(folder, path)) }
+}
+
+/** Keeps secrets and answers out of the task's copies, and says what it left out. */
+function selectionFor(
+  { origin, include }: IntentTask,
+  { source, ignored }: { source: TemplateSource; ignored: string[] },
+): Pick<TemplateOptions, 'leaveOut' | 'withhold'> {
+  const told = (paths: string[]): string[] => {
+    tellLeftOut('folder' in origin ? origin.folder : origin.repo, paths)
+    return paths
+  }
+  const isIncluded = patternMatcher(include)
+  const leftOutOfFolder = (
+    root: string,
+    { folder, omit = [] }: Extract<TemplateSource, { folder: string }>,
+  ): string[] => leftOutOf(root, { include, ignored, omit: omit.map((path) => relative(folder, path)) })
+  return {
+    leaveOut: (root) => told('folder' in source ? leftOutOfFolder(root, source) : runsLeftOutOf(root, include)),
+    withhold: (installed) => told(installed.filter((path) => !isIncluded(path, true))),
+  }
 }
 
 interface CachedTemplate {
@@ -67,8 +90,11 @@ export async function acquireFixture(
     setup: task.oracle.setup.map((step) => ({ ...step, run: fillPlaceholders(step.run, task.bench) })),
     ignored: ignoredFor(task, settings),
   }
-  const key = JSON.stringify(recipe)
-  const cached = templates.get(key) ?? { template: prepareTemplate({ ...recipe, signal }), users: 0 }
+  const key = JSON.stringify([recipe, task.include])
+  const cached = templates.get(key) ?? {
+    template: prepareTemplate({ ...recipe, ...selectionFor(task, recipe), signal }),
+    users: 0,
+  }
   templates.delete(key)
   templates.set(key, cached)
   cached.users++

@@ -98,6 +98,7 @@ export const taskFileSchema = z.strictObject({
   fixture: z
     .union([text, commitSchema], { error: missingOr('a name, a path or {repo, commit} with a commit hash') })
     .describe('A name under {BENCH}/fixtures or its sibling `fixtures`, a path, or a commit of a local clone.'),
+  include: listOf(text).describe('Patterns, as in .gitignore, for what copies get although it would be left out.'),
   install: text.optional().describe('A shell line that installs dependencies, once per fixture and dependency set.'),
   install_at: commitHash.optional().describe("Install this commit's dependencies, so that tasks can share them."),
   requires: listOf(text).describe('Programs without which the task is skipped.'),

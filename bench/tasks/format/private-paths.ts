@@ -1,8 +1,10 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
-import { dirname, join, relative, resolve } from 'node:path'
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs'
+import { basename, dirname, join, relative, resolve } from 'node:path'
 import picomatch from 'picomatch'
 import { kindOf, MEBIBYTE } from '../../files/index.js'
-import { isInside } from '../../workspace/index.js'
+import { DEFAULT_IGNORED, isInside } from '../../workspace/index.js'
+import { earlierRunsIn } from './earlier-runs.js'
+import { leftOutOf } from './left-out.js'
 import type { IntentTask } from './format.js'
 import { benchPath } from './load.js'
 import { benchPathsIn } from './placeholders.js'
@@ -30,6 +32,26 @@ export function privatePathsOf(task: IntentTask): string[] {
     return 'folder' in origin && isInside(top, origin.folder) ? path : top
   })
   return [...new Set([dirname(task.file), ...widened])]
+}
+
+const leftovers = new Map<string, string[]>()
+
+/** What a command must not read in a folder that it may see: earlier runs, installations, and settings such as `.env`. */
+export function leftoversIn(folder: string): string[] {
+  const found = leftovers.get(folder) ?? [
+    ...earlierRunsIn(folder),
+    join(folder, '.intentbench', 'dependencies'),
+    ...ignoredSettingsIn(folder),
+  ]
+  leftovers.set(folder, found)
+  return found
+}
+
+function ignoredSettingsIn(folder: string): string[] {
+  return leftOutOf(folder, { include: [], ignored: DEFAULT_IGNORED, omit: [] })
+    .filter((path) => basename(path).startsWith('.'))
+    .map((path) => join(folder, path))
+    .filter((path) => lstatSync(path).isFile())
 }
 
 function expand(path: string): string[] {

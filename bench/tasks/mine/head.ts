@@ -5,8 +5,7 @@ import { NOT_FOUND } from '../measure/checks.js'
 import type { Draft } from './draft.js'
 import { failingIds } from './evidence.js'
 import type { Repository } from './history.js'
-import { ownCopiesIn } from './own-copies.js'
-import { casesOf, inCopyOf, outputTail, probe, type ProbeSettings } from './probe.js'
+import { casesOf, outputTail, probe, type ProbeSettings } from './probe.js'
 import { withTestFiles } from './test-line.js'
 
 export interface TestSettings extends ProbeSettings {
@@ -25,8 +24,6 @@ export interface HeadRun {
   passing: number | null
   failing: string[]
   seconds: number
-  /** Installed packages that are another version of this project, which an agent can read. */
-  ownCopies: string[]
 }
 
 /** Throws an `InputError` unless the command works in a fresh copy of HEAD. */
@@ -41,22 +38,21 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
     oracle: { allow_any_change: true, network: settings.network },
   }
   const reporting = withReporter(settings.test, await packageScripts(repository, repository.head))
-  const summarize = async (line: string, run: TestRun): Promise<HeadRun> => ({
+  const summarize = (line: string, run: TestRun): HeadRun => ({
     line,
     passing: run.report.state === 'read' ? passingIds(casesOf(run)).length : null,
     failing: failingIds(run),
     seconds: run.durationMs / 1000,
-    ownCopies: await inCopyOf(draft, settings, (workbench) => ownCopiesIn(workbench, settings.signal)),
   })
   try {
     const guessed =
       reporting === undefined ? undefined : await probe(draft, 'before', withTestFiles(reporting, []), settings)
-    if (reporting && guessed && passingIds(casesOf(guessed)).length > 0) return await summarize(reporting, guessed)
+    if (reporting && guessed && passingIds(casesOf(guessed)).length > 0) return summarize(reporting, guessed)
     // Only a run that the added flags may have broken is worth repeating without them.
     const isFinal = guessed && (guessed.timedOut || guessed.exitCode === NOT_FOUND)
     const run = isFinal ? guessed : await probe(draft, 'before', withTestFiles(settings.test, []), settings)
     const works = run.report.state === 'exit-code-only' ? run.exitCode === 0 : passingIds(casesOf(run)).length > 0
-    if (works) return await summarize(settings.test, run)
+    if (works) return summarize(settings.test, run)
     throw new InputError(explain(repository, run, settings))
   } catch (error) {
     throw error instanceof Fault

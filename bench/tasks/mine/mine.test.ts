@@ -1,11 +1,11 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { mockModel } from '../../model/index.js'
 import { runCli } from '../../testing/cli.js'
 import { testRig } from '../../testing/intent-bench.js'
 import { scratchRepository } from '../../testing/repository.js'
-import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { scratchFolder } from '../../testing/scratch.js'
 import { loadTasks } from '../format/load.js'
 import { validateTask } from '../validate.js'
 import { mineTasks, type MineOptions } from './mine.js'
@@ -123,20 +123,6 @@ test('once old commits fail, each costs one run', async () => {
   await mine({ test: `printf . >> ${log}; sh run.sh` })
   // One at HEAD, two for the newer commit and one for the older.
   expect(readFileSync(log, 'utf8')).toBe('....')
-})
-
-test('names the installed versions of the project itself, but no link to its own code', async () => {
-  const { repo, mine } = project()
-  repo.commit('Name it', {
-    'package.json': '{"name": "@me/sum"}',
-    'src/sum/__init__.py': '',
-    '.gitignore': '.venv\nnode_modules',
-  })
-  const installed = ['.venv/lib/python3/site-packages/sum', 'node_modules/tool/node_modules/@me/sum']
-  const others = { '.venv/pyvenv.cfg': '', 'node_modules/@me/other/index.js': '' }
-  writeFiles(repo.root, { ...others, ...Object.fromEntries(installed.map((folder) => [`${folder}/code`, ''])) })
-  symlinkSync('../..', join(repo.root, 'node_modules/@me/sum'))
-  expect((await mine({ maxCommits: 1 })).head.ownCopies).toEqual(installed)
 })
 
 test('a second run leaves an edited task as it is', async () => {

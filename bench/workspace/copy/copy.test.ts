@@ -61,11 +61,6 @@ test("what was special in the template is nobody's change", async () => {
   expect((await after('true', { setup: [{ run: 'mkfifo pipe' }] })).summary).toEqual([])
 })
 
-test('Python finds the copy before any installed version of the project', async () => {
-  const { copy } = await after('true', {}, { 'pyproject.toml': '', 'src/shop/__init__.py': '' })
-  expect((await copy.run('printf %s $PYTHONPATH', { timeoutMs: 60_000 })).stdout).toBe(`${copy.root}/src:${copy.root}`)
-})
-
 test('the ignored list can be changed', async () => {
   const ignored = [...DEFAULT_IGNORED.filter((pattern) => pattern !== '.cache/'), 'out/', 'src/*.log']
   const { summary } = await after('mkdir out .cache; touch out/x .cache/y src/z.log z.log', { ignored })

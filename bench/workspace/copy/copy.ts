@@ -8,7 +8,7 @@ import { renderDiff, type DiffLimits } from './diff.js'
 import type { IsIgnored } from '../ignored.js'
 import { isInside, PathEscape } from '../paths.js'
 import { runIn, type Command, type ProcessOptions, type ProcessResult } from '../process/process.js'
-import { projectEnvironment } from './project-environment.js'
+import { projectEnvironment, writePythonHook, type PythonPlaces } from './project-environment.js'
 import type { Access } from '../sandbox/policy.js'
 import type { Sandbox } from '../sandbox/sandbox.js'
 import { makeScratch, removeTree } from '../scratch.js'
@@ -20,6 +20,10 @@ export interface PreparedTree extends ScannedFolder {
   history: TreeListing
   dependencies: readonly DependencyFolder[]
   isIgnored: IsIgnored
+  /** Other versions of the project, which no command may read. */
+  hidden: readonly string[]
+  /** Undefined for a project with no Python. */
+  python: PythonPlaces | undefined
 }
 
 /** `cwd` is a folder within the copy; by default, its root. */
@@ -34,6 +38,7 @@ export class Copy {
   readonly sandbox: Sandbox
   readonly #original: PreparedTree
   readonly #scratch = makeScratch('copy')
+  readonly #hook = join(this.#scratch, 'python')
   /** Files as they were just after copying. It holds only those whose change time would show any later write. */
   #asCopied: TreeListing = new Map()
   #attached: AttachedDependencies[] = []
@@ -61,7 +66,10 @@ export class Copy {
     return runIn(this.sandbox, this.#accessFor(options), command, {
       ...options,
       cwd: resolve(this.root, options.cwd ?? ''),
-      env: { ...projectEnvironment(this.root, this.#original), TMPDIR: join(this.#scratch, 'tmp'), ...options.env },
+      env: {
+        TMPDIR: join(this.#scratch, 'tmp'),
+        ...projectEnvironment({ root: this.root, hook: this.#hook }, this.#original, options.env),
+      },
     })
   }
 
@@ -115,13 +123,14 @@ export class Copy {
   }
 
   async #fill(): Promise<void> {
-    const { root, tree, history } = this.#original
+    const { root, tree, history, python } = this.#original
     const temp = join(this.#scratch, 'tmp')
     const large = tree.size > MOST_ENTRIES_IN_PROCESS
     if (large) await copyFolder(root, this.root)
     else for (const entries of [tree, history]) copyEntries(root, this.root, entries)
     const copied = large ? this.#scan().tree : []
     mkdirSync(temp)
+    if (python) writePythonHook(this.#hook, this.root, python)
     const now = statSync(temp).ctimeMs
     this.#asCopied = new Map([...copied].filter(([, { changedAt }]) => changedAt < now))
     await this.#attachDependencies()
@@ -180,9 +189,9 @@ export class Copy {
       network,
       allowHosts,
       onRefused,
-      hidden,
+      hidden: [...this.#original.hidden, ...(hidden ?? [])],
       writable: [this.root, ...writable],
-      readOnly: [...dependencies.flatMap((access) => access.readOnly ?? []), ...readOnly],
+      readOnly: [this.#hook, ...dependencies.flatMap((access) => access.readOnly ?? []), ...readOnly],
       temporary: [...dependencies.flatMap((access) => access.temporary ?? []), ...temporary],
     }
   }

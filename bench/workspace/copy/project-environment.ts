@@ -1,25 +1,42 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
 import { delimiter, join } from 'node:path'
-import type { TreeListing } from './tree.js'
+import { programText } from '../../files/index.js'
 
-interface Project {
-  tree: TreeListing
-  dependencies: readonly { path: string }[]
+/** Where Python must find a project's code, and where it must not. */
+export interface PythonPlaces {
+  /** From the project's root. */
+  importRoots: readonly string[]
+  /** The checkouts that an editable install may lead to. */
+  originals: readonly string[]
 }
 
-const PYTHON_MANIFESTS = ['pyproject.toml', 'setup.py', 'setup.cfg']
+interface Project {
+  dependencies: readonly { path: string }[]
+  python: PythonPlaces | undefined
+}
 
-/** Makes commands in the copy at `root` use its own programs and its own code. */
-export function projectEnvironment(root: string, { tree, dependencies }: Project): Record<string, string> {
+/** Writes the `sitecustomize.py` that makes Python import the copy at `root` into the new folder `hook`. */
+export function writePythonHook(hook: string, root: string, { importRoots, originals }: PythonPlaces): void {
+  const lists = [[root], originals, importRoots.map((folder) => join(root, folder))]
+  mkdirSync(hook)
+  writeFileSync(join(hook, 'sitecustomize.py'), programText('copy/sitecustomize.py'))
+  writeFileSync(join(hook, 'places.txt'), lists.map((paths) => paths.join('\n')).join('\n--\n'))
+}
+
+/** Makes commands in the copy at `root` use its own programs and its own code. `given` is added. */
+export function projectEnvironment(
+  { root, hook }: { root: string; hook: string },
+  { dependencies, python }: Project,
+  given: Readonly<Record<string, string>> = {},
+): Record<string, string> {
   const programs = dependencies
     .filter(({ path }) => !path.includes('/'))
     .map(({ path }) => join(root, path, path === 'node_modules' ? '.bin' : 'bin'))
-  const sourceLayout = tree.has('src') && !tree.has('src/__init__.py')
-  const modules = sourceLayout ? [join(root, 'src'), root] : [root]
   return {
     PATH: [...programs, process.env['PATH'] ?? '/usr/bin:/bin'].join(delimiter),
     // Python trusts a cached module whose source has the same size and the same second.
     PYTHONDONTWRITEBYTECODE: '1',
-    // Where the project is also installed, its tests would otherwise import that version, whatever the copy holds.
-    ...(PYTHON_MANIFESTS.some((name) => tree.has(name)) && { PYTHONPATH: modules.join(delimiter) }),
+    ...given,
+    ...(python && { PYTHONPATH: [hook, given['PYTHONPATH']].filter(Boolean).join(delimiter) }),
   }
 }

@@ -17,17 +17,31 @@ export type TemplateSource =
   /** What git sees in a working tree: tracked files as they are now, and new ones that it does not ignore. */
   | { workTree: string }
 
+/** Names what stays out of a tree, from its root. Without it, only a `.env` file that holds a key does. */
+export type LeaveOut = (root: string) => readonly string[]
+
 /** Writes the files of `source`, and nothing of its history, into the new folder `to`. */
-export async function exportSource(source: TemplateSource, to: string, isIgnored: IsIgnored): Promise<void> {
-  if ('repo' in source) return exportCommit(source.repo, source.commit, to)
+export async function exportSource(
+  source: TemplateSource,
+  to: string,
+  isIgnored: IsIgnored,
+  leaveOut?: LeaveOut,
+): Promise<void> {
+  if ('repo' in source) {
+    await exportCommit(source.repo, source.commit, to)
+    for (const path of leaveOut?.(to) ?? []) rmSync(join(to, path), { recursive: true })
+    return
+  }
   if ('workTree' in source) {
     const from = realFolder(source.workTree)
     const seen = await pathsGitSees(from, isIgnored)
-    return exportFolder(from, to, (path) => !seen.has(path))
+    return exportFolder(from, to, (path) => !seen.has(path) || holdsKey(from, path))
   }
   const from = realFolder(source.folder)
   const omitted = new Set((source.omit ?? []).map((path) => attempt(() => realpathSync(resolve(from, path)))))
-  exportFolder(from, to, (path, isFolder) => isIgnored(path, isFolder) || omitted.has(join(from, path)))
+  const left = leaveOut && new Set(leaveOut(from))
+  const staysOut = (path: string): boolean => omitted.has(join(from, path)) || (left?.has(path) ?? holdsKey(from, path))
+  exportFolder(from, to, (path, isFolder) => isIgnored(path, isFolder) || staysOut(path))
 }
 
 function realFolder(path: string): string {
@@ -36,21 +50,22 @@ function realFolder(path: string): string {
 }
 
 function exportFolder(from: string, to: string, skip: IsIgnored): void {
-  const tree = scanTree(
-    from,
-    (path, isFolder) => basename(path) === '.git' || skip(path, isFolder) || holdsKey(from, path),
-  )
+  const tree = scanTree(from, (path, isFolder) => basename(path) === '.git' || skip(path, isFolder))
   copyEntries(from, to, tree)
   // Modes are set as git sets them, so that a fixture on a read-only mount gives a copy that can be edited.
   for (const [path, { kind, executable }] of tree)
     if (kind === 'file') chmodSync(join(to, path), executable ? 0o755 : 0o644)
 }
 
-/** A `.env` file with one of this run's own keys in it. */
-function holdsKey(root: string, path: string): boolean {
+const MODEL_KEY = /^(?:OPENAI|OPENROUTER|AZURE|ANTHROPIC|CLAUDE|CODEX|GEMINI|GOOGLE)_\w*(?:API_KEY|AUTH_TOKEN)/
+
+/** The run's own `.env` with a secret in it, or any `.env` file with a model's key. A test's settings may share other values. */
+export function holdsKey(root: string, path: string): boolean {
   if (!basename(path).startsWith('.env') || !lstatSync(join(root, path)).isFile()) return false
   const text = readFileSync(join(root, path), 'utf8')
-  return secretRedactor()(text) !== text
+  const modelKeys = Object.fromEntries(Object.entries(process.env).filter(([name]) => MODEL_KEY.test(name)))
+  const isOwn = join(root, path) === join(realpathSync('.'), '.env')
+  return secretRedactor(isOwn ? process.env : modelKeys)(text) !== text
 }
 
 async function pathsGitSees(cwd: string, isIgnored: IsIgnored): Promise<Set<string>> {

@@ -2,6 +2,10 @@ import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { Fault } from '../../files/index.js'
 import { compareText, fingerprint, redact } from '../../text/index.js'
+import { attempt } from '../attempt.js'
+import { installedCopiesOnPath, ownPackagesOf } from '../dependencies/own-packages.js'
+import type { PythonPlaces } from './project-environment.js'
+import { importRootsOf, isPythonManifest } from './python-layout.js'
 import { Copy, type PreparedTree } from './copy.js'
 import { DependencyFolder, findDependencyFolders, dependenciesIn } from '../dependencies/dependencies.js'
 import { installEnvironment } from '../process/environment.js'
@@ -11,7 +15,7 @@ import { installInto, portableDependenciesOf } from '../dependencies/install.js'
 import { describeEnd, runProcess } from '../process/process.js'
 import { sandboxFor, type SandboxMode } from '../sandbox/backends.js'
 import { makeScratch, removeTree } from '../scratch.js'
-import { exportSource, type TemplateSource } from './source.js'
+import { exportSource, type LeaveOut, type TemplateSource } from './source.js'
 import { digestOf, scanTree } from './tree.js'
 
 /** A shell line that runs in the template, unconfined, and ends in a commit. */
@@ -33,6 +37,12 @@ export interface TemplateOptions {
   dependenciesFrom?: string | undefined
   /** What change sets leave out, unless the template itself holds it. Default `DEFAULT_IGNORED`. */
   ignored?: readonly string[] | undefined
+  /** Decides what of the source stays out. */
+  leaveOut?: LeaveOut | undefined
+  /** Is asked about each installed version of the project itself, by its path. Those that it names cannot be read in a copy. */
+  withhold?: ((installed: string[]) => string[]) | undefined
+  /** The checkouts that an editable install may lead to, if the source is only a snapshot of them. */
+  originals?: readonly string[] | undefined
   /** False for copies with no `.git`, which are quicker to prepare. */
   history?: boolean | undefined
   signal?: AbortSignal | undefined
@@ -76,7 +86,7 @@ export async function prepareTemplate(options: TemplateOptions): Promise<Templat
 async function build(root: string, options: TemplateOptions): Promise<PreparedTree> {
   const { source, ignored = DEFAULT_IGNORED, history = true, setup = [] } = options
   const isIgnored = ignoreMatcher(ignored)
-  await exportSource(source, root, isIgnored)
+  await exportSource(source, root, isIgnored, options.leaveOut)
   const exported = scanTree(root)
   if (history) {
     startHistory(root, ignored)
@@ -89,9 +99,50 @@ async function build(root: string, options: TemplateOptions): Promise<PreparedTr
     if (history) await commitAll(root, message)
   }
   if (history) await packHistory(root)
-  const dependencies = setup.length > 0 ? adoptDependencies(root, (path) => exported.has(path)) : installed
+  const all = setup.length > 0 ? adoptDependencies(root, (path) => exported.has(path)) : installed
   const tree = scanTree(root, (path) => path === '.git')
-  return { root, tree, history: scanTree(root, (path) => tree.has(path)), dependencies, isIgnored }
+  const files = [...tree].flatMap(([path, { kind }]) => (kind === 'folder' ? [] : path))
+  const { dependencies, hidden } = await withoutOwnCode(all, root, files, options)
+  const python = pythonPlacesOf(root, files, options, hidden.length > 0)
+  return { root, tree, history: scanTree(root, (path) => tree.has(path)), dependencies, hidden, python, isIgnored }
+}
+
+async function withoutOwnCode(
+  folders: DependencyFolder[],
+  root: string,
+  files: readonly string[],
+  { withhold }: TemplateOptions,
+): Promise<Pick<PreparedTree, 'dependencies' | 'hidden'>> {
+  if (!withhold) return { dependencies: folders, hidden: [] }
+  const own = ownPackagesOf(root, files)
+  const found = folders.map((folder) => ({ folder, copies: folder.copiesOf(own) }))
+  const names = withhold(found.flatMap(({ folder, copies }) => copies.map(({ path }) => join(folder.path, path))))
+  const dependencies: DependencyFolder[] = []
+  const hidden = new Set(installedCopiesOnPath(own))
+  for (const { folder, copies } of found) {
+    const withheld = copies.filter(({ path }) => names.includes(join(folder.path, path)))
+    for (const { place } of copies) hidden.delete(place)
+    for (const { place } of withheld) hidden.add(place)
+    dependencies.push(await folder.without(withheld))
+  }
+  return { dependencies, hidden: [...hidden] }
+}
+
+function pythonPlacesOf(
+  root: string,
+  files: readonly string[],
+  { source, originals, dependenciesFrom }: TemplateOptions,
+  isInstalled: boolean,
+): PythonPlaces | undefined {
+  if (!files.some((path) => path.endsWith('.py'))) return undefined
+  const origin = 'folder' in source ? source.folder : 'repo' in source ? source.repo : source.workTree
+  const checkouts = [...(originals ?? [origin]), ...(dependenciesFrom === undefined ? [] : [dependenciesFrom])]
+  // Loose scripts are found as they would be in the user's shell.
+  const isPackaged = isInstalled || originals !== undefined || files.some(isPythonManifest)
+  return {
+    importRoots: isPackaged ? importRootsOf(root, files) : [],
+    originals: [...new Set(checkouts.flatMap((path) => attempt(() => realpathSync(path)) ?? []))],
+  }
 }
 
 async function dependenciesOf(root: string, options: TemplateOptions): Promise<DependencyFolder[]> {

@@ -11,11 +11,12 @@ import {
   symlinkSync,
   writeFileSync,
 } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import { MEBIBYTE } from '../../files/index.js'
 import { attempt } from '../attempt.js'
 import { copyFolder } from '../copy/clone.js'
 import { DEPENDENCY_FOLDERS, TOOL_CACHES } from '../ignored.js'
+import { installedCopiesIn, type InstalledCopy, type OwnPackages } from './own-packages.js'
 import type { Access } from '../sandbox/policy.js'
 import { isInside } from '../paths.js'
 import type { Capabilities } from '../sandbox/sandbox.js'
@@ -42,6 +43,7 @@ export class DependencyFolder {
   /** Copies that no trial changed, which the next trial can use. */
   readonly #spares: string[] = []
   #shared: Promise<string> | undefined
+  readonly #variants = new Map<string, Promise<DependencyFolder>>()
 
   constructor(store: string, path: string, installedIn = store) {
     this.path = path
@@ -56,6 +58,39 @@ export class DependencyFolder {
     mkdirSync(dirname(join(store, path)), { recursive: true })
     renameSync(join(project, path), join(store, path))
     return new DependencyFolder(store, path, project)
+  }
+
+  /** The other versions of the project that it holds, with `place` as their absolute path. */
+  copiesOf(own: OwnPackages): (InstalledCopy & { place: string })[] {
+    const folder = this.#stored
+    return installedCopiesIn(folder, own, basename(this.path)).map((copy) => ({
+      ...copy,
+      place: join(folder, copy.path),
+    }))
+  }
+
+  /** The same folder without those versions. A tool that needs the package gets the copy's own code. */
+  async without(copies: readonly InstalledCopy[]): Promise<DependencyFolder> {
+    if (copies.length === 0) return this
+    const key = JSON.stringify(copies)
+    const variant = this.#variants.get(key) ?? this.#makeVariant(copies)
+    this.#variants.set(key, variant)
+    return variant
+  }
+
+  async #makeVariant(copies: readonly InstalledCopy[]): Promise<DependencyFolder> {
+    const store = makeScratch('dependencies')
+    const folder = join(store, this.path)
+    mkdirSync(dirname(folder), { recursive: true })
+    await copyFolder(this.#stored, folder)
+    // Inner ones first, so that no path leads through a new link.
+    for (const { path, source } of copies.toSorted((a, b) => b.path.length - a.path.length)) {
+      const place = join(folder, path)
+      removeTree(place)
+      if (source !== undefined) symlinkSync(relative(dirname(place), join(store, source)), place)
+    }
+    if (basename(folder) === 'node_modules') makeCacheFolders(folder)
+    return new DependencyFolder(store, this.path, this.#installedIn)
   }
 
   /** Mounts the folder read-only in the copy at `root`. Without mounts, or if paths in it must change, it is copied. */
@@ -138,16 +173,20 @@ export function findDependencyFolders(root: string): string[] {
   scanTree(root, (path, isFolder) => {
     const name = basename(path)
     const installed =
-      DEPENDENCY_FOLDERS.includes(name) && existsSync(join(root, path, name === 'node_modules' ? '' : 'pyvenv.cfg'))
+      (isFolder || DEPENDENCY_FOLDERS.includes(name)) &&
+      existsSync(join(root, path, name === 'node_modules' ? '' : 'pyvenv.cfg'))
     if (installed) found.push(path)
     return installed || !isFolder || name.startsWith('.')
   })
   return found.toSorted()
 }
 
-/** Gives a node_modules of our own the mount points that let it be shared read-only. */
+/** Gives a node_modules of our own the mount points that let it be shared read-only. They are emptied, since they hold compiled code of the project. */
 export function makeCacheFolders(nodeModules: string): void {
-  for (const name of TOOL_CACHES) attempt(() => mkdirSync(join(nodeModules, name)))
+  for (const folder of TOOL_CACHES.map((name) => join(nodeModules, name))) {
+    attempt(() => removeTree(folder))
+    attempt(() => mkdirSync(folder))
+  }
 }
 
 function isRealFolder(path: string): boolean {
