@@ -53,6 +53,7 @@ export const define: DefineHostedCommand = (command, host) => {
       'runs the tests; {junit} stands for a JUnit report, {tests} for the changed test files',
     )
     .option('--install <COMMAND>', "installs dependencies, once (default: use the clone's own)")
+    .option('--include <PATTERN>', 'what copies get although it would be left out; repeatable', repeatable)
     .option('--limit <N>', 'how many tasks to keep', wholeNumber(1), 30)
     .option('--max-commits <N>', 'how far back to look', wholeNumber(1), 1000)
     .option('--out <DIR>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')

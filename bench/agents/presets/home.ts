@@ -8,6 +8,8 @@ import { pick } from './route.js'
 
 const LARGEST_LOG_BYTES = 16 * 2 ** 20
 const MOST_TOKENS = 50
+/** Google's and GitHub's stay valid after use. */
+const REUSABLE_TOKEN = /^(?:1\/\/|gh[ou]_)/
 const PROXIES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
 
 /** Where a program is on the user's PATH. A program of the same name in a task's copy is never taken for it. */
@@ -54,7 +56,12 @@ export function rememberLogin(home: string, login: Login | undefined): string[] 
 function readLogin({ from, only }: Login): string | undefined {
   const logins = parseJson(attempt(() => readFileSync(from, 'utf8')) ?? '')
   if (!isRecord(logins)) return undefined
-  return JSON.stringify(only === undefined ? logins : { [only]: logins[only] })
+  return JSON.stringify(only === undefined ? logins : { [only]: logins[only] }, withoutRefresh)
+}
+
+/** Using a refresh token spends it, and the new one would go with the copy: the user would be signed out. */
+function withoutRefresh(key: string, value: unknown): unknown {
+  return /^refresh(?:_?token)?$/i.test(key) && typeof value === 'string' && !REUSABLE_TOKEN.test(value) ? '' : value
 }
 
 /** The agent could write here, so only a plain file of a sane size is read. */

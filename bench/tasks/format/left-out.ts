@@ -58,6 +58,6 @@ export function tellLeftOut(fixture: string, paths: readonly string[]): void {
   if (news.length === 0) return
   for (const path of news) told.add(join(fixture, path))
   process.stderr.write(
-    `Left out of the copies of ${basename(fixture)}: ${listSome(news, 20)}. If a task needs one, list it under \`include\`.\n`,
+    `Left out of the copies of ${basename(fixture)}: ${listSome(news, 20)}. To keep one, use the task key \`include\` (for mine, --include).\n`,
   )
 }

@@ -12,6 +12,8 @@ export interface TestSettings extends ProbeSettings {
   /** A shell line; `{junit}` stands for the path of its report, `{tests}` for a commit's test files. */
   test: string
   install?: string | undefined
+  /** The tasks' `include`. */
+  include?: string[] | undefined
   /** The tests need the network. */
   network?: boolean | undefined
 }
@@ -32,6 +34,7 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
     id: 'head',
     fixture: { repo: repository.root, commit: repository.head },
     install: settings.install,
+    include: settings.include,
     messy_request: 'Change nothing.',
     hidden: new Map(),
     reference: undefined,

@@ -5,7 +5,7 @@ import { mockModel } from '../../model/index.js'
 import { runCli } from '../../testing/cli.js'
 import { testRig } from '../../testing/intent-bench.js'
 import { scratchRepository } from '../../testing/repository.js'
-import { scratchFolder } from '../../testing/scratch.js'
+import { scratchFolder, writeFiles } from '../../testing/scratch.js'
 import { loadTasks } from '../format/load.js'
 import { validateTask } from '../validate.js'
 import { mineTasks, type MineOptions } from './mine.js'
@@ -123,6 +123,17 @@ test('once old commits fail, each costs one run', async () => {
   await mine({ test: `printf . >> ${log}; sh run.sh` })
   // One at HEAD, two for the newer commit and one for the older.
   expect(readFileSync(log, 'utf8')).toBe('....')
+})
+
+test("a mined task's copy lacks the project's own package, unless it is included", async () => {
+  const { repo, mine, addTwo, out } = project()
+  repo.commit('Name it', { 'package.json': '{"name": "sum"}', '.gitignore': 'node_modules' })
+  addTwo()
+  writeFiles(repo.root, { 'node_modules/sum/later.js': '' })
+  const options = { test: 'cat node_modules/sum/later.js && sh run.sh {junit}', maxCommits: 1 }
+  await expect(mine(options)).rejects.toThrow('No such file')
+  await mine({ ...options, include: ['node_modules/sum'] })
+  expect(loadTasks(out).map(({ include }) => include)).toEqual([['node_modules/sum']])
 })
 
 test('a second run leaves an edited task as it is', async () => {
