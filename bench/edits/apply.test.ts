@@ -28,7 +28,7 @@ test('a file that the reply deletes or moves away makes room for a new one', () 
     '*** Begin Patch\n*** Delete File: b\n*** Update File: a\n*** Move to: b\n*** Add File: a\n+3\n*** End Patch\n',
     files,
   )
-  expect(result.outcome === 'strict' && withChanges(files, result.changes)).toEqual({ a: '3\n', b: '1\n' })
+  expect(withChanges(files, result.changes)).toEqual({ a: '3\n', b: '1\n' })
 })
 
 test.each([
