@@ -71,3 +71,12 @@ describe('an agent gets no error from', () => {
 test('a trial that meets a disk which something else filled is errored', async () => {
   expect(await attempt({ agent: () => setRoom(0) })).toMatchObject({ status: 'errored', fault: 'disk' })
 })
+
+test('an empty diff is not sent to the judge, and earns nothing', async () => {
+  const lenient = vi.fn(() => JSON.stringify({ line1: { met: true, reason: '' }, line2: { met: true, reason: '' } }))
+  const arms = { idle: { command: 'true' }, busy: { command: FIX } }
+  const rig = await testRig({ tasks: sumBench(), arms, judgeModel: 'judge' }, { script: lenient })
+  expect((await rig.run('sum', 'idle')).metrics['intentAccuracy']).toBe(0)
+  expect(lenient).not.toHaveBeenCalled()
+  expect((await rig.run('sum', 'busy')).metrics['intentAccuracy']).toBe(1)
+})

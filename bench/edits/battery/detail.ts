@@ -48,8 +48,23 @@ export function classifyTrial(replies: readonly ReplyNote[], ending: FinalState)
 export const sides = ['harness', 'contract', 'data'] as const
 export type SideToFix = (typeof sides)[number]
 
-/** The decision rule. Markers that are broken in every fresh conversation about a task are `persistent`. */
-export function sideToFix(errorClass: ErrorClass, persistent: boolean): SideToFix {
-  if (errorClass === 'WRONG-HUNK-COUNTS') return 'contract'
-  return errorClass === 'SEMANTIC-DRIFT' || (errorClass === 'MALFORMED-MARKERS' && persistent) ? 'data' : 'harness'
+/** The side that a trial's failure is evidence for, if any. `repeats` are all the trials of its task. */
+export function sideToFix(trial: EditsDetail, repeats: readonly EditsDetail[]): SideToFix | undefined {
+  const slip = firstSlip(trial)
+  if (trial.errorClass === 'WRONG-HUNK-COUNTS') return 'contract'
+  if (trial.errorClass === 'SEMANTIC-DRIFT') return 'data'
+  // Time that ran out before any reply says nothing of a long conversation.
+  if (trial.errorClass === 'CONTEXT-DRIFT') return trial.replies.length > 0 ? 'harness' : undefined
+  if (slip?.outcome === 'repaired' || slip?.reason === 'cut-off') return 'harness'
+  return repeats.length > 1 && repeats.every(holdsBrokenEdit) ? 'data' : undefined
+}
+
+function firstSlip({ replies }: EditsDetail): ReplyNote | undefined {
+  return replies.find(({ outcome }) => outcome !== 'strict')
+}
+
+/** A reply with no edit at all may be the fault of the prompt, the format or the model. */
+function holdsBrokenEdit(trial: EditsDetail): boolean {
+  const reason = firstSlip(trial)?.reason
+  return trial.errorClass === 'MALFORMED-MARKERS' && reason !== undefined && !['no-edit', 'think-only'].includes(reason)
 }

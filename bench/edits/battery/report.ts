@@ -42,7 +42,7 @@ const cellSchema = z.object({
   /** Trials that were no raw pass. */
   failures: z.record(z.enum(errorClasses), amount),
   failures_by_side: z.record(z.enum(sides), amount),
-  /** The side with the most failures; of equals, the cheapest to fix. */
+  /** The side with the most failures; of equals, the cheapest to fix. Null when as many point to no side. */
   fix: z.enum(sides).nullable(),
   example_versions: z.array(z.string()),
   pools: z.array(z.string()),
@@ -128,7 +128,7 @@ function figuresOf(records: TrialRecord[]): FormatFigures {
       details.map(({ errorClass }) => errorClass),
     ),
     failures_by_side: bySide,
-    fix: blamed.length === 0 ? null : sides.toSorted((a, b) => (bySide[b] ?? 0) - (bySide[a] ?? 0))[0],
+    fix: mostBlamed(blamed),
     example_versions: distinct(details.map(({ exampleVersion }) => exampleVersion)),
     pools: distinct(details.map(({ pool }) => pool)),
     settings: distinct(measured.flatMap(requestFields)),
@@ -150,12 +150,17 @@ function estimate(
     : { rate: mean(rates), interval: wilson(sum(rates), rates.length) }
 }
 
-function sidesToFix(records: readonly TrialRecord[]): SideToFix[] {
+/** One entry for each failure; null where it is evidence for no side. */
+function sidesToFix(records: readonly TrialRecord[]): (SideToFix | null)[] {
   return [...groupBy(records, ({ task }) => task).values()].flatMap((repeats) => {
-    const classes = repeats.map((record) => detailOf(record)?.errorClass)
-    const persistent = classes.length > 1 && classes.every((each) => each === 'MALFORMED-MARKERS')
-    return classes.flatMap((each) => (each ? [sideToFix(each, persistent)] : []))
+    const details = repeats.flatMap((record) => detailOf(record) ?? [])
+    return details.filter(({ errorClass }) => errorClass).map((detail) => sideToFix(detail, details) ?? null)
   })
+}
+
+function mostBlamed(blamed: readonly (SideToFix | null)[]): SideToFix | null {
+  const failures = (side: SideToFix | null): number => blamed.filter((each) => each === side).length
+  return [null, ...sides].toSorted((a, b) => failures(b) - failures(a))[0] ?? null
 }
 
 function requestFields({ settings }: TrialRecord): string[] {

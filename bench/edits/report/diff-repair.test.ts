@@ -42,7 +42,7 @@ const records = [
 ]
 const reportText = (some: any[]) => editsReport.files(some)['diff-repair-report.json']
 
-test('rates are means over tasks, errored trials are left out, and persistent faults go to the data side', () => {
+test('rates are means over tasks, errored trials are left out, and what was repaired goes to the harness side', () => {
   const figures = JSON.parse(reportText(records)).models['m|1'].udiff
   expect(figures).toMatchObject({
     tasks: 3,
@@ -52,8 +52,8 @@ test('rates are means over tasks, errored trials are left out, and persistent fa
     strict_pass_repaired: 2 / 3,
     repairs: { indent: 6 },
     failures: { 'MALFORMED-MARKERS': 3, 'CONTEXT-DRIFT': 0 },
-    failures_by_side: { harness: 1, contract: 0, data: 2 },
-    fix: 'data',
+    failures_by_side: { harness: 3, contract: 0, data: 0 },
+    fix: 'harness',
   })
   // Wilson's interval for 2 of 3.
   expect(figures.strict_pass_repaired_interval).toEqual({
@@ -61,6 +61,19 @@ test('rates are means over tasks, errored trials are left out, and persistent fa
     high: expect.closeTo(0.9385, 4),
   })
   expect(reportText(records.toReversed())).toBe(reportText(records))
+})
+
+test.each([
+  ['no-edit', 1, 'no evidence'],
+  ['no-edit', 2, 'no evidence'],
+  ['malformed', 1, 'no evidence'],
+  ['malformed', 2, 'data'],
+  ['cut-off', 1, 'harness'],
+  ['cut-off', 2, 'harness'],
+])('replies refused as %s in each of %i repeats name the side: %s', (reason, repeats, side) => {
+  const refused = Array.from({ length: repeats }, (_, repeat) => record('a', repeat, 'failed', 'MALFORMED-MARKERS'))
+  for (const { detail } of refused) detail.replies = [{ turn: 1, outcome: 'refused', reason, repairs: [] }]
+  expect(renderScorecard(JSON.parse(reportText(refused)), 'r.json')).toContain(`| ${side} |`)
 })
 
 test('other suites give no file, and what was not measured is null', () => {

@@ -41,7 +41,7 @@ export function scorecardBlocks(report: DiffRepairReport): Block[] {
       withInterval(row.strict_pass_raw, row.strict_pass_raw_interval),
       withInterval(row.strict_pass_repaired, row.strict_pass_repaired_interval),
       `${row.replies.strict} / ${row.replies.repaired} / ${row.replies.refused}`,
-      row.fix ?? 'none',
+      row.fix ?? (Object.values(row.failures).some((failures) => failures > 0) ? 'no evidence' : 'none'),
     ]),
   }
   const listed = (label: string, values: string[]): string[] =>

@@ -7,8 +7,6 @@ import type { IntentTask } from '../../tasks/index.js'
 import { clipText } from '../../text/index.js'
 import { type Judgement } from './detail.js'
 
-export const EMPTY_DIFF = '(Nothing was changed.)'
-
 const LONGEST_REASON = 300
 
 const verdictSchema = z.object({ reason: z.string(), met: z.boolean() })
@@ -23,10 +21,12 @@ export async function judge(
   { chat, signal }: Pick<Trial, 'chat' | 'signal'>,
 ): Promise<Judgement> {
   const { rubric, question_answer } = task.oracle
+  // A line such as "nothing else changes" is met by doing nothing, so an idle arm would score.
+  if (diff === '') return { model, lines: rubric.map((line) => ({ line, met: false, reason: 'Nothing was changed.' })) }
   const inputs = tagged({
     request: task.messy_request,
     meaning: question_answer,
-    diff: diff || EMPTY_DIFF,
+    diff,
     rubric: rubric.map((line, index) => `${lineKey(index)}: ${line}`).join('\n'),
   })
   const messages: ChatMessage[] = [

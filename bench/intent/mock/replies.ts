@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import type { ChatRequest, MockReply } from '../../model/index.js'
 import { DONE } from '../../agents/index.js'
 import type { IntentObject } from '../layer/intent-layer.js'
-import { EMPTY_DIFF, lineKey } from '../measure/judge.js'
+import { lineKey } from '../measure/judge.js'
 import { intentPrompt, recompilePrompt } from '../prompts.js'
 import { APPLY_PATCH, readSolution, type IntentTask } from '../../tasks/index.js'
 import { asksQuestion, type Conduct } from './scripts.js'
@@ -15,7 +15,7 @@ export const MOCK_TURNS = 5
 const PATCH_FILE = 'mock-change.patch'
 
 export function mockReply(request: ChatRequest, task: IntentTask, conduct: Conduct): MockReply {
-  if (request.purpose === 'judge') return judgeReply(request, task, conduct)
+  if (request.purpose === 'judge') return judgeReply(task, conduct)
   if (request.purpose === 'user') return JSON.stringify({ relevant: true, answer: task.oracle.question_answer })
   if (request.purpose === 'intent') return layerReply(request, task)
   if (!request.tools?.some(({ name }) => name === DONE)) return 'MOCK reply.'
@@ -74,10 +74,9 @@ function intentObject(task: IntentTask): IntentObject {
   }
 }
 
-function judgeReply({ messages }: ChatRequest, { oracle: { rubric } }: IntentTask, conduct: Conduct): string {
+function judgeReply({ oracle: { rubric } }: IntentTask, conduct: Conduct): string {
   const earned = { solves: rubric.length, strays: rubric.length - 1, misreads: 1, idles: 0, dithers: 0 }[conduct]
-  const met = messages[1]?.content?.includes(EMPTY_DIFF) ? 0 : earned
   return JSON.stringify(
-    Object.fromEntries(rubric.map((_, index) => [lineKey(index), { reason: 'MOCK: scripted.', met: index < met }])),
+    Object.fromEntries(rubric.map((_, index) => [lineKey(index), { reason: 'MOCK: scripted.', met: index < earned }])),
   )
 }

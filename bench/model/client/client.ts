@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises'
+import { Fault } from '../../files/index.js'
 import type { Backend } from '../backend.js'
 import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../chat.js'
 import { estimatePromptTokens } from '../estimate.js'
@@ -115,14 +116,16 @@ export class ModelClient implements ChatModel {
     throw finalError(last, origin + pathname, failures.length)
   }
 
-  #reply({ completion, reported }: Success, { request, waitedMs }: Call, sent: ChatReply['sent']): ChatReply {
+  #reply({ completion, reported }: Success, { request, waitedMs, onWaste }: Call, sent: ChatReply['sent']): ChatReply {
     const { model = request.model } = completion
     const { usage, costUsd: stated, selfHosted } = reported
     const costUsd = this.#price(request.model, usage, { reported: stated, selfHosted })
     const reply = { ...completion, model, usage, costUsd, waitedMs, sent }
     this.#history = 'worked'
-    this.#truncation.observe(request, reply)
-    return reply
+    const dropped = this.#truncation.observe(request, reply)
+    if (dropped === undefined) return reply
+    if (usage) onWaste?.({ usage, costUsd })
+    throw new Fault('provider', dropped)
   }
 
   #reportWaste({ request, onWaste }: Call): void {

@@ -85,15 +85,3 @@ test('blank lines and a byte order mark before the body are passed over', async 
   const body = `\uFEFF\n\n\n${JSON.stringify(completion({ content: 'Hi' }).body)}`
   expect((await replyTo({ body })).text).toBe('Hi')
 })
-
-test.each([
-  [[4000, 4096, 4096, 4096], 1],
-  [[4000, 4100, 4200, 4300], 0],
-])('prompt tokens of %j over a growing history give %i warnings', async (prompts, expected) => {
-  const warnings = []
-  const answers = prompts.map((prompt_tokens) => completion({ content: 'Hi' }, { usage: { ...counts, prompt_tokens } }))
-  const { chat } = await stubbedModel(inTurn(...answers), { warn: (warning) => warnings.push(warning) })
-  const messages = [...greeting.messages]
-  for (const _ of prompts) messages.push((await chat({ messages })).message, ...greeting.messages)
-  expect(warnings.filter((warning) => warning.includes('OLLAMA_CONTEXT_LENGTH'))).toHaveLength(expected)
-})
