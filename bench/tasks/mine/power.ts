@@ -12,7 +12,7 @@ export interface Power {
 }
 
 export function powerOf(tasks: number): Power {
-  const design = { sd: plannedSd(REPEATS), step: 1 / REPEATS }
+  const design = { sd: plannedSd(REPEATS), step: 1 }
   return {
     repeats: REPEATS,
     detectableEffect: tasks < FEWEST_TASKS ? null : detectableEffect({ ...design, tasks }),
