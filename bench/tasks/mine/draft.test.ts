@@ -12,7 +12,7 @@ const draft = {
   fixture: files('x'),
   hidden: files('y'),
   reference: Buffer.from('ours'),
-  oracle: {},
+  oracle: { allow_any_change: true },
 }
 const checks = [{ run: 'true' }]
 
