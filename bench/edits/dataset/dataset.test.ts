@@ -43,7 +43,13 @@ function failures(size: number, changed = {}): any[] {
 function build(records: any[], replay: any[], script: MockScript = mockTeacher) {
   const teacher = mockModel(script)
   const settings = { newShare: 0.1, perFailure: 1, concurrency: 1, seed: 0, sandbox: 'auto' as const, warn: () => {} }
-  return buildDataset({ ...settings, records, replay, pools: [pool], chat: (request) => teacher.chat(request) })
+  return buildDataset({
+    ...settings,
+    records,
+    replay,
+    pools: [pool, { hash: 'private', tasks: [] }],
+    chat: (request) => teacher.chat(request),
+  })
 }
 
 test('new examples are at most a tenth, after copies and pool tasks have left the replay data', async () => {
@@ -114,4 +120,16 @@ test('a teacher that is down is not asked again and again', async () => {
 test('an unknown pool, or too little replay data, stops it before the teacher is paid', async () => {
   await expect(build(failures(1, { pool: 'private' }), replayOf(9))).rejects.toThrow('--pool')
   await expect(build(failures(1), replayOf(8))).rejects.toThrow('has 8 usable examples, and one new example needs 9')
+})
+
+test('the teacher sees a faulty block from the bundled pool, and none from a private one', async () => {
+  const shownFor = async (hash) => {
+    const asked: unknown[] = []
+    await build(failures(1, { pool: hash, rawBlock: 'quoted code' }), replayOf(9), (...call) => {
+      asked.push(call[0])
+      return mockTeacher(...call)
+    })
+    return JSON.stringify(asked).includes('quoted code')
+  }
+  expect([await shownFor(pool.hash), await shownFor('private')]).toEqual([true, false])
 })

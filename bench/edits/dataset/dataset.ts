@@ -21,6 +21,7 @@ const TOKENS_PER_EXAMPLE = { prompt: 2000, completion: 1000 }
 export interface DatasetRequest extends Omit<Teaching, 'guard'> {
   records: readonly TrialRecord[]
   /** Every pool that the model is measured on. */
+  /** The bundled pool first. */
   pools: readonly Pool[]
   replay: readonly ChatExample[]
   newShare: number
@@ -100,7 +101,10 @@ function failuresIn({ records, pools }: DatasetRequest): Failure[] {
   const trials = records.toSorted(compareRecords).flatMap((record) => {
     const { suite, task, arm, repeat } = record
     const detail = isMeasured(record) ? detailOf(record) : undefined
-    return detail ? [{ cell: { suite, task, arm, repeat }, detail }] : []
+    if (!detail) return []
+    // A faulty block quotes its task, and a private pool must not reach the teacher.
+    const rawBlock = detail.pool === pools[0]?.hash ? detail.rawBlock : undefined
+    return [{ cell: { suite, task, arm, repeat }, detail: { ...detail, rawBlock } }]
   })
   if (trials.length === 0)
     throw new InputError(

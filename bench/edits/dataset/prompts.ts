@@ -13,8 +13,10 @@ const lessons: Record<ErrorClass, string> = {
 }
 
 /** Asks for a new task that trains what a failure shows to be missing. The failed task itself must never be trained on. */
-export function inventTaskPrompt({ format, errorClass, rawBlock }: EditsDetail, variant: number): string {
-  const slip = rawBlock ? `It wrote:\n\n${codeBlock(rawBlock)}` : 'Its edit was well formed, and did the wrong thing.'
+export function inventTaskPrompt({ format, errorClass, rawBlock, replies }: EditsDetail, variant: number): string {
+  const wellFormed = replies.every(({ outcome }) => outcome === 'strict')
+  const unquoted = wellFormed ? 'Its edit was well formed, and did the wrong thing.' : 'Its edit is not shown here.'
+  const slip = rawBlock ? `It wrote:\n\n${codeBlock(rawBlock)}` : unquoted
   return `A model failed to edit code in the ${format} format (${errorClass}). ${slip}
 
 Invent practice task number ${variant} for it, on a subject of your own choice that shares no name or code with the above. ${lessons[errorClass ?? 'SEMANTIC-DRIFT']}
