@@ -24,7 +24,7 @@ import {
   type RunData,
   type Settings,
 } from '../bench/experiment/index.js'
-import { InputError, messageOf, parseValue, requireUtf8Module } from '../bench/files/index.js'
+import { InputError, messageOf, parseValue } from '../bench/files/index.js'
 import { mockForced } from '../bench/model/index.js'
 import { finishRun } from './finish-run.js'
 import { Progress } from './progress.js'
@@ -42,7 +42,6 @@ export default class IntentbenchReporter implements Reporter {
   #vitest: Vitest | undefined
   #settings: Settings | undefined
   #progress: Progress | undefined
-  #refusal: unknown
   #unlock: (() => void) | undefined
 
   constructor(options: ReporterOptions = {}) {
@@ -59,7 +58,6 @@ export default class IntentbenchReporter implements Reporter {
 
   onTestRunStart(): void {
     this.#experiments.clear()
-    this.#refusal = undefined
     const { mock = false, resume, seed } = this.#options
     const folder = this.#resultsFolder()
     const earlier = resume ? this.#reopen(folder) : undefined
@@ -84,23 +82,8 @@ export default class IntentbenchReporter implements Reporter {
   onTestModuleCollected(module: TestModule): void {
     const trials = [...module.children.allTests()].filter((test) => test.meta().intentbenchTrial)
     if (trials.length > 0) this.#suiteFiles.add(module.moduleId)
-    if (trials.length > 0) this.#stopIfGarbled(module)
     for (const { parent } of trials) if (parent.type === 'suite') this.#experiments.set(parent.id, parent.name)
     this.#progress?.expect(trials.length)
-  }
-
-  #stopIfGarbled({ moduleId, viteEnvironment }: TestModule): void {
-    const graph = viteEnvironment?.moduleGraph
-    const reached = new Set(graph?.getModulesByFile(moduleId))
-    try {
-      for (const { id, importedModules } of reached) {
-        requireUtf8Module(id ?? '')
-        for (const imported of importedModules) reached.add(imported)
-      }
-    } catch (error) {
-      this.#refusal = error
-      void this.#vitest?.cancelCurrentRun('test-failure')
-    }
   }
 
   onTestCaseResult(test: TestCase): void {
@@ -111,7 +94,6 @@ export default class IntentbenchReporter implements Reporter {
   async onTestRunEnd(): Promise<void> {
     const settings = this.#settings
     try {
-      if (this.#refusal) throw this.#refusal
       if (settings?.out === undefined || !holdsRun(settings.out)) return
       this.#progress?.end()
       await this.#report(settings.out, settings)

@@ -61,6 +61,14 @@ test.for([
     place: 'prompt.mjs:1',
     files: { 's.suite.ts': `import './prompt.mjs'\n${suite}`, 'prompt.mjs': cp1252("export default 'café'") },
   },
+  {
+    place: 'k.ts:1',
+    files: {
+      's.suite.ts': suite,
+      'intentbench.config.ts': "export { default } from './k.js'",
+      'k.ts': cp1252("export default { model: 'é' }"),
+    },
+  },
   { place: 'p.md:2', files: { 's.suite.ts': `import './p.md?raw'\n${suite}`, 'p.md': cp1252('a\ncafé') } },
 ])('a suite that would load garbled is refused, naming $place', async ({ place, files }) => {
   expect(await runCli(['run', 's.suite.ts'], { cwd: scratchFolder(files) })).toMatchObject({
@@ -70,7 +78,7 @@ test.for([
 })
 
 test("under the user's own vitest, a garbled import gives no result", async () => {
-  const config = { test: { include: ['*.suite.ts'], reporters: ['intentbench/reporter'] } }
+  const config = { test: { include: ['*.suite.ts'], reporters: ['default', 'intentbench/reporter'] } }
   const cwd = scratchFolder({
     's.suite.ts': `import './tasks.json'\n${suite}`,
     'tasks.json': cp1252('["café"]'),

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs'
 import { dirname, relative, resolve } from 'node:path'
 import { z } from 'zod'
+import { readWithImports } from '../experiment/index.js'
 import { InputError, messageOf, packageEntries, parseValue, requireUtf8 } from '../files/index.js'
 import type { InstrumentConfig } from '../instrument/index.js'
 import { instruments } from '../instruments.js'
@@ -13,6 +14,8 @@ export async function loadConfig(named: string | undefined): Promise<Config> {
   const path = named ?? DEFAULT_NAMES.find((name) => existsSync(name))
   if (path === undefined) return {}
   requireUtf8(path, { what: 'config file' })
+  // Only to refuse an import that would load garbled.
+  readWithImports(path)
   const parts = await instrumentConfigs()
   const schema = z.strictObject(sharedKeys).extend(merged(parts.map(({ keys }) => keys)))
   const config = parseValue(await printingToStderr(() => importDefault(path)), schema, path)

@@ -1,7 +1,7 @@
 import { readFileSync, realpathSync } from 'node:fs'
 import { createRequire } from 'node:module'
 import { dirname, isAbsolute, resolve } from 'node:path'
-import { kindOf, packagePath } from '../../files/index.js'
+import { kindOf, packagePath, requireUtf8Module } from '../../files/index.js'
 
 const SCRIPT = /\.[cm]?[jt]sx?$/
 const TYPES_ONLY = /^(?:import|export) type\s+(?:\{[^}]*\}|[\w$* ]+)\s*from\s*\S+/gm
@@ -13,17 +13,22 @@ export function isScript(path: string): boolean {
   return SCRIPT.test(path)
 }
 
-/** The text of a file and of the local files that it imports, however deeply. Packages and our own code are left out. */
+/**
+ * The text of a file and of the local files that it imports, however deeply.
+ * Packages and our own code are left out. One that would load garbled is refused.
+ */
 export function readWithImports(file: string): Map<string, string> {
   const texts = new Map<string, string>()
   const pending = new Set([realpathSync(file)])
   for (const path of pending) {
     if (!isLocal(path)) continue
+    requireUtf8Module(path)
     const text = readFileSync(path, 'utf8').replaceAll('\r\n', '\n')
     texts.set(path, text)
     if (!isScript(path)) continue
     for (const [, , specifier = ''] of text.replace(TYPES_ONLY, '').matchAll(SPECIFIER)) {
       const found = resolveImport(specifier.replace(/\?.*/, ''), path)
+      if (found !== undefined && specifier.includes('?raw')) requireUtf8Module(`${found}?raw`)
       if (found !== undefined) pending.add(realpathSync(found))
     }
   }
