@@ -1,7 +1,7 @@
 import { unescape } from 'node:querystring'
 import { InputError } from '../files/index.js'
-import { protocols } from './protocols/list.js'
-import type { Protocol } from './protocols/protocol.js'
+import { spokenProtocols } from './protocols/list.js'
+import type { SpokenProtocol } from './protocols/protocol.js'
 
 const DEFAULT_BASE_URL = 'https://api.openai.com/v1'
 const DEFAULT_MODEL = 'gpt-4o'
@@ -9,7 +9,7 @@ const DEFAULT_REQUEST_SECONDS = 600
 
 /** Where chat requests go. */
 export interface Backend {
-  protocol: Protocol
+  protocol: SpokenProtocol
   /** The full address to post to, without credentials. */
   url: URL
   authorization: string | undefined
@@ -72,14 +72,14 @@ function endpointAt(baseUrl: string, exact = false): Pick<Backend, 'protocol' | 
     throw new InputError('OPENAI_BASE_URL must be an http:// or https:// address, such as http://localhost:11434/v1.')
   }
   const path = url.pathname.split('/').filter(Boolean).join('/')
-  const named = protocols.find((protocol) => path.endsWith(protocol.path))
-  const protocol = named ?? protocols[0]
+  const named = spokenProtocols.find((protocol) => path.endsWith(protocol.path))
+  const protocol = named ?? spokenProtocols[0]
   if (!exact) url.pathname = named ? path : `${path}/${protocol.path}`
   return { protocol, url }
 }
 
 /** Moves `user:password@` out of the address. */
-function takeLogin(url: URL): { password: string; encoded: string } | undefined {
+export function takeLogin(url: URL): { password: string; encoded: string } | undefined {
   if (url.username === '' && url.password === '') return undefined
   const password = unescape(url.password)
   const encoded = Buffer.from(`${unescape(url.username)}:${password}`).toString('base64')

@@ -52,11 +52,14 @@ export const toolCallSchema = z.object({
 })
 export type ToolCall = z.infer<typeof toolCallSchema>
 
-/** Cached tokens are part of `prompt`, reasoning tokens part of `completion`. */
+/** Tokens read from the cache and written to it are part of `prompt`, reasoning tokens part of `completion`. */
 export const usageSchema = z.object({
   prompt: z.number(),
   completion: z.number(),
   cached: z.number().optional(),
+  cacheWrite: z.number().optional(),
+  /** The part of `cacheWrite` that is kept for an hour, which costs more. */
+  cacheWriteHour: z.number().optional(),
   reasoning: z.number().optional(),
 })
 export type Usage = z.infer<typeof usageSchema>

@@ -10,7 +10,11 @@ const SPENT = anyOf(
   'insufficient (?:balance|credits)',
   'credit balance is too low',
   'billing_hard_limit',
-  'hit your (?:usage )?limit',
+  'hit your (?:[\\w-]+ )?limit',
+  'usage_limit_reached|usage_not_included',
+  'specified (?:\\w+ )*usage limits',
+  'key limit exceeded',
+  'out of credits|spend cap',
   'quota exceeded. check your plan',
 )
 const BAD_KEY = anyOf('(?:invalid|incorrect)[ _]api[ _]key', 'api_key_invalid', 'api key not valid', 'not logged in')
@@ -20,6 +24,9 @@ const OVERFLOW = anyOf(
   '(?:prompt|input) is too long',
   'maximum (?:context|prompt) length',
   '(?:exceeds?|out of room in) the (?:available |model.s )?context (?:size|window|length)',
+  'context length is only',
+  'exceeds? context limit',
+  'request_too_large',
   'input token count[^.]{0,40}exceeds',
 )
 

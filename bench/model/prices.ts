@@ -2,11 +2,12 @@ import { createRequire } from 'node:module'
 import type * as PriceTable from '@pydantic/genai-prices'
 import type { Usage } from './chat.js'
 
-/** Dollars per million tokens. Without `cached`, cached tokens cost as much as other input. */
+/** Dollars per million tokens. Without a rate of their own, cache reads and writes cost as much as other input. */
 interface Rates {
   input: number
   output: number
   cached?: number
+  cacheWrite?: number
 }
 
 /** The user's own rates, by model. */
@@ -24,6 +25,7 @@ export interface PriceClues {
 }
 
 const WITHIN_FIRST_TIER = 30_000
+const OLLAMA = /^https?:\/\/[^/]+:11434\//
 
 type Tariff = (usage: Usage) => number | null
 
@@ -32,16 +34,34 @@ export function priceOf(model: string, usage: Usage | null, prices?: Prices, sou
   const rates = prices && Object.hasOwn(prices, model) ? prices[model] : undefined
   if (rates && usage) return charge(rates, usage)
   if (source.reported !== undefined) return source.reported
-  if (!usage || source.selfHosted) return null
+  if (!usage || source.selfHosted || OLLAMA.test(source.url ?? '')) return null
   const tariff = tariffOf(model, source.url)
   const calls = source.summed ? Math.ceil(usage.prompt / WITHIN_FIRST_TIER) || 1 : 1
-  const { prompt, completion, cached = 0 } = usage
-  const each = tariff({ prompt: prompt / calls, completion: completion / calls, cached: cached / calls })
+  const share = (key: keyof Usage): number => (usage[key] ?? 0) / calls
+  const each = tariff({
+    prompt: share('prompt'),
+    completion: share('completion'),
+    cached: share('cached'),
+    cacheWrite: share('cacheWrite'),
+    cacheWriteHour: share('cacheWriteHour'),
+  })
   return each === null ? null : each * calls
 }
 
-function charge(rates: Rates, { prompt, completion, cached = 0 }: Usage): number {
-  return ((prompt - cached) * rates.input + cached * (rates.cached ?? rates.input) + completion * rates.output) / 1e6
+/** By the model that answered. An endpoint may add a date to the name that was asked for, or hide it behind a deployment's. */
+export function priceOfCall(
+  { asked, answered = asked }: { asked: string; answered?: string | undefined },
+  usage: Usage | null,
+  prices: Prices | undefined,
+  clues: PriceClues,
+): number | null {
+  const own = [answered, asked].find((model) => prices && Object.hasOwn(prices, model))
+  return priceOf(own ?? answered, usage, prices, clues) ?? priceOf(asked, usage, prices, clues)
+}
+
+function charge(rates: Rates, { prompt, completion, cached = 0, cacheWrite = 0 }: Usage): number {
+  const forCache = cached * (rates.cached ?? rates.input) + cacheWrite * (rates.cacheWrite ?? rates.input)
+  return ((prompt - cached - cacheWrite) * rates.input + forCache + completion * rates.output) / 1e6
 }
 
 const tariffs = new Map<string, Tariff>()
@@ -57,8 +77,14 @@ function lookUp(model: string, url: string | undefined): Tariff {
   // Loaded here, since the table is large and most commands never need it.
   const table: typeof PriceTable = createRequire(import.meta.url)('@pydantic/genai-prices')
   const host = url === undefined ? undefined : table.findProvider({ providerApiUrl: url })
-  const calculate = ({ prompt, completion, cached = 0 }: Usage): PriceTable.PriceCalculationResult => {
-    const tokens = { input_tokens: prompt, output_tokens: completion, cache_read_tokens: cached }
+  const calculate = (usage: Usage): PriceTable.PriceCalculationResult => {
+    const tokens = {
+      input_tokens: usage.prompt,
+      output_tokens: usage.completion,
+      cache_read_tokens: usage.cached ?? 0,
+      ...(usage.cacheWrite && { cache_write_tokens: usage.cacheWrite }),
+      ...(usage.cacheWriteHour && { cache_write_1h_tokens: usage.cacheWriteHour }),
+    }
     if (host) return table.calcPrice(tokens, model, { providerId: host.id })
     // Gateways and agent CLIs write the provider before the model.
     const [, providerId, name] = /^([\w-]+)\/(.+)$/.exec(model) ?? []
@@ -67,7 +93,7 @@ function lookUp(model: string, url: string | undefined): Tariff {
   const listed = calculate({ prompt: 0, completion: 0 })
   if (!listed) return () => null
   const rates = flatRates(listed)
-  return rates ? (usage) => charge(rates, usage) : (usage) => calculate(usage)?.total_price ?? null
+  return (usage) => (rates && !usage.cacheWrite ? charge(rates, usage) : (calculate(usage)?.total_price ?? null))
 }
 
 /** The rates of a model that has no tiers, no fee per request and no price by the hour: most, and far quicker. */

@@ -3,7 +3,7 @@ import { Fault } from '../../files/index.js'
 import type { Backend } from '../backend.js'
 import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../chat.js'
 import { estimatePromptTokens } from '../estimate.js'
-import { priceOf, type PriceClues, type Prices } from '../prices.js'
+import { priceOfCall, type PriceClues, type Prices } from '../prices.js'
 import { attempter, type SendOnce } from './attempt.js'
 import { AdaptiveLimiter } from './limiter.js'
 import type { Failure, HttpOutcome, Success } from './response.js'
@@ -27,8 +27,6 @@ interface Call extends CallOptions {
   request: Request
   waitedMs: number
 }
-
-const OLLAMA_PORT = '11434'
 
 /** Retries and rate limits for any protocol. What one call learns about the endpoint (its limits, its dialect) serves the next. */
 export class ModelClient implements ChatModel {
@@ -119,7 +117,7 @@ export class ModelClient implements ChatModel {
   #reply({ completion, reported }: Success, { request, waitedMs, onWaste }: Call, sent: ChatReply['sent']): ChatReply {
     const { model = request.model } = completion
     const { usage, costUsd: stated, selfHosted } = reported
-    const costUsd = this.#price(request.model, usage, { reported: stated, selfHosted })
+    const costUsd = this.#price(request.model, usage, { reported: stated, selfHosted }, model)
     const reply = { ...completion, model, usage, costUsd, waitedMs, sent }
     this.#history = 'worked'
     const dropped = this.#truncation.observe(request, reply)
@@ -133,10 +131,9 @@ export class ModelClient implements ChatModel {
     onWaste?.({ usage, costUsd: this.#price(request.model, usage) })
   }
 
-  #price(model: string, usage: Usage | null, clues: PriceClues = {}): number | null {
+  #price(asked: string, usage: Usage | null, clues: PriceClues = {}, answered?: string): number | null {
     const { prices, backend } = this.#settings
-    const selfHosted = backend.url.port === OLLAMA_PORT || clues.selfHosted
-    return priceOf(model, usage, prices, { ...clues, url: backend.url.href, selfHosted })
+    return priceOfCall({ asked, answered }, usage, prices, { ...clues, url: backend.url.href })
   }
 }
 

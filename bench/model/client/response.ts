@@ -1,5 +1,5 @@
 import { causeOf, type Cause } from '../failure.js'
-import type { Completion, Protocol, ReportedError, ReportedUsage } from '../protocols/protocol.js'
+import type { Completion, SpokenProtocol, ReportedError, ReportedUsage } from '../protocols/protocol.js'
 import type { HttpResponse } from './transport.js'
 
 export interface Failure {
@@ -19,6 +19,8 @@ export interface Success {
 
 export type HttpOutcome = Success | { failure: Failure }
 
+export const FILTERED: Failure = { cause: 'rejected', message: 'withheld the reply with its content filter.', billable: true }
+
 const LONGEST_QUOTE = 500
 
 /** Errors that no retry fixes, whatever their status, each with its cure. */
@@ -35,12 +37,13 @@ const HINTS: [RegExp, string][] = [
 ]
 
 /** Decides what a response amounts to. `body` is its parsed JSON, if it has any. */
-export function readResponse(protocol: Protocol, response: HttpResponse, body: unknown, turn: number): HttpOutcome {
+export function readResponse(protocol: SpokenProtocol, response: HttpResponse, body: unknown, turn: number): HttpOutcome {
   const { status, text } = response
   if (status >= 300 && status < 400) return { failure: redirected(response) }
   const error = protocol.error(body, status >= 400)
   if (error) return { failure: refused(response, error) }
   const completion = protocol.decode(body, turn)
+  if (completion?.finishReason === 'content_filter') return { failure: FILTERED }
   if (completion) return { completion, reported: protocol.usage(body) }
   const what = body === undefined ? 'broken JSON' : 'no completion'
   return { failure: { cause: 'passing', message: `sent ${what}: ${quote(text)}`, billable: true } }
@@ -83,7 +86,7 @@ function retryAfterMs(headers: HttpResponse['headers']): number | undefined {
   return Number.isNaN(wait) ? undefined : Math.max(0, wait)
 }
 
-function quote(text: string): string {
+export function quote(text: string): string {
   const line = text
     .trim()
     .slice(0, 4 * LONGEST_QUOTE)

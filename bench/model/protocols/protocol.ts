@@ -1,4 +1,5 @@
-import type { ChatReply, ChatRequest, Usage } from '../chat.js'
+import type { ChatReply, ChatRequest, ToolSpec, Usage } from '../chat.js'
+import type { WireReply } from './wire-reply.js'
 
 /** What the model said. */
 export interface Completion extends Pick<ChatReply, 'text' | 'refusal' | 'toolCalls' | 'message' | 'finishReason'> {
@@ -24,11 +25,46 @@ export interface ReportedError {
   details: unknown[]
 }
 
+/** What must be known of a request before it is sent on. */
+export interface RequestHead {
+  model: string | undefined
+  tools: ToolSpec[]
+  /** The tools with which the provider itself would reach the web. */
+  webTools: string[]
+}
+
+/** A message of a request, as text. Images and reasoning are left out. */
+export interface WireMessage {
+  role: 'system' | 'user' | 'assistant' | 'tool'
+  text: string
+  /** The call that a tool's result answers. Gemini may give only the tool's name. */
+  callId?: string | undefined
+  toolName?: string | undefined
+}
+
+export interface WireRequest extends RequestHead {
+  /** The instructions come first, as `system` messages, wherever the format keeps them. */
+  messages: WireMessage[]
+}
+
+/** How to read one wire format, as pure functions. `body` is parsed JSON, and no reader throws on an odd one. */
+export interface Protocol {
+  name: string
+  /** Matches the path of a model call. */
+  calls: RegExp
+  head(body: unknown, path: string): RequestHead
+  messages(body: unknown): WireMessage[]
+  /** Adds a whole response, or one event of a stream, to the reply. */
+  fold(reply: WireReply, event: unknown): void
+  /** The error in a body or an event, if there is one. With `failed`, the HTTP status says that there is. */
+  error(body: unknown, failed: boolean): ReportedError | undefined
+}
+
 /**
- * One wire format, as pure functions. `body` is a response's parsed JSON. A `Dialect` holds the choices on which
- * endpoints of this format differ; the caller remembers which one worked.
+ * A format that our own client can also write. A `Dialect` holds the choices on which its endpoints differ; the caller
+ * remembers which one worked.
  */
-export interface Protocol<Dialect = unknown> {
+export interface SpokenProtocol<Dialect = unknown> extends Protocol {
   /** Follows the base URL. */
   path: string
   firstDialect(url: URL): Dialect
@@ -39,6 +75,4 @@ export interface Protocol<Dialect = unknown> {
   /** Undefined when the body is no completion. `turn` keeps the tool call ids that we supply unique. */
   decode(body: unknown, turn: number): Completion | undefined
   usage(body: unknown): ReportedUsage
-  /** The error in a body, if there is one. With `failed`, the HTTP status says that there is. */
-  error(body: unknown, failed: boolean): ReportedError | undefined
 }

@@ -1,9 +1,8 @@
 import { z } from 'zod'
 import type { AssistantMessage, ToolCall } from '../../chat.js'
 import { isRecord, parseJson } from '../../json-text.js'
+import { label } from '../fields.js'
 import type { Completion } from '../protocol.js'
-
-const label = z.string().optional().catch(undefined)
 
 const wireCallSchema = z.looseObject({
   id: label,

@@ -1,10 +1,16 @@
-import type { Protocol } from '../protocol.js'
+import { readError } from '../error.js'
+import type { SpokenProtocol } from '../protocol.js'
 import { firstDialect, nextDialect, requestBody, type Dialect } from './body.js'
 import { readCompletion } from './completion.js'
-import { readError } from './error.js'
 import { readUsage } from './usage.js'
+import { fold, head, messages } from './wire.js'
 
-export const chatCompletions: Protocol<Dialect> = {
+export const chatCompletions: SpokenProtocol<Dialect> = {
+  name: 'chat-completions',
+  calls: /\/chat\/completions$/,
+  head,
+  messages,
+  fold,
   path: 'chat/completions',
   firstDialect,
   nextDialect,

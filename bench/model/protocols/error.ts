@@ -1,11 +1,12 @@
-import { isRecord } from '../../json-text.js'
-import type { ReportedError } from '../protocol.js'
+import { isRecord } from '../json-text.js'
+import type { ReportedError } from './protocol.js'
 
+/** The four formats word an error alike. */
 export function readError(body: unknown, failed: boolean): ReportedError | undefined {
   const error = errorIn(body)
   if (error === undefined && !failed) return undefined
   const found = error ?? body
-  const { message, type, code, status, param, metadata }: Record<string, unknown> = isRecord(found)
+  const { message, type, code, status, param, metadata, details }: Record<string, unknown> = isRecord(found)
     ? found
     : { message: found }
   const named = Number(code ?? status)
@@ -13,7 +14,7 @@ export function readError(body: unknown, failed: boolean): ReportedError | undef
     message: typeof message === 'string' ? message : undefined,
     status: named >= 400 && named < 600 ? named : undefined,
     field: typeof param === 'string' ? param : undefined,
-    details: [type, code, param, metadata],
+    details: [type, code, param, metadata, details],
   }
 }
 

@@ -1,0 +1,58 @@
+import { Fault } from '../../files/index.js'
+import type { Failure } from '../client/response.js'
+import { finalError } from '../client/retry.js'
+import type { WireRequest } from '../protocols/protocol.js'
+import type { Finish, WireReply } from '../protocols/wire-reply.js'
+
+/** A model call that an agent made through the gateway, and that the provider answered. */
+export interface WireCall {
+  protocol: string
+  request: WireRequest
+  reply: WireReply
+  /** Numbers the conversations of a trial from 0: the agent's own, its subagents', and its side calls. */
+  conversation: number
+  costUsd: number | null
+}
+
+/** How one call ended. */
+export interface CallEnd {
+  endpoint: string
+  /** The request offered tools, so it is the agent's work and no side call, such as for a title. */
+  hadTools: boolean
+  failure?: Failure | undefined
+  finish?: Finish | undefined
+  /** Set when the agent did not wait for the end: how long the provider had been silent by then. */
+  silentMs?: number | undefined
+}
+
+/** What the wire says of how a trial ended. With neither key, its tree decides. */
+export interface WireVerdict {
+  /** The provider's doing: the trial is `errored`. */
+  fault?: Fault
+  /** The arm's doing: the trial is `failed`. */
+  miss?: string
+}
+
+/** Some providers say this for a rate limit too, but the agent has already retried. */
+const SPENT_AFTER_RETRIES = /exceeded your current quota/i
+
+/**
+ * The last call of the agent's work decides, so an error that it overcame is none. `ranMs` is given for an agent that
+ * was stopped: if it had waited half of that time for one silent call, the provider used up its time.
+ */
+export function judgeCalls(all: readonly CallEnd[], ranMs?: number): WireVerdict {
+  const work = all.some(({ hadTools }) => hadTools) ? all.filter(({ hadTools }) => hadTools) : all
+  const last = work.findLast(({ silentMs }) => silentMs === undefined)
+  if (last?.failure) {
+    const { failure, endpoint } = last
+    const cause = SPENT_AFTER_RETRIES.test(failure.message) ? 'quota' : failure.cause
+    const error = finalError({ ...failure, cause }, endpoint, 1)
+    return error instanceof Fault ? { fault: error } : { miss: error.message }
+  }
+  const { silentMs = 0, endpoint } = work.at(-1) ?? {}
+  if (ranMs !== undefined && silentMs > ranMs / 2) {
+    const message = `${endpoint} had sent nothing for ${Math.round(silentMs / 1000)} s when the time ran out.`
+    return { fault: new Fault('stalled', message) }
+  }
+  return last?.finish === 'length' ? { miss: "The model's last reply was cut off at its output limit." } : {}
+}

@@ -1,0 +1,131 @@
+import { once } from 'node:events'
+import type { ServerResponse } from 'node:http'
+import type { Readable } from 'node:stream'
+import type { Dispatcher } from 'undici'
+import { codeOf, messageOf } from '../../files/index.js'
+import { FILTERED, readFailure, type Failure } from '../client/response.js'
+import { openDispatcher } from '../client/transport.js'
+import { parseJson } from '../json-text.js'
+import { readError } from '../protocols/error.js'
+import type { ReplyReader } from './reply-reader.js'
+import { withoutHopHeaders, type Route, type Target } from './route.js'
+
+const LARGEST_ERROR_BYTES = 2 ** 20
+const LONGEST_TIMER_MS = 2 ** 31 - 1
+const NO_CONNECTION = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|^ERR_SSL|^UNABLE_TO/
+
+export interface Relay extends Target {
+  route: Route
+  method: string
+  body: Buffer
+  response: ServerResponse
+  /** Absent for a request that is no model call. */
+  reader: ReplyReader | undefined
+  /** How long the provider may stay silent. */
+  timeoutMs: number
+  /** Gives the call up. */
+  signal: AbortSignal
+  onChunk: () => void
+}
+
+/** Trials share connections, so that few pay for a handshake. */
+const dispatchers = new Map<string, Promise<Dispatcher>>()
+
+export function dispatcherFor(url: URL): Promise<Dispatcher> {
+  const dispatcher = dispatchers.get(url.origin) ?? openDispatcher(url, process.env, -1)
+  dispatchers.set(url.origin, dispatcher)
+  return dispatcher
+}
+
+/** Answers in a shape that the clients of all four protocols show. */
+export function sendError(response: ServerResponse, status: number, message: string): void {
+  if (response.headersSent) return void response.destroy()
+  response.writeHead(status, { 'content-type': 'application/json', ...(status < 500 && { 'x-should-retry': 'false' }) })
+  response.end(JSON.stringify({ type: 'error', error: { type: 'intentbench_gateway', code: status, message } }))
+}
+
+/** Sends a request on and the response back, and returns what went wrong at the provider. It never throws. */
+export async function relay(given: Relay): Promise<Failure | undefined> {
+  const { url, route, response, reader, signal } = given
+  const timeoutMs = Math.min(given.timeoutMs, LONGEST_TIMER_MS)
+  try {
+    const answer = await (await dispatcherFor(url)).request({
+      origin: url.origin,
+      path: url.pathname + url.search,
+      method: given.method,
+      headers: given.headers,
+      body: given.body.length > 0 ? given.body : undefined,
+      headersTimeout: timeoutMs,
+      bodyTimeout: timeoutMs,
+      signal,
+    })
+    if (answer.statusCode >= 300) return await passError(answer, given)
+    response.writeHead(answer.statusCode, withoutHopHeaders(answer.headers)).flushHeaders()
+    await passBody(answer.body, given)
+    const isCompressed = (answer.headers['content-encoding'] ?? 'identity') !== 'identity'
+    return reader && !isCompressed ? failureIn(reader, route) : undefined
+  } catch (error) {
+    const failure = networkFailure(error, timeoutMs, route)
+    // What has come still reaches the agent, and then the stream breaks for it too.
+    if (response.headersSent) response.socket?.destroySoon()
+    else sendError(response, 502, `${url.origin} ${failure.message}`)
+    if (reader?.reply.finish !== undefined || reader?.error) return failureIn(reader, route)
+    return signal.aborted ? undefined : failure
+  }
+}
+
+async function passBody(body: AsyncIterable<Buffer>, { response, reader, signal, onChunk }: Relay): Promise<void> {
+  const gone = new AbortController()
+  response.once('close', () => gone.abort())
+  for await (const chunk of body) {
+    const hasRoom = response.destroyed || response.write(chunk)
+    // The write leaves at the end of this tick otherwise, which is after the reading.
+    response.socket?.uncork()
+    onChunk()
+    reader?.add(chunk)
+    if (!hasRoom) await once(response, 'drain', { signal: gone.signal }).catch(() => signal.throwIfAborted())
+  }
+  reader?.end()
+}
+
+/** Providers quote a wrong key in their errors, so these are read whole and passed on without it. */
+async function passError(answer: Dispatcher.ResponseData, { route, response }: Relay): Promise<Failure> {
+  const { statusCode: status, headers } = answer
+  const { text } = route.redaction.body((await readUpTo(answer.body, LARGEST_ERROR_BYTES))?.toString() ?? '')
+  const { location: _location, ...passed } = withoutHopHeaders(headers)
+  response.writeHead(status, passed).write(text)
+  const failure = readFailure({ status, headers, text }, readError(parseJson(text), true), route.variables)
+  // A Claude subscription's spent window is a 429 like any other, but for this header.
+  const isSpent = status === 429 && headers['anthropic-ratelimit-unified-status'] === 'rejected'
+  return { ...failure, ...(isSpent && { cause: 'quota' }), message: route.redaction.message(failure.message) }
+}
+
+function failureIn({ error, reply, overflowed }: ReplyReader, route: Route): Failure | undefined {
+  if (error) {
+    const failure = readFailure({ status: 200, headers: {}, text: '' }, error, route.variables)
+    return { ...failure, message: route.redaction.message(failure.message), billable: reply.characters > 0 }
+  }
+  if (reply.finish === 'filtered') return FILTERED
+  if (reply.finish !== undefined || overflowed) return undefined
+  return { cause: 'passing', message: 'ended its response before the reply was whole.', billable: true }
+}
+
+function networkFailure(error: unknown, timeoutMs: number, { variables, redaction }: Route): Failure {
+  const code = codeOf(error) ?? ''
+  if (code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT')
+    return { cause: 'stalled', message: `sent nothing for ${timeoutMs / 1000} s.`, billable: true }
+  if (NO_CONNECTION.test(code))
+    return { cause: 'unreachable', message: `cannot be reached (${code}). Check ${variables.baseUrl}.` }
+  return { cause: 'passing', message: `broke off: ${redaction.message(messageOf(error))}`, billable: true }
+}
+
+/** Undefined when there is more than `limit` bytes. */
+export async function readUpTo(stream: Readable & AsyncIterable<Buffer>, limit: number): Promise<Buffer | undefined> {
+  const chunks: Buffer[] = []
+  let size = 0
+  for await (const chunk of stream) {
+    if ((size += chunk.length) > limit) return undefined
+    chunks.push(chunk)
+  }
+  return Buffer.concat(chunks)
+}
