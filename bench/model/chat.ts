@@ -88,8 +88,8 @@ export type Chat = (request: ChatRequest) => Promise<ChatReply>
 
 export interface CallOptions {
   signal?: AbortSignal
-  /** Called before each attempt. It throws to end the call. */
-  beforeSend?: () => void
+  /** Called before each attempt, with the endpoint where there is one. It throws to end the call. */
+  beforeSend?: (endpoint?: string) => void
   /** Called with true when the call starts to wait (queue or back-off), with the failed attempt's length, and with false when it goes on. */
   onWait?: (waiting: boolean, lostMs: number) => void
   /** Called for each failed attempt that the provider may still bill, with its usage or an estimate. */

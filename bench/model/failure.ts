@@ -1,5 +1,5 @@
 /** Why a provider gave no completion. */
-export type Cause = 'auth' | 'quota' | 'overflow' | 'rate-limit' | 'passing' | 'rejected'
+export type Cause = 'auth' | 'quota' | 'overflow' | 'bad-output' | 'rate-limit' | 'passing' | 'rejected'
 
 function anyOf(...patterns: string[]): RegExp {
   return new RegExp(patterns.join('|'), 'i')
@@ -36,5 +36,7 @@ export function causeOf(status: number | undefined, words: string): Cause {
   if (status === 401 || BAD_KEY.test(words)) return 'auth'
   if (status === 429) return 'rate-limit'
   if (OVERFLOW.test(words)) return 'overflow'
+  // Ollama answers a model's broken tool call with a 500.
+  if (/error parsing tool call/i.test(words)) return 'bad-output'
   return status === undefined || status === 408 || status === 409 || status >= 500 ? 'passing' : 'rejected'
 }

@@ -92,7 +92,7 @@ export class ModelClient implements ChatModel {
     const { era } = limiter
     const started = performance.now()
     try {
-      call.beforeSend?.()
+      call.beforeSend?.(this.#settings.backend.url.href)
       const outcome = await this.#attempt(json, call.request.messages.length, call.signal).catch((error: unknown) => {
         this.#reportWaste(call)
         throw error

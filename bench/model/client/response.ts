@@ -32,6 +32,7 @@ const CURES: [RegExp, string][] = [
 
 /** Cures for a rejected request. */
 const HINTS: [RegExp, string][] = [
+  [/reasoning_effort.*does not support .none/i, 'This model takes tools only on the Responses protocol, as codex speaks it.'],
   [/reasoning_effort/, 'Set it in extraBody, such as {"reasoning_effort": "none"}.'],
   [/temperature/, 'Leave the temperature unset for this model.'],
 ]
@@ -39,9 +40,8 @@ const HINTS: [RegExp, string][] = [
 /** Decides what a response amounts to. `body` is its parsed JSON, if it has any. */
 export function readResponse(protocol: SpokenProtocol, response: HttpResponse, body: unknown, turn: number): HttpOutcome {
   const { status, text } = response
-  if (status >= 300 && status < 400) return { failure: redirected(response) }
-  const error = protocol.error(body, status >= 400)
-  if (error) return { failure: refused(response, error) }
+  const error = protocol.error(body, status >= 300)
+  if (error) return { failure: readFailure(response, error, { key: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' }) }
   const completion = protocol.decode(body, turn)
   if (completion?.finishReason === 'content_filter') return { failure: FILTERED }
   if (completion) return { completion, reported: protocol.usage(body) }
@@ -49,20 +49,32 @@ export function readResponse(protocol: SpokenProtocol, response: HttpResponse, b
   return { failure: { cause: 'passing', message: `sent ${what}: ${quote(text)}`, billable: true } }
 }
 
-function redirected({ status, headers }: HttpResponse): Failure {
+/** The variables that a cure names. */
+interface Variables {
+  key: string
+  baseUrl: string
+}
+
+/** Decides what an error or a redirect amounts to. */
+export function readFailure(response: HttpResponse, error: ReportedError | undefined, variables: Variables): Failure {
+  const isRedirect = response.status >= 300 && response.status < 400
+  return isRedirect || !error ? redirected(response, variables) : refused(response, error, variables)
+}
+
+function redirected({ status, headers }: HttpResponse, { baseUrl }: Variables): Failure {
   const target = quote(String(headers['location'] ?? 'another address'))
-  const cure = 'Redirects are not followed, since the key would go along. Set OPENAI_BASE_URL to the final address.'
+  const cure = `Redirects are not followed, since the key would go along. Set ${baseUrl} to the final address.`
   return { cause: 'rejected', message: `redirects (${status}) to ${target}. ${cure}` }
 }
 
-function refused(response: HttpResponse, { field, details, ...error }: ReportedError): Failure {
+function refused(response: HttpResponse, { field, details, ...error }: ReportedError, variables: Variables): Failure {
   const status = response.status >= 400 ? response.status : error.status
   const said = error.message ?? response.text
   const words = JSON.stringify([said, ...details])
   const cure = CURES.find(([pattern]) => pattern.test(words))?.[1]
   const cause = cure === undefined ? causeOf(status, words) : 'rejected'
   const param = field !== undefined && !said.includes(field) ? ` (${field})` : ''
-  const advice = cure ?? adviceFor(cause, status, words)
+  const advice = cure ?? adviceFor(cause, status, words, variables)
   return {
     cause,
     status,
@@ -71,10 +83,10 @@ function refused(response: HttpResponse, { field, details, ...error }: ReportedE
   }
 }
 
-function adviceFor(cause: Cause, status: number | undefined, words: string): string | undefined {
-  if (cause === 'auth') return 'Check OPENAI_API_KEY, or the key that you set for this endpoint.'
+function adviceFor(cause: Cause, status: number | undefined, words: string, { key, baseUrl }: Variables): string | undefined {
+  if (cause === 'auth') return `Check ${key}, or the key that you set for this endpoint.`
   if (cause === 'quota') return 'The quota or credit is spent.'
-  if (status === 404) return 'Check the name of the model, and OPENAI_BASE_URL, which usually ends in /v1.'
+  if (status === 404) return `Check the name of the model, and ${baseUrl}${baseUrl.startsWith('OPENAI') ? ', which usually ends in /v1' : ''}.`
   return cause === 'rejected' ? HINTS.find(([pattern]) => pattern.test(words))?.[1] : undefined
 }
 
@@ -86,7 +98,7 @@ function retryAfterMs(headers: HttpResponse['headers']): number | undefined {
   return Number.isNaN(wait) ? undefined : Math.max(0, wait)
 }
 
-export function quote(text: string): string {
+function quote(text: string): string {
   const line = text
     .trim()
     .slice(0, 4 * LONGEST_QUOTE)

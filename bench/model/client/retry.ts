@@ -1,5 +1,5 @@
 import { Fault } from '../../files/index.js'
-import { ContextOverflow } from '../chat.js'
+import { ContextOverflow, InvalidOutput } from '../chat.js'
 import type { Failure } from './response.js'
 
 /** How often one call may meet each kind of failure. Rate limits get the minute that they usually need. */
@@ -7,6 +7,7 @@ const MOST_FAILURES: Partial<Record<Failure['cause'], number>> = {
   passing: 8,
   unreachable: 8,
   stalled: 4,
+  'bad-output': 3,
   'rate-limit': 11,
 }
 
@@ -35,5 +36,6 @@ export function finalError({ cause, message, retryAfterMs = 0 }: Failure, endpoi
     retryAfterMs > LONGEST_RETRY_AFTER_MS ? ` It asks to wait ${Math.ceil(retryAfterMs / 60_000)} minutes.` : ''
   const text = `${endpoint} ${message}${tooLong}${attempts > 1 ? ` (${attempts} attempts)` : ''}`
   if (cause === 'overflow') return new ContextOverflow(text)
+  if (cause === 'bad-output') return new InvalidOutput(text)
   return new Fault(cause === 'auth' || cause === 'quota' || cause === 'stalled' ? cause : 'provider', text)
 }

@@ -92,14 +92,9 @@ export class CommandMeter {
   }
 
   #refuseIfStopped({ mock }: ChatModel): void {
-    const { budgetUsd } = this.#parts.flags
     if (this.signal.aborted) this.stop ??= new CallsStopped('the command was interrupted')
-    if (!mock && budgetUsd !== undefined) {
-      if (this.#meter.unpriced)
-        this.stop ??= new CallsStopped('the cost of a call is unknown, so the budget cannot be kept')
-      if (this.#meter.counted.costUsd >= budgetUsd)
-        this.stop ??= new CallsStopped(`the budget of $${budgetUsd} is spent`)
-    }
+    const { stopReason } = this.#meter
+    if (!mock && stopReason !== undefined) this.stop ??= new CallsStopped(stopReason)
     if (this.stop) throw this.stop
   }
 }

@@ -15,7 +15,9 @@ export interface Amount {
 
 /** What one call used. Where the provider gave no usage, `estimate` is made from the text's length. */
 export interface CallCost extends Spending {
-  model?: string
+  model?: string | undefined
+  /** The endpoint, since hosts charge differently for one model. */
+  url?: string | undefined
   estimate?: Usage
 }
 
@@ -32,19 +34,34 @@ export class Meter {
   readonly #settings: MeterSettings
   readonly counted: Amount
   /** Some call could not even be estimated, so the budget cannot be kept. */
-  unpriced = false
+  #unpriced = false
 
   constructor(settings: MeterSettings) {
     this.#settings = settings
     this.counted = { tokens: 0, costUsd: 0, ...settings.spent }
   }
 
+  /** Why no further call may start. */
+  get stopReason(): string | undefined {
+    const { budgetUsd = Infinity, budgetTokens = Infinity } = this.#settings
+    if (this.#unpriced) return 'the cost of a call is unknown, so the budget cannot be kept'
+    if (this.counted.costUsd >= budgetUsd) return `the budget of $${budgetUsd} is spent`
+    if (this.counted.tokens < budgetTokens) return undefined
+    return `the budget of ${budgetTokens.toLocaleString('en-US')} tokens is spent`
+  }
+
+  /** Whether a call to this model could be counted against the budget. */
+  canCount(model: string | undefined, url?: string): boolean {
+    const { budgetUsd, prices } = this.#settings
+    return budgetUsd === undefined || priceOf(model ?? '', { prompt: 1, completion: 1 }, prices, { url }) !== null
+  }
+
   /** Returns what the call counts for. */
-  charge({ tokens, costUsd, model, estimate }: CallCost): Amount {
+  charge({ tokens, costUsd, model, url, estimate }: CallCost): Amount {
     const { budgetUsd, budgetTokens, prices } = this.#settings
     const used = tokens ?? (estimate ? estimate.prompt + estimate.completion : null)
-    const cost = costUsd ?? (budgetUsd !== undefined && model && estimate ? priceOf(model, estimate, prices) : null)
-    this.unpriced ||= (budgetUsd !== undefined && cost === null) || (budgetTokens !== undefined && used === null)
+    const cost = costUsd ?? (budgetUsd !== undefined && model && estimate ? priceOf(model, estimate, prices, { url }) : null)
+    this.#unpriced ||= (budgetUsd !== undefined && cost === null) || (budgetTokens !== undefined && used === null)
     this.counted.tokens += used ?? 0
     this.counted.costUsd += cost ?? 0
     return { tokens: used ?? 0, costUsd: cost ?? 0 }
@@ -59,11 +76,13 @@ export async function chargedCall(
   charge: (cost: CallCost, wasted: boolean) => void,
 ): Promise<ChatReply> {
   const name = request.model ?? model.name
+  let url: string | undefined
   const reply = await model.chat(request, {
     ...options,
-    onWaste: (waste) => charge({ ...spendingOf(waste), model: name, estimate: waste.usage }, true),
+    beforeSend: (endpoint) => options.beforeSend?.((url = endpoint)),
+    onWaste: (waste) => charge({ ...spendingOf(waste), model: name, url, estimate: waste.usage }, true),
   })
-  charge({ ...spendingOf(reply), model: name, estimate: reply.usage ?? estimateUsage(request, reply) }, false)
+  charge({ ...spendingOf(reply), model: name, url, estimate: reply.usage ?? estimateUsage(request, reply) }, false)
   return reply
 }
 

@@ -5,6 +5,8 @@ import { isStrict } from '../../strict-schema.js'
 export interface Dialect {
   tokenField: 'max_tokens' | 'max_completion_tokens'
   format: 'json_schema' | 'json_object' | 'text'
+  /** Gemini's compatible endpoint refuses one. */
+  noSeed?: true
 }
 
 export function firstDialect({ hostname }: URL): Dialect {
@@ -21,7 +23,7 @@ export function requestBody(request: ChatRequest, dialect: Dialect): { json: str
     model,
     ...(temperature !== undefined && { temperature }),
     ...(maxTokens !== undefined && { [dialect.tokenField]: maxTokens }),
-    ...(seed !== undefined && { seed }),
+    ...(seed !== undefined && !dialect.noSeed && { seed }),
     ...(format && { response_format: { type: format.type } }),
     ...extra,
   }
@@ -52,6 +54,7 @@ export function nextDialect(
   if (request.maxTokens !== undefined && tried.tokenField === first.tokenField && message.includes(tried.tokenField)) {
     return { ...tried, tokenField: tried.tokenField === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens' }
   }
+  if (request.seed !== undefined && !tried.noSeed && /\bseed\b/.test(message)) return { ...tried, noSeed: true }
   // Endpoints word the refusal of a format in too many ways to list, so any rejection is reason to try a plainer one.
   if (request.responseSchema === undefined || tried.format === 'text') return undefined
   return { ...tried, format: tried.format === 'json_schema' ? 'json_object' : 'text' }
