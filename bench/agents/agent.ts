@@ -26,6 +26,7 @@ export interface Assignment extends Pick<AgentContext, 'directive' | 'chat' | 's
   workbench: Workbench
   trajectory: Trajectory
   measure: Trial['measure']
+  gateway: Trial['gateway']
   /** Reports what was used outside `chat`. */
   used: (usage: Spending & { turns: number | null }) => void
 }

@@ -5,7 +5,7 @@ import { agentPrompt } from './prompts.js'
 import { tagged } from '../model/index.js'
 import type { Agent, AgentRunner } from './agent.js'
 import { builtInAgent } from './built-in.js'
-import { commandAgent } from './command.js'
+import { chooseCommand } from './command.js'
 import { controlAgents, ownAgent } from './in-process.js'
 import { standardTools } from './tools.js'
 
@@ -20,6 +20,8 @@ export interface AgentChoice {
   agent?: Agent | string
   /** The built-in agent's system prompt, as text. Other agents get it before the request. */
   prompt?: string
+  /** `off` hands a preset or a command the real key, unmetered. It is for a program that ignores its base URL. */
+  gateway?: 'on' | 'off'
 }
 
 export interface ChosenAgent {
@@ -41,7 +43,7 @@ export interface ChosenAgent {
   check?: () => unknown
 }
 
-export type AgentSettings = BuiltInOptions & Pick<Settings, 'mock' | 'prices'>
+export type AgentSettings = BuiltInOptions & Pick<Settings, 'mock' | 'prices' | 'budgetUsd' | 'budgetTokens'> & { agentEnv?: readonly string[] }
 
 export async function chooseAgent(
   choice: AgentChoice,
@@ -52,8 +54,9 @@ export async function chooseAgent(
   if (choice.editTool !== undefined && (command ?? agent) !== undefined) {
     throw new InputError('Only the built-in agent takes an edit tool. Remove it.')
   }
-  if (command !== undefined)
-    return { kind: 'external', label: command, run: commandAgent(command), spendsOutside: true }
+  if (command !== undefined) return chooseCommand(command, choice, settings)
+  if (choice.gateway !== undefined && (typeof agent !== 'string' || controlAgents.has(agent)))
+    throw new InputError('Only a preset or a command takes `gateway`. Remove it.')
   if (agent === undefined) return builtIn(choice, instructions, settings)
   if (typeof agent === 'function') {
     const { run, identity } = await builtIn({}, instructions, settings)
@@ -66,7 +69,7 @@ export async function chooseAgent(
   }
   const control = controlAgents.get(agent)
   if (control) return { kind: 'external', label: agent, run: control }
-  const preset = (await import('./preset.js')).choosePreset(agent, choice.model, settings.prices)
+  const preset = (await import('./preset.js')).choosePreset(agent, choice, settings)
   // A preset would spend real money, so under the mock the built-in agent stands in.
   return settings.mock
     ? { ...(await builtIn(choice, instructions, settings)), label: `mock in place of ${agent}` }

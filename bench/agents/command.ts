@@ -1,18 +1,45 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { Fault, MEBIBYTE } from '../files/index.js'
-import { CappedOutput, commandsIn, describeEnd, scriptsOf, type ProcessResult } from '../workspace/index.js'
+import { CappedOutput, commandsIn, describeEnd, pickEnvironment, scriptsOf, type ProcessResult } from '../workspace/index.js'
 import { clipText } from '../text/index.js'
-import type { AgentRunner } from './agent.js'
+import { upstreamsIn } from '../model/index.js'
+import type { AgentEnd, Assignment } from './agent.js'
+import type { AgentChoice, AgentSettings, ChosenAgent } from './choose.js'
+import { behindGateway, direct, GATEWAY_OFF, requireMetered, type Link } from './metered.js'
 
 const OUTPUT_BYTES = 256 * 1024
 /** No agent has this much to say: it is stuck, and would hold a core until the time limit. */
 const FLOOD_BYTES = 512 * MEBIBYTE
 const SAYS_NOT_FOUND = /no such file|not found|cannot (?:find|open)|can't open/i
 
-/** Any shell line as an agent. It gets the directive on standard input, and the network. */
-export function commandAgent(command: string): AgentRunner {
-  return async ({ directive, workbench, trajectory, signal }) => {
+const HOLDS_KEY = /API_?KEY$/i
+
+/** Any shell line as an agent. It gets the directive on standard input. */
+export function chooseCommand(command: string, { gateway }: AgentChoice, settings: AgentSettings): ChosenAgent {
+  const isOff = gateway === 'off'
+  const handed = pickEnvironment(settings.agentEnv ?? [])
+  const unknownKey = upstreamsIn(handed, process.env).length === 0 && Object.keys(handed).find((name) => HOLDS_KEY.test(name))
+  const whyUnmetered = isOff
+    ? GATEWAY_OFF
+    : unknownKey
+      ? `since the gateway does not know ${unknownKey}. Hand it OPENAI_API_KEY and OPENAI_BASE_URL instead`
+      : undefined
+  return {
+    kind: 'external',
+    label: command,
+    settings: isOff ? { gateway } : undefined,
+    spendsOutside: true,
+    check: () => requireMetered(settings, `\`${clipText(command, 200)}\``, whyUnmetered),
+    run: (assignment) => {
+      if (whyUnmetered !== undefined) assignment.used({ tokens: null, costUsd: null, turns: null })
+      const run = (link: Link): Promise<AgentEnd> => runCommand(command, assignment, link)
+      return isOff ? run(direct(assignment)) : behindGateway(assignment, undefined, run)
+    },
+  }
+}
+
+async function runCommand(command: string, { directive, workbench, trajectory }: Assignment, { env, allowHosts, signal }: Link): Promise<AgentEnd> {
     trajectory.add('agent', { source: 'user', message: directive })
     const absent = absentScript(command, workbench.copy.root)
     const flood = new AbortController()
@@ -26,7 +53,8 @@ export function commandAgent(command: string): AgentRunner {
     try {
       const result = await workbench.runAsAgent(command, {
         stdin: directive,
-        network: true,
+        env,
+        allowHosts,
         readOnly: workbench.scriptsFor(command),
         mustStart: absent === undefined,
         timeoutMs: Infinity,
@@ -42,7 +70,6 @@ export function commandAgent(command: string): AgentRunner {
       if (!flood.signal.aborted) throw error
       return { unfinished: `The agent's command was stopped after printing ${FLOOD_BYTES / MEBIBYTE} MiB.` }
     }
-  }
 }
 
 /** An interpreter starts even when its script is not there, and its exit code would then pass for a miss. */

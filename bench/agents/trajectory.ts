@@ -11,7 +11,7 @@ export interface Step {
   model_name?: string
   tool_calls?: { tool_call_id: string; function_name: string; arguments: Record<string, unknown> }[]
   observation?: { results: { source_call_id?: string; content: string }[] }
-  metrics?: { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number }
+  metrics?: { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number; extra?: Record<string, number> }
   llm_call_count?: number
   extra?: Record<string, unknown>
 }
@@ -28,8 +28,15 @@ export class Trajectory {
   readonly #seen = new WeakSet<ChatMessage>()
   #tools: ToolSpec[] | undefined
 
-  add(phase: Phase, step: Step): void {
-    this.#steps.push({ ...step, extra: { ...step.extra, phase } })
+  add(phase: Phase, step: Step): Step {
+    const added = { ...step, extra: { ...step.extra, phase } }
+    this.#steps.push(added)
+    return added
+  }
+
+  /** The first tools that a program offers its model are the agent's. */
+  offer(tools: ToolSpec[]): void {
+    if (tools.length > 0) this.#tools ??= tools
   }
 
   /** Wraps `chat` so that each new prompt and each reply becomes a step. */
@@ -71,7 +78,7 @@ export class Trajectory {
   }
 
   /** Left out unless every metered step gave the figure. */
-  #total(key: keyof NonNullable<Step['metrics']>): number | undefined {
+  #total(key: 'prompt_tokens' | 'completion_tokens' | 'cost_usd'): number | undefined {
     const figures = this.#steps.flatMap(({ metrics }) => (metrics ? [metrics[key]] : []))
     const known = figures.filter((figure) => figure !== undefined)
     return known.length > 0 && known.length === figures.length ? known.reduce((a, b) => a + b) : undefined

@@ -4,17 +4,20 @@ import { Fault, InputError } from '../../files/index.js'
 import { secretRedactor } from '../../text/index.js'
 import {
   CappedOutput,
+  describeEnd,
   makeScratch,
   removeTree,
   type Command,
   type ProcessResult,
   type RunOptions,
 } from '../../workspace/index.js'
-import type { Prices } from '../../model/index.js'
-import { environmentFor, findProgram, writeHome, readLog, rememberLogin } from './home.js'
+import type { AgentEnd } from '../agent.js'
+import type { Link } from '../metered.js'
+import { parseJson, type Prices, type Upstream } from '../../model/index.js'
+import { environmentFor, findProgram, writeHome, readLog, readLogin, rememberLogin } from './home.js'
 import { presets } from './list.js'
-import { faultOf, judgeRun, totalOf, type PresetEnd } from './outcome.js'
-import type { AgentStep, Preset, Transcript } from './preset.js'
+import { faultOf, judgeRun, totalOf } from './outcome.js'
+import type { AgentStep, Preset, Situation, Transcript } from './preset.js'
 
 /** Raise it when a change to the presets could change what an agent does. */
 const PRESETS_VERSION = 1
@@ -29,14 +32,13 @@ export interface AgentReport {
   turns: number | null
 }
 
-export interface AgentJob {
+export interface AgentJob extends Link {
   request: string
   /** Runs a command in the trial's copy. */
   execute: (command: Command, options: RunOptions) => Promise<ProcessResult>
   /** Whether `execute` confines it. Only then may an agent run any command that it likes. */
   confined: boolean
-  signal: AbortSignal
-  /** Called once the program has ended, also when it was stopped or met a fault. */
+  /** Called once the program has ended, also when it was stopped or met a fault, unless the gateway saw its calls. */
   onReport: (report: AgentReport) => void
 }
 
@@ -52,6 +54,10 @@ export class PresetAgent {
   readonly version: string
   /** The name under which it reads a repository's instructions. */
   readonly instructionFile: string
+  /** The model that it is told to use; undefined when the program chooses. */
+  readonly model: string | undefined
+  /** Undefined when it takes no base URL, so that only its output tells what it used. */
+  readonly upstream: Upstream | undefined
   readonly #preset: Preset
   readonly #choices: Choices
   readonly #env: NodeJS.ProcessEnv
@@ -63,12 +69,10 @@ export class PresetAgent {
     this.#preset = preset
     this.#choices = choices
     this.#env = choices.env ?? process.env
-  }
-
-  /** The model that it is told to use; undefined when the program chooses. */
-  get model(): string | undefined {
-    return this.#preset.launch({ request: '', model: this.#choices.model, home: '', confined: false, env: this.#env })
-      .model
+    const situation: Situation = { request: '', model: choices.model, home: '', confined: false, allOpen: false, env: this.#env }
+    const { model, login } = preset.launch(situation)
+    this.model = model
+    this.upstream = preset.upstream(situation, parseJson((login && readLogin(login)) ?? ''))
   }
 
   /** Throws an `InputError` when the program is not installed. */
@@ -77,7 +81,7 @@ export class PresetAgent {
   }
 
   /** Throws a `Fault` for an error that is not the agent's doing. */
-  async run(job: AgentJob): Promise<PresetEnd> {
+  async run(job: AgentJob): Promise<AgentEnd> {
     const program = findProgram(this.name, this.#env)
     if (program === undefined) throw new Fault('spawn', this.#notInstalled())
     const home = makeScratch('home')
@@ -88,14 +92,20 @@ export class PresetAgent {
     }
   }
 
-  async #runIn(home: string, program: string, job: AgentJob): Promise<PresetEnd> {
-    const { request, confined, signal } = job
+  async #runIn(home: string, program: string, job: AgentJob): Promise<AgentEnd> {
+    const { request, confined, allOpen, gateway, signal } = job
     const preset = this.#preset
-    const launch = preset.launch({ request, model: this.#choices.model, home, confined, env: this.#env })
+    const { upstream } = this
+    const [key] = upstream?.keys ?? []
+    const via = gateway && upstream && { baseUrl: gateway.baseUrlOf(upstream.provider), key: key && gateway.conceal(key) }
+    const launch = preset.launch({ request, model: this.#choices.model, home, confined, allOpen, via, env: this.#env })
+    const own = Object.entries(environmentFor(launch.env, this.#env)).map(([name, value]) => [name, gateway?.conceal(value) ?? value])
+    const isSeen = (): boolean => via !== undefined && gateway?.wasCalled === true
     const redact = secretRedactor(this.#env, writeHome(home, launch))
     const report = (stdout: string, stderr: string): Transcript => {
       const transcript = preset.read({ stdout, stderr, log: preset.log ? readLog(join(home, preset.log)) : '' })
-      job.onReport(this.#reportOf(request, transcript, launch.model))
+      // With no key, a program that never called the gateway has spent nothing.
+      if (!isSeen() && (!via?.key || transcript.uses.length > 0)) job.onReport(this.#reportOf(request, transcript, launch.model))
       return transcript
     }
     // Kept as it comes, since a program that is stopped gives no result.
@@ -103,10 +113,10 @@ export class PresetAgent {
     const result = await job
       .execute([program, ...launch.args], {
         stdin: launch.stdin,
-        env: { ...environmentFor(launch.env, this.#env), HOME: home },
+        env: { ...job.env, ...Object.fromEntries(own), HOME: home },
         readOnly: [realpathSync(program)],
         writable: [home],
-        network: true,
+        allowHosts: job.allowHosts,
         timeoutMs: Infinity,
         maxOutputBytes: OUTPUT_BYTES,
         onStdout: (chunk) => heard.add(chunk),
@@ -116,10 +126,13 @@ export class PresetAgent {
       .catch((error: unknown) => {
         const { ending } = report(redact(heard.text()), '')
         // Time that ran out while the provider was failing is not the agent's miss.
-        throw (ending.kind === 'error' && faultOf(this.name, preset, ending)) || error
+        throw (!isSeen() && ending.kind === 'error' && faultOf(this.name, preset, ending)) || error
       })
     const clean = { ...result, stdout: redact(result.stdout), stderr: redact(result.stderr) }
-    return judgeRun(this.name, preset, report(clean.stdout, clean.stderr), clean)
+    const transcript = report(clean.stdout, clean.stderr)
+    if (!isSeen()) return { ...judgeRun(this.name, preset, transcript, clean), ...(via && { crashed: true }) }
+    if (transcript.ending.kind === 'gave-up') return judgeRun(this.name, preset, transcript, clean)
+    return result.exitCode === 0 ? {} : { remark: `${this.name} ${describeEnd(result)}.`, crashed: true }
   }
 
   #reportOf(request: string, { steps, uses, turns }: Transcript, model: string | undefined): AgentReport {

@@ -1,37 +1,35 @@
 import { join } from 'node:path'
-import { z } from 'zod'
-import { eventsIn, tally } from './events.js'
-import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
-import { routeOf } from './route.js'
+import type { Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
+import { credentialsOf, routeOf, upstreamFor, withoutVersion, withVersion } from './route.js'
 
 const INSTRUCTIONS = 'CONVENTIONS.md'
-const LOG = 'events.jsonl'
 const REQUEST = 'request.md'
 
 export const aider: Preset = {
   install: 'pipx install aider-chat',
   signIn: "Set the key of the model's provider.",
   instructionFile: INSTRUCTIONS,
-  log: LOG,
+  upstream: ({ model, env }) => upstreamFor(routeOf(model, env), env),
   launch,
   read,
 }
 
-function launch({ request, model, home, env }: Situation): PresetCall {
+function launch({ request, model, home, via, env }: Situation): PresetCall {
   const { provider, name, credentials, baseUrl } = routeOf(model, env)
   return {
     args: [
       ['--model', `${provider}/${name}`, '--message-file', join(home, REQUEST), '--read', INSTRUCTIONS],
       ['--yes-always', '--no-auto-commits', '--no-dirty-commits', '--no-gitignore', '--no-detect-urls'],
       ['--no-check-update', '--no-show-release-notes', '--no-show-model-warnings', '--no-pretty', '--no-stream'],
-      // The log stays on this machine, and has exact counts where the output rounds them.
-      ['--no-analytics', '--analytics-log', join(home, LOG)],
+      ['--no-analytics'],
       ['--chat-history-file', join(home, 'chat.md'), '--input-history-file', join(home, 'input.txt')],
     ].flat(),
     env: {
       ...credentials,
       // Its client insists on a key, even for a server that needs none.
       ...(baseUrl && { OPENAI_API_BASE: baseUrl, OPENAI_API_KEY: credentials['OPENAI_API_KEY'] ?? 'none' }),
+      ...(via?.key && credentialsOf(provider, via.key)),
+      ...(via && { [`${provider.toUpperCase()}_API_BASE`]: provider === 'anthropic' ? withoutVersion(via.baseUrl) : withVersion(via.baseUrl, provider) }),
       COLUMNS: '10000',
     },
     files: { [REQUEST]: request },
@@ -39,25 +37,12 @@ function launch({ request, model, home, env }: Situation): PresetCall {
   }
 }
 
-const sentSchema = z.object({
-  event: z.literal('message_send'),
-  properties: z.object({ prompt_tokens: tally, completion_tokens: tally, cost: tally }),
-})
-
 const USAGE_LINE = /^Tokens: [\d.]+k? sent,.*\n?/m
 
 /** It prints a usage line after each reply, and exits with 0 whatever happened. */
-function read({ stdout, log }: Output): Transcript {
+function read({ stdout }: Output): Transcript {
   const replies = stdout.split(USAGE_LINE)
-  const afterLastReply = replies.at(-1) ?? ''
-  const turns = replies.length - 1
-  const uses = eventsIn(log, sentSchema).map(({ properties: used }): ModelUse => ({
-    usage: { prompt: used.prompt_tokens, completion: used.completion_tokens },
-    reported: used.cost > 0 ? used.cost : undefined,
-  }))
-  const ending = endingOf(afterLastReply, turns)
-  const said = turns === 0 ? [] : replies.map((text) => text.trim()).filter(Boolean)
-  return { steps: said.map((message) => ({ source: 'agent', message })), uses, turns: turns || null, ending }
+  return { steps: [], uses: [], turns: null, ending: endingOf(replies.at(-1) ?? '', replies.length - 1) }
 }
 
 /** An error that a reply follows was overcome, so only the text after the last reply counts. */

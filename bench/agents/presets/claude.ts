@@ -1,13 +1,15 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { eventsIn, Steps, tally, toolInput } from './events.js'
+import { upstreamOf } from '../../model/index.js'
+import { eventsIn, tally } from './events.js'
 import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
-import { pick } from './route.js'
+import { pick, withoutVersion } from './route.js'
 
 export const claude: Preset = {
   install: 'npm install -g @anthropic-ai/claude-code',
   signIn: 'Set ANTHROPIC_API_KEY, or CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`.',
   instructionFile: 'CLAUDE.md',
+  upstream: ({ env }) => upstreamOf('anthropic', env),
   launch,
   read,
 }
@@ -23,35 +25,22 @@ export function claudeEnvironment(env: NodeJS.ProcessEnv): PresetCall['env'] {
   }
 }
 
-function launch({ request, model, confined, env }: Situation): PresetCall {
+function launch({ request, model, allOpen, via, confined, env }: Situation): PresetCall {
   const from = join(env['CLAUDE_CONFIG_DIR'] ?? join(env['HOME'] ?? '', '.claude'), '.credentials.json')
   return {
     args: [
       ['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence', '--strict-mcp-config'],
       ['--permission-mode', 'acceptEdits'],
       confined ? ['--allowedTools', 'Bash'] : [],
+      allOpen ? [] : ['--disallowedTools', 'WebSearch'],
       model ? ['--model', model] : [],
     ].flat(),
     stdin: request,
-    env: claudeEnvironment(env),
+    env: { ...claudeEnvironment(env), ...(via && { ANTHROPIC_BASE_URL: withoutVersion(via.baseUrl) }) },
     login: Object.values(pick(env, ACCESS)).some(Boolean) ? undefined : { from, to: '.claude/.credentials.json' },
     model,
   }
 }
-
-const blockSchema = z
-  .discriminatedUnion('type', [
-    z.object({ type: z.literal('text'), text: z.string() }),
-    z.object({ type: z.literal('tool_use'), id: z.string(), name: z.string(), input: toolInput }),
-    z.object({ type: z.literal('tool_result'), tool_use_id: z.string(), content: z.unknown().optional() }),
-  ])
-  .optional()
-  .catch(undefined)
-
-const messageEventSchema = z.object({
-  type: z.enum(['assistant', 'user']),
-  message: z.object({ id: z.string().optional(), model: z.string().optional(), content: z.array(blockSchema) }),
-})
 
 const modelUsageSchema = z.object({
   inputTokens: tally,
@@ -79,11 +68,10 @@ export function claudeResult(stdout: string): Result | undefined {
 }
 
 function read({ stdout }: Output): Transcript {
-  const steps = stepsOf(eventsIn(stdout, messageEventSchema))
   const result = claudeResult(stdout)
-  if (!result) return { steps: steps.all, uses: [], turns: null, ending: pendingError(stdout) }
-  if (steps.all.length === 0 && result.result) steps.begin().message = result.result
-  return { steps: steps.all, uses: usesOf(result), turns: result.num_turns ?? null, ending: endingOf(result) }
+  if (!result) return { steps: [], uses: [], turns: null, ending: pendingError(stdout) }
+  const steps: Transcript['steps'] = result.result ? [{ source: 'agent', message: result.result }] : []
+  return { steps, uses: usesOf(result), turns: result.num_turns ?? null, ending: endingOf(result) }
 }
 
 const retrySchema = z.object({
@@ -96,22 +84,6 @@ const retrySchema = z.object({
 function pendingError(stdout: string): Ending {
   const [retry] = eventsIn(stdout.trimEnd().split('\n').at(-1) ?? '', retrySchema)
   return retry ? { kind: 'error', message: retry.error, status: retry.error_status ?? undefined } : { kind: 'unknown' }
-}
-
-/** One reply comes as several events that share its id. */
-function stepsOf(events: z.infer<typeof messageEventSchema>[]): Steps {
-  const steps = new Steps()
-  let replyId: string | undefined
-  for (const { type, message } of events) {
-    if (type === 'assistant' && (message.id === undefined || message.id !== replyId)) steps.begin(message.model)
-    if (type === 'assistant') replyId = message.id
-    for (const block of message.content) {
-      if (block?.type === 'text' && type === 'assistant') steps.current.message += block.text
-      else if (block?.type === 'tool_use') steps.call(steps.current, block.id, block.name, block.input)
-      else if (block?.type === 'tool_result') steps.answer(block.tool_use_id, block.content)
-    }
-  }
-  return steps
 }
 
 /** `modelUsage` covers subagents too, which `usage` does not. */

@@ -1,87 +1,81 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { setting } from '../../model/index.js'
-import { eventsIn, Steps, tally } from './events.js'
-import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
+import { setting, upstreamOf, type Upstream } from '../../model/index.js'
+import { eventsIn } from './events.js'
+import type { Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 
 export const codex: Preset = {
   install: 'npm install -g @openai/codex',
   signIn: 'Set OPENAI_API_KEY, or run `codex login`.',
   instructionFile: 'AGENTS.md',
+  upstream,
   launch,
   read,
 }
 
-function launch({ request, model: chosen, confined, env }: Situation): PresetCall {
-  const baseUrl = setting(env['OPENAI_BASE_URL'])
-  const key = setting(env['CODEX_API_KEY']) ?? setting(env['OPENAI_API_KEY'])
-  const model = chosen ?? (baseUrl && setting(env['OPENAI_MODEL']))
+const SUBSCRIPTION: Upstream = { provider: 'chatgpt', baseUrl: 'https://chatgpt.com/backend-api/codex', keys: [] }
+
+const loginSchema = z.object({ OPENAI_API_KEY: z.string().nullish(), tokens: z.object({}).nullish() })
+
+function keyIn(env: NodeJS.ProcessEnv): string | undefined {
+  return setting(env['CODEX_API_KEY']) ?? setting(env['OPENAI_API_KEY'])
+}
+
+function upstream({ env }: Situation, login: unknown): Upstream | undefined {
+  const saved = loginSchema.safeParse(login).data
+  if (saved?.tokens) return SUBSCRIPTION
+  const key = keyIn(env) ?? saved?.OPENAI_API_KEY ?? undefined
+  return upstreamOf('openai', { OPENAI_API_KEY: key, OPENAI_BASE_URL: env['OPENAI_BASE_URL'] })
+}
+
+function launch({ request, model: chosen, confined, allOpen, via, env }: Situation): PresetCall {
+  const ownUrl = setting(env['OPENAI_BASE_URL'])
+  const baseUrl = via?.baseUrl ?? ownUrl
+  const key = via?.key ?? keyIn(env)
+  const usesLogin = ownUrl === undefined && key === undefined
+  const model = chosen ?? (ownUrl && setting(env['OPENAI_MODEL']))
   // Its own sandbox cannot start inside ours.
   const sandbox = confined ? 'danger-full-access' : 'workspace-write'
   const from = join(env['CODEX_HOME'] ?? join(env['HOME'] ?? '', '.codex'), 'auth.json')
+  const provider = [
+    'model_provider = "endpoint"',
+    // The gateway reads plain JSON.
+    'features.enable_request_compression = false',
+    '[model_providers.endpoint]',
+    // Some of its features work only with a provider of this name.
+    `name = "${ownUrl ? 'endpoint' : 'OpenAI'}"`,
+    `base_url = ${JSON.stringify(baseUrl)}`,
+    'wire_api = "responses"',
+    usesLogin ? 'requires_openai_auth = true' : key && 'env_key = "OPENAI_API_KEY"',
+  ]
+  const config = [
+    'check_for_update_on_startup = false',
+    'analytics.enabled = false',
+    !allOpen && 'web_search = "disabled"',
+    ...(baseUrl ? provider : []),
+  ]
   return {
-    args: ['exec', '--json', '--ephemeral', '--sandbox', sandbox, ...(model ? ['--model', model] : []), '-'],
+    args: ['exec', '--json', '--sandbox', sandbox, ...(model ? ['--model', model] : []), '-'],
     stdin: request,
-    env: baseUrl ? { OPENAI_API_KEY: setting(env['OPENAI_API_KEY']) } : { CODEX_API_KEY: key },
-    files: { '.codex/config.toml': config(baseUrl, setting(env['OPENAI_API_KEY']) !== undefined) },
-    login: baseUrl || key ? undefined : { from, to: '.codex/auth.json' },
+    env: { [baseUrl ? 'OPENAI_API_KEY' : 'CODEX_API_KEY']: key },
+    files: { '.codex/config.toml': `${config.filter(Boolean).join('\n')}\n` },
+    login: usesLogin ? { from, to: '.codex/auth.json' } : undefined,
     model,
   }
 }
 
-function config(baseUrl: string | undefined, hasKey: boolean): string {
-  const provider = [
-    '[model_providers.endpoint]',
-    'name = "endpoint"',
-    `base_url = ${JSON.stringify(baseUrl)}`,
-    'wire_api = "responses"',
-    ...(hasKey ? ['env_key = "OPENAI_API_KEY"'] : []),
-  ]
-  const quiet = ['check_for_update_on_startup = false', 'analytics.enabled = false']
-  return `${[...quiet, ...(baseUrl ? ['model_provider = "endpoint"', ...provider] : [])].join('\n')}\n`
-}
-
-const itemSchema = z.looseObject({ id: z.string(), type: z.string(), text: z.string().optional() })
-
 const eventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('item.completed'), item: itemSchema }),
-  z.object({
-    type: z.literal('turn.completed'),
-    usage: z.object({ input_tokens: tally, cached_input_tokens: tally, output_tokens: tally }).optional(),
-  }),
+  z.object({ type: z.enum(['item.completed', 'turn.completed']) }),
   z.object({ type: z.literal('turn.failed'), error: z.object({ message: z.string() }) }),
   z.object({ type: z.literal('error'), message: z.string() }),
 ])
 
-/** A turn of codex is a whole run: its output counts no model calls, and does not vouch for a subagent's tokens. */
 function read({ stdout }: Output): Transcript {
-  const steps = new Steps()
-  const uses: ModelUse[] = []
-  let ending: Ending = { kind: 'unknown' }
-  for (const event of eventsIn(stdout, eventSchema)) {
-    if (event.type === 'item.completed') {
-      addItem(steps, event.item)
-      ending = { kind: 'unknown' }
-    } else if (event.type === 'turn.completed') {
-      const { input_tokens: prompt = 0, output_tokens: completion = 0, cached_input_tokens: cached } = event.usage ?? {}
-      uses.push({ usage: { prompt, completion, cached } })
-      ending = { kind: 'finished' }
-    } else {
-      ending = { kind: 'error', message: event.type === 'error' ? event.message : event.error.message }
-    }
-  }
-  return { steps: steps.all, uses: steps.called('collab_tool_call') ? [] : uses, turns: null, ending }
+  return { steps: [], uses: [], turns: null, ending: endingOf(eventsIn(stdout, eventSchema).at(-1)) }
 }
 
-function addItem(steps: Steps, { id, type, text, ...details }: z.infer<typeof itemSchema>): void {
-  // An `error` item is a warning: good runs hold them too.
-  if (type === 'error' || type === 'reasoning') return
-  const step = steps.open
-  if (type === 'agent_message') {
-    step.message = [step.message, text].filter(Boolean).join('\n\n')
-    return
-  }
-  const { aggregated_output: output, result, status, exit_code: _exitCode, ...input } = details
-  steps.call(step, id, type, input)
-  steps.answer(id, output ?? result ?? status)
+function endingOf(last: z.infer<typeof eventSchema> | undefined): Ending {
+  if (last?.type === 'error') return { kind: 'error', message: last.message }
+  if (last?.type === 'turn.failed') return { kind: 'error', message: last.error.message }
+  return { kind: last?.type === 'turn.completed' ? 'finished' : 'unknown' }
 }

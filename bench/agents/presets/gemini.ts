@@ -1,24 +1,30 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { upstreamOf } from '../../model/index.js'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
 import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { pick } from './route.js'
+
+const ACCESS = ['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL']
 
 export const gemini: Preset = {
   install: 'npm install -g @google/gemini-cli',
   signIn: 'Set GEMINI_API_KEY, or start `gemini` once and sign in.',
   instructionFile: 'GEMINI.md',
+  // Its own login takes no base URL.
+  upstream: ({ env }) => (Object.values(pick(env, ACCESS)).some(Boolean) ? upstreamOf('gemini', pick(env, ACCESS)) : undefined),
   launch,
   read,
 }
 
-function launch({ request, model, confined, env }: Situation): PresetCall {
-  const access = pick(env, ['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL'])
+function launch({ request, model, allOpen, via, confined, env }: Situation): PresetCall {
+  const access = { ...pick(env, ACCESS), ...(via && { GOOGLE_GEMINI_BASE_URL: via.baseUrl }) }
   const usesLogin = !Object.values(access).some(Boolean)
   const path = '.gemini/oauth_creds.json'
   const settings = {
     security: { auth: { selectedType: usesLogin ? 'oauth-personal' : 'gemini-api-key' } },
     privacy: { usageStatisticsEnabled: false },
+    tools: allOpen ? undefined : { exclude: ['google_web_search', 'web_fetch'] },
     general: { enableAutoUpdate: false },
   }
   return {

@@ -53,7 +53,7 @@ export function rememberLogin(home: string, login: Login | undefined): string[] 
   return tokens
 }
 
-function readLogin({ from, only }: Login): string | undefined {
+export function readLogin({ from, only }: Login): string | undefined {
   const logins = parseJson(attempt(() => readFileSync(from, 'utf8')) ?? '')
   if (!isRecord(logins)) return undefined
   return JSON.stringify(only === undefined ? logins : { [only]: logins[only] }, withoutRefresh)

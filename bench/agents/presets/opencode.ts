@@ -1,25 +1,50 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { setting } from '../../model/index.js'
+import { isRecord, parseJson, setting, type Upstream } from '../../model/index.js'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
 import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
-import { routeOf, type Route } from './route.js'
+import { credentialsOf, routeOf, upstreamFor, withVersion, type Route } from './route.js'
 
 export const opencode: Preset = {
   install: 'npm install -g opencode-ai',
   signIn: "Set the key of the model's provider, or run `opencode auth login`.",
   instructionFile: 'AGENTS.md',
   log: '.local/share/opencode/log/opencode.log',
+  upstream,
   launch,
   read,
 }
 
-function launch({ request, model, env }: Situation): PresetCall {
+const loginSchema = z.record(z.string(), z.object({ type: z.string(), key: z.string().optional() }))
+
+/** A subscription's calls, and those to a provider of the user's own config, take no base URL from us. */
+function upstream({ model, env }: Situation, login: unknown): Upstream | undefined {
+  const own = ownConfigIn(env)
+  if (own && (model === undefined || 'provider' in own)) return undefined
+  const route = routeIn(model, env)
+  const found = upstreamFor(route, own ? { ...env, OPENAI_BASE_URL: undefined } : env)
+  const saved = loginSchema.safeParse(login).data?.[route.provider]
+  if (!found || !saved) return found
+  return saved.type === 'api' && saved.key ? { ...found, keys: [saved.key] } : undefined
+}
+
+/** A config that is not plain JSON may name providers. */
+function ownConfigIn(env: NodeJS.ProcessEnv): Record<string, unknown> | undefined {
+  const text = setting(env['OPENCODE_CONFIG_CONTENT'])
+  const value = parseJson(text ?? '')
+  return isRecord(value) ? value : text === undefined ? undefined : { provider: {} }
+}
+
+function routeIn(model: string | undefined, env: NodeJS.ProcessEnv): Route {
+  return routeOf(model, ownConfigIn(env) ? { ...env, OPENAI_BASE_URL: undefined } : env)
+}
+
+function launch({ request, model, via, env }: Situation): PresetCall {
   const ownConfig = setting(env['OPENCODE_CONFIG_CONTENT'])
-  const route = routeOf(model, ownConfig ? { ...env, OPENAI_BASE_URL: undefined } : env)
+  const route = routeIn(model, env)
   const chosen = `${route.baseUrl ? 'endpoint' : route.provider}/${route.name}`
   const leftToConfig = ownConfig !== undefined && model === undefined
-  const hasAccess = route.baseUrl !== undefined || Object.values(route.credentials).some(Boolean)
+  const hasAccess = via !== undefined || route.baseUrl !== undefined || Object.values(route.credentials).some(Boolean)
   const from = join(env['XDG_DATA_HOME'] ?? join(env['HOME'] ?? '', '.local/share'), 'opencode/auth.json')
   return {
     // With a title, it makes no model call of its own to find one, which its output would not count.
@@ -27,7 +52,8 @@ function launch({ request, model, env }: Situation): PresetCall {
     stdin: request,
     env: {
       ...route.credentials,
-      OPENCODE_CONFIG_CONTENT: ownConfig ?? config(route),
+      ...(via && credentialsOf(route.provider, via.key)),
+      OPENCODE_CONFIG_CONTENT: ownConfig && !via ? ownConfig : config(route, via?.baseUrl, ownConfigIn(env)),
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
       OPENCODE_DISABLE_MODELS_FETCH: route.baseUrl && '1',
@@ -37,10 +63,11 @@ function launch({ request, model, env }: Situation): PresetCall {
   }
 }
 
-function config({ baseUrl, name, credentials }: Route): string {
-  const options = { baseURL: baseUrl, apiKey: credentials['OPENAI_API_KEY'] && '{env:OPENAI_API_KEY}' }
+function config({ provider: id, baseUrl, name, credentials }: Route, gateway: string | undefined, own: object | undefined): string {
+  const options = { baseURL: gateway ?? baseUrl, apiKey: credentials['OPENAI_API_KEY'] && '{env:OPENAI_API_KEY}' }
   const endpoint = { npm: '@ai-sdk/openai-compatible', options, models: { [name]: {} } }
-  return JSON.stringify({ share: 'disabled', snapshot: false, provider: baseUrl && { endpoint } })
+  const provider = baseUrl ? { endpoint } : gateway && { [id]: { options: { baseURL: withVersion(gateway, id) } } }
+  return JSON.stringify({ share: 'disabled', snapshot: false, ...own, provider })
 }
 
 const finishSchema = z.object({

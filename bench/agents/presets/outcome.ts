@@ -2,28 +2,21 @@ import { Fault } from '../../files/index.js'
 import { sum } from '../../stats/index.js'
 import { describeEnd, type ProcessResult } from '../../workspace/index.js'
 import { causeOf, priceOf, type Prices, type Usage } from '../../model/index.js'
+import type { AgentEnd } from '../agent.js'
 import type { ModelUse, Preset, Transcript } from './preset.js'
-
-/** How a program ended, when no fault from outside stopped it. */
-export interface PresetEnd {
-  /** It met a limit, so the trial fails whatever the tree holds. */
-  unfinished?: string
-  /** Something went wrong, but the tree decides. */
-  remark?: string
-}
 
 const LONGEST_QUOTE = 400
 
 /** Some providers say this for a rate limit too, but a program that reports it has already retried. */
 const SPENT_AFTER_RETRIES = /exceeded your current quota/i
 
-/** Returns an agent's own failure, and throws an error from outside the agent. */
+/** For a run that the gateway did not see. Returns an agent's own failure, and throws an error from outside it. */
 export function judgeRun(
   name: string,
   preset: Preset,
   { ending, steps }: Transcript,
   result: ProcessResult,
-): PresetEnd {
+): AgentEnd {
   if (ending.kind === 'finished') return {}
   if (ending.kind === 'gave-up') return { unfinished: `${name} gave up: ${quote(ending.message)}` }
   if (ending.kind === 'error') {
@@ -37,9 +30,8 @@ export function judgeRun(
   const lastWords = quote((result.stderr.trim() || result.stdout.trim()).slice(-LONGEST_QUOTE))
   const fault = faultOf(name, preset, { message: lastWords })
   const hint = result.capabilities.confinesFiles ? ' If it lacks a file in the sandbox, add --agent-mount PATH.' : ''
-  throw fault?.stopsRun
-    ? fault
-    : new Fault('spawn', `${name} ${describeEnd(result)} before it began: ${lastWords}${hint}`)
+  if (fault?.stopsRun) throw fault
+  return { remark: `${name} ${describeEnd(result)}: ${lastWords}${hint}`, crashed: true }
 }
 
 /** The fault that a provider's error amounts to. An overflow is none: it is the agent's doing. */

@@ -1,4 +1,4 @@
-import type { Usage } from '../../model/index.js'
+import type { Upstream, Usage } from '../../model/index.js'
 
 /** All that a preset may base its call on. */
 export interface Situation {
@@ -9,8 +9,12 @@ export interface Situation {
   home: string
   /** It runs in our sandbox, so it needs no sandbox of its own. */
   confined: boolean
+  /** Every host is open, so the provider's own web tools may stay on. */
+  allOpen: boolean
   /** The user's environment, to choose from. */
   env: NodeJS.ProcessEnv
+  /** Where it finds its upstream, and the token that stands in for the key. Absent when it calls the provider itself. */
+  via?: { baseUrl: string; key: string | undefined } | undefined
 }
 
 /** A file of the user's that holds a login. */
@@ -67,7 +71,7 @@ export type Ending =
   /** The output does not say. */
   | { kind: 'unknown' }
 
-/** What a program's output tells of its run. */
+/** What a program's output tells of its run. Behind the gateway, only a limit of its own is taken from it. */
 export interface Transcript {
   steps: AgentStep[]
   /** Empty when the output does not tell all that was used. */
@@ -77,7 +81,7 @@ export interface Transcript {
   ending: Ending
 }
 
-/** How to run one agent program, whose name is the preset's, and how to read it. Both functions are pure. */
+/** How to run one agent program, whose name is the preset's, and how to read it. Its functions are pure. */
 export interface Preset {
   /** The command that installs it. */
   install: string
@@ -86,6 +90,8 @@ export interface Preset {
   instructionFile: string
   /** A file in the private home that tells what its output does not. */
   log?: string
+  /** Where its calls go, if it takes a base URL for them. `login` is what its `login` file holds. */
+  upstream: (situation: Situation, login: unknown) => Upstream | undefined
   launch: (situation: Situation) => PresetCall
   read: (output: Output) => Transcript
 }

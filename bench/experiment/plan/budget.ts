@@ -1,4 +1,5 @@
-import { Meter, type Amount, type CallCost } from '../../model/index.js'
+import { Fault } from '../../files/index.js'
+import { Meter, unpricedBudget, type Amount, type CallCost } from '../../model/index.js'
 import { cellKey } from '../record.js'
 import { cellsOf, countTrials, type TrialGroup } from './schedule.js'
 import type { Settings } from '../define/settings.js'
@@ -14,7 +15,7 @@ type Limits = Pick<Settings, 'budgetUsd' | 'budgetTokens' | 'stopAt' | 'spent' |
 
 /**
  * Decides whether more trials may start. Each running or new trial counts as the most expensive one so far,
- * so the total stays within the budget unless a trial costs more than any before it.
+ * so the total stays within the budget unless a trial costs more than any before it. Such a trial is cut at its next call.
  */
 export class Budget {
   readonly #limits: Limits
@@ -56,6 +57,16 @@ export class Budget {
     amount.costUsd += costUsd
   }
 
+  /** Throws when no call to this model may start: a `Fault` once the budget is spent, an `InputError` for want of a price. */
+  admitCall(model: string | undefined, url: string | undefined): void {
+    const reason = this.#meter.stopReason
+    if (reason !== undefined) {
+      this.stopReason = reason
+      throw new Fault('budget', `It was stopped, since ${reason}.`)
+    }
+    if (!this.#meter.canCount(model, url)) throw unpricedBudget(model ?? 'a call that names no model', ', or use --budget-tokens')
+  }
+
   chargedTo(trial: string): Amount | undefined {
     return this.#running.get(trial)
   }
@@ -77,8 +88,8 @@ export class Budget {
     const { budgetUsd, budgetTokens, stopAt } = this.#limits
     if (stopAt !== undefined && now >= stopAt) return { stop: 'the deadline has passed' }
     if (budgetUsd === undefined && budgetTokens === undefined) return 'go'
-    if (this.#meter.unpriced)
-      return { stop: 'a trial used a model whose use or price is unknown, so the budget cannot be kept' }
+    const { stopReason } = this.#meter
+    if (stopReason !== undefined) return { stop: stopReason }
     if (suite !== this.#suite) {
       if (this.#running.size > 0) return 'wait'
       // What one suite's trials cost says nothing of another's.
@@ -98,6 +109,6 @@ export class Budget {
   #exceeds(unit: keyof Amount, limit: number, trials: number): boolean {
     const each = this.#highest?.[unit] ?? 0
     const owed = [...this.#running.values()].reduce((total, amount) => total + Math.max(0, each - amount[unit]), 0)
-    return this.spent[unit] >= limit || this.spent[unit] + owed + each * trials > limit * (1 + 1e-12)
+    return this.spent[unit] + owed + each * trials > limit * (1 + 1e-12)
   }
 }

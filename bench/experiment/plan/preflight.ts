@@ -26,11 +26,11 @@ export function requireModelFor(plans: readonly Plan[], settings: Settings): voi
   if (callsModel(settings) && plans.some(({ tokensPerTrial = 0 }) => tokensPerTrial > 0)) requireBackend()
 }
 
-/** A budget in dollars can be kept only where every model has a price. */
+/** A budget in dollars can be kept only where every model has a price. A program's model is known from its first request. */
 export function requirePrices(plans: readonly Plan[], settings: Settings): void {
   if (!callsModel(settings) || settings.budgetUsd === undefined) return
   const ofArms = plans.flatMap(({ arms, tokensPerTrial }) =>
-    tokensPerTrial === 0 ? [] : arms.map(({ model }) => model),
+    tokensPerTrial === 0 ? [] : arms.flatMap(({ model, external }) => (external ? [] : [model])),
   )
   const models = [...ofArms, settings.options['judgeModel'], settings.options['userModel']]
   const unpriced = models.find((model) => typeof model === 'string' && costOf(model, 1, settings) === null)

@@ -2,13 +2,18 @@ import { Fault } from '../../files/index.js'
 import {
   chargedCall,
   ContextOverflow,
+  defaultRequestTimeout,
+  openGateway,
   spendingOf,
   type CallCost,
   type CallOptions,
   type ChatModel,
   type ChatReply,
   type ChatRequest,
+  type Gateway,
+  type GatewayOptions,
 } from '../../model/index.js'
+import type { Settings } from '../define/settings.js'
 import type { Cell } from '../record.js'
 import { requestKey, type Replies, type SavedReply } from '../store/replies.js'
 import type { Clock } from './clock.js'
@@ -26,6 +31,9 @@ export interface ConversationParts {
   meter: TrialBill
   clock: () => Clock | undefined
   signal: AbortSignal
+  settings: Pick<Settings, 'prices' | 'requestTimeout'>
+  /** Throws when no call to this model may start. */
+  admit: (model: string | undefined, url: string | undefined) => void
   charge: (cost: CallCost) => void
 }
 
@@ -33,6 +41,8 @@ export interface ConversationParts {
 export class Conversation {
   readonly #parts: ConversationParts
   readonly #timesAsked = new Map<string, number>()
+  /** The tokens that each model wrote through a gateway. */
+  readonly #written = new Map<string, number>()
   /** The first fault that the trial must not be measured through, even if its code caught it. */
   fault: Fault | undefined
   /** The request fields of the arm's first call. */
@@ -64,6 +74,44 @@ export class Conversation {
     }
   }
 
+  /** The model that wrote most through a gateway, as it named itself. */
+  get answeredBy(): string | undefined {
+    return [...this.#written].toSorted((a, b) => b[1] - a[1])[0]?.[0]
+  }
+
+  /** The calls that pass it are the arm's, with the purpose `agent`. */
+  gateway(options: GatewayOptions): Promise<Gateway> {
+    const { meter, settings, signal, charge, clock } = this.#parts
+    const onCall: GatewayOptions['onCall'] = (call) => {
+      const model = call.reply.model ?? call.request.model
+      if (model !== undefined) this.#written.set(model, (this.#written.get(model) ?? 0) + (call.reply.usage?.completion ?? 0))
+      options.onCall?.(call)
+    }
+    return openGateway(
+      { ...options, onCall, signal },
+      {
+        prices: settings.prices,
+        timeoutMs: 1000 * (settings.requestTimeout ?? defaultRequestTimeout()),
+        admit: (model, url) => this.#admit(model, url),
+        excuse: (ms) => clock()?.add(-ms),
+        charge: (cost, wasted) => {
+          meter.add(wasted ? 'waste' : 'agent', cost)
+          charge(cost)
+        },
+      },
+    )
+  }
+
+  /** A trial that the budget cuts is not measured, even if its code catches the error. */
+  #admit(model: string | undefined, url: string | undefined): void {
+    try {
+      this.#parts.admit(model, url)
+    } catch (error) {
+      if (error instanceof Fault) this.fault ??= error
+      throw error
+    }
+  }
+
   async #answer(request: Request, clock: Clock | undefined): Promise<ChatReply> {
     const { cell, replies } = this.#parts
     if (!replies) return (await this.#call(request, clock)).reply
@@ -90,7 +138,7 @@ export class Conversation {
     const started = performance.now()
     clock?.callOpened()
     try {
-      const options: CallOptions = { signal, onWait: (waiting, lostMs) => clock?.wait(waiting, lostMs) }
+      const options: CallOptions = { signal, beforeSend: (url) => this.#admit(request.model, url), onWait: (waiting, lostMs) => clock?.wait(waiting, lostMs) }
       const reply = await chargedCall(model, request, options, (cost, wasted) => {
         if (wasted) meter.add('waste', cost)
         charge(cost)

@@ -1,4 +1,4 @@
-import { StorageError } from '../../files/index.js'
+import { InputError, StorageError } from '../../files/index.js'
 import {
   connectModel,
   defaultRequestTimeout,
@@ -67,7 +67,7 @@ export class Session implements TrialHost {
       if (!(await this.#admit(block)) || this.halted) return undefined
       const made = await suite.run(cell, this)
       record = made && withoutSecrets(made)
-      if (record?.bill?.tokens === null) record.budgeted = this.#budget.chargedTo(cellKey(cell))
+      if (record?.bill?.tokens === null || (record?.bill?.costUsd === null && this.settings.budgetUsd !== undefined)) record.budgeted = this.#budget.chargedTo(cellKey(cell))
       if (record) this.#journal?.append({ record })
       return record
     } catch (error) {
@@ -95,6 +95,15 @@ export class Session implements TrialHost {
     const model = this.#models.get(timeout) ?? this.#connect(timeout)
     this.#models.set(timeout, model)
     return model
+  }
+
+  admitCall(model: string | undefined, url: string | undefined): void {
+    try {
+      this.#budget.admitCall(model, url)
+    } catch (error) {
+      if (error instanceof InputError) this.halt(error)
+      throw error
+    }
   }
 
   charge(cell: Cell, charge: CallCost): void {

@@ -35,11 +35,12 @@ export function transport({ url, authorization }: Backend, timeoutMs: number, en
   }
 }
 
-async function openDispatcher(url: URL, env: NodeJS.ProcessEnv): Promise<Dispatcher> {
+/** A `maxResponseSize` of -1 sets no limit. */
+export async function openDispatcher(url: URL, env: NodeJS.ProcessEnv, maxResponseSize = LARGEST_RESPONSE_BYTES): Promise<Dispatcher> {
   // Loaded at the first call, since it is large and a mock run makes none.
   const { Agent, EnvHttpProxyAgent } = await import('undici')
   // undici's own limits would end a slow model's answer after 300 s, whatever our deadline is.
-  const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize: LARGEST_RESPONSE_BYTES }
+  const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize }
   const proxy = proxyFor(url, env)
   if (proxy === undefined) return new Agent(options)
   const noProxy = env['no_proxy'] ?? env['NO_PROXY'] ?? ''

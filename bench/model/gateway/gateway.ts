@@ -36,6 +36,8 @@ type Incoming = Omit<Relay, 'reader' | 'timeoutMs' | 'signal' | 'onChunk'>
 export class Gateway {
   /** What it would not pass on, each once. */
   readonly refusals = new Set<string>()
+  /** It has sent a model call on. */
+  wasCalled = false
   readonly #options: GatewayOptions
   readonly #host: GatewayHost
   readonly #ledger: Ledger
@@ -86,11 +88,6 @@ export class Gateway {
   /** The first request of each conversation, in the order in which they ended. */
   get openings(): readonly WireRequest[] {
     return this.#ledger.openings
-  }
-
-  /** How many model calls it has sent on. */
-  get calls(): number {
-    return this.#ledger.ends.length
   }
 
   /** The base URL to give an agent in place of the provider's. */
@@ -160,6 +157,7 @@ export class Gateway {
       sendError(response, 402, messageOf(error))
       return this.#stopper.abort(error)
     }
+    this.wasCalled = true
     const reader = new ReplyReader(protocol)
     const ended = await this.#relay(incoming, reader)
     const request = { ...head, messages: protocol.messages(body) }
