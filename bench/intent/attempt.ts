@@ -85,6 +85,7 @@ export class Attempt {
         chat: this.#trajectory.recording('agent', this.#agentChat),
         signal: trial.signal,
         measure: trial.measure,
+        gateway: trial.gateway,
         used: ({ turns, ...spending }) => {
           this.#turns = turns
           this.#isMetered = true

@@ -16,6 +16,8 @@ const armSpecSchema = z
     instructions: z.string().min(1).optional(),
     /** `map` is arm C's control: the map and the user's answer, with no model. */
     layer: z.enum(['intent', 'map', 'none']).optional(),
+    /** `off` hands a preset or a command the real key, unmetered. */
+    gateway: z.enum(['on', 'off']).optional(),
     /** An edit format, for which the built-in agent gets an `edit` tool. */
     editTool: z.string().min(1).optional(),
   })

@@ -1,4 +1,4 @@
-import type { Chat, ChatRequest, MockReply, Spending } from '../../model/index.js'
+import type { Chat, ChatRequest, Gateway, GatewayOptions, MockReply, Spending } from '../../model/index.js'
 import type { Gates } from './settings.js'
 import type { MetricSpec } from '../plan/plan.js'
 
@@ -23,6 +23,8 @@ export interface Trial {
   readonly signal: AbortSignal
   /** Calls the run's model: metered, retried, saved, and replayable. */
   readonly chat: Chat
+  /** Opens a loopback endpoint through which a program's model calls are metered, with the purpose `agent`. */
+  gateway: (options: GatewayOptions) => Promise<Gateway>
   /** What the calls with this `purpose` have used so far. */
   spent: (purpose: string) => Spending
   /** Counts what was used outside `chat`, such as by an agent CLI. */

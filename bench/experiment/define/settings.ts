@@ -21,6 +21,7 @@ const ratesSchema = z.strictObject({
   input: z.number().min(0),
   output: z.number().min(0),
   cached: z.number().min(0).optional(),
+  cacheWrite: z.number().min(0).optional(),
 })
 
 /** What the config file, the command line and the reporter's options have in common. */

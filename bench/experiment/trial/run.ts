@@ -23,6 +23,8 @@ export interface TrialHost {
   halt: (cause: Error) => void
   model: (timeout: number, script: MockScript | undefined) => ChatModel
   replies: Replies | undefined
+  /** Throws when no call to this model may start. */
+  admitCall: (model: string | undefined, url: string | undefined) => void
   charge: (cell: Cell, cost: CallCost) => void
   /** Saves the files and returns their paths. */
   attach: (cell: Cell, files: Map<string, string>) => string[] | undefined
@@ -76,6 +78,8 @@ class RunningTrial<T extends Task, Output, Context> {
       replies: host.replies,
       meter: this.#meter,
       clock: () => this.#clock,
+      settings,
+      admit: (model, url) => host.admitCall(model, url),
       charge: (charge) => host.charge(cell, charge),
     })
     this.#trial = {
@@ -85,6 +89,11 @@ class RunningTrial<T extends Task, Output, Context> {
       mock: settings.mock,
       signal,
       chat: (request) => this.#conversation.chat(request),
+      gateway: async (options) => {
+        const gateway = await this.#conversation.gateway(options)
+        this.#trial.defer(() => gateway.close())
+        return gateway
+      },
       spent: (purpose) => this.#meter.of(purpose),
       spend: (purpose, spending) => {
         this.#meter.add(purpose, spending)
@@ -215,7 +224,7 @@ class RunningTrial<T extends Task, Output, Context> {
   #record(outcome: TrialStatus): TrialRecord {
     const { cell, settings, arm, model, hashes } = this.#setup
     const { isolation = 'none', ...conditions } = this.#setup.conditions
-    const { sent } = this.#conversation
+    const { sent, answeredBy } = this.#conversation
     const usedModel = sent !== undefined || this.#meter.byArm !== undefined
     return {
       ...cell,
@@ -223,7 +232,7 @@ class RunningTrial<T extends Task, Output, Context> {
       ...outcome,
       metrics: outcome.status === 'skipped' ? {} : { ...this.#harnessMetrics(), ...this.#notes.metrics },
       run: settings.run,
-      model: usedModel ? (settings.mock ? 'mock' : model) : undefined,
+      model: answeredBy ?? (usedModel ? (settings.mock ? 'mock' : model) : undefined),
       seed: this.#trial.seed,
       settings: (arm.settings ?? sent) && { ...arm.settings, sent },
       isolation: String(isolation),

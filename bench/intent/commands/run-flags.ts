@@ -4,7 +4,7 @@ import { commaList, positiveNumber, repeatable, wholeNumber } from '../../termin
 type ArmFields = Record<string, string>
 
 const ARM_KEYS = new Map([
-  ...['prompt', 'instructions', 'model', 'agent', 'layer', 'command'].map((key) => [key, key] as const),
+  ...['prompt', 'instructions', 'model', 'agent', 'layer', 'gateway', 'command'].map((key) => [key, key] as const),
   ['edit-tool', 'editTool'],
 ])
 

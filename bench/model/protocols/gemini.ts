@@ -47,8 +47,8 @@ const messagesSchema = z.object({
 })
 
 function messages(body: unknown): WireMessage[] {
-  const { contents = [], ...rest } = messagesSchema.safeParse(body).data ?? {}
-  const system = joinTexts((rest.systemInstruction ?? rest.system_instruction)?.parts ?? [])
+  const { contents = [], systemInstruction: camel, system_instruction: snake } = messagesSchema.safeParse(body).data ?? {}
+  const system = joinTexts((camel ?? snake)?.parts ?? [])
   const turns = contents.flatMap(({ role, parts }): WireMessage[] => {
     const results = parts
       .flatMap((part) => part.functionResponse ?? part.function_response ?? [])

@@ -16,10 +16,10 @@ const headSchema = z.object({
 const SEARCHING_MODEL = /:online$|-search-(?:preview|api)/
 
 export function head(body: unknown): RequestHead {
-  const { model, tools = [], plugins = [], ...options } = headSchema.safeParse(body).data ?? {}
+  const { model, tools = [], plugins = [], web_search_options: search, search_parameters: live } = headSchema.safeParse(body).data ?? {}
   const searches =
-    options.web_search_options !== undefined ||
-    (options.search_parameters !== undefined && options.search_parameters.mode !== 'off') ||
+    search !== undefined ||
+    (live !== undefined && live.mode !== 'off') ||
     plugins.some(({ id }) => id === 'web') ||
     SEARCHING_MODEL.test(model ?? '')
   const hosted = tools.flatMap(({ type = '' }) => (/web_|browser_|^mcp$/.test(type) ? [type] : []))

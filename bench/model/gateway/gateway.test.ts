@@ -1,0 +1,186 @@
+import { expect, onTestFinished, test } from 'vitest'
+import { Fault } from '../../files/errors.js'
+import { startProvider, STUB_BILL, STUB_KEY } from '../../testing/stub-provider.js'
+import { openGateway } from './open.js'
+
+const schema = { type: 'object' }
+const tool = { name: 'shell', description: 'Runs it' }
+
+/** One conversation in each format: instructions, a request, a tool and its result. */
+const FORMATS = {
+  'chat-completions': (stream) => ['/v1/chat/completions', {
+    model: 'm', stream, tools: [{ type: 'function', function: { ...tool, parameters: schema } }],
+    messages: [{ role: 'developer', content: 'Rules' }, { role: 'user', content: [{ type: 'text', text: 'Fix' }] }, { role: 'tool', tool_call_id: 'c', content: '"out"' }],
+  }],
+  responses: (stream) => ['/v1/responses', {
+    model: 'm', stream, instructions: 'Rules', tools: [{ type: 'function', ...tool, parameters: schema }],
+    input: [{ role: 'user', content: [{ type: 'input_text', text: 'Fix' }] }, { type: 'function_call_output', call_id: 'c', output: '"out"' }],
+  }],
+  'anthropic-messages': (stream) => ['/v1/messages?beta=true', {
+    model: 'm', stream, system: [{ type: 'text', text: 'Rules' }], tools: [{ ...tool, input_schema: schema }],
+    messages: [{ role: 'user', content: 'Fix' }, { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c', content: '"out"' }] }],
+  }],
+  gemini: (stream) => [`/v1/models/m:${stream ? 'streamGenerateContent?alt=sse' : 'generateContent'}`, {
+    systemInstruction: { parts: [{ text: 'Rules' }] }, tools: [{ functionDeclarations: [{ ...tool, parametersJsonSchema: schema }] }],
+    contents: [{ role: 'user', parts: [{ text: 'Fix' }] }, { role: 'user', parts: [{ functionResponse: { id: 'c', name: 'shell', response: 'out' } }] }],
+  }],
+}
+const NAMES = Object.keys(FORMATS)
+
+async function rig(script, { keys = [STUB_KEY], admit = () => undefined, ...options } = {}) {
+  const provider = await startProvider(script)
+  const [calls, charges, excused] = [[], [], []]
+  const gateway = await openGateway(
+    { upstreams: [{ provider: 'openai', baseUrl: `${provider.origin}/v1`, keys }], onCall: (call) => calls.push(call), ...options },
+    {
+      prices: { m: { input: 10, output: 100, cached: 1, cacheWrite: 20 } },
+      timeoutMs: 5000,
+      admit,
+      charge: (cost, wasted) => charges.push({ ...cost, wasted }),
+      excuse: (ms) => excused.push(ms),
+    },
+  )
+  onTestFinished(() => gateway.close().then(provider.close))
+  const base = gateway.baseUrlOf('openai').replace(/\/v1$/, '')
+  const send = ([path, body], headers = { authorization: `Bearer ${gateway.conceal(STUB_KEY)}` }, origin = base) =>
+    fetch(origin + path, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) })
+  const call = async (name = 'responses', more = {}) => {
+    const [path, body] = FORMATS[name](true)
+    return (await send([path, { ...body, ...more }])).text().catch(() => 'broken')
+  }
+  return { provider, gateway, calls, charges, excused, send, call }
+}
+
+test.each(NAMES.flatMap((name) => [[name, true], [name, false]]))('%s (stream: %s) passes unchanged and is read', async (name, stream) => {
+  const toolCalls = [{ name: 'shell', arguments: { line: 'é' } }, { name: 'shell', arguments: { line: 'b' } }]
+  const script = () => ({ model: 'm-2031', text: 'Héllo', toolCalls })
+  const { provider, calls, charges, send, gateway } = await rig(script)
+  const twin = await startProvider(script)
+  onTestFinished(twin.close)
+  const request = FORMATS[name](stream)
+  expect(await (await send(request)).text()).toBe(await (await send(request, {}, twin.origin)).text())
+  expect(provider.requests).toMatchObject([{ path: request[0], json: JSON.stringify(request[1]), headers: { authorization: `Bearer ${STUB_KEY}` } }])
+  expect(calls).toMatchObject([{ protocol: name, reply: { model: 'm-2031', text: 'Héllo', toolCalls, usage: { prompt: 1000, completion: 50, cached: 300 } } }])
+  expect(gateway.openings).toMatchObject([{
+    model: 'm',
+    tools: [{ ...tool, parameters: schema }],
+    messages: [{ role: 'system', text: 'Rules' }, { role: 'user', text: 'Fix' }, { role: 'tool', callId: 'c', text: '"out"' }],
+  }])
+  const written = name === 'gemini' ? 0 : STUB_BILL.cacheWrite
+  const costUsd = expect.closeTo(((700 - written) * 10 + written * 20 + 300 + 50 * 100) / 1e6, 12)
+  expect(charges).toMatchObject([{ tokens: 1050, costUsd, wasted: false }])
+  expect(gateway.verdict()).toEqual({})
+})
+
+test("only the trial's token is answered, in whichever place a protocol puts its key", async () => {
+  const { provider, gateway, send } = await rig()
+  const other = await rig()
+  const token = gateway.conceal(STUB_KEY)
+  for (const key of ['', STUB_KEY, other.gateway.conceal(STUB_KEY)])
+    expect((await send(['/v1/models'], { 'x-api-key': key })).status).toBe(401)
+  expect((await send(['/v1/../admin'])).status).toBe(401)
+  expect(provider.otherPaths).toEqual([])
+  await send([`/v1/models?key=${token}`], {})
+  await send(FORMATS.gemini(false), { 'x-goog-api-key': token })
+  expect(provider.otherPaths).toEqual([`/v1/models?key=${STUB_KEY}`])
+  expect(provider.requests[0].headers['x-goog-api-key']).toBe(STUB_KEY)
+})
+
+test("a program's own login passes through, and its 401 may be overcome", async () => {
+  const { provider, gateway, send } = await rig((_, index) => (index === 0 ? { error: { status: 401, message: 'Expired' } } : {}), { keys: [] })
+  await send(FORMATS.responses(false), { authorization: 'Bearer old' })
+  await send(FORMATS.responses(false), { authorization: 'Bearer new' })
+  expect(provider.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer old', 'Bearer new'])
+  expect([gateway.signal.aborted, gateway.verdict()]).toEqual([false, {}])
+  expect((await send(['/v1/models'], {}, `http://${gateway.host}/openai`)).status).toBe(401)
+})
+
+test('a path that costs nothing passes, and one that it cannot meter does not', async () => {
+  const { provider, charges, send } = await rig()
+  expect((await send(['/v1/messages/count_tokens', {}])).status).toBe(200)
+  expect((await send(['/v1/batches', {}])).status).toBe(403)
+  expect([provider.otherPaths, charges]).toEqual([['/v1/messages/count_tokens'], []])
+})
+
+test.each([
+  ['chat-completions', { web_search_options: {} }],
+  ['chat-completions', { model: 'm:online' }],
+  ['responses', { tools: [{ type: 'web_search' }] }],
+  ['anthropic-messages', { tools: [{ type: 'web_fetch_20250910', name: 'web_fetch' }] }],
+  ['gemini', { tools: [{ google_search: {} }] }],
+])("%s with %j needs every host to be open", async (name, more) => {
+  const sealed = await rig()
+  expect(await sealed.call(name, more)).toContain("--allow-host '*'")
+  expect(sealed.provider.requests).toEqual([])
+  const open = await rig(undefined, { webTools: true })
+  await open.call(name, more)
+  expect(open.calls).toHaveLength(1)
+})
+
+test.each([
+  [529, 'Overloaded', 'provider', false],
+  [429, 'Slow down', 'provider', false],
+  [429, 'You exceeded your current quota', 'quota', false],
+  [401, 'Who are you?', 'auth', true],
+  [429, 'usage_limit_reached', 'quota', true],
+  [400, 'You have reached your specified API usage limits', 'quota', true],
+  [403, 'Key limit exceeded', 'quota', true],
+  [400, 'prompt is too long', 'miss', false],
+  [400, "However, the model's context length is only 4096 tokens", 'miss', false],
+  [500, 'error parsing tool call', 'miss', false],
+])('a last answer of %d "%s" is %s', async (status, message, kind, stopsAtOnce) => {
+  const { gateway, call, charges } = await rig(() => ({ error: { status, message: `${message} ${STUB_KEY}` } }))
+  expect(await call()).toContain(`${message} [redacted]`)
+  const { fault, miss } = gateway.verdict()
+  expect([fault?.kind ?? (miss && 'miss'), gateway.signal.aborted, charges]).toEqual([kind, stopsAtOnce, []])
+})
+
+test("an outage that the agent overcame is no fault, and its time is not the arm's", async () => {
+  const { gateway, call, excused } = await rig((_, index) => (index === 0 ? { error: { status: 503, message: 'Down' } } : {}))
+  await call()
+  await call()
+  expect(gateway.verdict()).toEqual({})
+  expect(excused[0]).toBeGreaterThan(0)
+})
+
+test("a side call neither hides the outage of the agent's work nor makes one", async () => {
+  for (const worksFail of [true, false]) {
+    const { gateway, call } = await rig(({ tools }) => (tools.length > 0 === worksFail ? { error: { status: 500, message: 'Down' } } : {}))
+    await call()
+    await call('responses', { tools: [] })
+    expect(gateway.verdict().fault?.kind).toBe(worksFail ? 'provider' : undefined)
+  }
+})
+
+test.each(NAMES)('%s: a last reply at its output limit is a miss', async (name) => {
+  const { gateway, call } = await rig(() => ({ finish: 'length' }))
+  await call(name)
+  expect(gateway.verdict()).toEqual({ miss: expect.stringContaining('output limit') })
+})
+
+test.each(NAMES)('%s: a stream that is cut half way breaks for the agent too, and is billed as waste', async (name) => {
+  const { gateway, call, calls, charges } = await rig(() => ({ halfWay: 'break' }))
+  expect(await call(name)).toBe('broken')
+  await gateway.close()
+  expect(gateway.verdict().fault?.kind).toBe('provider')
+  expect([calls, charges]).toMatchObject([[], [{ wasted: true }]])
+})
+
+test("a stream's start reaches the agent before its end exists, and closing leaves no listener", async () => {
+  const { gateway, send, charges } = await rig(() => ({ halfWay: 'hang' }))
+  const { value } = await (await send(FORMATS['anthropic-messages'](true))).body.getReader().read()
+  expect(Buffer.from(value).toString()).toContain('message_start')
+  await gateway.close()
+  expect(charges).toMatchObject([{ wasted: true, estimate: { prompt: 1000 } }])
+  await expect(send(['/v1/models'])).rejects.toThrow('fetch failed')
+})
+
+test('a call that is not admitted never reaches the provider, and stops the agent', async () => {
+  const spent = new Fault('budget', 'Spent.')
+  const admit = () => {
+    throw spent
+  }
+  const { gateway, provider, call } = await rig(undefined, { admit })
+  expect(await call()).toContain('Spent.')
+  expect([provider.requests, gateway.signal.reason]).toEqual([[], spent])
+})
