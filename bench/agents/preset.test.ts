@@ -3,18 +3,14 @@ import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { FIX, sumBench, testRig } from '../testing/intent-bench.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'
-import { startStub } from '../testing/stub-server.js'
+import { startProvider } from '../testing/stub-provider.js'
 
-const EVENTS = [
-  { type: 'item.completed', item: { id: '1', type: 'agent_message', text: 'Fixed.' } },
-  { type: 'turn.completed', usage: { input_tokens: 900, cached_input_tokens: 0, output_tokens: 100 } },
-]
+const CALL = `curl -s "$OPENAI_BASE_URL/responses" -H "authorization: Bearer $OPENAI_API_KEY" -d '{"model":"codex-model"}'`
 
 /** Puts a stand-in for codex first on PATH. It leaves a mark when it runs. */
 function standIn(env = {}) {
   const folder = scratchFolder()
-  const events = EVENTS.map((event) => `echo '${JSON.stringify(event)}'`).join('\n')
-  writeFiles(folder, { codex: `#!/bin/sh\ntouch ${folder}/ran\ncat - AGENTS.md > src/told.txt\n${FIX}\n${events}\n` })
+  writeFiles(folder, { codex: `#!/bin/sh\ntouch ${folder}/ran\ncat - AGENTS.md > src/told.txt\n${FIX}\n${CALL}\n` })
   chmodSync(join(folder, 'codex'), 0o755)
   const variables = { PATH: `${folder}:${process.env.PATH}`, HOME: folder, OPENAI_API_KEY: 'dummy', ...env }
   for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value)
@@ -23,7 +19,7 @@ function standIn(env = {}) {
 }
 
 test("a preset gets its own model and instruction file, behind a layer that uses the run's model", async () => {
-  const stub = await startStub({ reply: () => 'Make sum add.' })
+  const stub = await startProvider(({ protocol }) => ({ text: protocol === 'responses' ? 'Fixed.' : 'Make sum add.' }))
   onTestFinished(() => stub.close())
   const codex = standIn(stub.env)
   const layer = async ({ request, chat }) => (await chat({ messages: [{ role: 'user', content: request }] })).text
@@ -34,8 +30,8 @@ test("a preset gets its own model and instruction file, behind a layer that uses
     { mock: false, model: 'run-model' },
   )
   const record = await rig.run('sum', 'X')
-  expect(record).toMatchObject({ status: 'passed', model: 'codex-model', metrics: { agentTokens: 1000 } })
-  expect(record.metrics.tokens).toBe(1000 + record.metrics.intentTokens)
+  expect(record).toMatchObject({ status: 'passed', model: 'codex-model', metrics: { agentTokens: 1050 } })
+  expect(record.metrics.tokens).toBe(1050 + record.metrics.intentTokens)
   expect(JSON.stringify(stub.requests)).toContain('"model":"run-model"')
   expect(rig.attachment(record, 'diff.patch')).toContain('+Make sum add.Use tabs.')
   expect(rig.attachment(record, 'trajectory.json')).toContain('Fixed.')

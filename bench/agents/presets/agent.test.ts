@@ -7,9 +7,7 @@ import { prepareTemplate } from '../../workspace/index.js'
 import { presetAgent } from './agent.js'
 
 const KEYS = { OPENAI_API_KEY: 'sk-openai-0001', ANTHROPIC_API_KEY: 'sk-anthropic-0002', GEMINI_API_KEY: 'gemini-0003' }
-const DONE = `echo '{"type":"turn.completed","usage":{"input_tokens":10,"output_tokens":2}}'`
-const SAYS = (text) =>
-  `echo "{\\"type\\":\\"item.completed\\",\\"item\\":{\\"id\\":\\"1\\",\\"type\\":\\"agent_message\\",\\"text\\":\\"${text}\\"}}"`
+const SAYS = (text) => `echo '${JSON.stringify({ type: 'text', part: { text } })}'`
 
 /** Runs a preset on a shell script that stands in for its program. */
 async function standIn(name, script, { env = KEYS, model, homeFiles, controller = new AbortController() } = {}) {
@@ -55,11 +53,11 @@ test.each([
 test('a login is copied only for want of a key, into a home that is then removed, and never shows', async () => {
   const token = 'a-very-long-refresh-token-0123456789'
   const homeFiles = { '.codex/auth.json': JSON.stringify({ token }), '.ssh/id': 'private' }
-  const script = `printf %s "$HOME" > home; (cd "$HOME"; find . -type f | sort) > files; ${SAYS(token)}; ${DONE}`
-  const { read, reports } = await standIn('codex', script, { env: {}, homeFiles })
+  const script = `printf %s "$HOME" > home; (cd "$HOME"; find . -type f | sort) > files; echo '{"type":"error","message":"${token}"}'`
+  const { read, end } = await standIn('codex', script, { env: {}, homeFiles })
   expect(read('files')).toBe('./.codex/auth.json\n./.codex/config.toml\n')
   expect(existsSync(read('home'))).toBe(false)
-  expect(reports[0].steps[1].message).toBe('[redacted]')
+  expect(end.message).toContain('[redacted]')
   for (const env of [KEYS, { OPENAI_BASE_URL: 'http://127.0.0.1:1/v1' }]) {
     expect((await standIn('codex', script, { env, homeFiles })).read('files')).toBe('./.codex/config.toml\n')
   }
@@ -73,7 +71,7 @@ test("of opencode's logins, only the model's provider is copied", async () => {
 })
 
 test('an agent that is stopped still reports its steps so far', async () => {
-  const { end, reports } = await standIn('codex', `${SAYS('Waiting')}; sleep 60`)
+  const { end, reports } = await standIn('opencode', `${SAYS('Waiting')}; sleep 60`)
   expect(end.message).toBe('Time is up')
   expect(reports).toMatchObject([{ tokens: null, costUsd: null, steps: [{ source: 'user' }, { message: 'Waiting' }] }])
 })
@@ -83,18 +81,11 @@ test('an agent that is stopped while its provider fails has met a fault', async 
   expect((await standIn('claude', `echo '${retrying}'; sleep 60`)).end).toMatchObject({ kind: 'provider' })
 })
 
-test('a program that fails before it begins is a fault; one that dies at work is judged by its tree', async () => {
+test('a program that fails before it begins has crashed; one that dies at work is judged by its tree', async () => {
   const early = await standIn('codex', 'echo "unexpected argument --json" >&2; exit 2')
-  expect(early.end).toMatchObject({ kind: 'spawn', message: expect.stringContaining('unexpected argument') })
-  const late = await standIn('codex', `${SAYS('Hello')}; exit 3`)
-  expect(late.end).toEqual({ remark: 'codex exited 3 without a final report.' })
-})
-
-test("aider's log gives its figures", async () => {
-  const sent = '{"event":"message_send","properties":{"prompt_tokens":1234,"completion_tokens":6,"cost":0}}'
-  const script = `echo '${sent}' > "$HOME/events.jsonl"; echo 'Tokens: 1.2k sent, 6 received.'`
-  const { reports } = await standIn('aider', script, { model: 'unheard-of' })
-  expect(reports).toMatchObject([{ tokens: 1240, costUsd: null, turns: 1 }])
+  expect(early.end).toMatchObject({ crashed: true, remark: expect.stringContaining('unexpected argument') })
+  const late = await standIn('opencode', `${SAYS('Hello')}; exit 3`)
+  expect(late.end).toEqual({ remark: 'opencode exited 3 without a final report.' })
 })
 
 test('a program that is not installed is named with its cure, and an unknown name is no preset', () => {

@@ -22,12 +22,10 @@ function outcome(name, output) {
 }
 
 test.each([
-  ['codex', 3, null, ['command_execution', 'file_change'], 0.00825],
-  ['claude', 2, 2, ['Bash'], 0.00642],
+  ['claude', 2, 2, [], 0.00642],
   ['opencode', 2, 2, ['bash'], 0.0055],
   ['gemini', 2, 2, ['run_shell_command'], 0.00305],
-  ['aider', 2, 2, [], 0.0055],
-])('a good run of %s gives its tokens, cost, turns and steps', (name, calls, turns, tools, costUsd) => {
+])('without the gateway, a good run of %s gives its tokens, cost, turns and steps', (name, calls, turns, tools, costUsd) => {
   const { steps, uses, ...rest } = presets[name].read(captured(name).ok)
   expect(rest).toEqual({ turns, ending: { kind: 'finished' } })
   expect(totalOf(uses, 'gpt-4o', undefined)).toMatchObject({
