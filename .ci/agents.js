@@ -38,7 +38,7 @@ const TASK = {
   id: 'sum',
   fixture: 'sum',
   messy_request: 'The totals of sum.js are off.',
-  oracle: { must_change: ['sum.js'], checks: ["grep -q 'a + b' sum.js"] },
+  oracle: { must_change: ['sum.js'], may_change: ['seen.txt'], checks: ["grep -q 'a + b' sum.js"] },
 }
 
 /** Runs the fix once, in the program's own shell tool. aider has none, and takes an edit. */
@@ -51,7 +51,11 @@ function model({ tools, messages }) {
 
 /** Runs the arms as a user would, and returns the records. */
 async function run(folder, provider, arms) {
-  const files = { 'bench/tasks/sum.yaml': JSON.stringify(TASK), 'bench/fixtures/sum/sum.js': `${BROKEN}\n`, 'home/.keep': '' }
+  const files = {
+    'bench/tasks/sum.yaml': JSON.stringify(TASK),
+    'bench/fixtures/sum/sum.js': `${BROKEN}\n`,
+    'home/.keep': '',
+  }
   for (const [path, text] of Object.entries(files)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true })
     writeFileSync(join(folder, path), text)
@@ -60,7 +64,13 @@ async function run(folder, provider, arms) {
   const { all } = await execa(
     process.execPath,
     [join(root, 'bin/intentbench.js'), 'run', ...flags, ...arms.flatMap((arm) => ['--arm', arm])],
-    { cwd: folder, env: { PATH: process.env.PATH, HOME: join(folder, 'home'), ...provider.env }, extendEnv: false, reject: false, all: true },
+    {
+      cwd: folder,
+      env: { PATH: process.env.PATH, HOME: join(folder, 'home'), ...provider.env },
+      extendEnv: false,
+      reject: false,
+      all: true,
+    },
   )
   try {
     return JSON.parse(readFileSync(join(folder, 'out/results.raw.json'), 'utf8')).records
@@ -71,7 +81,15 @@ async function run(folder, provider, arms) {
 
 async function check({ agent, model: name, protocol }, folder, provider) {
   const [record] = await run(folder, provider, [`X:agent=${agent},model=${name}`])
-  const attached = (file) => readFileSync(join(folder, 'out', record.attachments.find((path) => path.endsWith(file))), 'utf8')
+  const attached = (file) =>
+    readFileSync(
+      join(
+        folder,
+        'out',
+        record.attachments.find((path) => path.endsWith(file)),
+      ),
+      'utf8',
+    )
   const { steps } = JSON.parse(attached('trajectory.json'))
   deepEqual(
     {
@@ -80,11 +98,21 @@ async function check({ agent, model: name, protocol }, folder, provider) {
       calls: record.metrics.turns,
       isPriced: record.metrics.costUsd > 0,
       protocols: [...new Set(provider.requests.map((request) => request.protocol))],
-      providerGotKey: provider.requests.every(({ headers, path }) => JSON.stringify([headers, path]).includes(STUB_KEY)),
+      providerGotKey: provider.requests.every(({ headers, path }) =>
+        JSON.stringify([headers, path]).includes(STUB_KEY),
+      ),
       agentHeldKey: /(?:KEY|TOKEN)=(?:\[redacted|sk-stub)/.test(attached('diff.patch')),
       unanswered: steps.filter((step) => step.tool_calls && !step.observation).length,
     },
-    { status: 'passed', ...provider.billed, isPriced: true, protocols: [protocol], providerGotKey: true, agentHeldKey: false, unanswered: 0 },
+    {
+      status: 'passed',
+      ...provider.billed,
+      isPriced: true,
+      protocols: [protocol],
+      providerGotKey: true,
+      agentHeldKey: false,
+      unanswered: 0,
+    },
   )
   return `${record.metrics.turns} calls, ${record.metrics.tokens} tokens, isolation ${record.isolation}`
 }

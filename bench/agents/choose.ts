@@ -43,7 +43,8 @@ export interface ChosenAgent {
   check?: () => unknown
 }
 
-export type AgentSettings = BuiltInOptions & Pick<Settings, 'mock' | 'prices' | 'budgetUsd' | 'budgetTokens'> & { agentEnv?: readonly string[] }
+export type AgentSettings = BuiltInOptions &
+  Pick<Settings, 'mock' | 'prices' | 'budgetUsd' | 'budgetTokens'> & { agentEnv?: readonly string[] }
 
 export async function chooseAgent(
   choice: AgentChoice,

@@ -1,7 +1,14 @@
 import { existsSync } from 'node:fs'
 import { isAbsolute, resolve } from 'node:path'
 import { Fault, MEBIBYTE } from '../files/index.js'
-import { CappedOutput, commandsIn, describeEnd, pickEnvironment, scriptsOf, type ProcessResult } from '../workspace/index.js'
+import {
+  CappedOutput,
+  commandsIn,
+  describeEnd,
+  pickEnvironment,
+  scriptsOf,
+  type ProcessResult,
+} from '../workspace/index.js'
 import { clipText } from '../text/index.js'
 import { upstreamsIn } from '../model/index.js'
 import type { AgentEnd, Assignment } from './agent.js'
@@ -19,7 +26,8 @@ const HOLDS_KEY = /API_?KEY$/i
 export function chooseCommand(command: string, { gateway }: AgentChoice, settings: AgentSettings): ChosenAgent {
   const isOff = gateway === 'off'
   const handed = pickEnvironment(settings.agentEnv ?? [])
-  const unknownKey = upstreamsIn(handed, process.env).length === 0 && Object.keys(handed).find((name) => HOLDS_KEY.test(name))
+  const unknownKey =
+    upstreamsIn(handed, process.env).length === 0 && Object.keys(handed).find((name) => HOLDS_KEY.test(name))
   const whyUnmetered = isOff
     ? GATEWAY_OFF
     : unknownKey
@@ -39,37 +47,41 @@ export function chooseCommand(command: string, { gateway }: AgentChoice, setting
   }
 }
 
-async function runCommand(command: string, { directive, workbench, trajectory }: Assignment, { env, allowHosts, signal }: Link): Promise<AgentEnd> {
-    trajectory.add('agent', { source: 'user', message: directive })
-    const absent = absentScript(command, workbench.copy.root)
-    const flood = new AbortController()
-    // Kept as it comes, since a command that is killed gives no result.
-    const heard = new CappedOutput(OUTPUT_BYTES)
-    let bytes = 0
-    const onStdout = (chunk: Buffer): void => {
-      heard.add(chunk)
-      if ((bytes += chunk.length) > FLOOD_BYTES) flood.abort()
-    }
-    try {
-      const result = await workbench.runAsAgent(command, {
-        stdin: directive,
-        env,
-        allowHosts,
-        readOnly: workbench.scriptsFor(command),
-        mustStart: absent === undefined,
-        timeoutMs: Infinity,
-        maxOutputBytes: OUTPUT_BYTES,
-        onStdout,
-        signal: AbortSignal.any([signal, flood.signal]),
-      })
-      if (absent !== undefined && result.exitCode !== 0) throw cannotStart(command, absent)
-      trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
-      return result.exitCode === 0 ? {} : { remark: describeFailure(result), crashed: true }
-    } catch (error) {
-      trajectory.add('agent', { source: 'agent', message: heard.text() })
-      if (!flood.signal.aborted) throw error
-      return { unfinished: `The agent's command was stopped after printing ${FLOOD_BYTES / MEBIBYTE} MiB.` }
-    }
+async function runCommand(
+  command: string,
+  { directive, workbench, trajectory }: Assignment,
+  { env, allowHosts, signal }: Link,
+): Promise<AgentEnd> {
+  trajectory.add('agent', { source: 'user', message: directive })
+  const absent = absentScript(command, workbench.copy.root)
+  const flood = new AbortController()
+  // Kept as it comes, since a command that is killed gives no result.
+  const heard = new CappedOutput(OUTPUT_BYTES)
+  let bytes = 0
+  const onStdout = (chunk: Buffer): void => {
+    heard.add(chunk)
+    if ((bytes += chunk.length) > FLOOD_BYTES) flood.abort()
+  }
+  try {
+    const result = await workbench.runAsAgent(command, {
+      stdin: directive,
+      env,
+      allowHosts,
+      readOnly: workbench.scriptsFor(command),
+      mustStart: absent === undefined,
+      timeoutMs: Infinity,
+      maxOutputBytes: OUTPUT_BYTES,
+      onStdout,
+      signal: AbortSignal.any([signal, flood.signal]),
+    })
+    if (absent !== undefined && result.exitCode !== 0) throw cannotStart(command, absent)
+    trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
+    return result.exitCode === 0 ? {} : { remark: describeFailure(result), crashed: true }
+  } catch (error) {
+    trajectory.add('agent', { source: 'agent', message: heard.text() })
+    if (!flood.signal.aborted) throw error
+    return { unfinished: `The agent's command was stopped after printing ${FLOOD_BYTES / MEBIBYTE} MiB.` }
+  }
 }
 
 /** An interpreter starts even when its script is not there, and its exit code would then pass for a miss. */

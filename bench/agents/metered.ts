@@ -45,7 +45,13 @@ export async function behindGateway(
       assignment.used({ tokens: 0, costUsd: 0, turns: ++turns })
     },
   })
-  const link: Link = { ...plain, gateway, env: gateway.environment(handed), allowHosts: [gateway.host, ...plain.allowHosts], signal: AbortSignal.any([signal, gateway.signal]) }
+  const link: Link = {
+    ...plain,
+    gateway,
+    env: gateway.environment(handed),
+    allowHosts: [gateway.host, ...plain.allowHosts],
+    signal: AbortSignal.any([signal, gateway.signal]),
+  }
   const [ran] = await Promise.allSettled([run(link)])
   await gateway.close()
   gateway.signal.throwIfAborted()
@@ -78,5 +84,7 @@ function joined(own: Upstream | undefined, handed: Upstream[]): Upstream[] {
 /** Refuses a budget for an agent whose calls would not pass the gateway. */
 export function requireMetered({ budgetUsd, budgetTokens }: AgentSettings, who: string, why: string | undefined): void {
   if ((budgetUsd ?? budgetTokens) !== undefined && why !== undefined)
-    throw new InputError(`The budget cannot be kept: ${who} would call its model unmetered, ${why}, or remove the budget.`)
+    throw new InputError(
+      `The budget cannot be kept: ${who} would call its model unmetered, ${why}, or remove the budget.`,
+    )
 }

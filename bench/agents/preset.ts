@@ -41,6 +41,8 @@ export function choosePreset(name: string, { model, gateway }: AgentChoice, sett
       requireMetered(settings, name, isOff ? GATEWAY_OFF : preset.upstream ? undefined : NO_BASE_URL)
     },
     run: (assignment) =>
-      isOff ? run(assignment, direct(assignment)) : behindGateway(assignment, preset.upstream, (link) => run(assignment, link)),
+      isOff
+        ? run(assignment, direct(assignment))
+        : behindGateway(assignment, preset.upstream, (link) => run(assignment, link)),
   }
 }

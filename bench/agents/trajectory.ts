@@ -11,7 +11,13 @@ export interface Step {
   model_name?: string
   tool_calls?: { tool_call_id: string; function_name: string; arguments: Record<string, unknown> }[]
   observation?: { results: { source_call_id?: string; content: string }[] }
-  metrics?: { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number; extra?: Record<string, number> }
+  metrics?: {
+    prompt_tokens?: number
+    completion_tokens?: number
+    cached_tokens?: number
+    cost_usd?: number
+    extra?: Record<string, number>
+  }
   llm_call_count?: number
   extra?: Record<string, unknown>
 }

@@ -46,7 +46,10 @@ export class WireSteps {
       source: 'agent',
       model_name: reply.model ?? request.model,
       message: reply.text,
-      tool_calls: calls.length > 0 ? calls.map((call) => ({ tool_call_id: call.id, function_name: call.name, arguments: call.arguments })) : undefined,
+      tool_calls:
+        calls.length > 0
+          ? calls.map((call) => ({ tool_call_id: call.id, function_name: call.name, arguments: call.arguments }))
+          : undefined,
       metrics: {
         prompt_tokens: usage?.prompt,
         completion_tokens: usage?.completion,

@@ -8,7 +8,18 @@ export class StorageError extends Error {
   override readonly name: string = 'StorageError'
 }
 
-export const faultKinds = ['provider', 'stalled', 'spawn', 'scorer', 'task', 'replay', 'auth', 'quota', 'disk', 'budget'] as const
+export const faultKinds = [
+  'provider',
+  'stalled',
+  'spawn',
+  'scorer',
+  'task',
+  'replay',
+  'auth',
+  'quota',
+  'disk',
+  'budget',
+] as const
 export type FaultKind = (typeof faultKinds)[number]
 
 /** A fault from outside the arm. A trial that meets one is `errored`: missing data, never a miss. */

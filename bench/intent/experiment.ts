@@ -46,7 +46,13 @@ export async function intentExperiment(
 ): Promise<Experiment<IntentTask, Attempt, Attempt>> {
   const settings = settingsFrom(design, run)
   distrustVariables(settings.agentEnv)
-  const { arms, defaultArms } = await armsFrom(design, { ...settings, mock: run.mock, prices: run.prices, budgetUsd: run.budgetUsd, budgetTokens: run.budgetTokens })
+  const { arms, defaultArms } = await armsFrom(design, {
+    ...settings,
+    mock: run.mock,
+    prices: run.prices,
+    budgetUsd: run.budgetUsd,
+    budgetTokens: run.budgetTokens,
+  })
   const named = run.arms?.filter((name) => arms.has(name)) ?? []
   const running = (named.length > 0 ? named : defaultArms).flatMap((name) => arms.get(name) ?? [])
   for (const { agent } of running) await agent.check?.()

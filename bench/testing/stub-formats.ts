@@ -43,7 +43,10 @@ function chatCompletions({ id, model, text, toolCalls, finish, bill }: StubReply
   }
   const reason = calls.length > 0 ? 'tool_calls' : finish
   const head = { id, model, created: 1, object: 'chat.completion.chunk' }
-  const chunk = (delta: object, end: string | null = null): Record<string, unknown> => ({ ...head, choices: [{ index: 0, delta, finish_reason: end }] })
+  const chunk = (delta: object, end: string | null = null): Record<string, unknown> => ({
+    ...head,
+    choices: [{ index: 0, delta, finish_reason: end }],
+  })
   const message = { role: 'assistant', content: text || null, tool_calls: calls.length > 0 ? calls : undefined }
   return {
     whole: { ...head, object: 'chat.completion', choices: [{ index: 0, message, finish_reason: reason }], usage },
@@ -52,7 +55,9 @@ function chatCompletions({ id, model, text, toolCalls, finish, bill }: StubReply
       ...halves(text).map((content) => chunk({ content })),
       ...calls.flatMap((call, index) => [
         chunk({ tool_calls: [{ ...call, index, function: { name: call.function.name, arguments: '' } }] }),
-        ...halves(call.function.arguments).map((part) => chunk({ tool_calls: [{ index, function: { arguments: part } }] })),
+        ...halves(call.function.arguments).map((part) =>
+          chunk({ tool_calls: [{ index, function: { arguments: part } }] }),
+        ),
       ]),
       chunk({}, reason),
       { ...head, choices: [], usage },
@@ -91,8 +96,18 @@ function responses({ id, model, text, toolCalls, finish, bill }: StubReply): Wri
   const events = [
     { type: 'response.created', response: { ...head, status: 'in_progress', output: [] } },
     ...whole.output.flatMap((item, index) => [
-      { type: 'response.output_item.added', output_index: index, item: { ...item, ...(item.type === 'message' && { content: [] }) } },
-      ...halves(item.type === 'message' ? text : '').map((delta) => ({ type: 'response.output_text.delta', item_id: item.id, output_index: index, content_index: 0, delta })),
+      {
+        type: 'response.output_item.added',
+        output_index: index,
+        item: { ...item, ...(item.type === 'message' && { content: [] }) },
+      },
+      ...halves(item.type === 'message' ? text : '').map((delta) => ({
+        type: 'response.output_text.delta',
+        item_id: item.id,
+        output_index: index,
+        content_index: 0,
+        delta,
+      })),
       { type: 'response.output_item.done', output_index: index, item },
     ]),
     { type: `response.${status}`, response: whole },
@@ -101,7 +116,12 @@ function responses({ id, model, text, toolCalls, finish, bill }: StubReply): Wri
 }
 
 function anthropicMessages({ id, model, text, toolCalls, finish, bill }: StubReply): Written {
-  const calls = toolCalls.map(({ name, arguments: input }, index) => ({ type: 'tool_use', id: `toolu_${id}_${index}`, name, input }))
+  const calls = toolCalls.map(({ name, arguments: input }, index) => ({
+    type: 'tool_use',
+    id: `toolu_${id}_${index}`,
+    name,
+    input,
+  }))
   const said = text ? [{ type: 'text', text }] : []
   const usage = {
     input_tokens: bill.prompt - bill.cached - bill.cacheWrite,
@@ -109,10 +129,16 @@ function anthropicMessages({ id, model, text, toolCalls, finish, bill }: StubRep
     cache_creation_input_tokens: bill.cacheWrite,
     output_tokens: bill.completion,
   }
-  const end = { stop_reason: calls.length > 0 ? 'tool_use' : finish === 'length' ? 'max_tokens' : 'end_turn', stop_sequence: null }
+  const end = {
+    stop_reason: calls.length > 0 ? 'tool_use' : finish === 'length' ? 'max_tokens' : 'end_turn',
+    stop_sequence: null,
+  }
   const head = { id: `msg_${id}`, type: 'message', role: 'assistant', model }
   const blocks = [
-    ...said.map(() => ({ start: { type: 'text', text: '' }, deltas: halves(text).map((part) => ({ type: 'text_delta', text: part })) })),
+    ...said.map(() => ({
+      start: { type: 'text', text: '' },
+      deltas: halves(text).map((part) => ({ type: 'text_delta', text: part })),
+    })),
     ...calls.map((call) => ({
       start: { ...call, input: {} },
       deltas: halves(JSON.stringify(call.input)).map((part) => ({ type: 'input_json_delta', partial_json: part })),
@@ -121,7 +147,10 @@ function anthropicMessages({ id, model, text, toolCalls, finish, bill }: StubRep
   return {
     whole: { ...head, content: [...said, ...calls], ...end, usage },
     events: [
-      { type: 'message_start', message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } } },
+      {
+        type: 'message_start',
+        message: { ...head, content: [], stop_reason: null, usage: { ...usage, output_tokens: 1 } },
+      },
       ...blocks.flatMap(({ start, deltas }, index) => [
         { type: 'content_block_start', index, content_block: start },
         ...deltas.map((delta) => ({ type: 'content_block_delta', index, delta })),
@@ -143,7 +172,13 @@ function gemini({ model, text, toolCalls, finish, bill }: StubReply): Written {
     totalTokenCount: bill.prompt + bill.completion,
   }
   const chunk = (parts: object[], isLast: boolean): Record<string, unknown> => ({
-    candidates: [{ index: 0, content: { role: 'model', parts }, finishReason: isLast ? (finish === 'length' ? 'MAX_TOKENS' : 'STOP') : undefined }],
+    candidates: [
+      {
+        index: 0,
+        content: { role: 'model', parts },
+        finishReason: isLast ? (finish === 'length' ? 'MAX_TOKENS' : 'STOP') : undefined,
+      },
+    ],
     usageMetadata: isLast ? usageMetadata : { promptTokenCount: bill.prompt },
     modelVersion: model,
   })

@@ -57,15 +57,35 @@ export async function startProvider(script: ProviderScript = () => ({})): Promis
       otherPaths.push(path)
       return sendJson(response, 200, { data: [], models: [], input_tokens: 1, totalTokens: 1 })
     }
-    const request = { protocol: protocol.name, path, headers, json, ...protocol.head(body, pathname), messages: protocol.messages(body) }
+    const request = {
+      protocol: protocol.name,
+      path,
+      headers,
+      json,
+      ...protocol.head(body, pathname),
+      messages: protocol.messages(body),
+    }
     const index = requests.push(request) - 1
     const { error, halfWay, ...said } = await script(request, index)
-    if (error) return sendJson(response, error.status, { type: 'error', error: { type: 'api_error', message: error.message } }, error.headers)
+    if (error)
+      return sendJson(
+        response,
+        error.status,
+        { type: 'error', error: { type: 'api_error', message: error.message } },
+        error.headers,
+      )
     const bill = { ...STUB_BILL, ...said.bill }
-    const defaults = { model: request.model ?? 'stub', text: said.toolCalls ? '' : 'ok', toolCalls: [] }
-    const { whole, events } = write({ ...defaults, finish: 'stop', ...said, id: String(index), bill })
-    if (!halfWay) Object.assign(billed, { calls: billed.calls + 1, tokens: billed.tokens + bill.prompt + bill.completion })
-    if (!pathname.endsWith(':streamGenerateContent') && !(isRecord(body) && body['stream'])) return sendJson(response, 200, whole)
+    const {
+      model = request.model ?? 'stub',
+      toolCalls = [],
+      text = toolCalls.length > 0 ? '' : 'ok',
+      finish = 'stop',
+    } = said
+    const { whole, events } = write({ id: String(index), model, text, toolCalls, finish, bill })
+    if (!halfWay)
+      Object.assign(billed, { calls: billed.calls + 1, tokens: billed.tokens + bill.prompt + bill.completion })
+    if (!pathname.endsWith(':streamGenerateContent') && !(isRecord(body) && body['stream']))
+      return sendJson(response, 200, whole)
     response.writeHead(200, { 'content-type': 'text/event-stream' })
     for (const event of halfWay ? events.slice(0, events.length / 2) : events) {
       const name = typeof event === 'object' && typeof event['type'] === 'string' ? `event: ${event['type']}\n` : ''
@@ -76,7 +96,9 @@ export async function startProvider(script: ProviderScript = () => ({})): Promis
   }
 
   const server = createServer((request, response) => {
-    serve(request, response).catch((error: unknown) => sendJson(response, 400, { error: `The stub threw: ${String(error)}` }))
+    serve(request, response).catch((error: unknown) =>
+      sendJson(response, 400, { error: `The stub threw: ${String(error)}` }),
+    )
   })
   await once(server.listen(0, '127.0.0.1'), 'listening')
   const address = server.address()

@@ -69,7 +69,14 @@ export class PresetAgent {
     this.#preset = preset
     this.#choices = choices
     this.#env = choices.env ?? process.env
-    const situation: Situation = { request: '', model: choices.model, home: '', confined: false, allOpen: false, env: this.#env }
+    const situation: Situation = {
+      request: '',
+      model: choices.model,
+      home: '',
+      confined: false,
+      allOpen: false,
+      env: this.#env,
+    }
     const { model, login } = preset.launch(situation)
     this.model = model
     this.upstream = preset.upstream(situation, parseJson((login && readLogin(login)) ?? ''))
@@ -97,15 +104,20 @@ export class PresetAgent {
     const preset = this.#preset
     const { upstream } = this
     const [key] = upstream?.keys ?? []
-    const via = gateway && upstream && { baseUrl: gateway.baseUrlOf(upstream.provider), key: key && gateway.conceal(key) }
+    const via = gateway &&
+      upstream && { baseUrl: gateway.baseUrlOf(upstream.provider), key: key && gateway.conceal(key) }
     const launch = preset.launch({ request, model: this.#choices.model, home, confined, allOpen, via, env: this.#env })
-    const own = Object.entries(environmentFor(launch.env, this.#env)).map(([name, value]) => [name, gateway?.conceal(value) ?? value])
+    const own = Object.entries(environmentFor(launch.env, this.#env)).map(([name, value]) => [
+      name,
+      gateway?.conceal(value) ?? value,
+    ])
     const isSeen = (): boolean => via !== undefined && gateway?.wasCalled === true
     const redact = secretRedactor(this.#env, writeHome(home, launch))
     const report = (stdout: string, stderr: string): Transcript => {
       const transcript = preset.read({ stdout, stderr, log: preset.log ? readLog(join(home, preset.log)) : '' })
       // With no key, a program that never called the gateway has spent nothing.
-      if (!isSeen() && (!via?.key || transcript.uses.length > 0)) job.onReport(this.#reportOf(request, transcript, launch.model))
+      if (!isSeen() && (!via?.key || transcript.uses.length > 0))
+        job.onReport(this.#reportOf(request, transcript, launch.model))
       return transcript
     }
     // Kept as it comes, since a program that is stopped gives no result.

@@ -29,7 +29,10 @@ function launch({ request, model, home, via, env }: Situation): PresetCall {
       // Its client insists on a key, even for a server that needs none.
       ...(baseUrl && { OPENAI_API_BASE: baseUrl, OPENAI_API_KEY: credentials['OPENAI_API_KEY'] ?? 'none' }),
       ...(via?.key && credentialsOf(provider, via.key)),
-      ...(via && { [`${provider.toUpperCase()}_API_BASE`]: provider === 'anthropic' ? withoutVersion(via.baseUrl) : withVersion(via.baseUrl, provider) }),
+      ...(via && {
+        [`${provider.toUpperCase()}_API_BASE`]:
+          provider === 'anthropic' ? withoutVersion(via.baseUrl) : withVersion(via.baseUrl, provider),
+      }),
       COLUMNS: '10000',
     },
     files: { [REQUEST]: request },

@@ -12,7 +12,8 @@ export const gemini: Preset = {
   signIn: 'Set GEMINI_API_KEY, or start `gemini` once and sign in.',
   instructionFile: 'GEMINI.md',
   // Its own login takes no base URL.
-  upstream: ({ env }) => (Object.values(pick(env, ACCESS)).some(Boolean) ? upstreamOf('gemini', pick(env, ACCESS)) : undefined),
+  upstream: ({ env }) =>
+    Object.values(pick(env, ACCESS)).some(Boolean) ? upstreamOf('gemini', pick(env, ACCESS)) : undefined,
   launch,
   read,
 }

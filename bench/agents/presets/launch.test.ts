@@ -41,7 +41,9 @@ test('codex and opencode are pointed at the base URL, which needs no key', () =>
 test("codex's subscription passes through the gateway, and a key in its login file stays there", () => {
   expect(codex.upstream(situation, { tokens: {} })).toMatchObject({ provider: 'chatgpt', keys: [] })
   const subscribed = codex.launch({ ...situation, via: { baseUrl: 'http://gateway', key: undefined } })
-  expect(subscribed.files['.codex/config.toml']).toContain('base_url = "http://gateway"\nwire_api = "responses"\nrequires_openai_auth')
+  expect(subscribed.files['.codex/config.toml']).toContain(
+    'base_url = "http://gateway"\nwire_api = "responses"\nrequires_openai_auth',
+  )
   expect(subscribed.login).toBeDefined()
   expect(codex.upstream(situation, { OPENAI_API_KEY: 'saved' })).toMatchObject({ provider: 'openai', keys: ['saved'] })
   expect(codex.launch({ ...situation, via: { baseUrl: 'http://gateway', key: 'token' } }).login).toBeUndefined()

@@ -63,7 +63,11 @@ function launch({ request, model, via, env }: Situation): PresetCall {
   }
 }
 
-function config({ provider: id, baseUrl, name, credentials }: Route, gateway: string | undefined, own: object | undefined): string {
+function config(
+  { provider: id, baseUrl, name, credentials }: Route,
+  gateway: string | undefined,
+  own: object | undefined,
+): string {
   const options = { baseURL: gateway ?? baseUrl, apiKey: credentials['OPENAI_API_KEY'] && '{env:OPENAI_API_KEY}' }
   const endpoint = { npm: '@ai-sdk/openai-compatible', options, models: { [name]: {} } }
   const provider = baseUrl ? { endpoint } : gateway && { [id]: { options: { baseURL: withVersion(gateway, id) } } }

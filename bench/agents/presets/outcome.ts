@@ -11,12 +11,7 @@ const LONGEST_QUOTE = 400
 const SPENT_AFTER_RETRIES = /exceeded your current quota/i
 
 /** For a run that the gateway did not see. Returns an agent's own failure, and throws an error from outside it. */
-export function judgeRun(
-  name: string,
-  preset: Preset,
-  { ending, steps }: Transcript,
-  result: ProcessResult,
-): AgentEnd {
+export function judgeRun(name: string, preset: Preset, { ending, steps }: Transcript, result: ProcessResult): AgentEnd {
   if (ending.kind === 'finished') return {}
   if (ending.kind === 'gave-up') return { unfinished: `${name} gave up: ${quote(ending.message)}` }
   if (ending.kind === 'error') {

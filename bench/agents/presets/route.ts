@@ -65,7 +65,10 @@ export function routeOf(model: string | undefined, env: NodeJS.ProcessEnv): Rout
   return {
     provider,
     name: namesProvider ? rest : whole,
-    credentials: { ...credentialsOf(provider, keyOf(provider, env)), ...(provider === 'anthropic' && pick(env, ['ANTHROPIC_BASE_URL'])) },
+    credentials: {
+      ...credentialsOf(provider, keyOf(provider, env)),
+      ...(provider === 'anthropic' && pick(env, ['ANTHROPIC_BASE_URL'])),
+    },
     baseUrl: provider === 'openai' ? baseUrl : undefined,
   }
 }

@@ -25,19 +25,22 @@ test.each([
   ['claude', 2, 2, [], 0.00642],
   ['opencode', 2, 2, ['bash'], 0.0055],
   ['gemini', 2, 2, ['run_shell_command'], 0.00305],
-])('without the gateway, a good run of %s gives its tokens, cost, turns and steps', (name, calls, turns, tools, costUsd) => {
-  const { steps, uses, ...rest } = presets[name].read(captured(name).ok)
-  expect(rest).toEqual({ turns, ending: { kind: 'finished' } })
-  expect(totalOf(uses, 'gpt-4o', undefined)).toMatchObject({
-    usage: { prompt: 1000 * calls, completion: 50 * calls },
-    costUsd: expect.closeTo(costUsd, 9),
-  })
-  const made = steps.flatMap((step) => step.tool_calls ?? [])
-  const answered = steps.flatMap((step) => step.observation?.results ?? [])
-  expect(made.map((call) => call.function_name)).toEqual(tools)
-  expect(answered.map((result) => result.source_call_id)).toEqual(made.map((call) => call.tool_call_id))
-  expect(steps.some((step) => step.message.includes('Fixed the index.'))).toBe(true)
-})
+])(
+  'without the gateway, a good run of %s gives its tokens, cost, turns and steps',
+  (name, calls, turns, tools, costUsd) => {
+    const { steps, uses, ...rest } = presets[name].read(captured(name).ok)
+    expect(rest).toEqual({ turns, ending: { kind: 'finished' } })
+    expect(totalOf(uses, 'gpt-4o', undefined)).toMatchObject({
+      usage: { prompt: 1000 * calls, completion: 50 * calls },
+      costUsd: expect.closeTo(costUsd, 9),
+    })
+    const made = steps.flatMap((step) => step.tool_calls ?? [])
+    const answered = steps.flatMap((step) => step.observation?.results ?? [])
+    expect(made.map((call) => call.function_name)).toEqual(tools)
+    expect(answered.map((result) => result.source_call_id)).toEqual(made.map((call) => call.tool_call_id))
+    expect(steps.some((step) => step.message.includes('Fixed the index.'))).toBe(true)
+  },
+)
 
 const expected = { auth: 'auth', quota: 'quota', rejected: 'provider', overflow: 'miss', ok: 'judged by its tree' }
 

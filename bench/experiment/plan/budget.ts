@@ -64,7 +64,8 @@ export class Budget {
       this.stopReason = reason
       throw new Fault('budget', `It was stopped, since ${reason}.`)
     }
-    if (!this.#meter.canCount(model, url)) throw unpricedBudget(model ?? 'a call that names no model', ', or use --budget-tokens')
+    if (!this.#meter.canCount(model, url))
+      throw unpricedBudget(model ?? 'a call that names no model', ', or use --budget-tokens')
   }
 
   chargedTo(trial: string): Amount | undefined {

@@ -84,7 +84,8 @@ export class Conversation {
     const { meter, settings, signal, charge, clock } = this.#parts
     const onCall: GatewayOptions['onCall'] = (call) => {
       const model = call.reply.model ?? call.request.model
-      if (model !== undefined) this.#written.set(model, (this.#written.get(model) ?? 0) + (call.reply.usage?.completion ?? 0))
+      if (model !== undefined)
+        this.#written.set(model, (this.#written.get(model) ?? 0) + (call.reply.usage?.completion ?? 0))
       options.onCall?.(call)
     }
     return openGateway(
@@ -138,7 +139,11 @@ export class Conversation {
     const started = performance.now()
     clock?.callOpened()
     try {
-      const options: CallOptions = { signal, beforeSend: (url) => this.#admit(request.model, url), onWait: (waiting, lostMs) => clock?.wait(waiting, lostMs) }
+      const options: CallOptions = {
+        signal,
+        beforeSend: (url) => this.#admit(request.model, url),
+        onWait: (waiting, lostMs) => clock?.wait(waiting, lostMs),
+      }
       const reply = await chargedCall(model, request, options, (cost, wasted) => {
         if (wasted) meter.add('waste', cost)
         charge(cost)

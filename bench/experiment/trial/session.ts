@@ -67,7 +67,8 @@ export class Session implements TrialHost {
       if (!(await this.#admit(block)) || this.halted) return undefined
       const made = await suite.run(cell, this)
       record = made && withoutSecrets(made)
-      if (record?.bill?.tokens === null || (record?.bill?.costUsd === null && this.settings.budgetUsd !== undefined)) record.budgeted = this.#budget.chargedTo(cellKey(cell))
+      if (record?.bill?.tokens === null || (record?.bill?.costUsd === null && this.settings.budgetUsd !== undefined))
+        record.budgeted = this.#budget.chargedTo(cellKey(cell))
       if (record) this.#journal?.append({ record })
       return record
     } catch (error) {

@@ -19,7 +19,11 @@ export interface Success {
 
 export type HttpOutcome = Success | { failure: Failure }
 
-export const FILTERED: Failure = { cause: 'rejected', message: 'withheld the reply with its content filter.', billable: true }
+export const FILTERED: Failure = {
+  cause: 'rejected',
+  message: 'withheld the reply with its content filter.',
+  billable: true,
+}
 
 const LONGEST_QUOTE = 500
 
@@ -32,13 +36,21 @@ const CURES: [RegExp, string][] = [
 
 /** Cures for a rejected request. */
 const HINTS: [RegExp, string][] = [
-  [/reasoning_effort.*does not support .none/i, 'This model takes tools only on the Responses protocol, as codex speaks it.'],
+  [
+    /reasoning_effort.*does not support .none/i,
+    'This model takes tools only on the Responses protocol, as codex speaks it.',
+  ],
   [/reasoning_effort/, 'Set it in extraBody, such as {"reasoning_effort": "none"}.'],
   [/temperature/, 'Leave the temperature unset for this model.'],
 ]
 
 /** Decides what a response amounts to. `body` is its parsed JSON, if it has any. */
-export function readResponse(protocol: SpokenProtocol, response: HttpResponse, body: unknown, turn: number): HttpOutcome {
+export function readResponse(
+  protocol: SpokenProtocol,
+  response: HttpResponse,
+  body: unknown,
+  turn: number,
+): HttpOutcome {
   const { status, text } = response
   const error = protocol.error(body, status >= 300)
   if (error) return { failure: readFailure(response, error, { key: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' }) }
@@ -83,10 +95,16 @@ function refused(response: HttpResponse, { field, details, ...error }: ReportedE
   }
 }
 
-function adviceFor(cause: Cause, status: number | undefined, words: string, { key, baseUrl }: Variables): string | undefined {
+function adviceFor(
+  cause: Cause,
+  status: number | undefined,
+  words: string,
+  { key, baseUrl }: Variables,
+): string | undefined {
   if (cause === 'auth') return `Check ${key}, or the key that you set for this endpoint.`
   if (cause === 'quota') return 'The quota or credit is spent.'
-  if (status === 404) return `Check the name of the model, and ${baseUrl}${baseUrl.startsWith('OPENAI') ? ', which usually ends in /v1' : ''}.`
+  if (status === 404)
+    return `Check the name of the model, and ${baseUrl}${baseUrl.startsWith('OPENAI') ? ', which usually ends in /v1' : ''}.`
   return cause === 'rejected' ? HINTS.find(([pattern]) => pattern.test(words))?.[1] : undefined
 }
 

@@ -36,7 +36,11 @@ export function transport({ url, authorization }: Backend, timeoutMs: number, en
 }
 
 /** A `maxResponseSize` of -1 sets no limit. */
-export async function openDispatcher(url: URL, env: NodeJS.ProcessEnv, maxResponseSize = LARGEST_RESPONSE_BYTES): Promise<Dispatcher> {
+export async function openDispatcher(
+  url: URL,
+  env: NodeJS.ProcessEnv,
+  maxResponseSize = LARGEST_RESPONSE_BYTES,
+): Promise<Dispatcher> {
   // Loaded at the first call, since it is large and a mock run makes none.
   const { Agent, EnvHttpProxyAgent } = await import('undici')
   // undici's own limits would end a slow model's answer after 300 s, whatever our deadline is.

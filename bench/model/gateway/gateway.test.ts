@@ -8,22 +8,56 @@ const tool = { name: 'shell', description: 'Runs it' }
 
 /** One conversation in each format: instructions, a request, a tool and its result. */
 const FORMATS = {
-  'chat-completions': (stream) => ['/v1/chat/completions', {
-    model: 'm', stream, tools: [{ type: 'function', function: { ...tool, parameters: schema } }],
-    messages: [{ role: 'developer', content: 'Rules' }, { role: 'user', content: [{ type: 'text', text: 'Fix' }] }, { role: 'tool', tool_call_id: 'c', content: '"out"' }],
-  }],
-  responses: (stream) => ['/v1/responses', {
-    model: 'm', stream, instructions: 'Rules', tools: [{ type: 'function', ...tool, parameters: schema }],
-    input: [{ role: 'user', content: [{ type: 'input_text', text: 'Fix' }] }, { type: 'function_call_output', call_id: 'c', output: '"out"' }],
-  }],
-  'anthropic-messages': (stream) => ['/v1/messages?beta=true', {
-    model: 'm', stream, system: [{ type: 'text', text: 'Rules' }], tools: [{ ...tool, input_schema: schema }],
-    messages: [{ role: 'user', content: 'Fix' }, { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c', content: '"out"' }] }],
-  }],
-  gemini: (stream) => [`/v1/models/m:${stream ? 'streamGenerateContent?alt=sse' : 'generateContent'}`, {
-    systemInstruction: { parts: [{ text: 'Rules' }] }, tools: [{ functionDeclarations: [{ ...tool, parametersJsonSchema: schema }] }],
-    contents: [{ role: 'user', parts: [{ text: 'Fix' }] }, { role: 'user', parts: [{ functionResponse: { id: 'c', name: 'shell', response: 'out' } }] }],
-  }],
+  'chat-completions': (stream) => [
+    '/v1/chat/completions',
+    {
+      model: 'm',
+      stream,
+      tools: [{ type: 'function', function: { ...tool, parameters: schema } }],
+      messages: [
+        { role: 'developer', content: 'Rules' },
+        { role: 'user', content: [{ type: 'text', text: 'Fix' }] },
+        { role: 'tool', tool_call_id: 'c', content: '"out"' },
+      ],
+    },
+  ],
+  responses: (stream) => [
+    '/v1/responses',
+    {
+      model: 'm',
+      stream,
+      instructions: 'Rules',
+      tools: [{ type: 'function', ...tool, parameters: schema }],
+      input: [
+        { role: 'user', content: [{ type: 'input_text', text: 'Fix' }] },
+        { type: 'function_call_output', call_id: 'c', output: '"out"' },
+      ],
+    },
+  ],
+  'anthropic-messages': (stream) => [
+    '/v1/messages?beta=true',
+    {
+      model: 'm',
+      stream,
+      system: [{ type: 'text', text: 'Rules' }],
+      tools: [{ ...tool, input_schema: schema }],
+      messages: [
+        { role: 'user', content: 'Fix' },
+        { role: 'user', content: [{ type: 'tool_result', tool_use_id: 'c', content: '"out"' }] },
+      ],
+    },
+  ],
+  gemini: (stream) => [
+    `/v1/models/m:${stream ? 'streamGenerateContent?alt=sse' : 'generateContent'}`,
+    {
+      systemInstruction: { parts: [{ text: 'Rules' }] },
+      tools: [{ functionDeclarations: [{ ...tool, parametersJsonSchema: schema }] }],
+      contents: [
+        { role: 'user', parts: [{ text: 'Fix' }] },
+        { role: 'user', parts: [{ functionResponse: { id: 'c', name: 'shell', response: 'out' } }] },
+      ],
+    },
+  ],
 }
 const NAMES = Object.keys(FORMATS)
 
@@ -31,7 +65,11 @@ async function rig(script, { keys = [STUB_KEY], admit = () => undefined, ...opti
   const provider = await startProvider(script)
   const [calls, charges, excused] = [[], [], []]
   const gateway = await openGateway(
-    { upstreams: [{ provider: 'openai', baseUrl: `${provider.origin}/v1`, keys }], onCall: (call) => calls.push(call), ...options },
+    {
+      upstreams: [{ provider: 'openai', baseUrl: `${provider.origin}/v1`, keys }],
+      onCall: (call) => calls.push(call),
+      ...options,
+    },
     {
       prices: { m: { input: 10, output: 100, cached: 1, cacheWrite: 20 } },
       timeoutMs: 5000,
@@ -51,21 +89,42 @@ async function rig(script, { keys = [STUB_KEY], admit = () => undefined, ...opti
   return { provider, gateway, calls, charges, excused, send, call }
 }
 
-test.each(NAMES.flatMap((name) => [[name, true], [name, false]]))('%s (stream: %s) passes unchanged and is read', async (name, stream) => {
-  const toolCalls = [{ name: 'shell', arguments: { line: 'é' } }, { name: 'shell', arguments: { line: 'b' } }]
+test.each(
+  NAMES.flatMap((name) => [
+    [name, true],
+    [name, false],
+  ]),
+)('%s (stream: %s) passes unchanged and is read', async (name, stream) => {
+  const toolCalls = [
+    { name: 'shell', arguments: { line: 'é' } },
+    { name: 'shell', arguments: { line: 'b' } },
+  ]
   const script = () => ({ model: 'm-2031', text: 'Héllo', toolCalls })
   const { provider, calls, charges, send, gateway } = await rig(script)
   const twin = await startProvider(script)
   onTestFinished(twin.close)
   const request = FORMATS[name](stream)
   expect(await (await send(request)).text()).toBe(await (await send(request, {}, twin.origin)).text())
-  expect(provider.requests).toMatchObject([{ path: request[0], json: JSON.stringify(request[1]), headers: { authorization: `Bearer ${STUB_KEY}` } }])
-  expect(calls).toMatchObject([{ protocol: name, reply: { model: 'm-2031', text: 'Héllo', toolCalls, usage: { prompt: 1000, completion: 50, cached: 300 } } }])
-  expect(gateway.openings).toMatchObject([{
-    model: 'm',
-    tools: [{ ...tool, parameters: schema }],
-    messages: [{ role: 'system', text: 'Rules' }, { role: 'user', text: 'Fix' }, { role: 'tool', callId: 'c', text: '"out"' }],
-  }])
+  expect(provider.requests).toMatchObject([
+    { path: request[0], json: JSON.stringify(request[1]), headers: { authorization: `Bearer ${STUB_KEY}` } },
+  ])
+  expect(calls).toMatchObject([
+    {
+      protocol: name,
+      reply: { model: 'm-2031', text: 'Héllo', toolCalls, usage: { prompt: 1000, completion: 50, cached: 300 } },
+    },
+  ])
+  expect(gateway.openings).toMatchObject([
+    {
+      model: 'm',
+      tools: [{ ...tool, parameters: schema }],
+      messages: [
+        { role: 'system', text: 'Rules' },
+        { role: 'user', text: 'Fix' },
+        { role: 'tool', callId: 'c', text: '"out"' },
+      ],
+    },
+  ])
   const written = name === 'gemini' ? 0 : STUB_BILL.cacheWrite
   const costUsd = expect.closeTo(((700 - written) * 10 + written * 20 + 300 + 50 * 100) / 1e6, 12)
   expect(charges).toMatchObject([{ tokens: 1050, costUsd, wasted: false }])
@@ -87,7 +146,10 @@ test("only the trial's token is answered, in whichever place a protocol puts its
 })
 
 test("a program's own login passes through, and its 401 may be overcome", async () => {
-  const { provider, gateway, send } = await rig((_, index) => (index === 0 ? { error: { status: 401, message: 'Expired' } } : {}), { keys: [] })
+  const { provider, gateway, send } = await rig(
+    (_, index) => (index === 0 ? { error: { status: 401, message: 'Expired' } } : {}),
+    { keys: [] },
+  )
   await send(FORMATS.responses(false), { authorization: 'Bearer old' })
   await send(FORMATS.responses(false), { authorization: 'Bearer new' })
   expect(provider.requests.map(({ headers }) => headers.authorization)).toEqual(['Bearer old', 'Bearer new'])
@@ -108,7 +170,7 @@ test.each([
   ['responses', { tools: [{ type: 'web_search' }] }],
   ['anthropic-messages', { tools: [{ type: 'web_fetch_20250910', name: 'web_fetch' }] }],
   ['gemini', { tools: [{ google_search: {} }] }],
-])("%s with %j needs every host to be open", async (name, more) => {
+])('%s with %j needs every host to be open', async (name, more) => {
   const sealed = await rig()
   expect(await sealed.call(name, more)).toContain("--allow-host '*'")
   expect(sealed.provider.requests).toEqual([])
@@ -136,7 +198,9 @@ test.each([
 })
 
 test("an outage that the agent overcame is no fault, and its time is not the arm's", async () => {
-  const { gateway, call, excused } = await rig((_, index) => (index === 0 ? { error: { status: 503, message: 'Down' } } : {}))
+  const { gateway, call, excused } = await rig((_, index) =>
+    index === 0 ? { error: { status: 503, message: 'Down' } } : {},
+  )
   await call()
   await call()
   expect(gateway.verdict()).toEqual({})
@@ -145,7 +209,9 @@ test("an outage that the agent overcame is no fault, and its time is not the arm
 
 test("a side call neither hides the outage of the agent's work nor makes one", async () => {
   for (const worksFail of [true, false]) {
-    const { gateway, call } = await rig(({ tools }) => (tools.length > 0 === worksFail ? { error: { status: 500, message: 'Down' } } : {}))
+    const { gateway, call } = await rig(({ tools }) =>
+      tools.length > 0 === worksFail ? { error: { status: 500, message: 'Down' } } : {},
+    )
     await call()
     await call('responses', { tools: [] })
     expect(gateway.verdict().fault?.kind).toBe(worksFail ? 'provider' : undefined)

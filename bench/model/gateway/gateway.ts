@@ -136,7 +136,8 @@ export class Gateway {
     const path = found.url.pathname.replaceAll(/%3a/gi, ':')
     const protocol = method === 'POST' ? protocols.find(({ calls }) => calls.test(path)) : undefined
     if (protocol) await this.#call(incoming, protocol, path)
-    else if (method === 'GET' || method === 'HEAD' || (method === 'POST' && COUNTS_TOKENS.test(path))) await this.#relay(incoming)
+    else if (method === 'GET' || method === 'HEAD' || (method === 'POST' && COUNTS_TOKENS.test(path)))
+      await this.#relay(incoming)
     else this.#refuse(response, 403, `${method} ${path.slice(0, 200)}, which it cannot meter (see gateway=off)`)
     // Only now, so that the agent's next call sees what this one cost.
     if (!response.socket?.writableEnded) response.end()
@@ -161,7 +162,15 @@ export class Gateway {
     const reader = new ReplyReader(protocol)
     const ended = await this.#relay(incoming, reader)
     const request = { ...head, messages: protocol.messages(body) }
-    const call = this.#ledger.enter({ protocol, url, request, requestBytes: incoming.body.length, reply: reader.reply, startedAt, ...ended })
+    const call = this.#ledger.enter({
+      protocol,
+      url,
+      request,
+      requestBytes: incoming.body.length,
+      reply: reader.reply,
+      startedAt,
+      ...ended,
+    })
     if (call) this.#options.onCall?.(call)
     // A program that holds its own login may refresh it after a 401.
     if (ended.failure?.cause === 'quota' || (ended.failure?.cause === 'auth' && route.holdsKey))
@@ -180,7 +189,13 @@ export class Gateway {
     if (incoming.response.destroyed) linger()
     incoming.response.once('close', linger)
     const onChunk = (): void => void (heardAt = performance.now())
-    const failure = await relay({ ...incoming, reader, timeoutMs: this.#host.timeoutMs, signal: giveUp.signal, onChunk })
+    const failure = await relay({
+      ...incoming,
+      reader,
+      timeoutMs: this.#host.timeoutMs,
+      signal: giveUp.signal,
+      onChunk,
+    })
     incoming.response.off('close', linger)
     clearTimeout(timer)
     const isAbandoned = giveUp.signal.aborted && !failure && reader?.reply.finish === undefined

@@ -54,7 +54,13 @@ export class Ledger {
     const { protocol, url, request, reply, failure, abandoned } = passage
     const conversation = this.#conversationOf(request)
     const hadTools = request.tools.length > 0
-    this.ends.push({ endpoint: url.origin + url.pathname, hadTools, failure, finish: reply.finish, silentMs: abandoned?.silentMs })
+    this.ends.push({
+      endpoint: url.origin + url.pathname,
+      hadTools,
+      failure,
+      finish: reply.finish,
+      silentMs: abandoned?.silentMs,
+    })
     if (failure || abandoned) {
       if (failure?.cause === 'passing' || failure?.cause === 'rate-limit') this.#failingSince ??= passage.startedAt
       // An agent that hangs up on a reply has still used it, so its total is unknown and not smaller.

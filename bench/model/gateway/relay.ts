@@ -12,7 +12,8 @@ import { withoutHopHeaders, type Route, type Target } from './route.js'
 
 const LARGEST_ERROR_BYTES = 2 ** 20
 const LONGEST_TIMER_MS = 2 ** 31 - 1
-const NO_CONNECTION = /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|^ERR_SSL|^UNABLE_TO/
+const NO_CONNECTION =
+  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|^ERR_SSL|^UNABLE_TO/
 
 export interface Relay extends Target {
   route: Route
@@ -49,7 +50,9 @@ export async function relay(given: Relay): Promise<Failure | undefined> {
   const { url, route, response, reader, signal } = given
   const timeoutMs = Math.min(given.timeoutMs, LONGEST_TIMER_MS)
   try {
-    const answer = await (await dispatcherFor(url)).request({
+    const answer = await (
+      await dispatcherFor(url)
+    ).request({
       origin: url.origin,
       path: url.pathname + url.search,
       method: given.method,

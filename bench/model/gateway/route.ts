@@ -49,7 +49,9 @@ export class Route {
     this.#keys = new Map(keys.map((key) => [standIn(key), key]))
     this.holdsKey = keys.length > 0
     this.prefix = `${this.holdsKey ? '' : `/${token}`}/${provider}${this.#basePath}`
-    const inQuery = [...this.#base.searchParams].flatMap(([name, value]) => (/key|token|secret/i.test(name) ? [value] : []))
+    const inQuery = [...this.#base.searchParams].flatMap(([name, value]) =>
+      /key|token|secret/i.test(name) ? [value] : [],
+    )
     this.redaction = new Redaction([...keys, ...inQuery, ...(login ? [login.password, login.encoded] : [])])
   }
 

@@ -60,7 +60,8 @@ export class Meter {
   charge({ tokens, costUsd, model, url, estimate }: CallCost): Amount {
     const { budgetUsd, budgetTokens, prices } = this.#settings
     const used = tokens ?? (estimate ? estimate.prompt + estimate.completion : null)
-    const cost = costUsd ?? (budgetUsd !== undefined && model && estimate ? priceOf(model, estimate, prices, { url }) : null)
+    const cost =
+      costUsd ?? (budgetUsd !== undefined && model && estimate ? priceOf(model, estimate, prices, { url }) : null)
     this.#unpriced ||= (budgetUsd !== undefined && cost === null) || (budgetTokens !== undefined && used === null)
     this.counted.tokens += used ?? 0
     this.counted.costUsd += cost ?? 0

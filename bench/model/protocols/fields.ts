@@ -19,9 +19,7 @@ export function listOf<Item>(schema: z.ZodType<Item>): z.ZodType<Item[]> {
 }
 
 /** A text, or a list of parts of which some have one. */
-export const content = z
-  .union([z.string(), z.array(maybe(z.object({ text: label }))).transform(joinTexts)])
-  .catch('')
+export const content = z.union([z.string(), z.array(maybe(z.object({ text: label }))).transform(joinTexts)]).catch('')
 
 export function joinTexts(parts: readonly ({ text?: string | undefined } | undefined)[]): string {
   return parts.flatMap((part) => part?.text ?? []).join('\n')

@@ -21,7 +21,9 @@ function head(body: unknown, path: string): RequestHead {
     tools: tools
       .flatMap((tool) => [...tool.functionDeclarations, ...tool.function_declarations])
       .map((tool) => toolSpec({ ...tool, parameters: tool.parametersJsonSchema ?? tool.parameters })),
-    webTools: tools.flatMap(Object.keys).filter((key) => /^(?:google_?search|url_?context|enterprise_?web|mcp_?servers)/i.test(key)),
+    webTools: tools
+      .flatMap(Object.keys)
+      .filter((key) => /^(?:google_?search|url_?context|enterprise_?web|mcp_?servers)/i.test(key)),
   }
 }
 
@@ -47,12 +49,21 @@ const messagesSchema = z.object({
 })
 
 function messages(body: unknown): WireMessage[] {
-  const { contents = [], systemInstruction: camel, system_instruction: snake } = messagesSchema.safeParse(body).data ?? {}
+  const {
+    contents = [],
+    systemInstruction: camel,
+    system_instruction: snake,
+  } = messagesSchema.safeParse(body).data ?? {}
   const system = joinTexts((camel ?? snake)?.parts ?? [])
   const turns = contents.flatMap(({ role, parts }): WireMessage[] => {
     const results = parts
       .flatMap((part) => part.functionResponse ?? part.function_response ?? [])
-      .map(({ id, name, response = null }): WireMessage => ({ role: 'tool', text: JSON.stringify(response), callId: id, toolName: name }))
+      .map(({ id, name, response = null }): WireMessage => ({
+        role: 'tool',
+        text: JSON.stringify(response),
+        callId: id,
+        toolName: name,
+      }))
     const text = joinTexts(parts)
     return text ? [...results, { role: role === 'model' ? 'assistant' : 'user', text }] : results
   })

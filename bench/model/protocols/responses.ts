@@ -26,7 +26,10 @@ const headSchema = z.object({ model: label, tools: toolsSchema, input: z.array(z
 
 function head(body: unknown): RequestHead {
   const { model, tools = [], input = [] } = headSchema.safeParse(body).data ?? {}
-  const all = [...tools, ...input.flatMap((item) => (isRecord(item) && item['tools'] ? toolsSchema.parse(item['tools']) : []))]
+  const all = [
+    ...tools,
+    ...input.flatMap((item) => (isRecord(item) && item['tools'] ? toolsSchema.parse(item['tools']) : [])),
+  ]
   return {
     model,
     tools: all.flatMap((tool): ToolSpec[] =>

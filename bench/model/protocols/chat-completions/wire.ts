@@ -16,7 +16,13 @@ const headSchema = z.object({
 const SEARCHING_MODEL = /:online$|-search-(?:preview|api)/
 
 export function head(body: unknown): RequestHead {
-  const { model, tools = [], plugins = [], web_search_options: search, search_parameters: live } = headSchema.safeParse(body).data ?? {}
+  const {
+    model,
+    tools = [],
+    plugins = [],
+    web_search_options: search,
+    search_parameters: live,
+  } = headSchema.safeParse(body).data ?? {}
   const searches =
     search !== undefined ||
     (live !== undefined && live.mode !== 'off') ||
@@ -31,7 +37,9 @@ export function head(body: unknown): RequestHead {
 }
 
 const messagesSchema = z.object({
-  messages: listOf(z.object({ role: z.enum(['user', 'assistant', 'tool', 'system']).catch('system'), content, tool_call_id: label })),
+  messages: listOf(
+    z.object({ role: z.enum(['user', 'assistant', 'tool', 'system']).catch('system'), content, tool_call_id: label }),
+  ),
 })
 
 export function messages(body: unknown): WireMessage[] {
@@ -43,13 +51,19 @@ const saidSchema = z.object({
   content,
   refusal: label,
   tool_calls: listOf(
-    z.object({ index: amount, id: label, function: maybe(z.object({ name: label, arguments: z.unknown().optional() })) }),
+    z.object({
+      index: amount,
+      id: label,
+      function: maybe(z.object({ name: label, arguments: z.unknown().optional() })),
+    }),
   ),
 })
 
 const eventSchema = z.object({
   model: label,
-  choices: listOf(z.object({ index: amount, message: maybe(saidSchema), delta: maybe(saidSchema), finish_reason: label })),
+  choices: listOf(
+    z.object({ index: amount, message: maybe(saidSchema), delta: maybe(saidSchema), finish_reason: label }),
+  ),
   usage: z.unknown().optional(),
 })
 
