@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { InputError, MEBIBYTE, parseJson } from '../files/index.js'
-import { shellQuote } from '../text/index.js'
+import { secretRedactor, shellQuote } from '../text/index.js'
 import { describeEnd, makeScratch, removeTree, runProcess, type ProcessResult } from '../workspace/index.js'
 import { offeredChecklistSchema, type OfferedChecklist } from './checklist.js'
 import { buildChecklist } from './engine/build.js'
@@ -106,7 +106,8 @@ function readResult(result: ProcessResult): EngineRun {
 
 /** The user's own program gets their settings, such as PYTHONPATH, and none of their keys. */
 function environmentWithoutKeys(): Record<string, string> {
-  const entries = Object.entries(process.env)
+  const clean = secretRedactor()
+  const entries = Object.entries(process.env).filter(([name, value]) => clean(`${name}=${value}`) === `${name}=${value}`)
   return Object.fromEntries(
     entries.flatMap(([name, value]) => (value === undefined || WITHHELD.test(name) ? [] : [[name, value]])),
   )

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from '@commander-js/extra-typings'
+import { redact } from '../text/index.js'
 
 export const exitCodes = { done: 0, failed: 1, badInput: 2, incomplete: 3, internal: 4, interrupted: 130 } as const
 export type ExitCode = (typeof exitCodes)[keyof typeof exitCodes]
@@ -34,7 +35,7 @@ export function printJson(value: unknown): void {
 
 /** Progress and warnings go to standard error. */
 export function tell(text: string): void {
-  process.stderr.write(`${text}\n`)
+  process.stderr.write(`${redact(text)}\n`)
 }
 
 /** The examples that end a command's help. */
