@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { InputError, MEBIBYTE, parseJson } from '../files/index.js'
-import { secretRedactor, shellQuote } from '../text/index.js'
+import { redact, secretRedactor, shellQuote } from '../text/index.js'
 import { describeEnd, makeScratch, removeTree, runProcess, type ProcessResult } from '../workspace/index.js'
 import { offeredChecklistSchema, type OfferedChecklist } from './checklist.js'
 import { buildChecklist } from './engine/build.js'
@@ -88,7 +88,7 @@ function readResult(result: ProcessResult): EngineRun {
   const failed = (problem: string): EngineRun => ({ checklist: { items: [] }, problem })
   if (result.exitCode !== 0) {
     // Drop the stack frames, so that the error message fits in the excerpt.
-    const said = result.stderr
+    const said = redact(result.stderr)
       .replace(/^ +at .*\n?/gm, '')
       .trim()
       .slice(-300)
@@ -107,7 +107,9 @@ function readResult(result: ProcessResult): EngineRun {
 /** The user's own program gets their settings, such as PYTHONPATH, and none of their keys. */
 function environmentWithoutKeys(): Record<string, string> {
   const clean = secretRedactor()
-  const entries = Object.entries(process.env).filter(([name, value]) => clean(`${name}=${value}`) === `${name}=${value}`)
+  const entries = Object.entries(process.env).filter(
+    ([name, value]) => clean(`${name}=${value}`) === `${name}=${value}`,
+  )
   return Object.fromEntries(
     entries.flatMap(([name, value]) => (value === undefined || WITHHELD.test(name) ? [] : [[name, value]])),
   )

@@ -73,13 +73,9 @@ function loginsIn(value: string): SecretValue[] {
 
 /** As in `?api_key=…`, `Server=db;Password=…` and `{"token": "…"}`. */
 function namedPartsOf(value: string): SecretValue[] {
-  return [
-    ...value
-      .replaceAll('?', ' ')
-      .replace(/\w+:\/\//g, ' ')
-      .matchAll(NAMED_PART),
-  ].flatMap(([, name = '', text = '']) =>
-    SECRET_NAME.test(name.replaceAll('-', '_')) || /^(?:sig|pwd)$/i.test(name) ? password(text, afterName(name)) : [],
+  return [...value.replaceAll('?', ' ').replace(/:\/\//g, ' ').matchAll(NAMED_PART)].flatMap(
+    ([, name = '', text = '']) =>
+      SECRET_NAME.test(name.replaceAll('-', '_')) || /^(?:sig|pwd)$/i.test(name) ? password(text, afterName(name)) : [],
   )
 }
 

@@ -96,3 +96,8 @@ test('a masked secret comes back only while its variable holds it', () => {
   setVariable('A_KEY', KEY.toLowerCase())
   expect(unmaskSecrets(masked)).toEqual({ value: masked, missing: ['A_KEY'] })
 })
+
+test('a huge value is read in linear time', () => {
+  for (const value of ['a'.repeat(400_000), `${'a:'.repeat(50_000)}@`])
+    expect(secretRedactor({ A_KEY: value })('x')).toBe('x')
+})

@@ -45,7 +45,7 @@ function rulesFrom(top: string): IsIgnored {
 
 function linesOf(file: string): string[] {
   const text = attempt(() => decodeText(readFileSync(file))) ?? ''
-  return text.split(/\r?\n/).filter((line) => line.trim() !== '' && !line.startsWith('#'))
+  return text.split(/[\r\n]/).filter((line) => line.trim() !== '' && !line.startsWith('#'))
 }
 
 /** In the folder `web`, the line `/dist` means `/web/dist`, and `*.log` means any such file beneath `/web`. */
