@@ -49,7 +49,9 @@ export class DiskWatch {
     if (!lacking) return
     const written = [...scanTree(this.#folder).values()].filter(({ changedAt }) => changedAt >= this.#started)
     const used = lacking === 'bytes' ? sum(written.map(({ size }) => size)) : written.length
-    this.#filledBy = used >= Math.max(ORDINARY[lacking], BLAMED_SHARE * this.#roomAtStart[lacking]) ? 'trial' : 'others'
+    if (used >= Math.max(ORDINARY[lacking], BLAMED_SHARE * this.#roomAtStart[lacking])) this.#filledBy = 'trial'
+    // The trial may have removed its own file before the scan came to it.
+    else if (roomAt(this.#folder)[lacking] < FULL[lacking]) this.#filledBy = 'others'
   }
 }
 
