@@ -139,7 +139,10 @@ test.each(['auto', 'off'])(
       install: `mkdir node_modules && echo sound > node_modules/dep && echo ran >> ${project}/log`,
       oracle: { checks: ['grep -q sound node_modules/dep'] },
     })
-    const arms = { vandal: { command: 'echo broken > node_modules/dep' }, next: { command: 'cp node_modules/dep src' } }
+    const arms = {
+      vandal: { command: 'echo broken > node_modules/dep; true' },
+      next: { command: 'cp node_modules/dep src' },
+    }
     const rig = await testRig({ tasks, arms, sandbox })
     expect((await rig.run('sum', 'vandal')).metrics.checksPass).toBe(1)
     expect(rig.attachment(await rig.run('sum', 'next'), 'diff.patch')).toContain('+sound')
