@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { allowedHostSchema } from '../workspace/index.js'
 
 const names = z.array(z.string().min(1))
 
@@ -22,6 +23,8 @@ export const workbenchOptionsSchema = z.object({
   agentEnv: names.default([]),
   /** Paths that agents and checks can read in the sandbox. */
   agentMount: names.default([]),
+  /** Hosts that agents and checks can reach, beyond the model's: `HOST`, `HOST:PORT`, or `*` for all. */
+  allowHost: z.array(allowedHostSchema).default([]),
   /** More patterns to leave out of change sets; `!pattern` takes one off the list. */
   ignore: names.default([]),
 })

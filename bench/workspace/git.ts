@@ -3,7 +3,7 @@ import { resolve } from 'node:path'
 import { InputError, MEBIBYTE, messageOf } from '../files/index.js'
 import { describeEnd, runProcess, type ProcessOptions } from './process/process.js'
 
-export type GitOptions = Pick<ProcessOptions, 'cwd' | 'stdin' | 'env' | 'signal'>
+export type GitOptions = Pick<ProcessOptions, 'cwd' | 'stdin' | 'env' | 'signal' | 'sandbox'>
 
 const GIT_TIMEOUT_MS = 600_000
 

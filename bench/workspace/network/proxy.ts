@@ -4,19 +4,22 @@ import { request as requestSecurely } from 'node:https'
 import { connect, type Socket } from 'node:net'
 import type { Duplex } from 'node:stream'
 import { attempt } from '../attempt.js'
+import type { Access } from '../sandbox/policy.js'
 import { addressOf, allows, formatAddress, isLoopback, parseHost, type Address, type HostRule } from './hosts.js'
+
+type Observer = Pick<Access, 'onRefused' | 'onReached'>
 
 /** A command's only way out. It runs in the harness, and connects to allowed hosts alone. */
 export class HostProxy {
   readonly #rules: readonly HostRule[]
-  readonly #onRefused: ((host: string) => void) | undefined
+  readonly #observer: Observer
   readonly #sockets = new Set<Duplex>()
   #server: Server | undefined
   #closed = false
 
-  constructor(rules: readonly HostRule[], onRefused?: (host: string) => void) {
+  constructor(rules: readonly HostRule[], observer: Observer) {
     this.#rules = rules
-    this.#onRefused = onRefused
+    this.#observer = observer
   }
 
   /** Serves a client that speaks to an HTTP proxy. */
@@ -38,7 +41,7 @@ export class HostProxy {
   }
 
   refuse(host: string): void {
-    this.#onRefused?.(host)
+    this.#observer.onRefused?.(host)
   }
 
   close(): void {
@@ -64,6 +67,7 @@ export class HostProxy {
     if (!to || refusal) return void answer.writeHead(403).end(refusal)
     const { host, pathname, search, protocol } = new URL(url)
     if (protocol !== 'http:') return void answer.writeHead(400).end('Use CONNECT for https.\n')
+    this.#observer.onReached?.()
     const outer = outerProxyFor(to)
     const headers = { ...asked.headers, host, connection: 'close', ...(outer && loginFor(outer)) }
     const onward = outer
@@ -88,6 +92,7 @@ export class HostProxy {
   }
 
   async #dial(to: Address): Promise<Duplex> {
+    this.#observer.onReached?.()
     const outer = outerProxyFor(to)
     if (!outer) {
       const socket = this.#keep(connect({ ...to, allowHalfOpen: true, noDelay: true, autoSelectFamily: true }))

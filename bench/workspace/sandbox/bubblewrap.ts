@@ -53,8 +53,8 @@ function open(request: SandboxRequest): OpenSandbox {
 
 type Joined = Awaited<ReturnType<PrivateNetwork['connect']>> & { leave: () => void }
 
-async function join(hosts: readonly HostRule[], { onRefused }: Access): Promise<Joined> {
-  const [network, proxy] = [PrivateNetwork.take(), new HostProxy(hosts, onRefused)]
+async function join(hosts: readonly HostRule[], access: Access): Promise<Joined> {
+  const [network, proxy] = [PrivateNetwork.take(), new HostProxy(hosts, access)]
   const leave = (): void => {
     proxy.close()
     network.release()

@@ -74,7 +74,7 @@ export class InPlace {
   }
 
   async #startProxy(hosts: readonly HostRule[]): Promise<number> {
-    const proxy = new HostProxy(hosts, this.#request.access.onRefused)
+    const proxy = new HostProxy(hosts, this.#request.access)
     const server = createServer({ allowHalfOpen: true, noDelay: true }, (client) => proxy.serve(client))
     this.#cleanUps.push(
       () => proxy.close(),

@@ -27,6 +27,8 @@ export interface Access {
   allowHosts?: readonly string[] | undefined
   /** Hears of each other host that the command asked for. Without `allowHosts` nothing listens. */
   onRefused?: ((host: string) => void) | undefined
+  /** Hears that it was let through to an allowed host. */
+  onReached?: (() => void) | undefined
 }
 
 /** The servers outside the sandbox that a command may reach. */
