@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
-import { ALL_HOSTS, allowedHostSchema } from '../workspace/index.js'
+import { allowedHostSchema } from './hosts.js'
 
 /** `--allow-host`, for any command that runs `who`. */
 export function allowHostOption(who: string): Option<'--allow-host <HOST>', undefined, undefined, string[]> {
@@ -11,12 +11,3 @@ export function allowHostOption(who: string): Option<'--allow-host <HOST>', unde
   })
 }
 
-/** What a mined task keeps of these flags. `*` opens the network to its checks alone: an agent could find the real fix. */
-export function networkKeys(flags: { network?: boolean | undefined; allowHost?: string[] | undefined }): {
-  network: boolean | undefined
-  allow_hosts?: string[]
-} {
-  const { network, allowHost = [] } = flags
-  const named = allowHost.filter((host) => host !== ALL_HOSTS)
-  return { network: allowHost.includes(ALL_HOSTS) || network, ...(named.length > 0 && { allow_hosts: named }) }
-}
