@@ -14,10 +14,12 @@ import { upstreamsIn } from '../model/index.js'
 import type { AgentEnd, Assignment } from './agent.js'
 import type { AgentChoice, AgentSettings, ChosenAgent } from './choose.js'
 import { behindGateway, direct, GATEWAY_OFF, requireMetered, type Link } from './metered.js'
+import { modelHosts } from './model-hosts.js'
 
 const OUTPUT_BYTES = 256 * 1024
 /** No agent has this much to say: it is stuck, and would hold a core until the time limit. */
 const FLOOD_BYTES = 512 * MEBIBYTE
+const BASE_URLS = ['OPENAI_BASE_URL', 'ANTHROPIC_BASE_URL', 'GOOGLE_GEMINI_BASE_URL']
 const SAYS_NOT_FOUND = /no such file|not found|cannot (?:find|open)|can't open/i
 
 const HOLDS_KEY = /API_?KEY$/i
@@ -66,7 +68,8 @@ async function runCommand(
     const result = await workbench.runAsAgent(command, {
       stdin: directive,
       env,
-      allowHosts,
+      allowHosts: [...allowHosts, ...modelHosts({ ...pickEnvironment(BASE_URLS), ...workbench.agentAccess().env })],
+      alwaysProxy: true,
       readOnly: workbench.scriptsFor(command),
       mustStart: absent === undefined,
       timeoutMs: Infinity,
@@ -76,6 +79,7 @@ async function runCommand(
     })
     if (absent !== undefined && result.exitCode !== 0) throw cannotStart(command, absent)
     trajectory.add('agent', { source: 'agent', message: result.output, extra: { exit_code: result.exitCode } })
+    if (result.exceeded !== undefined) return { unfinished: `The agent's command ${describeEnd(result)}.` }
     return result.exitCode === 0 ? {} : { remark: describeFailure(result), crashed: true }
   } catch (error) {
     trajectory.add('agent', { source: 'agent', message: heard.text() })

@@ -72,7 +72,7 @@ export async function behindGateway(
 
 /** The program holds the real keys. */
 export function direct({ signal }: Assignment): Link {
-  return { gateway: undefined, env: {}, allowHosts: ['*'], allOpen: true, signal }
+  return { gateway: undefined, env: {}, allowHosts: [], allOpen: workbench.allOpen, signal }
 }
 
 function joined(own: Upstream | undefined, handed: Upstream[]): Upstream[] {

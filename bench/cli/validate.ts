@@ -15,7 +15,7 @@ import {
   type Validation,
 } from '../tasks/index.js'
 import { count, listSome } from '../text/index.js'
-import { sandboxModes } from '../workspace/index.js'
+import { allowHostOption, sandboxModes } from '../workspace/index.js'
 import {
   commaList,
   examples,
@@ -40,6 +40,7 @@ export const define: DefineCommand = (command) => {
       new Option('--sandbox <MODE>', 'whether checks run in the sandbox (default: auto)').choices(sandboxModes),
     )
     .option('--agent-mount <PATH>', 'a path that checks can read in the sandbox; repeatable', repeatable)
+    .addOption(allowHostOption('checks'))
     .option('--ignore <PATTERN>', 'leave this out of change sets; repeatable', repeatable)
     .option('--concurrency <N>', 'tasks at once', wholeNumber(1), Math.min(4, availableParallelism()))
     .option('--config <FILE>', 'the config file (default: intentbench.config.ts, .mts, .js or .mjs)')
@@ -53,6 +54,7 @@ export const define: DefineCommand = (command) => {
         tasks: folder = bundledBench,
         sandbox = 'auto',
         agentMount,
+        allowHost,
         ignore,
       } = { ...(await loadConfig(flags.config)), ...flags }
       const { tasks, bad } = readTaskFolder(folder)
@@ -62,7 +64,7 @@ export const define: DefineCommand = (command) => {
       // Beside --json, the same lines are progress.
       const show = flags.json ? tell : print
       const results = bad.map(unloadable)
-      for await (const result of validateInOrder(chosen, { sandbox, agentMount, ignore }, flags.concurrency)) {
+      for await (const result of validateInOrder(chosen, { sandbox, agentMount, allowHost, ignore }, flags.concurrency)) {
         results.push(result)
         show(describe(result))
       }

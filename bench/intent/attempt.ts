@@ -15,7 +15,7 @@ import {
   type Work,
   type Workbench,
 } from '../tasks/index.js'
-import { clipText } from '../text/index.js'
+import { clipText, listSome } from '../text/index.js'
 import { clipList, type IntentDetail } from './measure/detail.js'
 import { accuracyOf, judge } from './measure/judge.js'
 import { questionMetrics } from './measure/metrics.js'
@@ -97,7 +97,9 @@ export class Attempt {
         this.#end = { unfinished: FILLED_DISK }
         return this
       }
-      this.#metFault = error instanceof Fault
+      const cutOff = this.#cutOff()
+      this.#metFault = error instanceof Fault || cutOff !== undefined
+      if (cutOff) throw cutOff
       // These are misses whose tree is still worth measuring.
       if (!(error instanceof ContextOverflow || error instanceof InvalidOutput)) throw error
       this.#end = { unfinished: error.message }
@@ -148,7 +150,7 @@ export class Attempt {
     try {
       const work = this.#keepEvidence()
       if (this.#neverBegan(work))
-        throw new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
+        throw this.#cutOff() ?? new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
       trial.measure(await measureStructure(workbench, trial.signal))
       const checked = await checkWork(workbench, work, trial.signal)
       trial.attach('checks.txt', renderChecks(checked.checks))
@@ -163,7 +165,15 @@ export class Attempt {
 
   /** `#turns` counts the model replies that were seen, through `chat` or `used`. */
   #neverBegan({ diff }: Work): boolean {
-    return this.#end.crashed === true && diff === '' && !this.#turns
+    return (this.#end.crashed === true || this.#workbench.traffic.wasCutOff) && diff === '' && !this.#turns
+  }
+
+  /** The fault of an agent that reached no model, and was refused a host. */
+  #cutOff(): Fault | undefined {
+    const { wasCutOff, refused } = this.#workbench.traffic
+    if (!wasCutOff || this.#turns) return undefined
+    const cure = `If the model is there, pass --allow-host ${refused.length === 1 ? refused[0] : 'HOST'}.`
+    return new Fault('provider', `The agent reached no model, and the sandbox refused ${listSome(refused)}. ${cure}`)
   }
 
   /** Ends the trial, however it went. One that was never scored still leaves its trajectory, diff and metrics. */
@@ -220,6 +230,7 @@ export class Attempt {
 
   #detail({ changed, unintended, tests }: Work): IntentDetail {
     const { messy_request, thin_request, model_written } = this.#workbench.task
+    const { refused } = this.#workbench.traffic
     const joined = (texts: string[]): string | undefined => clipText(texts.join('\n\n')) || undefined
     return {
       request: clipText(messy_request),
@@ -229,6 +240,7 @@ export class Attempt {
       answer: joined(this.#exchange.answers),
       directive: this.#directive && clipText(this.#directive),
       agentEnd: this.#end.unfinished ?? this.#end.remark,
+      refusedHosts: refused.length > 0 ? refused : undefined,
       changed: clipList(changed),
       unintended: clipList(unintended),
       testFiles: clipList(tests),

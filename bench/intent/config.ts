@@ -4,7 +4,7 @@ import { requireOrderableNames } from '../experiment/index.js'
 import type { InstrumentConfig } from '../instrument/index.js'
 import { intentOptionsSchema } from './options.js'
 
-const { arm, sandbox, agentEnv, agentMount, ignore, maxTurns, commandTimeout, ...optionalKeys } =
+const { arm, sandbox, agentEnv, agentMount, allowHost, ignore, maxTurns, commandTimeout, ...optionalKeys } =
   intentOptionsSchema.shape
 const { name: _name, ...armKeys } = arm.unwrap().element.shape
 
@@ -14,6 +14,7 @@ const keys = {
   sandbox: sandbox.unwrap().optional(),
   agentEnv: agentEnv.unwrap().optional(),
   agentMount: agentMount.unwrap().optional(),
+  allowHost: allowHost.unwrap().optional(),
   ignore: ignore.unwrap().optional(),
   maxTurns: maxTurns.unwrap().optional(),
   commandTimeout: commandTimeout.unwrap().optional(),

@@ -3,7 +3,7 @@ import { distrustVariables } from '../text/index.js'
 import { runSettings, versioned, type Experiment, type Settings, type Trial } from '../experiment/index.js'
 import { Fault, InputError, parseValue } from '../files/index.js'
 import { defaultModelName } from '../model/index.js'
-import { isolationFor } from '../workspace/index.js'
+import { isolationFor, modeForOwnCode } from '../workspace/index.js'
 import type { AgentSettings } from '../agents/index.js'
 import { armFromSpec, asControlFor, readyArm, type IntentArm, type ReadyArm } from './arm.js'
 import { Attempt, type Panel } from './attempt.js'
@@ -59,7 +59,9 @@ export async function intentExperiment(
   const edits = running.some(({ settings: shown }) => 'editTool' in shown)
   const tasks = selectTasks(typeof design.tasks === 'object' ? design.tasks : undefined, settings, run.taskIds)
   const panel = panelFrom(settings, running, run)
-  const place = { ...settings, out: run.out }
+  const isOwnCode = run.mock && tasks.every(isBundled) && running.every(({ agent }) => agent.kind === 'built-in')
+  const sandbox = isOwnCode ? await modeForOwnCode(settings.sandbox) : settings.sandbox
+  const place = { ...settings, sandbox, out: run.out }
   const armOf = ({ arm }: Pick<Trial, 'arm'>): ReadyArm => required(arms.get(arm))
 
   return {
@@ -81,7 +83,7 @@ export async function intentExperiment(
     ),
     defaultArms,
     prepare: async (task, trial) => {
-      await warnIfUnconfined(settings.sandbox)
+      if (sandbox === settings.sandbox) await warnIfUnconfined(sandbox)
       const attempt = new Attempt(armOf(trial), await Workbench.open(task, place, trial.signal), trial, panel)
       trial.defer(() => attempt.close())
       await attempt.layInstructions()
@@ -90,7 +92,7 @@ export async function intentExperiment(
     score: versioned('intent score 1', (attempt) => attempt.score()),
     scoreTimeout: NO_SCORE_LIMIT,
     metrics: { ...intentMetrics, ...(edits && editMetrics), ...(await structureMetrics(tasks)) },
-    conditions: await conditionsOf(settings, panel),
+    conditions: await conditionsOf(place, panel),
     content: contentReader(place),
     group: fixtureNameOf,
     skip: whySkipped,
@@ -157,13 +159,14 @@ async function conditionsOf(
   settings: IntentSettings,
   { judge, user }: Panel,
 ): Promise<Record<string, string | number>> {
-  const { sandbox, maxTurns, commandTimeout, ignore } = settings
+  const { sandbox, maxTurns, commandTimeout, ignore, allowHost } = settings
   return {
     isolation: await isolationFor(sandbox),
     judge: judge === undefined ? 'none' : `${judge} (${judgePrompt.version})`,
     user: user === undefined ? 'fixed answer' : `${user} (${userPrompt.version})`,
     maxTurns,
     commandTimeout,
+    ...(allowHost.length > 0 && { allowHost: allowHost.toSorted().join(' ') }),
     ...(ignore.length > 0 && { ignore: ignore.join(' ') }),
   }
 }

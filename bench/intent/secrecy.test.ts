@@ -1,6 +1,4 @@
 import { execFileSync } from 'node:child_process'
-import { createServer } from 'node:http'
-import { once } from 'node:events'
 import { dirname, join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { FIX, sumBench, sumFixture, testRig } from '../testing/intent-bench.js'
@@ -117,21 +115,5 @@ describe.skipIf(noSandbox)('in the sandbox', () => {
     const tasks = sumBench()
     const { seen } = await look(tasks, `sh -v "${tasks}/checks/adds.sh"`)
     expect(seen).toMatch(/No such file|can't open/i)
-  })
-
-  test("a command arm has the network, and the built-in agent's commands do not", async () => {
-    const server = createServer((_, response) => response.end()).listen(0, '127.0.0.1')
-    onTestFinished(() => void server.close())
-    await once(server, 'listening')
-    const command = `node -e "net.connect(${server.address().port}, '127.0.0.1', () => process.exit(0))" && ${FIX}`
-    const script = () => ({
-      toolCalls: [
-        { name: 'run_command', arguments: { command } },
-        { name: 'done', arguments: {} },
-      ],
-    })
-    const rig = await testRig({ tasks: sumBench(), arms: { A: {}, own: { command } }, judge: false }, { script })
-    expect((await rig.run('sum', 'own')).status).toBe('passed')
-    expect(rig.attachment(await rig.run('sum', 'A'), 'trajectory.json')).toContain('ECONNREFUSED')
   })
 })

@@ -3,12 +3,15 @@ import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import {
   isInside,
+  ALL_HOSTS,
   pickEnvironment,
+  Traffic,
   type Command,
   type Copy,
   type ProcessResult,
   type RunOptions,
   type Template,
+  type TemplateOptions,
 } from '../workspace/index.js'
 import { decodeText } from '../files/index.js'
 import { workbenchOptionsSchema, type WorkbenchFlags, type WorkbenchOptions } from './options.js'
@@ -17,7 +20,7 @@ import { acquireFixture, type Fixture, type FixtureSettings } from './format/fix
 import type { IntentTask } from './format/format.js'
 import { helpersOf, leftoversIn, privatePathsOf, solutionsOf } from './format/private-paths.js'
 
-export type WorkbenchSettings = FixtureSettings & Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount'>
+export type WorkbenchSettings = FixtureSettings & Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount' | 'allowHost'>
 
 type VisiblePaths = Pick<RunOptions, 'readOnly' | 'hidden'>
 
@@ -33,10 +36,22 @@ function repositoryPaths(repo: string): string[] {
   return [repo]
 }
 
+/** `install` and `setup` see the task's helpers and the scripts that they name. */
+function preparationSandbox({ install, oracle, bench, origin }: IntentTask, settings: WorkbenchSettings): TemplateOptions['sandbox'] {
+  const lines = [...(install === undefined ? [] : [install]), ...oracle.setup.map(({ run }) => run)]
+  if (lines.length === 0) return undefined
+  const hidden = [join(bench, '.env'), resolve('.env')]
+  const helpers = lines.some((line) => line.includes('{BENCH}')) ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
+  const scripts = lines.flatMap((line) => outsideScripts(line, hidden))
+  return { mode: settings.sandbox, readOnly: [...settings.agentMount.map(mountPath), ...helpers, ...scripts], hidden }
+}
+
 /** One fresh copy of a task's fixture, and what the agent and the checks may each see from it. */
 export class Workbench {
   readonly task: IntentTask
   readonly copy: Copy
+  /** Where the agent's commands tried to go. */
+  readonly traffic: Traffic = new Traffic()
   readonly #fixture: Fixture
   readonly #settings: WorkbenchSettings
   readonly #mounts: string[]
@@ -51,7 +66,7 @@ export class Workbench {
   }
 
   static async open(task: IntentTask, settings: WorkbenchSettings, signal?: AbortSignal): Promise<Workbench> {
-    const fixture = await acquireFixture(task, settings, signal)
+    const fixture = await acquireFixture(task, { ...settings, sandbox: preparationSandbox(task, settings) }, signal)
     return new Workbench(task, fixture, await fixture.template.copy(settings), settings)
   }
 
@@ -79,6 +94,15 @@ export class Workbench {
     return this.#fixture.template
   }
 
+  /** Whether the agent may reach any host, and so use its provider's web tools. */
+  get allOpen(): boolean {
+    return this.#allowedHosts.includes(ALL_HOSTS)
+  }
+
+  get #allowedHosts(): string[] {
+    return this.#settings.allowHost
+  }
+
   /** What an agent's processes get: the named variables and mounts, and nothing that reveals the answer. */
   agentAccess(): VisiblePaths & { env: Record<string, string> } {
     const { origin } = this.task
@@ -100,18 +124,25 @@ export class Workbench {
     return outsideScripts(line, this.agentAccess().hidden ?? []).filter((path) => !helpers.includes(path))
   }
 
-  runAsAgent(command: Command, options: RunOptions): Promise<ProcessResult> {
+  async runAsAgent(command: Command, options: RunOptions): Promise<ProcessResult> {
     const { env, readOnly = [], hidden } = this.agentAccess()
-    return this.copy.run(command, {
+    const allowHosts = [...this.#allowedHosts, ...(options.allowHosts ?? [])]
+    const { onRefused, onReached } = this.traffic
+    const result = await this.copy.run(command, {
       ...options,
+      allowHosts,
+      onRefused,
+      onReached,
       env: { ...env, ...options.env },
       readOnly: [...readOnly, ...(options.readOnly ?? [])],
       hidden,
     })
+    if (result.capabilities.blocksNetwork && !this.allOpen) this.traffic.noteRefusedPorts(result.output, allowHosts)
+    return result
   }
 
   /** A check sees the task's helpers. It also runs the agent's code, so the answers stay hidden. */
-  checkAccess(line: string): VisiblePaths {
+  checkAccess(line: string): VisiblePaths & Pick<RunOptions, 'allowHosts'> {
     const { bench, origin, file } = this.task
     const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
     const history = [join(bench, '.git'), ...('repo' in origin ? repositoryPaths(origin.repo) : [])]
@@ -124,6 +155,7 @@ export class Workbench {
     return {
       readOnly: [...this.#mounts, ...helpers, ...outsideScripts(line, secrets)],
       hidden: secrets.filter((path) => path !== bench),
+      allowHosts: this.#allowedHosts,
     }
   }
 

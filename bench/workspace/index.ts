@@ -9,7 +9,9 @@ export { digestOf, scanTree } from './copy/tree.js'
 export { declaresDependencies } from './dependencies/install.js'
 export { git, gitBytes, resolveCommit } from './git.js'
 export { DEFAULT_IGNORED, ignoreMatcher } from './ignored.js'
+export { allowHostOption } from './network/flag.js'
 export { addressOf, ALL_HOSTS, allowedHostSchema, formatAddress } from './network/hosts.js'
+export { Traffic } from './network/traffic.js'
 export { isInside, PathEscape, resolveInside } from './paths.js'
 export { CappedOutput } from './process/capped-output.js'
 export { pickEnvironment } from './process/environment.js'
@@ -24,4 +26,5 @@ export {
   type Isolation,
   type SandboxMode,
 } from './sandbox/backends.js'
+export { interpreterBehind } from './sandbox/toolchain.js'
 export { cleanUpWorkspaces, makeScratch, removeTree } from './scratch.js'

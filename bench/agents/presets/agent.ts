@@ -14,6 +14,7 @@ import {
 import type { AgentEnd } from '../agent.js'
 import type { Link } from '../metered.js'
 import { parseJson, type Prices, type Upstream } from '../../model/index.js'
+import { loginHosts, modelHosts } from '../model-hosts.js'
 import { environmentFor, findProgram, writeHome, readLog, readLogin, rememberLogin } from './home.js'
 import { presets } from './list.js'
 import { faultOf, judgeRun, totalOf } from './outcome.js'
@@ -128,7 +129,8 @@ export class PresetAgent {
         env: { ...job.env, ...Object.fromEntries(own), HOME: home },
         readOnly: [realpathSync(program)],
         writable: [home],
-        allowHosts: job.allowHosts,
+        allowHosts: [...job.allowHosts, ...modelHosts(launch.env, launch.files), ...(launch.login ? loginHosts(this.name) : [])],
+        alwaysProxy: true,
         timeoutMs: Infinity,
         maxOutputBytes: OUTPUT_BYTES,
         onStdout: (chunk) => heard.add(chunk),
@@ -142,6 +144,7 @@ export class PresetAgent {
       })
     const clean = { ...result, stdout: redact(result.stdout), stderr: redact(result.stderr) }
     const transcript = report(clean.stdout, clean.stderr)
+    if (result.exceeded !== undefined) return { unfinished: `${this.name} ${describeEnd(result)}.` }
     if (!isSeen()) return { ...judgeRun(this.name, preset, transcript, clean), ...(via && { crashed: true }) }
     if (transcript.ending.kind === 'gave-up') return judgeRun(this.name, preset, transcript, clean)
     return result.exitCode === 0 ? {} : { remark: `${this.name} ${describeEnd(result)}.`, crashed: true }

@@ -32,7 +32,7 @@ function launch({ request, model, allOpen, via, confined, env }: Situation): Pre
       ['-p', '--output-format', 'stream-json', '--verbose', '--no-session-persistence', '--strict-mcp-config'],
       ['--permission-mode', 'acceptEdits'],
       confined ? ['--allowedTools', 'Bash'] : [],
-      allOpen ? [] : ['--disallowedTools', 'WebSearch'],
+      allOpen ? [] : ['--disallowedTools', 'WebSearch,WebFetch'],
       model ? ['--model', model] : [],
     ].flat(),
     stdin: request,

@@ -39,7 +39,7 @@ function routeIn(model: string | undefined, env: NodeJS.ProcessEnv): Route {
   return routeOf(model, ownConfigIn(env) ? { ...env, OPENAI_BASE_URL: undefined } : env)
 }
 
-function launch({ request, model, via, env }: Situation): PresetCall {
+function launch({ request, model, allOpen, via, env }: Situation): PresetCall {
   const ownConfig = setting(env['OPENCODE_CONFIG_CONTENT'])
   const route = routeIn(model, env)
   const chosen = `${route.baseUrl ? 'endpoint' : route.provider}/${route.name}`
@@ -54,6 +54,7 @@ function launch({ request, model, via, env }: Situation): PresetCall {
       ...route.credentials,
       ...(via && credentialsOf(route.provider, via.key)),
       OPENCODE_CONFIG_CONTENT: ownConfig && !via ? ownConfig : config(route, via?.baseUrl, ownConfigIn(env)),
+      OPENCODE_PERMISSION: allOpen ? undefined : JSON.stringify({ webfetch: 'deny', websearch: 'deny', codesearch: 'deny' }),
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
       OPENCODE_DISABLE_MODELS_FETCH: route.baseUrl && '1',

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { suiteOptions, type Trial } from '../../experiment/index.js'
-import { makeScratch, removeTree, sandboxModes } from '../../workspace/index.js'
+import { makeScratch, modeForOwnCode, removeTree, sandboxModes } from '../../workspace/index.js'
 import { askerFor } from '../ask.js'
 import { auditSubject, DEFAULT_MAX_CODE } from '../audit.js'
 import { DEFAULT_RUNS } from '../inventory/settings.js'
@@ -22,7 +22,7 @@ export function auditSuiteOptions(): z.output<typeof optionsSchema> {
 
 /** One whole audit as a trial. It has no cache, and writes no record into the project. */
 export function trialAudit(): TrialAudit {
-  const { sandbox } = auditSuiteOptions()
+  const { sandbox: asked } = auditSuiteOptions()
   const usual = {
     runs: DEFAULT_RUNS,
     description: '',
@@ -31,10 +31,10 @@ export function trialAudit(): TrialAudit {
     maxCode: DEFAULT_MAX_CODE,
     execute: true,
   }
-  return async (subject, root, { chat, signal }) => ({
-    subject,
-    audit: await auditSubject(subject, { ...usual, root, sandbox, signal, ask: askerFor(chat) }),
-  })
+  return async (subject, root, { chat, signal, mock }) => {
+    const sandbox = mock ? await modeForOwnCode(asked) : asked
+    return { subject, audit: await auditSubject(subject, { ...usual, root, sandbox, signal, ask: askerFor(chat) }) }
+  }
 }
 
 /** An empty folder that lasts as long as the trial. */

@@ -9,7 +9,7 @@ import {
 } from '../../experiment/index.js'
 import { defaultModelName } from '../../model/index.js'
 import { fingerprint } from '../../text/index.js'
-import { isolationFor, type SandboxMode } from '../../workspace/index.js'
+import { isolationFor, modeForOwnCode, type SandboxMode } from '../../workspace/index.js'
 import type { EditFormat } from '../outcome.js'
 import { EXAMPLE_VERSION } from '../prompts.js'
 import { whyWrong } from './behaviour.js'
@@ -41,8 +41,9 @@ export interface EditArm {
 
 /** Draws by the run's seed and flags. A task that `--task` names runs whether or not the draw has it. */
 export async function drawBattery(usualSize: number): Promise<Battery> {
-  const { pool: path, models, full, draw, sandbox } = suiteOptions(editsOptionsSchema)
-  const { seed, taskIds } = runSettings()
+  const { pool: path, models, full, draw, sandbox: asked } = suiteOptions(editsOptionsSchema)
+  const { seed, taskIds, mock } = runSettings()
+  const sandbox = mock && path === undefined ? await modeForOwnCode(asked) : asked
   const { tasks, hash } = loadPool(path)
   const size = Math.min(tasks.length, taskIds ? Infinity : (draw ?? (full ? Infinity : usualSize)))
   const isolation = await isolationFor(sandbox)

@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
+import { allowHostOption } from '../../workspace/index.js'
 import { commaList, positiveNumber, repeatable, wholeNumber } from '../../terminal/index.js'
 
 type ArmFields = Record<string, string>
@@ -68,6 +69,7 @@ export const flags = [
     commaList,
   ),
   new Option('--agent-mount <PATH>', 'a path that agents can read in the sandbox; repeatable').argParser(repeatable),
+  allowHostOption('agents and checks'),
   new Option('--ignore <PATTERN>', 'leave this out of change sets, or with ! put it back; repeatable').argParser(
     repeatable,
   ),

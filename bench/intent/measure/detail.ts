@@ -19,6 +19,8 @@ export const intentDetailSchema = z.object({
   directive: z.string().optional(),
   /** How an agent's own process ended, when it was not well. */
   agentEnd: z.string().optional(),
+  /** Hosts that the agent asked for, and the sandbox refused. */
+  refusedHosts: z.array(z.string()).optional(),
   changed: z.array(z.string()).optional(),
   unintended: z.array(z.string()).optional(),
   testFiles: z.array(z.string()).optional(),

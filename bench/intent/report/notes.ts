@@ -1,6 +1,6 @@
 import type { TrialRecord } from '../../experiment/index.js'
 import { intentDetailSchema, type IntentDetail } from '../measure/detail.js'
-import { listSome } from '../../text/index.js'
+import { compareText, count, listSome } from '../../text/index.js'
 
 const NOTES: [applies: (detail: IntentDetail) => boolean | undefined, words: string][] = [
   [
@@ -17,12 +17,18 @@ const NOTES: [applies: (detail: IntentDetail) => boolean | undefined, words: str
 
 /** Where the evidence of intent trials is weaker than it looks. */
 export function intentNotes(records: readonly TrialRecord[]): string[] {
-  const trials = records.flatMap(({ task, detail: given }) => {
+  const trials = records.flatMap(({ task, arm, detail: given }) => {
     const detail = given && 'request' in given ? intentDetailSchema.safeParse(given).data : undefined
-    return detail ? [{ task, detail }] : []
+    return detail ? [{ task, arm, detail }] : []
   })
-  return NOTES.flatMap(([applies, words]) => {
+  const weaknesses = NOTES.flatMap(([applies, words]) => {
     const tasks = new Set(trials.filter(({ detail }) => applies(detail)).map(({ task }) => task))
     return tasks.size > 0 ? [`${words}: ${listSome([...tasks])}.`] : []
   })
+  const refusals = [...new Set(trials.map(({ arm }) => arm))].toSorted(compareText).flatMap((name) => {
+    const refused = trials.filter(({ arm, detail }) => arm === name && detail.refusedHosts?.length)
+    const hosts = [...new Set(refused.flatMap(({ detail }) => detail.refusedHosts ?? []))].toSorted(compareText)
+    return hosts.length > 0 ? [`The sandbox refused hosts in ${count(refused.length, 'trial')} of ${name}: ${listSome(hosts)}.`] : []
+  })
+  return [...weaknesses, ...refusals]
 }

@@ -77,7 +77,7 @@ export interface Fixture {
 /** The task's tree after install and setup. It is prepared once, and shared by tasks that would build the same. */
 export async function acquireFixture(
   task: IntentTask,
-  settings: FixtureSettings,
+  settings: FixtureSettings & Pick<TemplateOptions, 'sandbox'>,
   signal?: AbortSignal,
 ): Promise<Fixture> {
   const [repo, commit] = ['repo' in task.origin ? task.origin.repo : undefined, task.install_at]
@@ -89,6 +89,7 @@ export async function acquireFixture(
     dependenciesFrom: repo,
     setup: task.oracle.setup.map((step) => ({ ...step, run: fillPlaceholders(step.run, task.bench) })),
     ignored: ignoredFor(task, settings),
+    sandbox: settings.sandbox,
   }
   const key = JSON.stringify([recipe, task.include])
   const cached = templates.get(key) ?? {

@@ -42,6 +42,7 @@ export class Copy {
   /** Files as they were just after copying. It holds only those whose change time would show any later write. */
   #asCopied: TreeListing = new Map()
   #attached: AttachedDependencies[] = []
+  #standing: Pick<Access, 'readOnly' | 'allowHosts'> = {}
 
   private constructor(original: PreparedTree, sandbox: Sandbox) {
     this.#original = original
@@ -58,6 +59,11 @@ export class Copy {
       copy.dispose()
       throw error
     }
+  }
+
+  /** What every later command here gets, besides its own access. */
+  alwaysAllow(access: Pick<Access, 'readOnly' | 'allowHosts'>): void {
+    this.#standing = access
   }
 
   /** Runs a command here, in this copy's sandbox, with the project's own programs first on PATH. */
@@ -183,15 +189,14 @@ export class Copy {
     return place
   }
 
-  #accessFor({ network, allowHosts, onRefused, hidden, readOnly = [], writable = [], temporary = [] }: Access): Access {
+  #accessFor({ allowHosts = [], hidden, readOnly = [], writable = [], temporary = [], ...rest }: Access): Access {
     const dependencies = this.#attached.map(({ access }) => access())
     return {
-      network,
-      allowHosts,
-      onRefused,
+      ...rest,
+      allowHosts: [...(this.#standing.allowHosts ?? []), ...allowHosts],
       hidden: [...this.#original.hidden, ...(hidden ?? [])],
       writable: [this.root, ...writable],
-      readOnly: [this.#hook, ...dependencies.flatMap((access) => access.readOnly ?? []), ...readOnly],
+      readOnly: [this.#hook, ...dependencies.flatMap((access) => access.readOnly ?? []), ...(this.#standing.readOnly ?? []), ...readOnly],
       temporary: [...dependencies.flatMap((access) => access.temporary ?? []), ...temporary],
     }
   }

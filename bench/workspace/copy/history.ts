@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { git } from '../git.js'
+import { git, type GitOptions } from '../git.js'
 
 const NAME = 'Developer'
 const EMAIL = 'developer@example.com'
@@ -54,15 +54,15 @@ export function startHistory(root: string, excluded: readonly string[], objectFo
 }
 
 /** Commits the whole tree; with `force`, git-ignored files too. */
-export async function commitAll(root: string, message: string, force = false): Promise<void> {
-  const options = { cwd: root, env: OWN_GIT_ENV }
+export async function commitAll(root: string, message: string, force = false, sandbox?: GitOptions['sandbox']): Promise<void> {
+  const options = { cwd: root, env: OWN_GIT_ENV, sandbox }
   await git(['add', '--all', ...(force ? ['--force'] : [])], options)
   await git(['commit', '--quiet', '--allow-empty', '--allow-empty-message', '--file=-'], { ...options, stdin: message })
 }
 
 /** Packs the history into a few files, which copy fast, and drops whatever no commit holds. */
-export async function packHistory(root: string): Promise<void> {
-  const options = { cwd: root, env: OWN_GIT_ENV }
+export async function packHistory(root: string, sandbox?: GitOptions['sandbox']): Promise<void> {
+  const options = { cwd: root, env: OWN_GIT_ENV, sandbox }
   await git(['repack', '-a', '-d', '-q', '--window=0'], options)
   await git(['prune', '--expire=now'], options)
   rmSync(join(root, '.git', 'COMMIT_EDITMSG'), { force: true })

@@ -8,17 +8,17 @@ import type { PythonPlaces } from './project-environment.js'
 import { importRootsOf, isPythonManifest } from './python-layout.js'
 import { Copy, type PreparedTree } from './copy.js'
 import { DependencyFolder, findDependencyFolders, dependenciesIn } from '../dependencies/dependencies.js'
-import { installEnvironment } from '../process/environment.js'
 import { commitAll, OWN_GIT_ENV, packHistory, startHistory } from './history.js'
 import { DEFAULT_IGNORED, ignoreMatcher } from '../ignored.js'
 import { installInto, portableDependenciesOf } from '../dependencies/install.js'
 import { describeEnd, runProcess } from '../process/process.js'
 import { sandboxFor, type SandboxMode } from '../sandbox/backends.js'
+import { forPreparation, type PreparationSandbox } from '../sandbox/preparation.js'
 import { makeScratch, removeTree } from '../scratch.js'
 import { exportSource, type LeaveOut, type TemplateSource } from './source.js'
 import { digestOf, scanTree } from './tree.js'
 
-/** A shell line that runs in the template, unconfined, and ends in a commit. */
+/** A shell line that runs in the template, and ends in a commit. */
 export interface SetupCommand {
   run: string
   message?: string | undefined
@@ -35,6 +35,8 @@ export interface TemplateOptions {
   installCache?: string | undefined
   /** Without `install`: a project whose node_modules and virtual environments copies get. Default: a source folder's own. */
   dependenciesFrom?: string | undefined
+  /** For `install` and `setup`. Default: the mode `auto`. */
+  sandbox?: PreparationSandbox | undefined
   /** What change sets leave out, unless the template itself holds it. Default `DEFAULT_IGNORED`. */
   ignored?: readonly string[] | undefined
   /** Decides what of the source stays out. */
@@ -94,11 +96,13 @@ async function build(root: string, options: TemplateOptions): Promise<PreparedTr
   }
   const installed = await dependenciesOf(root, options)
   if (setup.length > 0) await Promise.all(installed.map((folder) => folder.attachTo(root, { mounts: false })))
+  // Setup can leave git settings that name a program, so from then on git is confined too.
+  const forGit = setup.length > 0 ? { mode: options.sandbox?.mode ?? 'auto' } : undefined
   for (const [index, { run, message = `Update ${index + 1}` }] of setup.entries()) {
-    await runSetup(root, run, options.signal)
-    if (history) await commitAll(root, message)
+    await runSetup(root, run, options)
+    if (history) await commitAll(root, message, false, forGit)
   }
-  if (history) await packHistory(root)
+  if (history) await packHistory(root, forGit)
   const all = setup.length > 0 ? adoptDependencies(root, (path) => exported.has(path)) : installed
   const tree = scanTree(root, (path) => path === '.git')
   const files = [...tree].flatMap(([path, { kind }]) => (kind === 'folder' ? [] : path))
@@ -153,7 +157,7 @@ async function dependenciesOf(root: string, options: TemplateOptions): Promise<D
     const project = options.dependenciesFrom ?? ('folder' in source ? source.folder : undefined)
     return project === undefined ? [] : dependenciesIn(realpathSync(project)).filter(fits)
   }
-  const install = { command, cacheFolder, signal }
+  const install = { command, cacheFolder, signal, sandbox: options.sandbox }
   const shared = installFrom && (await portableDependenciesOf(installFrom, install))
   return shared?.filter(fits) ?? installInto(root, install)
 }
@@ -166,9 +170,9 @@ function adoptDependencies(root: string, isSource: (path: string) => boolean): D
     .map((path) => DependencyFolder.movedTo(store, root, path))
 }
 
-async function runSetup(cwd: string, line: string, signal: AbortSignal | undefined): Promise<void> {
-  const env = { ...installEnvironment(), ...OWN_GIT_ENV }
-  const result = await runProcess(line, { cwd, env, signal, timeoutMs: SETUP_TIMEOUT_MS })
+async function runSetup(cwd: string, line: string, { signal, sandbox: given }: TemplateOptions): Promise<void> {
+  const { env, sandbox } = forPreparation(given)
+  const result = await runProcess(line, { cwd, env: { ...env, ...OWN_GIT_ENV }, sandbox, signal, timeoutMs: SETUP_TIMEOUT_MS })
   if (result.exitCode === 0) return
   throw new Fault(
     'task',

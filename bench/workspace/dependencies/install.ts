@@ -6,7 +6,7 @@ import { fingerprint, redact } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { copyEntries, copyEntry, copyFolder } from '../copy/clone.js'
 import { DependencyFolder, findDependencyFolders, makeCacheFolders } from './dependencies.js'
-import { installEnvironment } from '../process/environment.js'
+import { forPreparation, type PreparationSandbox } from '../sandbox/preparation.js'
 import { startHistory } from '../copy/history.js'
 import { DEFAULT_IGNORED, ignoreMatcher } from '../ignored.js'
 import { describeEnd, runProcess } from '../process/process.js'
@@ -15,8 +15,9 @@ import { exportSource, type TemplateSource } from '../copy/source.js'
 import { digestOf, scanTree, type TreeListing } from '../copy/tree.js'
 
 export interface Install {
-  /** A shell line. It runs unconfined, with the network and the user's registry settings, before any agent. */
+  /** A shell line. It runs with the network and the user's registry settings, before any agent. */
   command: string
+  sandbox?: PreparationSandbox | undefined
   /** Keeps installations here, for later runs. By default they last as long as this thread. */
   cacheFolder?: string | undefined
   signal?: AbortSignal | undefined
@@ -145,7 +146,7 @@ async function runInstall(
     await copyFolder(root, cwd)
     const result = await runProcess(install.command, {
       cwd,
-      env: installEnvironment(),
+      ...forPreparation(install.sandbox),
       timeoutMs: INSTALL_TIMEOUT_MS,
       signal: install.signal,
     })

@@ -59,7 +59,7 @@ export class InPlace {
     const rules: PathRule[] = [...pathRules(seen), { kind: 'write', path: own }]
     const hosts = hostRules(access)
     if (hosts === 'all') return { rules, env: { ...env, ...folders }, closedPorts: undefined }
-    const proxy = hosts.length === 0 ? undefined : await this.#startProxy(hosts)
+    const proxy = hosts.length === 0 && !access.alwaysProxy ? undefined : await this.#startProxy(hosts)
     const privileged = Array.from({ length: FIRST_UNPRIVILEGED_PORT - 1 }, (_, index) => index + 1)
     return {
       rules,

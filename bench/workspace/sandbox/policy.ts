@@ -25,7 +25,9 @@ export interface Access {
   network?: boolean | undefined
   /** `HOST` or `HOST:PORT`. `*` opens the whole network. */
   allowHosts?: readonly string[] | undefined
-  /** Hears of each other host that the command asked for. Without `allowHosts` nothing listens. */
+  /** Starts the proxy even if no host is allowed, so that refusals are heard. */
+  alwaysProxy?: boolean | undefined
+  /** Hears of each other host that the command asked the proxy for. */
   onRefused?: ((host: string) => void) | undefined
   /** Hears that it was let through to an allowed host. */
   onReached?: (() => void) | undefined
