@@ -71,7 +71,7 @@ export async function behindGateway(
 }
 
 /** The program holds the real keys. */
-export function direct({ signal }: Assignment): Link {
+export function direct({ signal, workbench }: Assignment): Link {
   return { gateway: undefined, env: {}, allowHosts: [], allOpen: workbench.allOpen, signal }
 }
 

@@ -6,7 +6,12 @@ const launch = (name: string, env = {}, allOpen = false) =>
   presets.get(name).launch({ request: '', model: undefined, home: '/h', confined: true, allOpen, env })
 
 test("an agent's hosts follow from its keys and base URLs, and from nothing else", () => {
-  const env = { ANTHROPIC_API_KEY: 'k', OPENAI_API_KEY: '', MY_BASE_URL: 'http://[::1]:8000/v1', REPO: 'https://code.test' }
+  const env = {
+    ANTHROPIC_API_KEY: 'k',
+    OPENAI_API_KEY: '',
+    MY_BASE_URL: 'http://[::1]:8000/v1',
+    REPO: 'https://code.test',
+  }
   expect(modelHosts(env)).toEqual(['[::1]:8000', 'api.anthropic.com:443'])
 })
 

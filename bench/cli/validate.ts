@@ -64,7 +64,11 @@ export const define: DefineCommand = (command) => {
       // Beside --json, the same lines are progress.
       const show = flags.json ? tell : print
       const results = bad.map(unloadable)
-      for await (const result of validateInOrder(chosen, { sandbox, agentMount, allowHost, ignore }, flags.concurrency)) {
+      for await (const result of validateInOrder(
+        chosen,
+        { sandbox, agentMount, allowHost, ignore },
+        flags.concurrency,
+      )) {
         results.push(result)
         show(describe(result))
       }

@@ -150,7 +150,9 @@ export class Attempt {
     try {
       const work = this.#keepEvidence()
       if (this.#neverBegan(work))
-        throw this.#cutOff() ?? new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
+        throw (
+          this.#cutOff() ?? new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
+        )
       trial.measure(await measureStructure(workbench, trial.signal))
       const checked = await checkWork(workbench, work, trial.signal)
       trial.attach('checks.txt', renderChecks(checked.checks))

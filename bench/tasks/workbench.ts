@@ -20,7 +20,8 @@ import { acquireFixture, type Fixture, type FixtureSettings } from './format/fix
 import type { IntentTask } from './format/format.js'
 import { helpersOf, leftoversIn, privatePathsOf, solutionsOf } from './format/private-paths.js'
 
-export type WorkbenchSettings = FixtureSettings & Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount' | 'allowHost'>
+export type WorkbenchSettings = FixtureSettings &
+  Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount' | 'allowHost'>
 
 type VisiblePaths = Pick<RunOptions, 'readOnly' | 'hidden'>
 
@@ -37,11 +38,16 @@ function repositoryPaths(repo: string): string[] {
 }
 
 /** `install` and `setup` see the task's helpers and the scripts that they name. */
-function preparationSandbox({ install, oracle, bench, origin }: IntentTask, settings: WorkbenchSettings): TemplateOptions['sandbox'] {
+function preparationSandbox(
+  { install, oracle, bench, origin }: IntentTask,
+  settings: WorkbenchSettings,
+): TemplateOptions['sandbox'] {
   const lines = [...(install === undefined ? [] : [install]), ...oracle.setup.map(({ run }) => run)]
   if (lines.length === 0) return undefined
   const hidden = [join(bench, '.env'), resolve('.env')]
-  const helpers = lines.some((line) => line.includes('{BENCH}')) ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
+  const helpers = lines.some((line) => line.includes('{BENCH}'))
+    ? [bench, ...('folder' in origin ? [origin.folder] : [])]
+    : []
   const scripts = lines.flatMap((line) => outsideScripts(line, hidden))
   return { mode: settings.sandbox, readOnly: [...settings.agentMount.map(mountPath), ...helpers, ...scripts], hidden }
 }

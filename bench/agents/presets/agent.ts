@@ -129,7 +129,11 @@ export class PresetAgent {
         env: { ...job.env, ...Object.fromEntries(own), HOME: home },
         readOnly: [realpathSync(program)],
         writable: [home],
-        allowHosts: [...job.allowHosts, ...modelHosts(launch.env, launch.files), ...(launch.login ? loginHosts(this.name) : [])],
+        allowHosts: [
+          ...job.allowHosts,
+          ...modelHosts(launch.env, launch.files),
+          ...(launch.login ? loginHosts(this.name) : []),
+        ],
         alwaysProxy: true,
         timeoutMs: Infinity,
         maxOutputBytes: OUTPUT_BYTES,

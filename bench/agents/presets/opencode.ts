@@ -54,7 +54,9 @@ function launch({ request, model, allOpen, via, env }: Situation): PresetCall {
       ...route.credentials,
       ...(via && credentialsOf(route.provider, via.key)),
       OPENCODE_CONFIG_CONTENT: ownConfig && !via ? ownConfig : config(route, via?.baseUrl, ownConfigIn(env)),
-      OPENCODE_PERMISSION: allOpen ? undefined : JSON.stringify({ webfetch: 'deny', websearch: 'deny', codesearch: 'deny' }),
+      OPENCODE_PERMISSION: allOpen
+        ? undefined
+        : JSON.stringify({ webfetch: 'deny', websearch: 'deny', codesearch: 'deny' }),
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
       OPENCODE_DISABLE_MODELS_FETCH: route.baseUrl && '1',

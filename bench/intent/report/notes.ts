@@ -28,7 +28,9 @@ export function intentNotes(records: readonly TrialRecord[]): string[] {
   const refusals = [...new Set(trials.map(({ arm }) => arm))].toSorted(compareText).flatMap((name) => {
     const refused = trials.filter(({ arm, detail }) => arm === name && detail.refusedHosts?.length)
     const hosts = [...new Set(refused.flatMap(({ detail }) => detail.refusedHosts ?? []))].toSorted(compareText)
-    return hosts.length > 0 ? [`The sandbox refused hosts in ${count(refused.length, 'trial')} of ${name}: ${listSome(hosts)}.`] : []
+    return hosts.length > 0
+      ? [`The sandbox refused hosts in ${count(refused.length, 'trial')} of ${name}: ${listSome(hosts)}.`]
+      : []
   })
   return [...weaknesses, ...refusals]
 }

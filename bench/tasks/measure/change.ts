@@ -4,7 +4,9 @@ import { Workbench } from '../workbench.js'
 import { checkWork, inspectWork, whyMissed } from './measure.js'
 import { blameTree } from './unmeasurable.js'
 
-export type MeasureOptions = Pick<WorkbenchOptions, 'sandbox' | 'agentMount' | 'allowHost' | 'ignore'> & { signal?: AbortSignal }
+export type MeasureOptions = Pick<WorkbenchOptions, 'sandbox' | 'agentMount' | 'allowHost' | 'ignore'> & {
+  signal?: AbortSignal
+}
 
 /** It is a `Score`, so an experiment of your own can return it as it is. */
 export interface Measurement {

@@ -196,7 +196,12 @@ export class Copy {
       allowHosts: [...(this.#standing.allowHosts ?? []), ...allowHosts],
       hidden: [...this.#original.hidden, ...(hidden ?? [])],
       writable: [this.root, ...writable],
-      readOnly: [this.#hook, ...dependencies.flatMap((access) => access.readOnly ?? []), ...(this.#standing.readOnly ?? []), ...readOnly],
+      readOnly: [
+        this.#hook,
+        ...dependencies.flatMap((access) => access.readOnly ?? []),
+        ...(this.#standing.readOnly ?? []),
+        ...readOnly,
+      ],
       temporary: [...dependencies.flatMap((access) => access.temporary ?? []), ...temporary],
     }
   }

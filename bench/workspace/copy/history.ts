@@ -54,7 +54,12 @@ export function startHistory(root: string, excluded: readonly string[], objectFo
 }
 
 /** Commits the whole tree; with `force`, git-ignored files too. */
-export async function commitAll(root: string, message: string, force = false, sandbox?: GitOptions['sandbox']): Promise<void> {
+export async function commitAll(
+  root: string,
+  message: string,
+  force = false,
+  sandbox?: GitOptions['sandbox'],
+): Promise<void> {
   const options = { cwd: root, env: OWN_GIT_ENV, sandbox }
   await git(['add', '--all', ...(force ? ['--force'] : [])], options)
   await git(['commit', '--quiet', '--allow-empty', '--allow-empty-message', '--file=-'], { ...options, stdin: message })

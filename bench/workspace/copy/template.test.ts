@@ -115,6 +115,7 @@ test('an install runs once for each set of manifests, or for each tree if it bui
   const log = join(scratchFolder(), 'log')
   const prepare = (build: string, manifest: string, code: string) =>
     prepareTemplate({
+      sandbox: { mode: 'off' },
       source: { folder: scratchFolder({ 'package.json': manifest, code }) },
       install: `printf . >> ${log}; mkdir node_modules; ${build}`,
       history: false,

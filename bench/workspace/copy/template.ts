@@ -172,7 +172,13 @@ function adoptDependencies(root: string, isSource: (path: string) => boolean): D
 
 async function runSetup(cwd: string, line: string, { signal, sandbox: given }: TemplateOptions): Promise<void> {
   const { env, sandbox } = forPreparation(given)
-  const result = await runProcess(line, { cwd, env: { ...env, ...OWN_GIT_ENV }, sandbox, signal, timeoutMs: SETUP_TIMEOUT_MS })
+  const result = await runProcess(line, {
+    cwd,
+    env: { ...env, ...OWN_GIT_ENV },
+    sandbox,
+    signal,
+    timeoutMs: SETUP_TIMEOUT_MS,
+  })
   if (result.exitCode === 0) return
   throw new Fault(
     'task',

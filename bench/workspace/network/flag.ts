@@ -10,4 +10,3 @@ export function allowHostOption(who: string): Option<'--allow-host <HOST>', unde
     return [...(earlier ?? []), ...data]
   })
 }
-

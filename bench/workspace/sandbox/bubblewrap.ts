@@ -29,7 +29,10 @@ function open(request: SandboxRequest): OpenSandbox {
   let joined: Promise<Joined> | undefined
   return {
     async spawn(argv) {
-      const network = hosts === 'all' || (hosts.length === 0 && !request.access.alwaysProxy) ? undefined : await (joined ??= join(hosts, request.access))
+      const network =
+        hosts === 'all' || (hosts.length === 0 && !request.access.alwaysProxy)
+          ? undefined
+          : await (joined ??= join(hosts, request.access))
       const readOnly = [...(request.access.readOnly ?? []), ...(network?.files ?? [])]
       const flags = [
         ...ISOLATE,

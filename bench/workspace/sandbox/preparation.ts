@@ -18,18 +18,28 @@ const IN_HOME = [
   ['.gemrc', '.bundle/config', '.local/share/uv/python', 'Library/Application Support/pip'],
 ].flat()
 const IN_CONFIG = ['pip', 'uv', 'pypoetry', 'pnpm/rc', 'go/env']
-const IN_SYSTEM = ['/etc/npmrc', '/etc/pip.conf', '/etc/xdg/pip', '/etc/uv', join(dirname(process.execPath), '../etc/npmrc')]
+const IN_SYSTEM = [
+  '/etc/npmrc',
+  '/etc/pip.conf',
+  '/etc/xdg/pip',
+  '/etc/uv',
+  join(dirname(process.execPath), '../etc/npmrc'),
+]
 
 const NAMES_SETTINGS = /config$|config_file$|cafile$|cainfo$|cert$|constraint$|find_links$/i
 /** These name folders of the user's that the command could not write. Without them it uses its own home. */
 const NAMES_OWN_FOLDER = /cache|store_dir$|^xdg_(?!config)/i
 
 /** The network and the user's registry settings, read where they are, and nothing else of the user's. */
-export function forPreparation(sandbox: PreparationSandbox = { mode: 'auto' }): Required<Pick<ProcessOptions, 'env' | 'sandbox'>> {
+export function forPreparation(
+  sandbox: PreparationSandbox = { mode: 'auto' },
+): Required<Pick<ProcessOptions, 'env' | 'sandbox'>> {
   const variables = Object.entries(installEnvironment())
   if (sandbox.mode === 'off') return { env: Object.fromEntries(variables), sandbox }
   const config = process.env['XDG_CONFIG_HOME'] || join(homedir(), '.config')
-  const named = variables.filter(([name, path]) => NAMES_SETTINGS.test(name) && isAbsolute(path) && !isInside(path, homedir()))
+  const named = variables.filter(
+    ([name, path]) => NAMES_SETTINGS.test(name) && isAbsolute(path) && !isInside(path, homedir()),
+  )
   const settings = [
     ...IN_HOME.map((path) => join(homedir(), path)),
     ...IN_CONFIG.map((path) => join(config, path)),
