@@ -2,6 +2,7 @@ import { once } from 'node:events'
 import { createServer, request, type IncomingMessage, type Server, type ServerResponse } from 'node:http'
 import { request as requestSecurely } from 'node:https'
 import { connect, type Socket } from 'node:net'
+import { unescape as decodePercents } from 'node:querystring'
 import type { Duplex } from 'node:stream'
 import { attempt } from '../attempt.js'
 import type { Access } from '../sandbox/policy.js'
@@ -154,6 +155,6 @@ function clientOf({ protocol }: URL): typeof request {
 }
 
 function loginFor({ username, password }: URL): Record<string, string> {
-  const login = Buffer.from(attempt(() => decodeURIComponent(`${username}:${password}`)) ?? `${username}:${password}`)
+  const login = Buffer.from(decodePercents(`${username}:${password}`))
   return username === '' ? {} : { 'proxy-authorization': `Basic ${login.toString('base64')}` }
 }

@@ -10,7 +10,7 @@ const found = new Map<string, string>()
 export function systemProgram(name: string, alsoIn: readonly string[] = []): string {
   const folders = [...(process.env['PATH'] ?? '').split(delimiter).filter((folder) => isAbsolute(folder)), ...alsoIn]
   const path = found.get(name) ?? folders.map((folder) => join(folder, name)).find((place) => existsSync(place))
-  if (path === undefined) throw new Error(`${name} is not on PATH`)
+  if (path === undefined) throw Object.assign(new Error(`${name} is not on PATH`), { code: 'ENOENT', path: name })
   found.set(name, path)
   return path
 }
