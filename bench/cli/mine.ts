@@ -1,16 +1,19 @@
 import { Option } from '@commander-js/extra-typings'
+import { InputError } from '../files/index.js'
 import type { DefineHostedCommand } from '../instrument/index.js'
 import {
   describePower,
   FAILS_AFTER,
   mineTasks,
   PASSES_BEFORE,
+  plantTasks,
   powerOf,
   warnIfUnconfined,
   type DroppedCommit,
   type HeadRun,
   type KeptCommit,
   type Mined,
+  type Planted,
 } from '../tasks/index.js'
 import { budgetOption, withMeter, yesOption } from '../model/index.js'
 import { count, groupBy, listSome, oneLine } from '../text/index.js'
@@ -30,7 +33,11 @@ import { flagsToUse, type Gathered } from './next-step.js'
 /** A rough figure for rewording one task. */
 const TOKENS_PER_TASK = { prompt: 4000, completion: 500 }
 
-const STOPS: Record<Mined['stoppedBy'], string> = {
+const DEFAULT_SIZES = { bug: 1, rebuild: 3 }
+const QUIET_MS = 15_000
+
+const STOPS: Record<(Mined | Planted)['stoppedBy'], string> = {
+  'no-more-code': 'That is all that this code gives at this --size.',
   limit: 'Raise --limit for more; the tasks that are there are kept.',
   budget: 'Run it again for more; the tasks that are there are kept.',
   'max-commits': 'Raise --max-commits to look further back.',
@@ -47,6 +54,13 @@ const CURES = new Map([
 
 export const define: DefineHostedCommand = (command, host) => {
   command
+    .addOption(
+      new Option('--kind <KIND>', "past commits, faults planted in today's code, or functions removed from it")
+        .choices(['history', 'bug', 'rebuild'] as const)
+        .default('history' as const),
+    )
+    .option('--size <N>', 'the faults or functions in a task (default: 1 for bug, 3 for rebuild)', wholeNumber(1))
+    .option('--seed <N>', 'fixes the set of bug or rebuild tasks (default: 1)', wholeNumber(0))
     .option('--repo <DIR>', 'a local clone, which is only read', '.')
     .requiredOption(
       '--test <COMMAND>',
@@ -65,34 +79,79 @@ export const define: DefineHostedCommand = (command, host) => {
     .option('--model <MODEL>', 'the model for that; implies --reword')
     .addOption(budgetOption)
     .addOption(yesOption)
+    .option('--verbose', 'print a line for all that is dropped')
     .option('--json', 'print {head, tasks, dropped, stoppedBy, power}')
     .addHelpText(
       'after',
       examples(
+        "intentbench mine --kind bug --size 2 --test 'npx vitest run' --limit 100",
         "intentbench mine --repo ../cookie --install 'npm ci' --test 'npx vitest run' --limit 8 --out mined",
         "intentbench mine --test 'python3 -m pytest --junitxml={junit}' --reword",
       ),
     )
     .action((options) =>
       withMeter(options, host.config, async (meter) => {
+        const { kind } = options
+        refuseFlagsOfOtherKinds(options)
         const model =
           options.reword || options.model ? await meter.connect({ mock: false, model: options.model }) : undefined
         const most = Math.min(options.limit, options.maxCommits)
         await model?.approve({ prompt: most * TOKENS_PER_TASK.prompt, completion: most * TOKENS_PER_TASK.completion })
         await warnIfUnconfined(options.sandbox)
         tell(`Trying the tests at HEAD${options.install ? ', after installing' : ''}…`)
-        const mined = await mineTasks({
-          ...options,
-          model,
-          signal: meter.signal,
-          onHead: (head) => tell(describeHead(head, options.test)),
-          onCommit: (outcome) => tell(describeCommit(outcome)),
-        })
+        const progress = new MiningProgress(options)
+        const shared = { ...options, signal: meter.signal, onHead: (head: HeadRun) => tell(describeHead(head, options.test)) }
+        const mined =
+          kind === 'history'
+            ? await mineTasks({ ...shared, model, onCommit: (outcome) => progress.add(outcome, describeCommit(outcome)) })
+            : await plantTasks({
+                ...shared,
+                kind,
+                size: options.size ?? DEFAULT_SIZES[kind],
+                seed: options.seed ?? 1,
+                onTry: (outcome) => progress.add(outcome, describeTry(outcome)),
+              })
         if (options.json) printJson({ schemaVersion: 1, ...mined, power: powerOf(mined.tasks.length) })
         else print(summarize(mined, options))
         return mined.tasks.length > 0 ? exitCodes.done : exitCodes.incomplete
       }),
     )
+}
+
+function refuseFlagsOfOtherKinds({ kind, ...given }: { kind: string } & Record<string, unknown>): void {
+  const foreign = kind === 'history' ? { size: '--size', seed: '--seed' } : HISTORY_FLAGS
+  const [, flag] = Object.entries(foreign).find(([key]) => given[key] !== undefined) ?? []
+  if (flag) throw new InputError(`${flag} does nothing with --kind ${kind}. Remove it, or choose another --kind.`)
+}
+
+const HISTORY_FLAGS = { reword: '--reword', model: '--model', pullRequests: '--pull-requests' }
+
+/** A line for each task, and now and then one to show that the search goes on. */
+class MiningProgress {
+  readonly #options: { limit: number; verbose?: boolean | undefined }
+  #kept = 0
+  #dropped = 0
+  #spokeAt = Date.now()
+
+  constructor(options: { limit: number; verbose?: boolean | undefined }) {
+    this.#options = options
+  }
+
+  add(outcome: object, line: string): void {
+    const { limit, verbose } = this.#options
+    const isKept = !('reason' in outcome)
+    if (isKept) this.#kept++
+    else this.#dropped++
+    if (!isKept && !verbose && Date.now() - this.#spokeAt < QUIET_MS) return
+    tell(`[${this.#kept}/${limit}] ${isKept || verbose ? line : `${this.#dropped} dropped so far…`}`)
+    this.#spokeAt = Date.now()
+  }
+}
+
+function describeTry(outcome: Planted['tasks' | 'dropped'][number]): string {
+  if ('reason' in outcome) return `dropped: ${outcome.reason}${outcome.detail ? ` (${oneLine(outcome.detail, 200)})` : ''}`
+  const state = outcome.fixedTests === null ? 'already there' : `breaks ${count(outcome.fixedTests, 'test')}`
+  return `KEPT    ${outcome.id} in ${oneLine(outcome.group)}: ${state}`
 }
 
 function describeHead({ line, passing, failing, seconds }: HeadRun, given: string): string {
@@ -115,15 +174,18 @@ function describeCommit(outcome: KeptCommit | DroppedCommit): string {
   return [`KEPT    ${commit}: ${outcome.existing ? 'already there' : fixed}`, ...outcome.notes].join('\n        ')
 }
 
-function summarize({ tasks, dropped, stoppedBy }: Mined, options: Gathered): string {
+function summarize(mined: Mined | Planted, options: Gathered): string {
+  const { tasks, dropped, stoppedBy } = mined
+  const tries = 'effort' in mined ? count(tasks.length + dropped.length, 'try', 'tries') : count(tasks.length + dropped.length, 'commit')
   const reasons = [...groupBy(dropped, ({ reason }) => reason)].toSorted(([, a], [, b]) => b.length - a.length)
-  const thin = tasks.filter((task) => task.thin).map(({ id }) => id)
+  const thin = tasks.flatMap((task) => ('thin' in task && task.thin ? task.id : []))
   const lines = [
-    `Kept ${count(tasks.length, 'task')} of ${count(tasks.length + dropped.length, 'commit')}${tasks.length > 0 ? `, in ${options.out}/tasks` : ''}. ${STOPS[stoppedBy]}`,
+    `Kept ${count(tasks.length, 'task')} of ${tries}${tasks.length > 0 ? `, in ${options.out}/tasks` : ''}. ${STOPS[stoppedBy]}`,
     ...reasons.map(([reason, commits]) => `${String(commits.length).padStart(6)} dropped: ${reason}`),
     ...reasons.map(([reason, commits]) => commits.length > 2 * tasks.length && CURES.get(reason)),
     thin.length > 0 &&
       `${count(thin.length, 'request')} may be too thin to be fair; read and improve them: ${listSome(thin)}.`,
+    'effort' in mined && `It took as many tests as ${mined.effort.suiteRuns.toFixed(1)} runs of the whole suite.`,
     describePower(tasks.length),
     tasks.length > 0 &&
       `Next: intentbench run ${flagsToUse(options)} --agent old=COMMAND --agent new=COMMAND --repeats 5`,

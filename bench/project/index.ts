@@ -22,3 +22,4 @@ export { JUNIT_PLACEHOLDER, runTests, type TestRun } from './test-runners/run-te
 export { measureCoverage, pastFailedSteps, siteAround } from './coverage/measure.js'
 export { addProbes, type Coverage, type CoveredSite, type ProbeRequest, type Probes } from './coverage/probes.js'
 export { canProbe, withProbes, type Site } from './coverage/sites.js'
+export { sitesOfCase, testSitesIn, withoutTests, type TestSite } from './test-sites.js'

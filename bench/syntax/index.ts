@@ -6,3 +6,4 @@ export { leaveGrammarsUnoptimised, parserFor, withTree, type Parse, type SyntaxN
 export { syntaxErrorsIn } from './problems.js'
 export { rangeOf, type Range } from './range.js'
 export { commentsIn, identifiersIn, type Comment, type Identifier } from './tokens.js'
+export { encloses, indentAt, spliced, type Span, type Splice } from './splice.js'

@@ -1,5 +1,5 @@
 // What probed JavaScript reports to. This is the body of a function that gets `fs` and `folder`.
-// Each report is written at once, because runners kill their workers: [file, probe, test file, arguments?].
+// Each report is written at once, because runners kill their workers: [file, probe, "test file:offset", arguments?].
 /* global fs, folder, encode */
 /* oxlint-disable no-unused-vars -- the text that is added after this calls `start` */
 function start() {
@@ -12,7 +12,7 @@ function start() {
   const log = fs.openSync(`${folder}/${process.pid}.log`, 'a')
   const write = (report) => writeSync(log, `${stringify(report)}\n`)
   const files = []
-  let test = -1
+  let test = ''
   let isEncoding = false
 
   function record(file, id, args, seen) {
@@ -35,7 +35,7 @@ function start() {
     const lastTest = []
     const calls = []
     const hit = (id, args) => {
-      if (id < 0) test = file
+      if (id < 0) test = `${file}:${-1 - id}`
       else if (lastTest[id] !== test) write([file, id, (lastTest[id] = test)])
       if (args) record(file, id, args, (calls[id] ??= Object.assign(new Set(), { tries: 0 })))
     }

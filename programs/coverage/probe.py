@@ -1,6 +1,6 @@
 """What probed Python reports to.
 
-Each report is written at once, because runners kill their workers: [file, probe, test file, arguments?].
+Each report is written at once, because runners kill their workers: [file, probe, "test file:offset", arguments?].
 """
 
 
@@ -18,7 +18,7 @@ def start():
     scope = {"__name__": "_intentbench_probes"}
     with open(__file__, encoding="utf-8") as own:
         exec(own.read(), scope)
-    test, is_encoding = -1, False
+    test, is_encoding = "", False
 
     def report(*parts):
         try:
@@ -50,7 +50,7 @@ def start():
             nonlocal test
             if last_test.get(probe) != test:
                 if probe < 0:
-                    test = file
+                    test = "%d:%d" % (file, -1 - probe)
                     return
                 last_test[probe] = test
                 report(file, probe, test)

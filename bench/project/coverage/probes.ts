@@ -10,6 +10,10 @@ export interface CoveredSite extends Site {
   ran: boolean
   /** The test files whose tests ran it. What runs only as a module loads may have none. */
   testFiles: string[]
+  /** Those tests and hooks, each by the offset at which its function starts. */
+  tests: { path: string; start: number }[]
+  /** It ran before any test, as its module loaded. */
+  atLoad: boolean
   /** The arguments of a recorded function's first distinct calls, as `encode` gave them. */
   calls: unknown[]
 }
@@ -41,7 +45,7 @@ export interface Probes {
 
 const LARGEST_SOURCE = 2 * MEBIBYTE
 const LARGEST_LOG = 256 * MEBIBYTE
-const reportSchema = z.tuple([z.number(), z.number(), z.number(), z.unknown().optional()])
+const reportSchema = z.tuple([z.number(), z.number(), z.string(), z.unknown().optional()])
 
 /** Rewrites files of a copy so that they report what runs. */
 export async function addProbes(copy: Pick<Copy, 'root' | 'write'>, request: ProbeRequest): Promise<Probes> {
@@ -81,7 +85,7 @@ function readCoverage(folder: string, paths: readonly string[], sites: ReadonlyM
     const key = `${probe} ${paths[file]}`
     const hit = hits.get(key) ?? { tests: new Set(), calls: new Map() }
     hits.set(key, hit)
-    if (paths[test] !== undefined) hit.tests.add(paths[test])
+    hit.tests.add(test)
     if (args !== undefined) hit.calls.set(JSON.stringify(args), args)
   }
   const covered = (path: string, site: Site): CoveredSite => {
@@ -89,7 +93,12 @@ function readCoverage(folder: string, paths: readonly string[], sites: ReadonlyM
     // Processes run in no fixed order, so the calls are sorted.
     const calls =
       site.kind === 'function' ? [...(hit?.calls.keys() ?? [])].toSorted().map((key) => hit?.calls.get(key)) : []
-    return { ...site, ran: hit !== undefined, testFiles: [...(hit?.tests ?? [])].toSorted(), calls }
+    const tests = [...(hit?.tests ?? [])].toSorted().flatMap((test) => {
+      const [file = -1, start] = test.split(':').map(Number)
+      return start === undefined || paths[file] === undefined ? [] : { path: paths[file], start }
+    })
+    const testFiles = [...new Set(tests.map((test) => test.path))].toSorted()
+    return { ...site, ran: hit !== undefined, testFiles, tests, atLoad: hit?.tests.has('') ?? false, calls }
   }
   return new Map([...sites].map(([path, own]) => [path, own.map((site) => covered(path, site))]))
 }

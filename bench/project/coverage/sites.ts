@@ -36,8 +36,6 @@ export interface ProbedSource {
 
 const DIALECTS: Partial<Record<Language, Dialect>> = { javascript, typescript: javascript, tsx: javascript, python }
 const LAYOUT = /^(?:[;,{}"'`]|string_start|string_end)$/
-/** What a test file reports in place of a probe's number. */
-const TEST_STARTS = -1
 
 export function canProbe(path: string): boolean {
   const language = languageOf(path)
@@ -73,7 +71,8 @@ function probe({ root, source, language }: SyntaxTree, dialect: Dialect, options
 
   const callFor = (visit: Visit, site: Site): string | undefined => {
     const isFunction = site.kind === 'function'
-    if (isTest) return isFunction && dialect.startsTest(visit) ? `${name}(${TEST_STARTS})` : undefined
+    // A test reports where it starts, as a number below zero.
+    if (isTest) return isFunction && dialect.startsTest(visit) ? `${name}(${-1 - site.start})` : undefined
     return `${name}(${site.probe}${isFunction && records(site.start) ? `,${dialect.argumentsOf(visit.node)}` : ''})`
   }
   const walk = (visit: Visit, outer: Site): void => {

@@ -53,7 +53,7 @@ function digestFolder(folder: string, ignored: readonly string[], omit: readonly
   return fingerprint(Object.fromEntries(leaves.map(([path, entry]) => [path, digestOf(join(folder, path), entry)])))
 }
 
-/** Names the fixture that a task shares with others. */
-export function fixtureNameOf({ origin }: IntentTask): string {
-  return basename('folder' in origin ? origin.folder : origin.repo)
+/** Names what a task shares with others: its group, or else its fixture. */
+export function fixtureNameOf({ origin, group }: IntentTask): string {
+  return group ?? basename('folder' in origin ? origin.folder : origin.repo)
 }

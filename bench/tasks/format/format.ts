@@ -87,6 +87,7 @@ const commitHash = text.regex(/^[0-9a-f]{7,64}$/i, 'expected a commit hash; a br
 const commitSchema = z.strictObject({
   repo: text.describe('A local clone: absolute, or relative to {BENCH}.'),
   commit: commitHash,
+  patch: text.optional().describe('A git patch, relative to {BENCH}. It is applied first, and leaves no trace.'),
 })
 
 /** One task file. */
@@ -103,6 +104,7 @@ export const taskFileSchema = z.strictObject({
   install_at: commitHash.optional().describe("Install this commit's dependencies, so that tasks can share them."),
   requires: listOf(text).describe('Programs without which the task is skipped.'),
   tags: listOf(words),
+  group: words.optional().describe('Tasks of one group are not taken for independent. Default: the fixture.'),
   messy_request: words,
   thin_request: z.boolean().default(false).describe('The request may say too little to be fair.'),
   model_written: listOf(z.enum(['messy_request', 'question_answer', 'question_necessary', 'rubric'])),
@@ -113,7 +115,7 @@ export const taskFileSchema = z.strictObject({
 /** A task file as it is written. */
 export type TaskFile = z.input<typeof taskFileSchema>
 
-export type Origin = { folder: string } | { repo: string; commit: string }
+export type Origin = { folder: string } | { repo: string; commit: string; patch?: string }
 
 /** A loaded task. Every path that it adds to the file's fields is absolute. */
 export interface IntentTask extends z.output<typeof taskFileSchema> {

@@ -92,7 +92,10 @@ function requireHelpers(oracle: IntentTask['oracle'], bench: string, refuse: Ref
 function findOrigin(fixture: IntentTask['fixture'], bench: string, tasksFolder: string, refuse: Refuse): Origin {
   if (typeof fixture !== 'string') {
     const repo = benchPath(bench, fixture.repo)
-    if (kindOf(repo) === 'folder') return { repo: realpathSync(repo), commit: fixture.commit.toLowerCase() }
+    const patch = fixture.patch && benchPath(bench, fixture.patch)
+    if (patch && kindOf(patch) !== 'file') refuse('fixture.patch', `there is no file ${patch}. Check the path.`)
+    if (kindOf(repo) === 'folder')
+      return { repo: realpathSync(repo), commit: fixture.commit.toLowerCase(), ...(patch && { patch }) }
     refuse('fixture.repo', `there is no folder ${repo}. Clone the repository, and name the clone.`)
   }
   const named = [join(bench, 'fixtures'), join(dirname(bench), 'fixtures'), join(tasksFolder, 'fixtures')]

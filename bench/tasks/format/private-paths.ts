@@ -9,8 +9,9 @@ import type { IntentTask } from './format.js'
 import { benchPath } from './load.js'
 import { benchPathsIn } from './placeholders.js'
 
-export function solutionsOf({ bench, oracle }: IntentTask): string[] {
-  return [oracle.reference, oracle.misreading].flatMap((path) => (path === undefined ? [] : benchPath(bench, path)))
+/** A fixture's patch counts too: read backwards, it is the answer. */
+export function solutionsOf({ bench, oracle, origin }: IntentTask): string[] {
+  return [oracle.reference, oracle.misreading, 'repo' in origin ? origin.patch : undefined].flatMap((path) => (path === undefined ? [] : benchPath(bench, path)))
 }
 
 /** The files and folders that the task's commands name, those that they refer to in turn, and its hidden files. */

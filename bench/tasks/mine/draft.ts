@@ -2,7 +2,7 @@ import { existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, writeFileS
 import { basename, dirname, join, relative } from 'node:path'
 import { stringify } from 'yaml'
 import { codeOf, holding, isFreeOrOwn, messageOf, StorageError, writeWhole } from '../../files/index.js'
-import { isInside, removeTree, resolveInside } from '../../workspace/index.js'
+import { removeTree, resolveInside } from '../../workspace/index.js'
 import { HIDDEN_ENDING, type TaskFile } from '../format/format.js'
 
 export type FileSet = Map<string, { bytes: Uint8Array; executable: boolean }>
@@ -13,7 +13,7 @@ export type DraftCheck = Exclude<TaskFile['oracle']['checks'][number], string>
 export interface Draft extends Partial<Omit<TaskFile, 'fixture' | 'oracle'>> {
   id: string
   messy_request: string
-  fixture: FileSet | { repo: string; commit: string }
+  fixture: FileSet | { repo: string; commit: string; patch?: Uint8Array }
   hidden: FileSet
   reference: Uint8Array | undefined
   oracle: Partial<Omit<TaskFile['oracle'], 'checks' | 'hidden_files' | 'reference'>>
@@ -32,23 +32,27 @@ export function isWritten(bench: string, id: string): boolean {
 export function writeTask(bench: string, draft: Draft, checks: DraftCheck[]): string {
   const { id, fixture, hidden, reference, oracle, ...fields } = draft
   const checkFiles: FileSet = new Map([...hidden].map(([path, content]) => [path + HIDDEN_ENDING, content]))
-  const solution: FileSet = new Map(reference && [['reference.patch', { bytes: reference, executable: false }]])
+  const patch = fixture instanceof Map ? undefined : fixture.patch
+  const patches = Object.entries({ 'reference.patch': reference, 'fixture.patch': patch })
+  const solution: FileSet = new Map(patches.flatMap(([name, bytes]) => (bytes ? [[name, { bytes, executable: false }]] : [])))
+  const solutionFolder = freeFolder(bench, `solutions/${id}`, solution)
   const places = {
     fixture: freeFolder(bench, `fixtures/${id}`, fixture instanceof Map ? fixture : new Map()),
     hidden: freeFolder(bench, `checks/${id}`, checkFiles),
-    reference: `${freeFolder(bench, `solutions/${id}`, solution)}/reference.patch`,
+    reference: `${solutionFolder}/reference.patch`,
+    patch: patch && `${solutionFolder}/fixture.patch`,
   }
   const file = taskPath(bench, id)
   try {
     mkdirSync(dirname(file), { recursive: true })
     if (fixture instanceof Map) writeFolder(join(bench, places.fixture), fixture)
     writeFolder(join(bench, places.hidden), checkFiles)
-    if (reference) writeFile(join(bench, places.reference), reference)
+    for (const [name, { bytes }] of solution) writeFile(join(bench, solutionFolder, name), bytes)
     const task = {
       schema_version: 1,
       id,
       fixture:
-        fixture instanceof Map ? basename(places.fixture) : { ...fixture, repo: repoAsSeenFrom(bench, fixture.repo) },
+        fixture instanceof Map ? basename(places.fixture) : { ...fixture, repo: repoAsSeenFrom(bench, fixture.repo), patch: places.patch },
       ...fields,
       oracle: { ...oracle, hidden_files: places.hidden, reference: reference && places.reference, checks },
     }
@@ -87,8 +91,7 @@ function writeFile(path: string, content: string | Uint8Array, executable = fals
   writeFileSync(path, content, { mode: executable ? 0o755 : 0o644 })
 }
 
-/** Tasks that lie inside their repository name it by a relative path, and so work in any clone. */
+/** A relative path, so that tasks work wherever they and their repository are moved together. */
 function repoAsSeenFrom(bench: string, repo: string): string {
-  const real = realpathSync(bench)
-  return isInside(repo, real) ? relative(real, repo) || '.' : repo
+  return relative(realpathSync(bench), repo) || '.'
 }

@@ -14,7 +14,7 @@ export interface Runs {
 
 export const FAILS_AFTER = 'its tests fail after the change'
 export const PASSES_BEFORE = 'its tests pass before the change'
-const FLAKY = 'its tests are flaky'
+export const FLAKY = 'its tests are flaky'
 
 export interface Rejection {
   reason: string

@@ -28,9 +28,8 @@ export interface HeadRun {
   seconds: number
 }
 
-/** Throws an `InputError` unless the command works in a fresh copy of HEAD. */
-export async function tryAtHead(repository: Repository, settings: TestSettings): Promise<HeadRun> {
-  const draft: Draft = {
+export function draftOfHead(repository: Repository, settings: TestSettings): Draft {
+  return {
     id: 'head',
     fixture: { repo: repository.root, commit: repository.head },
     install: settings.install,
@@ -40,6 +39,11 @@ export async function tryAtHead(repository: Repository, settings: TestSettings):
     reference: undefined,
     oracle: { allow_any_change: true, network: settings.network },
   }
+}
+
+/** Throws an `InputError` unless the command works in a fresh copy of HEAD. */
+export async function tryAtHead(repository: Repository, settings: TestSettings): Promise<HeadRun> {
+  const draft = draftOfHead(repository, settings)
   const reporting = withReporter(settings.test, await packageScripts(repository, repository.head))
   const summarize = (line: string, run: TestRun): HeadRun => ({
     line,

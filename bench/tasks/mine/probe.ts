@@ -1,6 +1,6 @@
 import { runTests, type TestCase, type TestRun } from '../../project/index.js'
 import { oneLine } from '../../text/index.js'
-import { makeScratch, removeTree } from '../../workspace/index.js'
+import { makeScratch, removeTree, type RunOptions } from '../../workspace/index.js'
 import { checkWork, inspectWork } from '../measure/measure.js'
 import type { WorkbenchOptions } from '../options.js'
 import { applySolution } from '../solution.js'
@@ -22,17 +22,22 @@ const COMPLAINT = /error(?:\[\w+\])?:|: not found|not find|n't find|cannot find|
 export function probe(draft: Draft, side: 'before' | 'after', line: string, settings: ProbeSettings): Promise<TestRun> {
   const { signal } = settings
   return inCopyOf(draft, settings, async (workbench) => {
-    const { bench, oracle } = workbench.task
     if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
     await checkWork(workbench, inspectWork(workbench), signal)
-    return runTests(workbench.copy, fillPlaceholders(line, bench), {
+    return runTests(workbench.copy, fillPlaceholders(line, workbench.task.bench), runOptionsFor(workbench, line, settings))
+  })
+}
+
+export function runOptionsFor(workbench: Workbench, line: string, settings: ProbeSettings): RunOptions {
+  const { signal } = settings
+  const { oracle } = workbench.task
+  return {
       ...workbench.checkAccess(line),
       network: oracle.network,
       timeoutMs: 1000 * settings.timeout,
       maxOutputBytes: OUTPUT_BYTES,
       signal,
-    })
-  })
+    }
 }
 
 /** Loads a draft as a task with no checks, and passes a fresh copy of its fixture to `use`. */

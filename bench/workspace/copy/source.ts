@@ -13,7 +13,7 @@ export type TemplateSource =
   /** All of a folder, except its history, the ignored list and `omit`. */
   | { folder: string; omit?: readonly string[] | undefined }
   /** The files of a commit, byte for byte. If `repo` is a folder within a repository, that folder's files. */
-  | { repo: string; commit: string }
+  | { repo: string; commit: string; patch?: string }
   /** What git sees in a working tree: tracked files as they are now, and new ones that it does not ignore. */
   | { workTree: string }
 
@@ -28,7 +28,7 @@ export async function exportSource(
   leaveOut?: LeaveOut,
 ): Promise<void> {
   if ('repo' in source) {
-    await exportCommit(source.repo, source.commit, to)
+    await exportCommit(source.repo, source.commit, to, source.patch)
     for (const path of leaveOut?.(to) ?? []) rmSync(join(to, path), { recursive: true })
     return
   }
@@ -82,7 +82,7 @@ function withParents(path: string): string[] {
 }
 
 // Not `git archive`, which drops what `export-ignore` names: often the tests.
-async function exportCommit(repo: string, ref: string, to: string): Promise<void> {
+async function exportCommit(repo: string, ref: string, to: string, patch?: string): Promise<void> {
   const commit = await resolveCommit(repo, ref)
   const cwd = resolve(repo)
   const facts = await git(['rev-parse', '--show-object-format', '--git-path', 'objects', '--show-prefix'], { cwd })
@@ -90,11 +90,18 @@ async function exportCommit(repo: string, ref: string, to: string): Promise<void
   startHistory(to, [], objectFormat)
   const env = { ...OWN_GIT_ENV, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(resolve(realpathSync(cwd), objects)) }
   try {
-    await git(['read-tree', '--reset', '-u', `${commit}:${prefix}`], { cwd: to, env })
+    await git(['read-tree', '--reset', ...(patch ? [] : ['-u']), `${commit}:${prefix}`], { cwd: to, env })
   } catch (cause) {
     throw new InputError(`${repo}: cannot read the files of commit ${ref}. If the clone is partial, clone it whole.`, {
       cause,
     })
+  }
+  if (patch) {
+    // Patched before any file is written, so that no file's time tells it from the others.
+    await git(['apply', '--cached', '--whitespace=nowarn', patch], { cwd: to, env }).catch((cause: unknown) => {
+      throw new InputError(`${patch}: this patch does not apply to commit ${ref}. Make it again.`, { cause })
+    })
+    await git(['checkout-index', '--all'], { cwd: to, env })
   }
   rmSync(join(to, '.git'), { recursive: true })
 }

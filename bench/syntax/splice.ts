@@ -1,0 +1,32 @@
+/** A stretch of a text, from `start` up to `end`. */
+export interface Span {
+  start: number
+  end: number
+}
+
+/** A text to put in the place of a span. */
+export interface Splice extends Span {
+  text: string
+}
+
+/** Applies splices that do not overlap. Those at one place keep their order. */
+export function spliced(source: string, splices: readonly Splice[]): string {
+  let from = 0
+  const pieces = splices
+    .toSorted((a, b) => a.start - b.start)
+    .map(({ start, end, text }) => {
+      const kept = source.slice(from, start)
+      from = end
+      return kept + text
+    })
+  return pieces.join('') + source.slice(from)
+}
+
+export function encloses(outer: Span, inner: Span): boolean {
+  return outer.start <= inner.start && inner.end <= outer.end
+}
+
+/** The spaces that open the line on which `index` lies. */
+export function indentAt(source: string, index: number): string {
+  return /^[ \t]*/.exec(source.slice(source.lastIndexOf('\n', index - 1) + 1, index))?.[0] ?? ''
+}
