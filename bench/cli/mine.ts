@@ -19,6 +19,7 @@ import { budgetOption, withMeter, yesOption } from '../model/index.js'
 import { count, groupBy, listSome, oneLine } from '../text/index.js'
 import { sandboxModes } from '../workspace/index.js'
 import {
+  commaList,
   examples,
   exitCodes,
   positiveNumber,
@@ -75,6 +76,9 @@ export const define: DefineHostedCommand = (command, host) => {
     .option('--network', 'the tests need the network')
     .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
     .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
+    .option('--agent-env <NAME>', 'an environment variable that tests get; repeatable', commaList)
+    .option('--pull-requests <FILE>', 'the JSON of `gh pr list` or `gh issue list`, for the requests; repeatable', repeatable)
+    .option('--no-revert-hunks', 'do not test whether the tests notice each hunk of a commit')
     .option('--reword', "have a model write a vague request, the user's answer and a rubric")
     .option('--model <MODEL>', 'the model for that; implies --reword')
     .addOption(budgetOption)
@@ -93,6 +97,8 @@ export const define: DefineHostedCommand = (command, host) => {
       withMeter(options, host.config, async (meter) => {
         const { kind } = options
         refuseFlagsOfOtherKinds(options)
+        if (options.agentEnv?.some((name) => !/^\w+$/.test(name)))
+          throw new InputError('--agent-env takes the name of a variable, with no value. Export it first.')
         const model =
           options.reword || options.model ? await meter.connect({ mock: false, model: options.model }) : undefined
         const most = Math.min(options.limit, options.maxCommits)

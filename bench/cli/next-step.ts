@@ -5,13 +5,15 @@ import type { SandboxMode } from '../workspace/index.js'
 export interface Gathered {
   out: string
   sandbox: SandboxMode
+  agentEnv?: readonly string[] | undefined
   agentMount?: readonly string[] | undefined
 }
 
 /** The flags with which a later command uses those tasks. Without the same access, even a reference would fail them. */
-export function flagsToUse({ out, sandbox, agentMount = [] }: Gathered): string {
+export function flagsToUse({ out, sandbox, agentMount = [], agentEnv = [] }: Gathered): string {
   const access = [
     ...(sandbox === 'auto' ? [] : ['--sandbox', sandbox]),
+    ...agentEnv.flatMap((name) => ['--agent-env', name]),
     ...agentMount.flatMap((path) => ['--agent-mount', path]),
   ]
   return ['--tasks', out, ...access].map(shellQuote).join(' ')

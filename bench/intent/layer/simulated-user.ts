@@ -1,16 +1,19 @@
 import { z } from 'zod'
-import { Fault, messageOf } from '../../files/index.js'
+import { decodeText, Fault, messageOf } from '../../files/index.js'
 import { askJson, ContextOverflow, InvalidOutput, tagged, type Chat } from '../../model/index.js'
 import { userPrompt } from '../prompts.js'
-import type { IntentTask } from '../../tasks/index.js'
+import { clipText } from '../../text/index.js'
+import { readSolution, type IntentTask } from '../../tasks/index.js'
 
 export const NO_ANSWER = 'I have nothing to add. Use your judgement.'
+
+const LONGEST_DIFF = 16_000
 
 const replySchema = z.object({ relevant: z.boolean(), answer: z.string() })
 
 /** Without a model, any question earns the task's whole answer. With one, only what it asks for. */
 export async function answerAsUser(task: IntentTask, question: string, chat: Chat, model?: string): Promise<string> {
-  const wanted = task.oracle.question_answer
+  const wanted = task.oracle.question_answer ?? (model === undefined ? undefined : commitBehind(task))
   if (wanted == null || model === undefined) return wanted ?? NO_ANSWER
   const inputs = tagged({ your_request: task.messy_request, what_you_privately_want: wanted, question })
   const messages = [
@@ -25,4 +28,12 @@ export async function answerAsUser(task: IntentTask, question: string, chat: Cha
     if (!(cause instanceof InvalidOutput || cause instanceof ContextOverflow)) throw cause
     throw new Fault('provider', `The simulated user (${model}) gave no answer: ${messageOf(cause)}`, { cause })
   }
+}
+
+/** The author of a mined commit knew what it should do. Whoever reports a planted bug does not know its cause. */
+function commitBehind(task: IntentTask): string | undefined {
+  const isCommit = task.tags.includes('mined') && 'repo' in task.origin && task.origin.patch === undefined
+  const diff = isCommit ? readSolution(task, 'reference') : undefined
+  const lead = 'The behaviour that this change gives. Speak of behaviour, names and values, and never show its code.'
+  return diff && `${lead}\n\n${clipText(decodeText(diff), LONGEST_DIFF)}`
 }

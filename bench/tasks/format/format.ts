@@ -68,6 +68,7 @@ const oracleSchema = z
     checks: z.array(lineOr(checkSchema)).min(1, 'a task needs a check. Add one.'),
     hidden_files: text.optional().describe('A folder, relative to {BENCH}, laid over the copy for the checks only.'),
     network: z.boolean().default(false).describe('The checks need the network.'),
+    env: z.array(text).optional().describe('Variables that the checks get, if --agent-env names them too.'),
     reference: text.optional().describe('A git patch that solves the task, relative to {BENCH}.'),
     misreading: text.optional().describe('A git patch for a plausible wrong reading, relative to {BENCH}.'),
     question_answer: words.nullish().describe('What the simulated user knows and says when asked.'),

@@ -5,13 +5,16 @@ import type { IsTest } from '../../project/index.js'
 import { belongsToChecks, isSourceFile } from './commit-files.js'
 import type { Draft, FileSet } from './draft.js'
 import type { ChangedFile, Commit, Repository } from './history.js'
-import { messageAsRequest, whyThin, withSignatures } from './request.js'
+import { neededFacts } from './facts.js'
+import type { Change } from './pull-requests.js'
+import { quotedFix, whyThin, withNeeds, type Needs } from './request.js'
 import { newSignatures, type SourceChange } from './signatures.js'
 
 /** A commit that changes both source and tests. */
 export interface Candidate {
   commit: Commit
   parent: string
+  change: Change
   files: ChangedFile[]
   /** The paths through which the test command runs the tests. */
   runner: readonly string[]
@@ -21,7 +24,8 @@ export interface Candidate {
 export interface CommitDraft {
   draft: Draft
   message: string
-  signatures: string[]
+  needs: Needs
+  sources: SourceChange[]
   /** Tests that the commit deleted. The fixture still has them. */
   retired: string[]
 }
@@ -32,7 +36,7 @@ export function taskIdOf(repository: Repository, commit: string): string {
 
 export async function draftCommit(
   repository: Repository,
-  { commit, parent, files, runner, isTest }: Candidate,
+  { commit, parent, change, files, runner, isTest }: Candidate,
 ): Promise<CommitDraft> {
   const tests = await readFiles(repository, [
     ...files.filter(({ path }) => isTest(path)),
@@ -47,23 +51,29 @@ export async function draftCommit(
     repository,
     files.filter(({ path }) => isSourceFile(path, isTest) && !tests.has(path)),
   )
-  const message = messageAsRequest(commit.message)
+  const { message, number } = change
   const signatures = await newSignatures(sources, testText)
-  const thin = whyThin(message, sources, testText)
+  const { paths, read } = await repository.tree(parent)
+  const known = [message, ...signatures, ...paths.map(read), ...sources.map(({ before }) => before)]
+  const solution = sources.map(({ after }) => after).join('\n')
+  const needs = { signatures, facts: neededFacts({ tests: testText, solution, known }) }
+  const thin = whyThin(message, needs)
+  const quote = quotedFix(message, sources)
+  const notes = [thin && `The request is thin: ${thin}.`, quote && `The request quotes its fix: ${quote}`]
   const draft: Draft = {
     id: taskIdOf(repository, commit.id),
-    description: thin && `The request is thin: ${thin}.`,
+    description: notes.filter(Boolean).join(' ') || undefined,
     fixture: { repo: repository.root, commit: parent },
-    tags: ['mined', ...(thin ? ['thin'] : [])],
-    source: { commit: commit.id, date: commit.date },
-    messy_request: withSignatures(message, signatures),
+    tags: ['mined', ...(thin ? ['thin'] : []), ...(quote ? ['quotes-fix'] : [])],
+    source: { commit: commit.id, date: commit.date, ...(number !== undefined && { pull_request: String(number) }) },
+    messy_request: withNeeds(message, needs),
     thin_request: thin !== undefined,
     hidden: new Map([...tests, ...companions]),
     reference: await repository.patch(parent, commit.id),
     oracle: { allow_any_change: true },
   }
   const retired = files.filter(({ path, before, after }) => before && !after && isTest(path)).map(({ path }) => path)
-  return { draft, message, signatures, retired }
+  return { draft, message, needs, sources, retired }
 }
 
 async function readFiles(repository: Repository, files: readonly ChangedFile[]): Promise<FileSet> {

@@ -37,7 +37,7 @@ export function draftOfHead(repository: Repository, settings: TestSettings): Dra
     messy_request: 'Change nothing.',
     hidden: new Map(),
     reference: undefined,
-    oracle: { allow_any_change: true, network: settings.network },
+    oracle: { allow_any_change: true, network: settings.network, env: settings.agentEnv },
   }
 }
 

@@ -38,12 +38,12 @@ export class Repository {
     return new Repository(realpathSync(path), head, shallow.trim() === 'true')
   }
 
-  /** Newest first. */
-  async commits(most: number): Promise<Commit[]> {
+  /** Newest first, and never a commit before its children. */
+  async commits(most: number, range: string = this.head): Promise<Commit[]> {
     const format = { id: '%H', parents: '%P', date: '%cI', message: '%B' }
     const { all } = await simpleGit({ baseDir: this.root, allowEnvironment: ['HOME', 'PATH'] })
       .env(pickEnvironment(['HOME', 'PATH']))
-      .log({ format, maxCount: most, '--no-show-signature': null, '--no-color': null, '--encoding': 'UTF-8' })
+      .log({ format, maxCount: Math.min(most, 2 ** 31 - 1), [range]: null, '--date-order': null, '--no-show-signature': null, '--no-color': null, '--encoding': 'UTF-8' })
     return all.map((commit) => ({ ...commit, parents: commit.parents.split(' ').filter(Boolean) }))
   }
 

@@ -74,7 +74,7 @@ test('without a report, a commit that retires a test still makes a valid task', 
   repo.commit('rename', { 'lib.js': 'function uno() {}\n', 'test/uno.sh': 'grep -q uno lib.js' })
   expect(await mine({ test: 'sh run.sh', limit: 1 })).toMatchObject({
     stoppedBy: 'limit',
-    tasks: [{ fixedTests: null, thin: true }],
+    tasks: [{ fixedTests: null, thin: false }],
   })
   expect(await validateTask(loadTasks(out)[0])).toMatchObject({ valid: true })
 })

@@ -10,9 +10,13 @@ import { FAILS_AFTER, PASSES_BEFORE, type Rejection } from './evidence.js'
 import { packageScripts, tryAtHead, type HeadRun, type TestSettings } from './head.js'
 import { Repository, type Commit } from './history.js'
 import { scriptCalledBy, withReporter } from '../../project/index.js'
+import { unpinnedHunk } from './hunks.js'
+import { onlyChangedTests } from './own-tests.js'
+import { changeAt, readPullRequests, subjectOf, type Change } from './pull-requests.js'
 import { runnerFiles } from './runner.js'
 import { reword } from './reword.js'
 import { testFilesOfCommit } from './test-files.js'
+import { withTestFiles } from './test-line.js'
 import { tryCommit } from './try-commit.js'
 
 export interface MineOptions extends TestSettings {
@@ -22,6 +26,10 @@ export interface MineOptions extends TestSettings {
   /** How many tasks to keep. */
   limit: number
   maxCommits: number
+  /** Files with the JSON of `gh pr list` or `gh issue list`. */
+  pullRequests?: string[] | undefined
+  /** False spares the runs that show whether the tests notice each hunk. */
+  revertHunks?: boolean | undefined
   /** Writes a vague request, an answer and a rubric for each task. */
   model?: ChatModel | undefined
   onHead?: (head: HeadRun) => void
@@ -58,6 +66,7 @@ const PATIENCE = 10
 
 /** Walks a history from HEAD back, and makes a task of each commit whose tests fail before it and pass after it. */
 export async function mineTasks(options: MineOptions): Promise<Mined> {
+  const pulls = readPullRequests(options.pullRequests ?? [])
   const repository = await Repository.open(options.repo)
   const head = await tryAtHead(repository, options)
   options.onHead?.(head)
@@ -66,10 +75,13 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   const commits = await repository.commits(options.maxCommits + 1)
   const tasks: KeptCommit[] = []
   const dropped: DroppedCommit[] = []
+  const taken = new Set<string>()
   let likelyBroken = false
   for (const commit of commits.slice(0, options.maxCommits)) {
-    const subject = commit.message.trim().split('\n', 1).join('')
-    const found: Omit<KeptCommit, keyof Seen> | Rejection | undefined = await mineCommit(repository, commit, {
+    if (taken.has(commit.id)) continue
+    const subject = subjectOf(commit)
+    const change = await changeAt(commit, pulls, (range, most) => repository.commits(most, range))
+    const found: Omit<KeptCommit, keyof Seen> | Rejection | undefined = await mineCommit(repository, commit, change, {
       ...options,
       timeout,
       head,
@@ -81,6 +93,8 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
     if (!found) return { head, tasks, dropped, stoppedBy: 'budget' }
     const outcome: KeptCommit | DroppedCommit = { commit: commit.id, subject, ...found }
     options.onCommit?.(outcome)
+    // A pull request that makes no task may still hold a commit that does.
+    if (!('reason' in outcome)) for (const { id } of change?.parts ?? []) taken.add(id)
     if (!('reason' in outcome) || outcome.reason === PASSES_BEFORE) likelyBroken = false
     else likelyBroken ||= outcome.reason === FAILS_AFTER
     if ('reason' in outcome) dropped.push(outcome)
@@ -98,12 +112,13 @@ function unlessStopped(error: unknown): undefined {
 async function mineCommit(
   repository: Repository,
   commit: Commit,
+  change: Change | undefined,
   options: MineOptions & { head: HeadRun; runner: string[]; likelyBroken: boolean },
 ): Promise<Omit<KeptCommit, keyof Seen> | Rejection> {
-  const [parent, otherParent] = commit.parents
+  if (!change) return { reason: 'it is a merge, whose commits are tried one by one' }
+  const { parent } = change
   if (parent === undefined)
     return { reason: repository.shallow ? 'this shallow clone lacks its parent' : 'it has no parent' }
-  if (otherParent !== undefined) return { reason: 'it is a merge, whose commits are tried one by one' }
   const files = await repository.changedFiles(parent, commit.id)
   const { isTest, adopted } = await testFilesOfCommit(repository, parent, commit.id, files)
   if (adopted !== undefined) return { reason: 'it turns a test file into product code', detail: adopted }
@@ -113,15 +128,25 @@ async function mineCommit(
   if (isWritten(options.out, id)) {
     return { id, existing: true, fixedTests: null, thin: loadTask(taskPath(options.out, id)).thin_request, notes: [] }
   }
-  const drafted = await draftCommit(repository, { commit, parent, files, runner: options.runner, isTest })
+  const drafted = await draftCommit(repository, { commit, parent, change, files, runner: options.runner, isTest })
   const installAt = options.install === undefined ? [undefined] : await installsToTry(repository, commit.id)
   const lines = await linesToTry(repository, parent, commit.id, options)
-  const finding = await tryCommit(drafted, { ...options, lines, installAt })
+  const trees = [await repository.tree(parent), await repository.tree(commit.id)] as const
+  const named = withTestFiles(options.test, [...drafted.draft.hidden.keys()])
+  const onlyOwnTests = await onlyChangedTests(trees, files.map(({ path }) => path), isTest, named)
+  const finding = await tryCommit(drafted, { ...options, lines, installAt, onlyOwnTests })
   if ('reason' in finding) return finding
-  const { draft, problem } = await worded({ ...drafted, draft: finding.draft }, options)
+  const unpinned = options.revertHunks === false ? undefined : await unpinnedHunk(finding.draft, finding.check, drafted.sources, options)
+  const { draft, problem } = await worded({ ...drafted, draft: taggedIfUnpinned(finding.draft, unpinned) }, options)
   writeTask(options.out, draft, [finding.check])
   const notes = [draft.description, problem].filter((note) => note !== undefined)
   return { id, existing: false, fixedTests: finding.fixed, thin: draft.thin_request ?? false, notes }
+}
+
+function taggedIfUnpinned(draft: Draft, place: string | undefined): Draft {
+  if (place === undefined) return draft
+  const description = [draft.description, `Its tests pass without the change at ${place}.`].filter(Boolean).join(' ')
+  return { ...draft, description, tags: [...(draft.tags ?? []), 'unpinned'] }
 }
 
 /** The test command with the flags for a report, which depend on the package scripts of that day, and then without. */

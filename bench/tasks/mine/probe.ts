@@ -7,9 +7,10 @@ import { applySolution } from '../solution.js'
 import { loadTask } from '../format/load.js'
 import { fillPlaceholders } from '../format/placeholders.js'
 import { Workbench } from '../workbench.js'
+import { applyChanges, type Changes } from './planted/changes.js'
 import { writeTask, type Draft } from './draft.js'
 
-export interface ProbeSettings extends Pick<WorkbenchOptions, 'sandbox' | 'agentMount'> {
+export interface ProbeSettings extends Pick<WorkbenchOptions, 'sandbox' | 'agentMount' | 'agentEnv'> {
   /** Seconds that one run of the tests may take. */
   timeout: number
   signal?: AbortSignal | undefined
@@ -19,11 +20,12 @@ const OUTPUT_BYTES = 16 * 1024
 const COMPLAINT = /error(?:\[\w+\])?:|: not found|not find|n't find|cannot find|^\W{0,9}(?:FAIL|not ok)/i
 
 /** Runs a draft's hidden tests just as a trial's checks would run them, without or with its reference. */
-export function probe(draft: Draft, side: 'before' | 'after', line: string, settings: ProbeSettings): Promise<TestRun> {
+export function probe(draft: Draft, side: 'before' | 'after', line: string, settings: ProbeSettings, changes: Changes = new Map()): Promise<TestRun> {
   const { signal } = settings
   return inCopyOf(draft, settings, async (workbench) => {
     if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
     await checkWork(workbench, inspectWork(workbench), signal)
+    applyChanges(workbench.copy, changes)
     return runTests(workbench.copy, fillPlaceholders(line, workbench.task.bench), runOptionsFor(workbench, line, settings))
   })
 }
@@ -43,14 +45,14 @@ export function runOptionsFor(workbench: Workbench, line: string, settings: Prob
 /** Loads a draft as a task with no checks, and passes a fresh copy of its fixture to `use`. */
 export async function inCopyOf<Result>(
   draft: Draft,
-  { signal, sandbox, agentMount }: ProbeSettings,
+  { signal, sandbox, agentMount, agentEnv }: ProbeSettings,
   use: (workbench: Workbench) => Promise<Result>,
 ): Promise<Result> {
   const bench = makeScratch('draft')
   try {
     const task = loadTask(writeTask(bench, draft, [{ run: 'true' }]))
     const unchecked = { ...task, oracle: { ...task.oracle, checks: [] } }
-    return await Workbench.with(unchecked, { sandbox, agentMount, signal }, use)
+    return await Workbench.with(unchecked, { sandbox, agentMount, agentEnv, signal }, use)
   } finally {
     removeTree(bench)
   }

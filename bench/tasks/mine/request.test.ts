@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest'
 import { belongsToChecks } from './commit-files.js'
-import { whyThin } from './request.js'
+import { neededFacts } from './facts.js'
+import { quotedFix, whyThin } from './request.js'
 import { newSignatures } from './signatures.js'
 import { isRunnableTest } from '../../project/file-roles.js'
 
@@ -22,14 +23,28 @@ class Cart:
 })
 
 test.each([
-  ['fix(core): bug, closes #12 https://example.com/a/b (#13)', 'under 6 words'],
-  ['Refuse a negative amount when a refund is made', '"amount is negative"'],
-  ['Throw "amount is negative" when a refund is below zero', undefined],
-])('%s', (message, why) => {
-  const sources = [{ path: 'a.js', before: 'say("old words")', after: 'say("old words"); throw "amount is negative"' }]
-  expect(whyThin(message, sources, 'expect("old words", "amount is negative")')).toEqual(
-    why && expect.stringContaining(why),
-  )
+  ['throw new Error(`amount is negative: ${n}`)', 'toThrow(/amount is negative/)', ['amount is negative']],
+  ['raise ValueError(f"bad size {n}")', 'assert str(error) == "bad size 3"', ['bad size']],
+  ['return { retryAfter: 1 }', 'expect(result.retryAfter)', ['retryAfter']],
+  ['mode = "lax"', 'expect(mode()).toBe("lax")', ['lax']],
+  ['say("old words"); log("not tested")', 'expect("old words"); it("is a title")', []],
+])('gives what the tests need of %s, unless the agent can read it', (solution, tests, facts) => {
+  expect(neededFacts({ solution, tests, known: ['say("old words"); ValueError'] })).toEqual(facts)
+})
+
+test('a short message is not thin, but one that cannot list all that the tests need is', () => {
+  const facts = Array.from({ length: 41 }, (_, index) => `text ${index}`)
+  expect(whyThin('Fix it', { signatures: [], facts: facts.slice(1) })).toBeUndefined()
+  expect(whyThin('Fix it', { signatures: [], facts })).toContain('text 40')
+})
+
+test.each([
+  ['use optional chaining to access opts.strict', 'opts.strict'],
+  ['Do not crash without options', undefined],
+  ['`parse(text)` crashes without options', undefined],
+])('whether "%s" quotes its fix', (message, quote) => {
+  const sources = [{ path: 'a.js', before: 'parse(text)\nif (opts.strict) a()', after: 'parse(text)\nif (opts?.strict) a()' }]
+  expect(quotedFix(message, sources)).toBe(quote)
 })
 
 test('a runner is given tests, and not their data', () => {

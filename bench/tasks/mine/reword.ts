@@ -4,7 +4,7 @@ import { askJson, type ChatModel } from '../../model/index.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft } from './draft.js'
 import { rewordPrompt } from './prompts.js'
-import { withSignatures } from './request.js'
+import { withNeeds } from './request.js'
 
 const LONGEST_DIFF = 16_000
 const MOST_REPLY_TOKENS = 4000
@@ -19,7 +19,7 @@ const wordingSchema = z.object({
 
 /** Has a model write a vague request, the user's answer and a rubric, each labelled as model-written. */
 export async function reword(
-  { draft, message, signatures }: CommitDraft,
+  { draft, message, needs }: CommitDraft,
   model: ChatModel,
   signal?: AbortSignal,
 ): Promise<Draft> {
@@ -39,7 +39,7 @@ export async function reword(
   )
   return {
     ...draft,
-    messy_request: withSignatures(wording.vagueRequest, signatures),
+    messy_request: withNeeds(wording.vagueRequest, needs),
     model_written: ['messy_request', 'question_answer', 'question_necessary', 'rubric'],
     source: { ...draft.source, message, model: model.name, prompt: rewordPrompt.version },
     oracle: {

@@ -1,11 +1,12 @@
 import { Fault } from '../../files/index.js'
-import { isRunnableTest } from '../../project/index.js'
+import { isRunnableTest, JUNIT_PLACEHOLDER, passingIds } from '../../project/index.js'
 import { shellQuote } from '../../text/index.js'
 import { sandboxFor } from '../../workspace/index.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft, DraftCheck } from './draft.js'
-import { checkFrom, FAILS_AFTER, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
+import { checkFrom, FAILS_AFTER, FLAKY, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
 import type { HeadRun, TestSettings } from './head.js'
+import type { Changes } from './planted/changes.js'
 import { casesOf, probe } from './probe.js'
 import { withTestFiles } from './test-line.js'
 
@@ -19,6 +20,8 @@ export interface CommitSettings extends TestSettings {
   installAt: (string | undefined)[]
   /** The last commit's tests failed after its change. Older ones mostly do too, which one run can show. */
   likelyBroken: boolean
+  /** Leaves only the tests that the commit changed, where that can be done. */
+  onlyOwnTests: Changes | undefined
 }
 
 type CommitSide = keyof Runs
@@ -27,11 +30,11 @@ type CommitSide = keyof Runs
 const FIRST_TRY: CommitSide[] = ['before', 'after']
 const RETRY: CommitSide[] = ['after', 'before']
 
-/** Runs a commit's tests twice on each side of it, unless an earlier run rules it out. */
+/** Runs a commit's own tests on each side of it, and then the whole suite, unless an earlier run rules it out. */
 export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<CommitResult> {
   const prefix = retired.length > 0 ? `rm -f -- ${retired.map(shellQuote).join(' ')}; ` : ''
   const testFiles = [...draft.hidden.keys()].filter(isRunnableTest)
-  const oracle = { ...draft.oracle, network: settings.network }
+  const oracle = { ...draft.oracle, network: settings.network, env: settings.agentEnv }
   let finding: CommitResult = { reason: FAILS_AFTER }
   let order = settings.likelyBroken ? RETRY : FIRST_TRY
   for (const commit of settings.installAt) {
@@ -56,17 +59,36 @@ async function runUntilDecided(
   settings: CommitSettings,
 ): Promise<CommitResult> {
   try {
-    for (const sides of [...order.map((side) => [side]), ...(await confirmations(settings))]) {
-      await Promise.all(sides.map(async (side) => runs[side].push(await probe(draft, side, line, settings))))
-      const rejection = whyRejected(runs, new Set(settings.head.failing))
-      if (rejection) return rejection
+    const runOn = async (steps: CommitSide[][], into: Runs, changes?: Changes): Promise<Rejection | undefined> => {
+      for (const sides of steps) {
+        await Promise.all(sides.map(async (side) => into[side].push(await probe(draft, side, line, settings, changes))))
+        const rejection = whyRejected(into, new Set(settings.head.failing))
+        if (rejection) return rejection
+      }
+      return undefined
     }
+    const own = line.includes(JUNIT_PLACEHOLDER) ? settings.onlyOwnTests : undefined
+    const rejection = await runOn(order.map((side) => [side]), runs, own)
+    if (rejection) return rejection
+    const first = own ? { before: runs.before.splice(0), after: runs.after.splice(0) } : undefined
+    const doubt = (await runOn(await confirmations(settings), runs)) ?? (first && whyUnconfirmed(first, runs))
+    if (doubt) return doubt
+    // A test must pass twice to be required. One that could not load before the change has passed only once so far.
+    const passed = new Set(first?.after.flatMap((run) => passingIds(casesOf(run))))
+    const lastDoubt = first && !fixedIds(runs).every((id) => passed.has(id)) && (await runOn([['after']], runs))
+    if (lastDoubt) return lastDoubt
   } catch (error) {
     if (!(error instanceof Fault)) throw error
     return { reason: 'it could not be set up', detail: error.message.split('\n', 1)[0] }
   }
   const check = checkFrom(line, runs, [...draft.hidden.keys()].filter(isRunnableTest))
   return { draft, check, fixed: check.tests ? fixedIds(runs).length : null }
+}
+
+/** The commit's own tests must turn green among all the others, as they did alone. */
+function whyUnconfirmed(alone: Runs, whole: Runs): Rejection | undefined {
+  const fixed = new Set(fixedIds(whole))
+  return fixedIds(alone).some((id) => fixed.has(id)) ? undefined : { reason: FLAKY }
 }
 
 /** The second run of each side. They go side by side where each has ports and a /tmp of its own. */

@@ -1,7 +1,9 @@
+import { rmSync, statSync } from 'node:fs'
 import { basename, parse } from 'node:path'
 import { sitesOfCase, withoutTests } from '../../../project/index.js'
 import { spliced, type Splice } from '../../../syntax/index.js'
 import { groupBy } from '../../../text/index.js'
+import { resolveInside, type Copy } from '../../../workspace/index.js'
 import type { PlacedTest, Survey } from './survey.js'
 
 /** The new text of each changed file; undefined removes it. */
@@ -18,6 +20,15 @@ const SNAPSHOT_ENTRY = /^exports\[`((?:[^`\\]|\\[^])*) \d+`\] = `(?:[^`\\]|\\[^]
 export function changesOf({ texts }: Project, splices: readonly PlacedSplice[]): Changes {
   const byFile = [...groupBy(splices, ({ path }) => path)]
   return new Map(byFile.map(([path, own]) => [path, spliced(texts.get(path) ?? '', own)]))
+}
+
+export function applyChanges(copy: Copy, changes: Changes): void {
+  for (const [path, text] of changes) {
+    const place = resolveInside(copy.root, path)
+    const mode = statSync(place, { throwIfNoEntry: false })?.mode ?? 0
+    if (text === undefined) rmSync(place, { force: true })
+    else copy.write(path, text, { executable: (mode & 0o100) !== 0 })
+  }
 }
 
 /** Takes tests out of their files, with their snapshots. A file with no test left goes too, unless something names it. */

@@ -1,11 +1,9 @@
-import { rmSync, writeFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { measureCoverage, runTests, type TestRun } from '../../../project/index.js'
 import { changedPaths, type RunOptions } from '../../../workspace/index.js'
 import type { Workbench } from '../../workbench.js'
 import type { TestSettings } from '../head.js'
 import { casesOf, runOptionsFor } from '../probe.js'
-import type { Changes } from './changes.js'
+import { applyChanges, type Changes } from './changes.js'
 
 /** An endless loop can fill the memory long before any timeout, and pytest takes minutes over a thousand tracebacks. */
 export const FOR_BROKEN_CODE = 'ulimit -d 3000000 2>/dev/null; export PYTEST_ADDOPTS="$PYTEST_ADDOPTS --tb=line"; '
@@ -61,11 +59,7 @@ export class Lab {
 
   /** Runs what is left of the tests after `changes`. */
   async runPart(changes: Changes): Promise<TestRun> {
-    const { copy } = this.workbench
-    for (const [path, text] of changes) {
-      if (text === undefined) rmSync(join(copy.root, path))
-      else writeFileSync(join(copy.root, path), text)
-    }
+    applyChanges(this.workbench.copy, changes)
     const usual = this.#partSeconds.toSorted((a, b) => a - b)[this.#partSeconds.length >> 1] ?? this.#wholeSeconds
     const run = await this.#run(FOR_BROKEN_CODE + this.line, this.secondsFor(usual))
     if (!run.timedOut) this.#partSeconds.push(run.durationMs / 1000)
