@@ -1,0 +1,115 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { sitesOfCase, testSitesIn, withoutTests } from '../../../project/index.js'
+import { spliced, withTree } from '../../../syntax/index.js'
+import { scratchRepository } from '../../../testing/repository.js'
+import { scratchFolder } from '../../../testing/scratch.js'
+import { fixtureNameOf } from '../../format/content.js'
+import { loadTasks } from '../../format/load.js'
+import { validateTask } from '../../validate.js'
+import { Workbench } from '../../workbench.js'
+import { symptomOf } from './bug-report.js'
+import { plantTasks } from './plant.js'
+import { unitsIn } from './units.js'
+
+const CART = `function lineCost(price, amount) {
+  const cost = price * amount
+  if (amount > 9) return cost - price
+  return cost
+}
+
+exports.total = function total(prices, amount) {
+  let sum = 0
+  for (const price of prices) sum += lineCost(price, amount)
+  return sum
+}
+`
+const TESTS = `const { test } = require('node:test')
+const { equal } = require('node:assert/strict')
+const { total } = require('./cart.js')
+
+test('adds', () => equal(total([3, 4], 3), 21))
+test('gives one in ten free', () => equal(total([5], 10), 45))
+test('takes one price', () => equal(total([7], 5), 35))
+`
+
+async function plant(kind, files = {}) {
+  const repo = scratchRepository()
+  repo.commit('Start', { 'cart.js': CART, 'cart.test.js': TESTS, ...files })
+  const out = scratchFolder()
+  const options = { kind, repo: repo.root, out, test: 'node --test', size: 2, seed: 1, limit: 1, timeout: 60 }
+  const planted = await plantTasks({ ...options, sandbox: 'off' })
+  const [task] = planted.tasks.length > 0 ? loadTasks(out) : []
+  const seen = (line) =>
+    Workbench.with(task, { sandbox: 'off' }, ({ copy }) => copy.run(line, { timeoutMs: 60_000 }))
+  return { planted, task, seen }
+}
+
+test('a bug task is valid, reports one case, and leaves no trace of its faults in the copy', async () => {
+  const { task, seen } = await plant('bug')
+  expect(task.messy_request).toMatch(/```\nequal\(total\(.*\n```[^]*Expected values/)
+  expect(task.messy_request).not.toMatch(/lineCost|cart\./)
+  expect(fixtureNameOf(task)).toMatch(/\/cart\.js$/)
+  expect(readFileSync(join(task.bench, task.oracle.reference), 'utf8').match(/^\+ /gm)).toHaveLength(2)
+  expect(await seen('git log --all --format=%s && git status -s && git fsck && node --test >/dev/null')).toMatchObject({
+    exitCode: 0,
+    stdout: 'Initial commit\n',
+  })
+  expect(await validateTask(task, { sandbox: 'off' })).toMatchObject({ valid: true })
+}, 120_000)
+
+test('a rebuild task keeps tests that reach every branch, and hides the others', async () => {
+  const { task, seen } = await plant('rebuild')
+  expect(task.messy_request).toContain('in cart.js:\n\n- lineCost\n- total')
+  const { stdout } = await seen('cat cart.js cart.test.js')
+  expect(stdout).not.toMatch(/return/)
+  expect(stdout.match(/^test\(/gm)).toHaveLength(2)
+  expect(stdout).toContain('one in ten')
+  expect(await validateTask(task, { sandbox: 'off' })).toMatchObject({ valid: true })
+}, 120_000)
+
+test('no task is made of code that committed build output also holds', async () => {
+  const { planted } = await plant('rebuild', { 'dist/cart.js': CART.replaceAll('\n', ';\n  ') })
+  expect(planted.tasks).toEqual([])
+  expect(planted.dropped).toContainEqual({ reason: 'another file holds a copy of its code', detail: 'dist/cart.js' })
+}, 120_000)
+
+test('slips change logic, and never a message or a type', async () => {
+  const source = 'def f(a: List[1], b):\n    if not a:\n        raise E("x" + 1)\n    return min(a, b) <= b - 1\n'
+  const [{ slips }] = await withTree('python', source, (tree) => unitsIn('a.py', tree))
+  const lines = slips.map((slip) => spliced(source, [slip]).split('\n').find((line) => !source.split('\n').includes(line)))
+  expect(lines.map((line) => line?.trim())).toEqual([
+    'if a:',
+    'return min(a, b) < b - 1',
+    'return max(a, b) <= b - 1',
+    'return min(b, a) <= b - 1',
+    'return min(a, b) <= b + 1',
+    'return min(a, b) <= b',
+  ])
+})
+
+test.each([
+  ['def f():\n    """Doc."""\n    # How.\n    return 1\n', 'def f():\n    """Doc."""\n    raise NotImplementedError\n'],
+  ['def f():\n    # How.\n    return 1\n', 'def f():\n    raise NotImplementedError\n'],
+])('a stub keeps the docstring, and no comment of the body', async (source, stubbed) => {
+  const [{ stub }] = await withTree('python', source, (tree) => unitsIn('a.py', tree))
+  expect(spliced(source, [stub])).toBe(stubbed)
+})
+
+test.each([
+  ['python', 'class A(T):\n    def test_a(self):\n        1\n\n    def test_b(self):\n        2\n', 't.A > test_a[1]', 'class A(T):\n    def test_b(self):\n        2\n'],
+  ['python', 'x = 1\r\n\r\n# About A.\r\nclass A(T):\r\n    def test_a(self):\r\n        1\r\n\r\ndef test_b(): 2\r\n', 't.A > test_a', 'x = 1\r\n\r\ndef test_b(): 2\r\n'],
+  ['javascript', "it('b', () => {})\n\ndescribe('g', () => {\n  for (const n of all) it(`a ${n}`, () => {})\n})\n", 'f.js > g > a 7', "it('b', () => {})\n"],
+] as const)('a hidden test leaves no gap or empty group in %s', async (language, source, id, left) => {
+  const sites = await withTree(language, source, testSitesIn)
+  expect(withoutTests(source, sites, sitesOfCase(sites, id))).toBe(left)
+})
+
+test.each([
+  ['1 != 2\n    at inner (src/cart.js:3:1)', '1 != 2'],
+  ['TypeError: inner() takes 2 arguments', undefined],
+  ['cannot read src/cart.js', undefined],
+])('the symptom of "%s" never names the place', (message, symptom) => {
+  expect(symptomOf({ message }, { example: 'total(1)' }, [{ name: 'inner', path: 'src/cart.js' }])).toBe(symptom)
+})

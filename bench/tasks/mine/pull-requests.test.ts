@@ -1,0 +1,47 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { scratchRepository } from '../../testing/repository.js'
+import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { loadTasks } from '../format/load.js'
+import { mineTasks } from './mine.js'
+
+function project() {
+  const repo = scratchRepository()
+  const base = repo.commit('Start', { 'lib.js': 'one', 'test/one.sh': 'grep -q one lib.js' })
+  const out = scratchFolder()
+  const mine = async (pulls, options = {}) => {
+    writeFiles(out, { 'pulls.json': JSON.stringify(pulls) })
+    const line = 'for file in test/*.sh; do sh $file || exit 1; done'
+    const settings = { repo: repo.root, out, test: line, limit: 9, maxCommits: 9, timeout: 60, sandbox: 'off' }
+    await mineTasks({ ...settings, pullRequests: [join(out, 'pulls.json')], ...options })
+    return loadTasks(out)
+  }
+  const addTwo = () => {
+    repo.commit('Add two', { 'lib.js': 'one, two', 'test/two.sh': 'grep -q two lib.js' })
+    return repo.commit('Add what no test needs', { 'other.js': 'unused()' })
+  }
+  return { repo, base, mine, addTwo }
+}
+
+test('a merged pull request is one task, worded by its text and its issue, and tagged for its untested hunk', async () => {
+  const { repo, base, mine, addTwo } = project()
+  repo.git('checkout', '-qb', 'topic')
+  addTwo()
+  repo.git('checkout', '-q', 'main')
+  repo.git('merge', '--no-ff', '-m', 'Merge pull request #7 from me/topic', 'topic')
+  const pull = { number: 7, title: 'Count to two', body: '<!-- Fill this in. -->Fixes #3' }
+  const tasks = await mine([pull, { number: 3, title: 'It stops at one', body: null }])
+  expect(tasks).toMatchObject([
+    { origin: { commit: base }, messy_request: 'Count to two\n\nFixes #3\n\nIt stops at one', tags: ['mined', 'unpinned'] },
+  ])
+  expect(tasks[0].description).toContain('other.js:1')
+  expect(readFileSync(tasks[0].file, 'utf8')).not.toMatch(/: \//)
+})
+
+test('a rebased pull request is one task too', async () => {
+  const { base, mine, addTwo } = project()
+  const commits = [{ messageHeadline: 'Add two' }, { messageHeadline: 'Add what no…' }]
+  const pull = { number: 7, title: 'Count to two', mergeCommit: { oid: addTwo() }, commits }
+  expect(await mine([pull], { revertHunks: false })).toMatchObject([{ origin: { commit: base }, tags: ['mined'] }])
+})
