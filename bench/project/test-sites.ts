@@ -121,10 +121,10 @@ function exampleOf({ source }: SyntaxTree, body: SyntaxNode, around: readonly Sy
       .slice(node.startIndex, last.endIndex)
       .replaceAll('\r\n', '\n')
       .replaceAll(`\n${indentAt(source, node.startIndex)}`, '\n')
-  const [first = body, ...rest] = /block$/.test(body.type) ? body.namedChildren : []
+  const [first = body, ...rest] = body.type.endsWith('block') ? body.namedChildren : []
   const own = textOf(first, rest.at(-1))
   const setUp = around
-    .filter(({ type }) => /block$/.test(type))
+    .filter(({ type }) => type.endsWith('block'))
     .toReversed()
     .flatMap((block) => block.namedChildren.filter((node) => !encloses(spanOf(node), spanOf(body))))
     .map((node) => textOf(node))

@@ -46,11 +46,11 @@ const RULES: Record<string, Rule> = {
   'off by one'(node) {
     if (!/^(?:number|integer)$/.test(node.type) || !/^[012]$/.test(node.text)) return []
     return replacing(node, node.text === '1' ? (node.parent?.childCount === 2 ? '2' : '0') : '1').filter(
-      () => !/^binary_/.test(node.parent?.type ?? '') || !/[-+] 1$/.test(node.parent?.text ?? ''),
+      () => !node.parent?.type.startsWith('binary_') || !/[-+] 1$/.test(node.parent?.text ?? ''),
     )
   },
   'lost offset': (node) =>
-    /^binary_/.test(node.type) && /^[-+]$/.test(node.child(1)?.type ?? '') && node.lastChild?.text === '1'
+    node.type.startsWith('binary_') && /^[-+]$/.test(node.child(1)?.type ?? '') && node.lastChild?.text === '1'
       ? replacing(node, node.firstChild?.text)
       : [],
   'lost negation': (node) =>
@@ -80,7 +80,7 @@ const RULES: Record<string, Rule> = {
   },
   'lost statement'(node) {
     const { previousNamedSibling: before, nextNamedSibling: after } = node
-    if (node.type !== 'expression_statement' || !/block$/.test(node.parent?.type ?? '')) return []
+    if (node.type !== 'expression_statement' || !node.parent?.type.endsWith('block')) return []
     // A comment beside the gap would point at it.
     if (!before || before.type === 'comment' || after?.type === 'comment' || !isOneLine(node) || hasText(node)) return []
     return [{ start: before.endIndex, end: node.endIndex, text: '' }]

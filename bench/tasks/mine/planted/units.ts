@@ -37,7 +37,7 @@ export function unitsIn(path: string, tree: SyntaxTree): Unit[] {
 }
 
 function stubFor(body: SyntaxNode, { language, source }: SyntaxTree): Splice | undefined {
-  const [first, second] = /block$/.test(body.type) ? body.namedChildren : []
+  const [first, second] = body.type.endsWith('block') ? body.namedChildren : []
   if (!first) return undefined
   const end = body.lastNamedChild?.endIndex ?? body.endIndex
   if (language !== 'python') return { start: first.startIndex, end, text: "throw new Error('Not implemented');" }
