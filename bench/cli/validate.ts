@@ -39,6 +39,7 @@ export const define: DefineCommand = (command) => {
     .addOption(
       new Option('--sandbox <MODE>', 'whether checks run in the sandbox (default: auto)').choices(sandboxModes),
     )
+    .option('--agent-env <NAME>', 'a variable for the checks of tasks that list it; repeatable', commaList)
     .option('--agent-mount <PATH>', 'a path that checks can read in the sandbox; repeatable', repeatable)
     .addOption(allowHostOption('checks'))
     .option('--ignore <PATTERN>', 'leave this out of change sets; repeatable', repeatable)
@@ -54,6 +55,7 @@ export const define: DefineCommand = (command) => {
         tasks: folder = bundledBench,
         sandbox = 'auto',
         agentMount,
+        agentEnv,
         allowHost,
         ignore,
       } = { ...(await loadConfig(flags.config)), ...flags }
@@ -66,7 +68,7 @@ export const define: DefineCommand = (command) => {
       const results = bad.map(unloadable)
       for await (const result of validateInOrder(
         chosen,
-        { sandbox, agentMount, allowHost, ignore },
+        { sandbox, agentMount, agentEnv, allowHost, ignore },
         flags.concurrency,
       )) {
         results.push(result)

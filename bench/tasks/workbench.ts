@@ -148,7 +148,7 @@ export class Workbench {
   }
 
   /** A check sees the task's helpers. It also runs the agent's code, so the answers stay hidden. */
-  checkAccess(line: string): VisiblePaths & Pick<RunOptions, 'allowHosts'> {
+  checkAccess(line: string): VisiblePaths & Pick<RunOptions, 'allowHosts' | 'env'> {
     const { bench, origin, file } = this.task
     const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
     const history = [join(bench, '.git'), ...('repo' in origin ? repositoryPaths(origin.repo) : [])]
@@ -159,6 +159,7 @@ export class Workbench {
       ...this.#projectSecrets([...this.#mounts, ...helpers]),
     ]
     return {
+      env: pickEnvironment(this.#settings.agentEnv.filter((name) => this.task.oracle.env?.includes(name))),
       readOnly: [...this.#mounts, ...helpers, ...outsideScripts(line, secrets)],
       hidden: secrets.filter((path) => path !== bench),
       allowHosts: this.#allowedHosts,
