@@ -77,7 +77,11 @@ export const define: DefineHostedCommand = (command, host) => {
     .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
     .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
     .option('--agent-env <NAME>', 'an environment variable that tests get; repeatable', commaList)
-    .option('--pull-requests <FILE>', 'the JSON of `gh pr list` or `gh issue list`, for the requests; repeatable', repeatable)
+    .option(
+      '--pull-requests <FILE>',
+      'the JSON of `gh pr list` or `gh issue list`, for the requests; repeatable',
+      repeatable,
+    )
     .option('--no-revert-hunks', 'do not test whether the tests notice each hunk of a commit')
     .option('--reword', "have a model write a vague request, the user's answer and a rubric")
     .option('--model <MODEL>', 'the model for that; implies --reword')
@@ -106,10 +110,18 @@ export const define: DefineHostedCommand = (command, host) => {
         await warnIfUnconfined(options.sandbox)
         tell(`Trying the tests at HEAD${options.install ? ', after installing' : ''}…`)
         const progress = new MiningProgress(options)
-        const shared = { ...options, signal: meter.signal, onHead: (head: HeadRun) => tell(describeHead(head, options.test)) }
+        const shared = {
+          ...options,
+          signal: meter.signal,
+          onHead: (head: HeadRun) => tell(describeHead(head, options.test)),
+        }
         const mined =
           kind === 'history'
-            ? await mineTasks({ ...shared, model, onCommit: (outcome) => progress.add(outcome, describeCommit(outcome)) })
+            ? await mineTasks({
+                ...shared,
+                model,
+                onCommit: (outcome) => progress.add(outcome, describeCommit(outcome)),
+              })
             : await plantTasks({
                 ...shared,
                 kind,
@@ -155,7 +167,8 @@ class MiningProgress {
 }
 
 function describeTry(outcome: Planted['tasks' | 'dropped'][number]): string {
-  if ('reason' in outcome) return `dropped: ${outcome.reason}${outcome.detail ? ` (${oneLine(outcome.detail, 200)})` : ''}`
+  if ('reason' in outcome)
+    return `dropped: ${outcome.reason}${outcome.detail ? ` (${oneLine(outcome.detail, 200)})` : ''}`
   const state = outcome.fixedTests === null ? 'already there' : `breaks ${count(outcome.fixedTests, 'test')}`
   return `KEPT    ${outcome.id} in ${oneLine(outcome.group)}: ${state}`
 }
@@ -182,7 +195,10 @@ function describeCommit(outcome: KeptCommit | DroppedCommit): string {
 
 function summarize(mined: Mined | Planted, options: Gathered): string {
   const { tasks, dropped, stoppedBy } = mined
-  const tries = 'effort' in mined ? count(tasks.length + dropped.length, 'try', 'tries') : count(tasks.length + dropped.length, 'commit')
+  const tries =
+    'effort' in mined
+      ? count(tasks.length + dropped.length, 'try', 'tries')
+      : count(tasks.length + dropped.length, 'commit')
   const reasons = [...groupBy(dropped, ({ reason }) => reason)].toSorted(([, a], [, b]) => b.length - a.length)
   const thin = tasks.flatMap((task) => ('thin' in task && task.thin ? task.id : []))
   const lines = [

@@ -52,7 +52,14 @@ beforeEach(() => require('node:fs').appendFileSync(${JSON.stringify(log)}, '.'))
 export const run: Benchmark = async () => {
   const scratch = makeScratch('mine')
   const [repo, log] = [join(scratch, 'repo'), join(scratch, 'log')]
-  const shared = { repo, out: join(scratch, 'out'), test: 'node --test', limit: TASKS, timeout: 120, sandbox: 'off' } as const
+  const shared = {
+    repo,
+    out: join(scratch, 'out'),
+    test: 'node --test',
+    limit: TASKS,
+    timeout: 120,
+    sandbox: 'off',
+  } as const
   // Older commits have fewer tests, so history is held to the mean size of its suites.
   const kinds = [
     ['bug, size 1', 1.5, PAIRS, () => plantTasks({ ...shared, kind: 'bug', size: 1, seed: 1 })],

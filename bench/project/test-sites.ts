@@ -57,8 +57,10 @@ function pythonSites(tree: SyntaxTree): TestSite[] {
     const whole = withDecorators(definition)
     const classes = around.filter(({ type }) => type === 'class_definition')
     if (/^@.*fixture/m.test(whole.text.slice(0, definition.startIndex - whole.startIndex))) return []
-    // A class that is named again has heirs, which run its tests under their own names, and need it.
-    const isBase = classes.some((node) => tree.source.split(new RegExp(`\\b${nameOf(node)}\\b`)).length > 2)
+    // Heirs of a class run its tests under their own names, and need it to stay.
+    const isBase = classes.some((node) =>
+      new RegExp(`[(,]\\s*${nameOf(node)}\\b|\\b${nameOf(node)}\\.\\w`).test(tree.source),
+    )
     const path = isBase ? [] : classes.toReversed().map(nameOf)
     const holders = [whole, ...(isBase ? [] : classes.map(withDecorators))]
     const isRepeated = holders.some(({ text }) => /^\s*@.*(?:parametrize|given|expand)/.test(text))
@@ -82,7 +84,9 @@ export function sitesOfCase<Site extends TestSite>(sites: readonly Site[], id: s
 /** A test file without some of its tests, and with no gap or empty group where they stood. */
 export function withoutTests(source: string, all: readonly TestSite[], removed: readonly TestSite[]): string {
   const kept = all.filter((site) => !removed.includes(site))
-  const spans = removed.flatMap(({ holders }) => holders.findLast((span) => !kept.some((site) => encloses(span, site))) ?? [])
+  const spans = removed.flatMap(
+    ({ holders }) => holders.findLast((span) => !kept.some((site) => encloses(span, site))) ?? [],
+  )
   const cuts: Span[] = []
   for (const span of spans.toSorted((a, b) => a.start - b.start)) {
     const last = cuts.at(-1)

@@ -11,7 +11,9 @@ import { benchPathsIn } from './placeholders.js'
 
 /** A fixture's patch counts too: read backwards, it is the answer. */
 export function solutionsOf({ bench, oracle, origin }: IntentTask): string[] {
-  return [oracle.reference, oracle.misreading, 'repo' in origin ? origin.patch : undefined].flatMap((path) => (path === undefined ? [] : benchPath(bench, path)))
+  return [oracle.reference, oracle.misreading, 'repo' in origin ? origin.patch : undefined].flatMap((path) =>
+    path === undefined ? [] : benchPath(bench, path),
+  )
 }
 
 /** The files and folders that the task's commands name, those that they refer to in turn, and its hidden files. */

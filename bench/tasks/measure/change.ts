@@ -4,7 +4,7 @@ import { Workbench } from '../workbench.js'
 import { checkWork, inspectWork, whyMissed } from './measure.js'
 import { blameTree } from './unmeasurable.js'
 
-export type MeasureOptions = Pick<WorkbenchOptions, 'sandbox' | 'agentMount' | 'allowHost' | 'ignore'> & {
+export type MeasureOptions = Pick<WorkbenchOptions, 'sandbox' | 'agentEnv' | 'agentMount' | 'allowHost' | 'ignore'> & {
   signal?: AbortSignal
 }
 

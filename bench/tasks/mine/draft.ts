@@ -34,7 +34,9 @@ export function writeTask(bench: string, draft: Draft, checks: DraftCheck[]): st
   const checkFiles: FileSet = new Map([...hidden].map(([path, content]) => [path + HIDDEN_ENDING, content]))
   const patch = fixture instanceof Map ? undefined : fixture.patch
   const patches = Object.entries({ 'reference.patch': reference, 'fixture.patch': patch })
-  const solution: FileSet = new Map(patches.flatMap(([name, bytes]) => (bytes ? [[name, { bytes, executable: false }]] : [])))
+  const solution: FileSet = new Map(
+    patches.flatMap(([name, bytes]) => (bytes ? [[name, { bytes, executable: false }]] : [])),
+  )
   const solutionFolder = freeFolder(bench, `solutions/${id}`, solution)
   const places = {
     fixture: freeFolder(bench, `fixtures/${id}`, fixture instanceof Map ? fixture : new Map()),
@@ -52,7 +54,9 @@ export function writeTask(bench: string, draft: Draft, checks: DraftCheck[]): st
       schema_version: 1,
       id,
       fixture:
-        fixture instanceof Map ? basename(places.fixture) : { ...fixture, repo: repoAsSeenFrom(bench, fixture.repo), patch: places.patch },
+        fixture instanceof Map
+          ? basename(places.fixture)
+          : { ...fixture, repo: repoAsSeenFrom(bench, fixture.repo), patch: places.patch },
       ...fields,
       oracle: { ...oracle, hidden_files: places.hidden, reference: reference && places.reference, checks },
     }

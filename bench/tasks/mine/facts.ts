@@ -46,7 +46,11 @@ export function factsLeftOut(facts: readonly string[]): string[] {
   return facts.slice(MOST_FACTS)
 }
 
-const BUILT_IN = new Set([Array, String, Object, Map, Set, Promise].flatMap((type) => [type, type.prototype].flatMap(Object.getOwnPropertyNames)))
+const BUILT_IN = new Set(
+  [Array, String, Object, Map, Set, Promise].flatMap((type) =>
+    [type, type.prototype].flatMap(Object.getOwnPropertyNames),
+  ),
+)
 
 function piecesIn(code: string): string[] {
   return [...code.matchAll(LITERAL)]

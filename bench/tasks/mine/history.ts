@@ -43,7 +43,15 @@ export class Repository {
     const format = { id: '%H', parents: '%P', date: '%cI', message: '%B' }
     const { all } = await simpleGit({ baseDir: this.root, allowEnvironment: ['HOME', 'PATH'] })
       .env(pickEnvironment(['HOME', 'PATH']))
-      .log({ format, maxCount: Math.min(most, 2 ** 31 - 1), [range]: null, '--date-order': null, '--no-show-signature': null, '--no-color': null, '--encoding': 'UTF-8' })
+      .log({
+        format,
+        maxCount: Math.min(most, 2 ** 31 - 1),
+        [range]: null,
+        '--date-order': null,
+        '--no-show-signature': null,
+        '--no-color': null,
+        '--encoding': 'UTF-8',
+      })
     return all.map((commit) => ({ ...commit, parents: commit.parents.split(' ').filter(Boolean) }))
   }
 

@@ -24,7 +24,11 @@ export async function unpinnedHunk(
 }
 
 /** The file with one hunk undone, for each hunk that changes more than comments, types or layout. */
-async function revertsOf({ path, before, after }: SourceChange): Promise<{ path: string; line: number; text: string }[]> {
+async function revertsOf({
+  path,
+  before,
+  after,
+}: SourceChange): Promise<{ path: string; line: number; text: string }[]> {
   const { applyPatch, structuredPatch } = await import('diff')
   const undo = structuredPatch(path, path, after, before, undefined, undefined, { context: 2 })
   const codeOf = async (text: string): Promise<string> =>

@@ -133,10 +133,18 @@ async function mineCommit(
   const lines = await linesToTry(repository, parent, commit.id, options)
   const trees = [await repository.tree(parent), await repository.tree(commit.id)] as const
   const named = withTestFiles(options.test, [...drafted.draft.hidden.keys()])
-  const onlyOwnTests = await onlyChangedTests(trees, files.map(({ path }) => path), isTest, named)
+  const onlyOwnTests = await onlyChangedTests(
+    trees,
+    files.map(({ path }) => path),
+    isTest,
+    named,
+  )
   const finding = await tryCommit(drafted, { ...options, lines, installAt, onlyOwnTests })
   if ('reason' in finding) return finding
-  const unpinned = options.revertHunks === false ? undefined : await unpinnedHunk(finding.draft, finding.check, drafted.sources, options)
+  const unpinned =
+    options.revertHunks === false
+      ? undefined
+      : await unpinnedHunk(finding.draft, finding.check, drafted.sources, options)
   const { draft, problem } = await worded({ ...drafted, draft: taggedIfUnpinned(finding.draft, unpinned) }, options)
   writeTask(options.out, draft, [finding.check])
   const notes = [draft.description, problem].filter((note) => note !== undefined)

@@ -13,7 +13,9 @@ export async function onlyChangedTests(
   isTest: IsTest,
   command: string,
 ): Promise<Changes | undefined> {
-  const texts = new Map(after.paths.filter((path) => languageOf(path) || path === 'package.json').map((path) => [path, after.read(path)]))
+  const texts = new Map(
+    after.paths.filter((path) => languageOf(path) || path === 'package.json').map((path) => [path, after.read(path)]),
+  )
   const tests: PlacedTest[] = []
   const unchanged: PlacedTest[] = []
   for (const path of after.paths.filter(isTest)) {
@@ -22,10 +24,15 @@ export async function onlyChangedTests(
     const sites = (language ? await withTree(language, text, testSitesIn) : []).map((site) => ({ ...site, path }))
     if (sites.length === 0 && changed.includes(path)) return undefined
     const oldLines = new Set(old.split('\n'))
-    const around = spliced(text, sites.map((site) => ({ ...site, text: '' }))).split('\n')
+    const around = spliced(
+      text,
+      sites.map((site) => ({ ...site, text: '' })),
+    ).split('\n')
     const isAroundSame = around.every((line) => oldLines.has(line) || HARMLESS.test(line.trim()))
     tests.push(...sites)
     if (isAroundSame) unchanged.push(...sites.filter(({ start, end }) => old.includes(text.slice(start, end))))
   }
-  return unchanged.length > 0 && unchanged.length < tests.length ? removalOf({ texts, tests }, unchanged, command) : undefined
+  return unchanged.length > 0 && unchanged.length < tests.length
+    ? removalOf({ texts, tests }, unchanged, command)
+    : undefined
 }

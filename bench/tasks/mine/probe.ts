@@ -20,13 +20,23 @@ const OUTPUT_BYTES = 16 * 1024
 const COMPLAINT = /error(?:\[\w+\])?:|: not found|not find|n't find|cannot find|^\W{0,9}(?:FAIL|not ok)/i
 
 /** Runs a draft's hidden tests just as a trial's checks would run them, without or with its reference. */
-export function probe(draft: Draft, side: 'before' | 'after', line: string, settings: ProbeSettings, changes: Changes = new Map()): Promise<TestRun> {
+export function probe(
+  draft: Draft,
+  side: 'before' | 'after',
+  line: string,
+  settings: ProbeSettings,
+  changes: Changes = new Map(),
+): Promise<TestRun> {
   const { signal } = settings
   return inCopyOf(draft, settings, async (workbench) => {
     if (side === 'after' && draft.reference) await applySolution(workbench, 'reference', signal)
     await checkWork(workbench, inspectWork(workbench), signal)
     applyChanges(workbench.copy, changes)
-    return runTests(workbench.copy, fillPlaceholders(line, workbench.task.bench), runOptionsFor(workbench, line, settings))
+    return runTests(
+      workbench.copy,
+      fillPlaceholders(line, workbench.task.bench),
+      runOptionsFor(workbench, line, settings),
+    )
   })
 }
 
@@ -34,12 +44,12 @@ export function runOptionsFor(workbench: Workbench, line: string, settings: Prob
   const { signal } = settings
   const { oracle } = workbench.task
   return {
-      ...workbench.checkAccess(line),
-      network: oracle.network,
-      timeoutMs: 1000 * settings.timeout,
-      maxOutputBytes: OUTPUT_BYTES,
-      signal,
-    }
+    ...workbench.checkAccess(line),
+    network: oracle.network,
+    timeoutMs: 1000 * settings.timeout,
+    maxOutputBytes: OUTPUT_BYTES,
+    signal,
+  }
 }
 
 /** Loads a draft as a task with no checks, and passes a fresh copy of its fixture to `use`. */

@@ -33,7 +33,11 @@ test('a merged pull request is one task, worded by its text and its issue, and t
   const pull = { number: 7, title: 'Count to two', body: '<!-- Fill this in. -->Fixes #3' }
   const tasks = await mine([pull, { number: 3, title: 'It stops at one', body: null }])
   expect(tasks).toMatchObject([
-    { origin: { commit: base }, messy_request: 'Count to two\n\nFixes #3\n\nIt stops at one', tags: ['mined', 'unpinned'] },
+    {
+      origin: { commit: base },
+      messy_request: 'Count to two\n\nFixes #3\n\nIt stops at one',
+      tags: ['mined', 'unpinned'],
+    },
   ])
   expect(tasks[0].description).toContain('other.js:1')
   expect(readFileSync(tasks[0].file, 'utf8')).not.toMatch(/: \//)

@@ -53,7 +53,13 @@ export async function changeAt(
   if (merged && !pull && !MERGE_SUBJECT.test(subject) && !MERGE_REQUEST.test(commit.message)) return undefined
   const parts = merged ? await log(`${parent}..${merged}`, Infinity) : await rebasedBefore(commit, pull, log)
   const own = merged ? commit.message.trim().slice(subject.length).replace(MERGE_REQUEST, '') : commit.message
-  const commits = [own, ...parts.filter(({ parents }) => parents.length < 2).toReversed().map(({ message }) => message)]
+  const commits = [
+    own,
+    ...parts
+      .filter(({ parents }) => parents.length < 2)
+      .toReversed()
+      .map(({ message }) => message),
+  ]
   const texts = pull ? [pull, ...issuesOf(pull, known)].flatMap(({ title, body }) => [title, body]) : commits
   const paragraphs = texts.map((part) => (part ?? '').replace(/<!--[^]*?-->/g, '').trim()).filter(Boolean)
   return {
@@ -81,6 +87,7 @@ function issuesOf(pull: PullRequest, known: readonly PullRequest[]): z.output<ty
   const linked: z.output<typeof issueSchema>[] = [...(pull.closingIssuesReferences ?? []), ...mentioned]
   // A linked issue of another repository may have the number of one of ours.
   return linked.map(
-    (issue) => known.find(({ number, url }) => number === issue.number && (!url || !issue.url || url === issue.url)) ?? issue,
+    (issue) =>
+      known.find(({ number, url }) => number === issue.number && (!url || !issue.url || url === issue.url)) ?? issue,
   )
 }

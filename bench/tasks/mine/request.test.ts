@@ -43,7 +43,9 @@ test.each([
   ['Do not crash without options', undefined],
   ['`parse(text)` crashes without options', undefined],
 ])('whether "%s" quotes its fix', (message, quote) => {
-  const sources = [{ path: 'a.js', before: 'parse(text)\nif (opts.strict) a()', after: 'parse(text)\nif (opts?.strict) a()' }]
+  const sources = [
+    { path: 'a.js', before: 'parse(text)\nif (opts.strict) a()', after: 'parse(text)\nif (opts?.strict) a()' },
+  ]
   expect(quotedFix(message, sources)).toBe(quote)
 })
 

@@ -45,13 +45,18 @@ export function quotedFix(message: string, sources: readonly SourceChange[]): st
   const wordsOf = (code: string): string[] => code.match(/[\p{L}\p{N}_$]+/gu) ?? []
   const added = sources.flatMap(({ before, after }) => {
     const old = new Set(before.split('\n').map((line) => line.trim()))
-    return after.split('\n').map((line) => line.trim()).filter((line) => !old.has(line) && !/^(?:\/[/*]|[*#]|>>>|$)/.test(line))
+    return after
+      .split('\n')
+      .map((line) => line.trim())
+      .filter((line) => !old.has(line) && !/^(?:\/[/*]|[*#]|>>>|$)/.test(line))
   })
   const fewest = added.length <= SMALL_FIX_LINES ? 2 : FEWEST_QUOTED_WORDS
   // A new signature has to be in the request.
   const lines = added.filter((line) => !/\b(?:def|function) /.test(line)).map((line) => ` ${wordsOf(line).join(' ')} `)
   return [...message.matchAll(CODE)]
     .flatMap((match) => match.slice(1).join('').split('\n'))
-    .find((code) => wordsOf(code).length >= fewest && lines.some((line) => line.includes(` ${wordsOf(code).join(' ')} `)))
+    .find(
+      (code) => wordsOf(code).length >= fewest && lines.some((line) => line.includes(` ${wordsOf(code).join(' ')} `)),
+    )
     ?.trim()
 }

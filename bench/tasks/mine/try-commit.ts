@@ -68,7 +68,11 @@ async function runUntilDecided(
       return undefined
     }
     const own = line.includes(JUNIT_PLACEHOLDER) ? settings.onlyOwnTests : undefined
-    const rejection = await runOn(order.map((side) => [side]), runs, own)
+    const rejection = await runOn(
+      order.map((side) => [side]),
+      runs,
+      own,
+    )
     if (rejection) return rejection
     const first = own ? { before: runs.before.splice(0), after: runs.after.splice(0) } : undefined
     const doubt = (await runOn(await confirmations(settings), runs)) ?? (first && whyUnconfirmed(first, runs))

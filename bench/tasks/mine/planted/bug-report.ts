@@ -6,7 +6,8 @@ import { wordsIn, type Unit } from './units.js'
 
 const LONGEST_EXAMPLE = 1500
 /** Code that would never have been merged, or a case that says nothing of what came. */
-const NO_SYMPTOM = /ReferenceError|NameError|UnboundLocalError|SyntaxError|MemoryError|is not defined|timed out|Timeout|^test failed$|^failed on (?:setup|teardown)/
+const NO_SYMPTOM =
+  /ReferenceError|NameError|UnboundLocalError|SyntaxError|MemoryError|is not defined|timed out|Timeout|^test failed$|^failed on (?:setup|teardown)/
 /** A stack trace, or pytest's account of how a value came about. */
 const TRACE = /\n\s*(?:at |❯ |File "|Traceback|\+\s+(?:where|and) )[^]*/
 
@@ -15,10 +16,19 @@ export function canShow({ example }: PlacedTest): boolean {
 }
 
 /** What a failing case said, unless that points at a faulty file, or at a faulty function that the case does not call. */
-export function symptomOf({ message = '' }: TestCase, test: PlacedTest, faulty: readonly Pick<Unit, 'name' | 'path'>[]): string | undefined {
-  const symptom = message.replace(TRACE, '').replace(/ at 0x[0-9a-f]+/g, '').trim()
+export function symptomOf(
+  { message = '' }: TestCase,
+  test: PlacedTest,
+  faulty: readonly Pick<Unit, 'name' | 'path'>[],
+): string | undefined {
+  const symptom = message
+    .replace(TRACE, '')
+    .replace(/ at 0x[0-9a-f]+/g, '')
+    .trim()
   const [said, shown] = [wordsIn(symptom), wordsIn(test.example ?? '')]
-  const points = faulty.some(({ name, path }) => symptom.includes(basename(path)) || (said.has(name) && !shown.has(name)))
+  const points = faulty.some(
+    ({ name, path }) => symptom.includes(basename(path)) || (said.has(name) && !shown.has(name)),
+  )
   return symptom === '' || points || NO_SYMPTOM.test(symptom) ? undefined : symptom
 }
 

@@ -30,7 +30,13 @@ export async function* plantBugs(search: Search): AsyncGenerator<Planting | Reje
   for (const fault of faults) {
     if (used.has(fault.place)) continue
     const copy = search.survey.copyOf(fault.unit)
-    const found = copy ? { reason: COPIED, detail: copy } : await plantFrom(fault, faults.filter(({ place }) => !used.has(place)), search)
+    const found = copy
+      ? { reason: COPIED, detail: copy }
+      : await plantFrom(
+          fault,
+          faults.filter(({ place }) => !used.has(place)),
+          search,
+        )
     if ('reason' in found) yield found
     else {
       for (const { place } of found.faults) used.add(place)
@@ -55,11 +61,16 @@ function faultsOf(unit: Unit, { survey, seed }: Search): Fault[] {
     .filter(({ tests }) => tests.length > 0)
 }
 
-async function plantFrom(first: Fault, free: readonly Fault[], search: Search): Promise<(Planting & { faults: Fault[] }) | Rejection> {
+async function plantFrom(
+  first: Fault,
+  free: readonly Fault[],
+  search: Search,
+): Promise<(Planting & { faults: Fault[] }) | Rejection> {
   const { survey, size, seed } = search
   const names = (test: PlacedTest, { unit }: Fault): boolean => wordsIn(test.example ?? '').has(unit.name)
   const partners = (test: PlacedTest): Fault[] => free.filter(({ tests }) => tests.includes(test))
-  const hasRoom = (test: PlacedTest): boolean => size === 1 || new Set(partners(test).map(({ place }) => place)).size >= size
+  const hasRoom = (test: PlacedTest): boolean =>
+    size === 1 || new Set(partners(test).map(({ place }) => place)).size >= size
   // A case that reaches the fault from afar says least about where it is.
   const tests = shuffled(first.tests, seed + first.start)
     .toSorted((a, b) => Number(names(a, first)) - Number(names(b, first)))
@@ -70,11 +81,20 @@ async function plantFrom(first: Fault, free: readonly Fault[], search: Search): 
   const showing = (cases: readonly TestCase[], test: PlacedTest, faults: readonly Fault[]): TestCase | undefined =>
     cases.find((failure) => {
       const [only, other] = survey.testsOfCase(failure.id)
-      return only === test && !other && symptomOf(failure, test, faults.map(({ unit }) => unit)) !== undefined
+      return (
+        only === test &&
+        !other &&
+        symptomOf(
+          failure,
+          test,
+          faults.map(({ unit }) => unit),
+        ) !== undefined
+      )
     })
   const test = tests.find((candidate) => showing(failures, candidate, [first]))
   const id = test && showing(failures, test, [first])?.id
-  if (!test || id === undefined) return { reason: failures.length > 0 ? 'no failing case makes a fair report' : UNNOTICED }
+  if (!test || id === undefined)
+    return { reason: failures.length > 0 ? 'no failing case makes a fair report' : UNNOTICED }
   const faults = [first]
   const untried = new Set(shuffled(partners(test), seed + first.start).filter(({ unit }) => !survey.copyOf(unit)))
   for (let tries = MOST_TRIES * (size - 1); faults.length < size; tries--) {
@@ -85,7 +105,8 @@ async function plantFrom(first: Fault, free: readonly Fault[], search: Search): 
     if (showing(await failuresWith(search, [next], [test]), test, [next])) faults.push(next)
   }
   // Two faults may cancel out, and the whole suite costs too much to learn that from it.
-  if (size > 1 && !showing(await failuresWith(search, faults, [test]), test, faults)) return { reason: 'its faults hide each other' }
+  if (size > 1 && !showing(await failuresWith(search, faults, [test]), test, faults))
+    return { reason: 'its faults hide each other' }
   const units = faults.map(({ unit }) => unit)
   return {
     faults,

@@ -44,7 +44,9 @@ export function removalOf({ texts, tests }: Project, removed: readonly PlacedTes
     changes.set(path, goes ? undefined : withoutTests(texts.get(path) ?? '', all, own))
     const snapshots = path.replace(/[^/]+$/, '__snapshots__/$&.snap')
     const isRemoved = (title: string): boolean => sitesOfCase(all, title).some((test) => own.includes(test))
-    const left = texts.get(snapshots)?.replace(SNAPSHOT_ENTRY, (entry, title: string) => (isRemoved(title) ? '' : entry))
+    const left = texts
+      .get(snapshots)
+      ?.replace(SNAPSHOT_ENTRY, (entry, title: string) => (isRemoved(title) ? '' : entry))
     if (left !== texts.get(snapshots)) changes.set(snapshots, left?.includes('exports[') ? left : undefined)
   }
   return changes
@@ -60,7 +62,9 @@ export async function patchOf({ texts }: Project, changes: Changes, direction: '
   const patches = [...changes].map(([path, text]) => {
     const [from, to] = direction === 'make' ? [texts.get(path), text] : [text, texts.get(path)]
     const target = to === undefined ? '/dev/null' : `b/${path}`
-    return createTwoFilesPatch(`a/${path}`, target, from ?? '', to ?? '', undefined, undefined, { headerOptions: FILE_HEADERS_ONLY })
+    return createTwoFilesPatch(`a/${path}`, target, from ?? '', to ?? '', undefined, undefined, {
+      headerOptions: FILE_HEADERS_ONLY,
+    })
   })
   return Buffer.from(patches.join(''))
 }

@@ -7,7 +7,12 @@ export interface Slip extends Splice {
 
 function bothWays(pairs: string): Map<string, string> {
   const words = pairs.split(', ').map((pair) => pair.split('|'))
-  return new Map(words.flatMap(([a = '', b = '']) => [[a, b], [b, a]]))
+  return new Map(
+    words.flatMap(([a = '', b = '']) => [
+      [a, b],
+      [b, a],
+    ]),
+  )
 }
 
 const OPERATORS = bothWays('<|<=, >|>=, ==|!=, ===|!==, and|or, +|-, +=|-=, ++|--, is|is not, in|not in')
@@ -26,7 +31,8 @@ const PYTHON_ONLY = /^(?:r?split|r?partition|append|extend)$/
 const WORDS = bothWays('true|false, True|False, break|continue')
 const TEXTS = ['string', 'template_string', 'regex']
 /** Types, messages and assertions are not behaviour that a user would report. */
-const LEFT_ALONE = /^(?:type|type_annotation|type_arguments|throw_statement|raise_statement|assert_statement|string|decorator)$/
+const LEFT_ALONE =
+  /^(?:type|type_annotation|type_arguments|throw_statement|raise_statement|assert_statement|string|decorator)$/
 
 type Rule = (node: SyntaxNode, tree: SyntaxTree) => Splice[]
 
@@ -37,7 +43,8 @@ const isOneLine = ({ text }: SyntaxNode): boolean => !text.includes('\n')
 
 const RULES: Record<string, Rule> = {
   operator(node, { language }) {
-    if (!/^(?:binary_|boolean_operator|comparison_operator|augmented_assignment|update_expression)/.test(node.type)) return []
+    if (!/^(?:binary_|boolean_operator|comparison_operator|augmented_assignment|update_expression)/.test(node.type))
+      return []
     const operator = node.children.find(({ isNamed }) => !isNamed)
     const isArithmetic = /^[-+*%]/.test(operator?.type ?? '')
     if ((isArithmetic && hasText(node)) || (operator?.type === 'in' && language !== 'python')) return []
@@ -60,7 +67,10 @@ const RULES: Record<string, Rule> = {
   'lost condition'(node) {
     const [left, operator, right] = node.children
     if (!left || !right || !/^(?:&&|\|\||and|or)$/.test(operator?.type ?? '') || !isOneLine(node)) return []
-    return [...(hasText(right) ? [] : replacing(node, left.text)), ...(hasText(left) ? [] : replacing(node, right.text))]
+    return [
+      ...(hasText(right) ? [] : replacing(node, left.text)),
+      ...(hasText(left) ? [] : replacing(node, right.text)),
+    ]
   },
   'wrong word': (node) => (node.childCount === 0 ? replacing(node, WORDS.get(node.text)) : []),
   'wrong function'(node, { language }) {
@@ -82,7 +92,8 @@ const RULES: Record<string, Rule> = {
     const { previousNamedSibling: before, nextNamedSibling: after } = node
     if (node.type !== 'expression_statement' || !node.parent?.type.endsWith('block')) return []
     // A comment beside the gap would point at it.
-    if (!before || before.type === 'comment' || after?.type === 'comment' || !isOneLine(node) || hasText(node)) return []
+    if (!before || before.type === 'comment' || after?.type === 'comment' || !isOneLine(node) || hasText(node))
+      return []
     return [{ start: before.endIndex, end: node.endIndex, text: '' }]
   },
 }

@@ -41,8 +41,7 @@ async function plant(kind, files = {}) {
   const options = { kind, repo: repo.root, out, test: 'node --test', size: 2, seed: 1, limit: 1, timeout: 60 }
   const planted = await plantTasks({ ...options, sandbox: 'off' })
   const [task] = planted.tasks.length > 0 ? loadTasks(out) : []
-  const seen = (line) =>
-    Workbench.with(task, { sandbox: 'off' }, ({ copy }) => copy.run(line, { timeoutMs: 60_000 }))
+  const seen = (line) => Workbench.with(task, { sandbox: 'off' }, ({ copy }) => copy.run(line, { timeoutMs: 60_000 }))
   return { planted, task, seen }
 }
 
@@ -78,7 +77,11 @@ test('no task is made of code that committed build output also holds', async () 
 test('slips change logic, and never a message or a type', async () => {
   const source = 'def f(a: List[1], b):\n    if not a:\n        raise E("x" + 1)\n    return min(a, b) <= b - 1\n'
   const [{ slips }] = await withTree('python', source, (tree) => unitsIn('a.py', tree))
-  const lines = slips.map((slip) => spliced(source, [slip]).split('\n').find((line) => !source.split('\n').includes(line)))
+  const lines = slips.map((slip) =>
+    spliced(source, [slip])
+      .split('\n')
+      .find((line) => !source.split('\n').includes(line)),
+  )
   expect(lines.map((line) => line?.trim())).toEqual([
     'if a:',
     'return min(a, b) < b - 1',
@@ -98,9 +101,24 @@ test.each([
 })
 
 test.each([
-  ['python', 'class A(T):\n    def test_a(self):\n        1\n\n    def test_b(self):\n        2\n', 't.A > test_a[1]', 'class A(T):\n    def test_b(self):\n        2\n'],
-  ['python', 'x = 1\r\n\r\n# About A.\r\nclass A(T):\r\n    def test_a(self):\r\n        1\r\n\r\ndef test_b(): 2\r\n', 't.A > test_a', 'x = 1\r\n\r\ndef test_b(): 2\r\n'],
-  ['javascript', "it('b', () => {})\n\ndescribe('g', () => {\n  for (const n of all) it(`a ${n}`, () => {})\n})\n", 'f.js > g > a 7', "it('b', () => {})\n"],
+  [
+    'python',
+    'class A(T):\n    def test_a(self):\n        1\n\n    def test_b(self):\n        2\n',
+    't.A > test_a[1]',
+    'class A(T):\n    def test_b(self):\n        2\n',
+  ],
+  [
+    'python',
+    'x = 1\r\n\r\n# About A.\r\nclass A(T):\r\n    def test_a(self):\r\n        1\r\n\r\ndef test_b(): 2\r\n',
+    't.A > test_a',
+    'x = 1\r\n\r\ndef test_b(): 2\r\n',
+  ],
+  [
+    'javascript',
+    "it('b', () => {})\n\ndescribe('g', () => {\n  for (const n of all) it(`a ${n}`, () => {})\n})\n",
+    'f.js > g > a 7',
+    "it('b', () => {})\n",
+  ],
 ] as const)('a hidden test leaves no gap or empty group in %s', async (language, source, id, left) => {
   const sites = await withTree(language, source, testSitesIn)
   expect(withoutTests(source, sites, sitesOfCase(sites, id))).toBe(left)

@@ -99,7 +99,9 @@ async function keep(planting: Planting, context: Context): Promise<PlantedTask |
   if (isWritten(out, id)) return { id, group, existing: true, fixedTests: null }
   const fixture = { repo: repository.root, commit: repository.head, patch: await patchOf(survey, changes, 'make') }
   const draft: Draft = { ...draftOfHead(repository, options), id, fixture }
-  const run = await probe(draft, 'before', FOR_BROKEN_CODE + lab.line, { ...options, timeout: lab.secondsFor() }).catch(asRejection)
+  const run = await probe(draft, 'before', FOR_BROKEN_CODE + lab.line, { ...options, timeout: lab.secondsFor() }).catch(
+    asRejection,
+  )
   if ('reason' in run) return run
   const failed = failuresIn(casesOf(lab.count(run)), planting, survey.steady)
   if ('reason' in failed) return failed
@@ -107,16 +109,27 @@ async function keep(planting: Planting, context: Context): Promise<PlantedTask |
   if ('reason' in wording) return wording
   const removal = removalOf(survey, wording.hidden, lab.line)
   const hidden: FileSet = new Map()
-  for (const { path, after = '', executable } of await repository.filesAt(repository.head, [...removal.keys(), ...context.runner]))
+  for (const { path, after = '', executable } of await repository.filesAt(repository.head, [
+    ...removal.keys(),
+    ...context.runner,
+  ]))
     hidden.set(path, { bytes: await repository.blob(after), executable })
-  const check = checkFrom(lab.line, { before: [run], after: [survey.baseline] }, [...removal.keys()].filter(isRunnableTest))
+  const check = checkFrom(
+    lab.line,
+    { before: [run], after: [survey.baseline] },
+    [...removal.keys()].filter(isRunnableTest),
+  )
   const steady = new Set(survey.steady)
   const task: Draft = {
     ...draft,
     fixture: { ...fixture, patch: await patchOf(survey, new Map([...changes, ...removal]), 'make') },
     group,
     tags: ['mined', kind, `size-${size}`, ...wording.tags],
-    source: { commit: repository.head, seed: String(seed), functions: planting.units.map((unit) => unit.name).join(', ') },
+    source: {
+      commit: repository.head,
+      seed: String(seed),
+      functions: planting.units.map((unit) => unit.name).join(', '),
+    },
     messy_request: wording.request,
     hidden,
     reference: await patchOf(survey, changes, 'undo'),
@@ -127,11 +140,16 @@ async function keep(planting: Planting, context: Context): Promise<PlantedTask |
   return { id, group, existing: false, fixedTests: failed.length }
 }
 
-function failuresIn(cases: readonly TestCase[], { caught }: Planting, steady: readonly string[]): TestCase[] | Rejection {
+function failuresIn(
+  cases: readonly TestCase[],
+  { caught }: Planting,
+  steady: readonly string[],
+): TestCase[] | Rejection {
   const [ran, wanted] = [new Set(cases.map(({ id }) => id)), new Set(steady)]
   const failed = cases.filter(({ id, status }) => status === 'failed' && wanted.has(id))
   const missing = steady.filter((id) => !ran.has(id))
-  if (missing.length > 0) return { reason: 'it makes tests hang, or stops them from loading', detail: listSome(missing, 2) }
+  if (missing.length > 0)
+    return { reason: 'it makes tests hang, or stops them from loading', detail: listSome(missing, 2) }
   const wavering = caught.filter((id) => !failed.some((failure) => failure.id === id))
   return wavering.length > 0 ? { reason: FLAKY, detail: listSome(wavering, 2) } : failed
 }

@@ -13,7 +13,10 @@ const MOST_TESTS_TRIED = 4
 /** Each function starts one group, which grows along calls. Groups may overlap, but none comes twice. */
 export async function* plantStubs(search: Search): AsyncGenerator<Planting | Rejection> {
   const { survey, size, seed } = search
-  const units = spread(survey.units.filter((unit) => canRebuild(unit, survey)), seed)
+  const units = spread(
+    survey.units.filter((unit) => canRebuild(unit, survey)),
+    seed,
+  )
   const [used, seen] = [new Set<Unit>(), new Set<string>()]
   const queue = new Set(units)
   while (queue.size > 0) {
@@ -22,7 +25,13 @@ export async function* plantStubs(search: Search): AsyncGenerator<Planting | Rej
     queue.delete(first)
     const copy = survey.copyOf(first)
     const neighbours = units.filter((unit) => unit.path === first.path && !survey.copyOf(unit))
-    const group = copy ? [] : groupFrom(first, neighbours.toSorted((a, b) => Number(used.has(a)) - Number(used.has(b))), size)
+    const group = copy
+      ? []
+      : groupFrom(
+          first,
+          neighbours.toSorted((a, b) => Number(used.has(a)) - Number(used.has(b))),
+          size,
+        )
     const key = group.map(({ path, start }) => `${path}:${start}`).join()
     if (copy) yield { reason: COPIED, detail: copy }
     else if (group.length < size) yield { reason: 'too few functions are connected to it' }
@@ -42,7 +51,8 @@ function canRebuild(unit: Unit, survey: Survey): boolean {
 /** Up to `size` functions in source order, each of which calls another, is called by one, or shares its class. */
 export function groupFrom(first: Unit, candidates: readonly Unit[], size: number): Unit[] {
   const words = new Map([first, ...candidates].map((unit) => [unit, wordsIn(unit.code)]))
-  const calls = (a: Unit, b: Unit): boolean => (b.owner === null || a.owner === b.owner) && words.get(a)?.has(b.name) === true
+  const calls = (a: Unit, b: Unit): boolean =>
+    (b.owner === null || a.owner === b.owner) && words.get(a)?.has(b.name) === true
   const group = [first]
   while (group.length < size) {
     const others = candidates.filter((unit) => !group.includes(unit))
@@ -64,7 +74,12 @@ async function plant(units: Unit[], search: Search): Promise<Planting | Rejectio
   const cheapestFirst = shuffled(reaching, seed).toSorted((a, b) => Number(!a.example) - Number(!b.example))
   const failures = await failuresWith(search, splices, cheapestFirst.slice(0, MOST_TESTS_TRIED))
   if (failures.length === 0) return { reason: UNNOTICED }
-  return { units, splices, caught: failures.map(({ id }) => id), finish: (failed) => word(units, splices, failed, search) }
+  return {
+    units,
+    splices,
+    caught: failures.map(({ id }) => id),
+    finish: (failed) => word(units, splices, failed, search),
+  }
 }
 
 const NONE_TO_HIDE = 'all its tests are needed to show what it does'
@@ -84,7 +99,12 @@ function testsToShow(units: readonly Unit[], tests: readonly PlacedTest[], { sur
   return shown
 }
 
-function word(units: Unit[], splices: PlacedSplice[], failed: readonly TestCase[], search: Search): Wording | Rejection {
+function word(
+  units: Unit[],
+  splices: PlacedSplice[],
+  failed: readonly TestCase[],
+  search: Search,
+): Wording | Rejection {
   const { survey, lab } = search
   const failing = [...new Set(failed.flatMap(({ id }) => survey.testsOfCase(id)))]
   const unchecked = units.find((unit) => !survey.testsAt(unit, unit).some((test) => failing.includes(test)))

@@ -66,7 +66,8 @@ export async function surveyHead(repository: Repository, head: HeadRun, lab: Lab
     const language = languageOf(path)
     if (!language || !PLANTABLE.test(path) || text.length > LARGEST_SCANNED_FILE) continue
     if (isTest(path)) tests.push(...(await withTree(language, text, testSitesIn)).map((site) => ({ ...site, path })))
-    else if (isSourceFile(path, isTest)) units.push(...(await withTree(language, text, (parsed) => unitsIn(path, parsed))))
+    else if (isSourceFile(path, isTest))
+      units.push(...(await withTree(language, text, (parsed) => unitsIn(path, parsed))))
   }
   const baseline = await lab.runWhole()
   const failedOnce = new Set(head.failing)
@@ -76,9 +77,14 @@ export async function surveyHead(repository: Repository, head: HeadRun, lab: Lab
   // Coverage counts from after a byte order mark.
   const skipped = (path: string): number => Number(texts.get(path)?.startsWith('\uFEFF'))
   const testAt = ({ path, start }: CoveredSite['tests'][number]): PlacedTest[] =>
-    testsByFile.get(path)?.filter((test) => test.start <= start + skipped(path) && start + skipped(path) < test.end) ?? []
+    testsByFile.get(path)?.filter((test) => test.start <= start + skipped(path) && start + skipped(path) < test.end) ??
+    []
   const codeOf = remembered(({ path, start, end }: Unit): ReachedCode[] => {
-    const sites = (coverage.get(path) ?? []).map((site) => ({ ...site, start: site.start + skipped(path), end: site.end + skipped(path) }))
+    const sites = (coverage.get(path) ?? []).map((site) => ({
+      ...site,
+      start: site.start + skipped(path),
+      end: site.end + skipped(path),
+    }))
     const entry = sites.findLast((site) => site.kind === 'function' && encloses(site, { start, end }))
     const own = entry ? [entry, ...sites.filter((site) => site !== entry && encloses({ start, end }, site))] : []
     return own.map((site) => ({ ...site, tests: new Set(site.tests.flatMap(testAt)) }))
@@ -86,7 +92,8 @@ export async function surveyHead(repository: Repository, head: HeadRun, lab: Lab
   const testsAt = (unit: Unit, place: Span): PlacedTest[] => {
     // A slip that removes a statement starts at the end of the one before it.
     const last = { start: place.end - 1, end: place.end }
-    const { tests: reaching } = (place === unit ? codeOf(unit)[0] : codeOf(unit).findLast((code) => encloses(code, last))) ?? {}
+    const { tests: reaching } =
+      (place === unit ? codeOf(unit)[0] : codeOf(unit).findLast((code) => encloses(code, last))) ?? {}
     return [...(reaching ?? [])]
   }
   const reached = units.filter((unit) => testsAt(unit, unit).length > 0)
@@ -112,16 +119,23 @@ export async function surveyHead(repository: Repository, head: HeadRun, lab: Lab
 
 /** Most reports name the file, as `test/a.js` or `tests.test_a`, which tells two tests of one title apart. */
 function testsOfCase(tests: readonly PlacedTest[], id: string): PlacedTest[] {
-  const inFile = tests.filter(({ path }) => id.includes(path) || id.includes(path.replace(/\.py$/, '').replaceAll('/', '.')))
+  const inFile = tests.filter(
+    ({ path }) => id.includes(path) || id.includes(path.replace(/\.py$/, '').replaceAll('/', '.')),
+  )
   const found = sitesOfCase(inFile, id)
   return found.length > 0 ? found : sitesOfCase(tests, id)
 }
 
 /** A file is a copy if it has most of the function's longer lines, or is minified and has its name. */
 function copyIn(files: readonly { path: string; text: string }[], { path: own, code, name }: Unit): string | undefined {
-  const lines = code.split('\n').map(squeezed).filter(({ length }) => length >= SHORTEST_TELLING_LINE)
+  const lines = code
+    .split('\n')
+    .map(squeezed)
+    .filter(({ length }) => length >= SHORTEST_TELLING_LINE)
   const holdsIt = (text: string): boolean => 2 * lines.filter((line) => text.includes(line)).length > lines.length
-  return files.find(({ path, text }) => path !== own && text.includes(name) && (/\.min\.[cm]?js$/.test(path) || holdsIt(text)))?.path
+  return files.find(
+    ({ path, text }) => path !== own && text.includes(name) && (/\.min\.[cm]?js$/.test(path) || holdsIt(text)),
+  )?.path
 }
 
 /** Compilers change spaces, quotes and semicolons, and a source map escapes them. */

@@ -1,4 +1,11 @@
-import { definitionNodesIn, indentAt, type Span, type Splice, type SyntaxNode, type SyntaxTree } from '../../../syntax/index.js'
+import {
+  definitionNodesIn,
+  indentAt,
+  type Span,
+  type Splice,
+  type SyntaxNode,
+  type SyntaxTree,
+} from '../../../syntax/index.js'
 import { slipsIn, type Slip } from './faults.js'
 
 /** A named function that lies in no other, or a method. Its span is its body. */
