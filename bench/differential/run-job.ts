@@ -87,6 +87,7 @@ function commandFor(job: Job): string[] {
   return [
     process.execPath,
     ...limits,
+    '--no-warnings',
     '--max-old-space-size=512',
     '-e',
     `(() => {${programText('differential/runner.cjs')}})()`,

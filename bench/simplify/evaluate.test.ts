@@ -22,7 +22,10 @@ function repository(files: Record<string, string>) {
 
 async function oneStep(repo: string, options: OneStepOptions) {
   return evaluate(
-    await freeze(oneStepProfile({ loadProbe: 'off', ...options }), await locate({ repo, baseline: 'HEAD' })),
+    await freeze(
+      oneStepProfile({ loadProbe: 'off', coverage: 'off', ...options }),
+      await locate({ repo, baseline: 'HEAD' }),
+    ),
   )
 }
 

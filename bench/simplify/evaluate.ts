@@ -1,9 +1,12 @@
 import { secretRedactor, shellQuote } from '../text/index.js'
-import { checkBehaviour, subjectsOf, type Announce } from './checks/behaviour.js'
+import { allPassed, checkBehaviour, subjectsOf, type Announce, type Behaviour } from './checks/behaviour.js'
 import { CheckRunner } from './checks/check-runner.js'
+import { examineCoverage, type ChangeCoverage } from './coverage/examine.js'
+import { coverageFindings } from './coverage/findings.js'
 import { behaviourFindings } from './decision/behaviour.js'
 import { conclude, finding } from './decision/finding.js'
 import { foreignClaims, type Claim } from './imported.js'
+import { analyzer, type Analyze } from './metrics/analysis.js'
 import { refreeze, type Frozen } from './plan/freeze.js'
 import type { EvaluationPlan } from './plan/plan.js'
 import { invalidReport, reportSchema, type Report } from './result.js'
@@ -33,20 +36,45 @@ export async function evaluate(frozen: Frozen, options: EvaluateOptions = {}): P
   const foreign = foreignClaims(claims, plan)
   if (foreign.length > 0) return invalidReport(foreign, plan.plan_hash)
   for (const line of workloadsOf(frozen)) announce(line)
-  const { structure, findings } = await examineStructure(frozen, { claims, store, signal })
+  const analyze = analyzer()
+  const { structure, findings } = await examineStructure(frozen, { claims, store, analyze, signal })
   const runner = new CheckRunner(frozen, store, signal)
-  const behaviour = await checkBehaviour(frozen, runner, announce).finally(() => runner.dispose())
+  const { behaviour, coverage } = await runAll(frozen, runner, { analyze, announce }).finally(() => runner.dispose())
+  const { rules } = plan.profile
   const after = await refreeze(plan, omitted(options))
   const drift = 'mismatches' in after ? after.mismatches.map((text) => finding('invalid', 'identity', text)) : []
   return withoutSecrets({
     schema_version: 1,
-    ...conclude([...drift, ...behaviourFindings(behaviour, plan.profile.rules), ...findings]),
+    ...conclude([
+      ...drift,
+      ...behaviourFindings(behaviour, rules),
+      ...(coverage ? coverageFindings(coverage, rules) : []),
+      ...findings,
+    ]),
     plan_hash: plan.plan_hash,
     ...structure,
     ...behaviour,
+    changes_loaded: coverage && rules.load_probe !== 'off' ? coverage.not_loaded.length === 0 : null,
+    coverage,
     environment: { platform: `${process.platform} ${process.arch}`, tools: plan.tools },
     duration_ms: Math.round(performance.now() - started),
   })
+}
+
+/** What ran matters only once the checks pass. */
+async function runAll(
+  frozen: Frozen,
+  runner: CheckRunner,
+  { analyze, announce }: { analyze: Analyze; announce: Announce },
+): Promise<{ behaviour: Behaviour; coverage: ChangeCoverage | null }> {
+  const { rules } = frozen.plan.profile
+  const subjects = subjectsOf(frozen)
+  const behaviour = await checkBehaviour(frozen.plan.profile, subjects, runner, announce)
+  const isWanted = allPassed(behaviour) && (rules.coverage !== 'off' || rules.load_probe !== 'off')
+  return {
+    behaviour,
+    coverage: isWanted ? await examineCoverage(frozen, { ...behaviour, runner, subjects, analyze, announce }) : null,
+  }
 }
 
 function omitted({ store = DISCARD, omit = [] }: EvaluateOptions): string[] {

@@ -12,6 +12,7 @@ export interface OneStepOptions {
   exclude?: string[]
   dependency?: string[]
   api?: string
+  coverage?: string
   loadProbe?: string
   ownTests?: string
   sandbox?: string
@@ -56,6 +57,7 @@ export function oneStepProfile(options: OneStepOptions, base: Profile = profileS
     },
     rules: {
       api: options.api ?? rules.api,
+      coverage: options.coverage ?? rules.coverage,
       load_probe: options.loadProbe ?? rules.load_probe,
       own_tests: options.ownTests ?? rules.own_tests,
     },

@@ -120,6 +120,8 @@ export const profileSchema = z.strictObject({
   rules: z
     .strictObject({
       api: strictness.default('report'),
+      /** `require` when left out. A default here would change the hash of every plan that was stored without it. */
+      coverage: strictness.optional(),
       load_probe: strictness.default('report'),
       own_tests: strictness.default('require'),
     })

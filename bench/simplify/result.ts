@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { apiSchema } from './api/compare.js'
 import { checkResultSchema } from './checks/behaviour.js'
+import { coverageSchema } from './coverage/examine.js'
 import { conclude, decisions, finding, findingSchema } from './decision/finding.js'
 import { functionSchema } from './metrics/complexity.js'
 import { deltasSchema } from './metrics/deltas.js'
@@ -30,7 +31,9 @@ export const reportSchema = simplifyDetailSchema.extend({
   findings: z.array(findingSchema),
   plan_hash: z.string().nullable(),
   checks: z.array(checkResultSchema),
+  /** Whether the checks load every product file whose code changed. */
   changes_loaded: z.boolean().nullable(),
+  coverage: coverageSchema.nullable().default(null),
   api: apiSchema.nullable(),
   changes: z.object({ product: changesSchema, tests: changesSchema, other: changesSchema }).nullable(),
   moved: z.array(moveSchema),
@@ -50,6 +53,7 @@ export function invalidReport(problems: readonly string[], planHash: string | nu
     plan_hash: planHash,
     checks: [],
     changes_loaded: null,
+    coverage: null,
     api: null,
     changes: null,
     moved: [],

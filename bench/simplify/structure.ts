@@ -11,7 +11,7 @@ import {
   testDataFindings,
 } from './decision/structure.js'
 import { metricsClaimed, type Claim } from './imported.js'
-import { analyzer } from './metrics/analysis.js'
+import type { Analyze } from './metrics/analysis.js'
 import { compareMetrics } from './metrics/deltas.js'
 import { measurePair, obstacleOf } from './metrics/folders.js'
 import type { Measurement } from './metrics/measure.js'
@@ -29,10 +29,14 @@ type Structure = Pick<Report, 'deltas' | 'api' | 'changes' | 'moved' | 'baseline
 /** All that can be said of a pair without running it. */
 export async function examineStructure(
   { plan, trees }: Frozen,
-  { claims, store, signal }: { claims: readonly Claim[]; store: Store; signal?: AbortSignal | undefined },
+  {
+    claims,
+    store,
+    analyze,
+    signal,
+  }: { claims: readonly Claim[]; store: Store; analyze: Analyze; signal?: AbortSignal | undefined },
 ): Promise<{ structure: Structure; findings: Objection[] }> {
   const { profile } = plan
-  const analyze = analyzer()
   const measured = await measurePair(trees, analyze, signal)
   const baseline = record('baseline', plan, measured.baseline, claims, store)
   const candidate = record('candidate', plan, measured.candidate, claims, store)

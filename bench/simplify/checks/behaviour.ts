@@ -2,8 +2,7 @@ import { z } from 'zod'
 import type { Frozen } from '../plan/freeze.js'
 import { isIndependent } from '../plan/resources.js'
 import type { Check, Profile } from '../profile.js'
-import { isSource } from '../source/scope.js'
-import { changesBetween, pathsOf, textOf, type SourceFile } from '../source/snapshot.js'
+import { changesBetween, pathsOf, type SourceFile } from '../source/snapshot.js'
 import { testDigests, withBaselineTests } from './baseline-tests.js'
 import type { Subject } from './execute.js'
 import { inventoryOf, judge, outcomeSchema, type Execution, type CheckOutcome } from './outcome.js'
@@ -25,8 +24,6 @@ export type CheckResult = z.infer<typeof checkResultSchema>
 
 export interface Behaviour {
   checks: CheckResult[]
-  /** Whether any check notices when every changed product file throws on loading; null if that was not tried. */
-  changes_loaded: boolean | null
 }
 
 export type Announce = (line: string) => void
@@ -36,16 +33,18 @@ const SLOWDOWN = 5
 const GRACE_MS = 30_000
 
 /** The trees that the checks may run on, in order. */
-type Subjects = Record<'baseline' | 'candidate', Subject> & Record<'own' | 'probe', Subject | undefined>
+type Subjects = Record<'baseline' | 'candidate', Subject> & { own: Subject | undefined }
 
 /** Runs a check on another tree, and holds it to what the baseline showed. */
 type Rerun = (subject: Subject) => Promise<CheckOutcome>
 
-export async function checkBehaviour(frozen: Frozen, runner: CheckRunner, announce: Announce): Promise<Behaviour> {
-  const { profile } = frozen.plan
-  const subjects = subjectsOf(frozen)
+export async function checkBehaviour(
+  profile: Profile,
+  subjects: Subjects,
+  runner: CheckRunner,
+  announce: Announce,
+): Promise<Behaviour> {
   const checks: CheckResult[] = []
-  const reruns: Rerun[] = []
   for (const check of profile.checks) {
     const run = (subject: Subject, baseline?: CheckOutcome): Promise<Execution> => {
       announce(`Running ${check.id} on ${subject.name}`)
@@ -58,13 +57,15 @@ export async function checkBehaviour(frozen: Frozen, runner: CheckRunner, announ
     const { id, kind, required } = check
     const outcomes = await tryCandidate(check, baseline, subjects, rerun)
     checks.push({ id, kind, required, baseline, ...outcomes, left_out: inventory.excused })
-    reruns.push(rerun)
   }
-  const allPassed = checks.every(({ baseline, candidate }) => hasPassed(baseline) && hasPassed(candidate))
-  return { checks, changes_loaded: subjects.probe && allPassed ? await anyNotices(reruns, subjects.probe) : null }
+  return { checks }
 }
 
-function limitMs(check: Check, { limits }: Profile, baseline: CheckOutcome | undefined): number {
+export function allPassed({ checks }: Behaviour): boolean {
+  return checks.every(({ baseline, candidate, required }) => hasPassed(baseline) && (hasPassed(candidate) || !required))
+}
+
+export function limitMs(check: Check, { limits }: Profile, baseline: CheckOutcome | undefined): number {
   if (check.timeout_seconds !== undefined) return 1000 * check.timeout_seconds
   return Math.min(baseline ? SLOWDOWN * baseline.duration_ms + GRACE_MS : Infinity, 1000 * limits.timeout_seconds)
 }
@@ -80,11 +81,6 @@ async function tryCandidate(
   return { candidate, own_tests: own ? await rerun(own) : null }
 }
 
-async function anyNotices(reruns: readonly Rerun[], probe: Subject): Promise<boolean> {
-  for (const rerun of reruns) if (!hasPassed(await rerun(probe))) return true
-  return false
-}
-
 function hasPassed(outcome: CheckOutcome | null): boolean {
   return outcome?.status === 'passed'
 }
@@ -93,24 +89,14 @@ export function subjectsOf({ plan, trees }: Frozen): Subjects {
   const { rules } = plan.profile
   const files = withBaselineTests(trees)
   const testsDiffer = pathsOf(changesBetween(testDigests(trees.baseline), testDigests(trees.candidate))).length > 0
-  const isChanged = (file: SourceFile): boolean =>
-    file.class === 'product' && isSource(file.path) && plan.baseline.files[file.path] !== file.sha256
   const variant = (name: string, content: readonly SourceFile[]): Subject => ({
     side: 'candidate',
     name,
     files: content,
   })
-  const broken = files.map((file) => (isChanged(file) ? throwingOnLoad(file) : file))
   return {
     baseline: { side: 'baseline', name: 'baseline', files: trees.baseline.files },
     candidate: variant('candidate', files),
     own: testsDiffer && rules.own_tests !== 'off' ? variant('candidate-own-tests', trees.candidate.files) : undefined,
-    probe: files.some(isChanged) && rules.load_probe !== 'off' ? variant('candidate-load-probe', broken) : undefined,
   }
-}
-
-/** The script's throw is one that a type checker cannot foresee, so a build step still gets through. */
-function throwingOnLoad(file: SourceFile): SourceFile {
-  const line = file.path.endsWith('.py') ? 'raise RuntimeError("load probe")' : 'JSON.parse("load probe");'
-  return { ...file, bytes: Buffer.from(textOf(file).replace(/^(#!.*\r?\n)?/, `$1${line}\n`)) }
 }

@@ -1,5 +1,8 @@
+import { relative } from 'node:path'
 import { Fault } from '../../files/index.js'
-import { makeScratch, prepareTemplate, removeTree, type Template } from '../../workspace/index.js'
+import { addProbes, pastFailedSteps, type ProbeRequest, type Probes } from '../../project/index.js'
+import { makeScratch, prepareTemplate, removeTree, type Copy, type Template } from '../../workspace/index.js'
+import type { Version } from '../comparison/caller.js'
 import type { Frozen } from '../plan/freeze.js'
 import type { Check } from '../profile.js'
 import { writeFiles } from '../source/snapshot.js'
@@ -7,6 +10,14 @@ import type { Store } from '../store/store.js'
 import { execute, type Subject } from './execute.js'
 import { findInstalled, addInstalled, type Installed } from './installed.js'
 import type { Execution } from './outcome.js'
+
+export interface ProbedCopy {
+  probes: Probes
+  run: (check: Check, timeoutMs: number) => Promise<Execution>
+  /** For calling its functions, once the checks have run. */
+  version: () => Version
+  dispose: () => void
+}
 
 /** Runs checks, each in a fresh copy with fresh resources, and keeps their raw output. */
 export class CheckRunner {
@@ -23,13 +34,48 @@ export class CheckRunner {
   }
 
   async run(check: Check, subject: Subject, timeoutMs: number): Promise<Execution> {
+    const copy = await this.#copyOf(subject)
+    return this.#runIn(copy, check, subject, timeoutMs).finally(() => copy.dispose())
+  }
+
+  /** A copy with probes in it. What its checks report is no evidence, since it is not the tree that was planned. */
+  async probed(subject: Subject, request: ProbeRequest): Promise<ProbedCopy> {
+    const copy = await this.#copyOf(subject)
+    const probes = await addProbes(copy, request)
+    const { root } = copy
+    const run: Copy['run'] = (command, options) =>
+      copy.run(pastFailedSteps(copy, command, relative(root, options.cwd ?? root)), {
+        ...options,
+        writable: [...(options.writable ?? []), probes.folder],
+      })
+    const spawn: Version['spawn'] = (command, options) =>
+      copy.run(command, { ...options, cwd: this.#frozen.plan.within, signal: this.#signal })
+    return {
+      probes,
+      run: (check, timeoutMs) =>
+        this.#runIn({ root, run }, check, { ...subject, name: `${subject.name}-coverage` }, timeoutMs),
+      version: () => ({ root, spawn, interpreter: undefined }),
+      dispose: () => [probes, copy].forEach((made) => made.dispose()),
+    }
+  }
+
+  async #copyOf(subject: Subject): Promise<Copy> {
     const installed = (this.#installed ??= await findInstalled(this.#frozen.plan))
     const template = this.#templates.get(subject) ?? (await templateOf(subject, installed, this.#frozen))
     this.#templates.set(subject, template)
     const copy = await template.copy({ sandbox: this.#frozen.plan.profile.sandbox })
+    addInstalled(installed, copy.root)
+    return copy
+  }
+
+  async #runIn(
+    copy: Pick<Copy, 'root' | 'run'>,
+    check: Check,
+    subject: Subject,
+    timeoutMs: number,
+  ): Promise<Execution> {
     const scratch = makeScratch('check')
     try {
-      addInstalled(installed, copy.root)
       return await execute(
         { frozen: this.#frozen, check, subject, copy, scratch, timeoutMs, signal: this.#signal },
         this.#store,
@@ -40,7 +86,6 @@ export class CheckRunner {
       const evidence = { state: 'unusable', problem: 'wrote no report' } as const
       return { exitCode: null, ended, durationMs: 0, log: '', logTruncated: false, evidence }
     } finally {
-      copy.dispose()
       removeTree(scratch)
     }
   }

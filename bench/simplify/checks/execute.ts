@@ -26,7 +26,7 @@ interface Job {
   frozen: Frozen
   check: Check
   subject: Subject
-  copy: Copy
+  copy: Pick<Copy, 'root' | 'run'>
   /** An empty folder outside the copy, for the report and the resources. */
   scratch: string
   timeoutMs: number

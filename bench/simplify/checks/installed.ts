@@ -1,6 +1,7 @@
-import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, symlinkSync } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
+import { basename, dirname, join, relative } from 'node:path'
 import { InputError } from '../../files/index.js'
+import { isInside } from '../../workspace/index.js'
 import type { EvaluationPlan } from '../plan/plan.js'
 import { isVirtualEnvironment, listInstalled } from '../source/listing.js'
 
@@ -37,7 +38,23 @@ export function addInstalled({ root, paths }: Installed, copy: string): void {
   for (const path of paths) add(join(root, path), join(copy, path))
   // Node also looks for packages in the folders above a project.
   const above = modulesAbove(root)
-  if (above !== undefined) add(above, join(dirname(copy), 'node_modules'))
+  if (above !== undefined) lendModules(above, copy)
+}
+
+/** A git worktree may lie inside another checkout. That one's links to its own workspace packages must lead to the copy's. */
+function lendModules(modules: string, copy: string): void {
+  const [checkout, lent] = [realpathSync(dirname(modules)), join(dirname(copy), 'node_modules')]
+  const names = readdirSync(modules).flatMap((name) =>
+    name.startsWith('@') ? readdirSync(join(modules, name)).map((inner) => join(name, inner)) : name,
+  )
+  for (const name of names.filter((each) => existsSync(join(modules, each)))) {
+    const real = realpathSync(join(modules, name))
+    const own = join(copy, relative(checkout, real))
+    const isWorkspace =
+      isInside(checkout, real) && !relative(checkout, real).includes('node_modules') && existsSync(own)
+    mkdirSync(dirname(join(lent, name)), { recursive: true })
+    symlinkSync(isWorkspace ? own : real, join(lent, name))
+  }
 }
 
 function modulesAbove(folder: string): string | undefined {

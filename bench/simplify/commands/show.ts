@@ -1,3 +1,5 @@
+import { writeWhole } from '../../files/index.js'
+import { generatedTests } from '../comparison/generated-test.js'
 import { renderEvaluation, renderEvaluationInFull } from '../report/evaluation.js'
 import type { Decision } from '../decision/finding.js'
 import type { EvaluateOptions } from '../evaluate.js'
@@ -23,6 +25,10 @@ export async function evaluateAndShow(
   const store = options.out === undefined ? undefined : new ArtifactFolder(options.out, 'evaluation')
   if (plan) store?.writeJson('plan.json', plan)
   const report = await evaluation({ store, announce: tell })
+  for (const [path, text] of generatedTests(report.coverage?.functions ?? [])) {
+    if (store) store.write(path, text)
+    else writeWhole(path, text)
+  }
   store?.finalize(report, renderEvaluationInFull(report))
   if (options.json) printJson(report)
   else print(renderEvaluation(report))

@@ -41,6 +41,12 @@ export const define: DefineCommand = (command) => {
       ),
     )
     .addOption(
+      new Option(
+        '--coverage <MODE>',
+        'whether all changed code ran, in a test or old against new (default: require)',
+      ).choices(STRICTNESS),
+    )
+    .addOption(
       new Option('--load-probe <MODE>', 'whether the tests load the changed files (default: report)').choices(
         STRICTNESS,
       ),

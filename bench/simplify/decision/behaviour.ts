@@ -4,22 +4,13 @@ import type { CheckOutcome } from '../checks/outcome.js'
 import type { Profile } from '../profile.js'
 import { finding, type Objection } from './finding.js'
 
-export function behaviourFindings({ checks, changes_loaded: loaded }: Behaviour, rules: Profile['rules']): Objection[] {
-  const unloaded = finding(
-    rules.load_probe === 'require' ? 'incomplete' : 'warning',
-    'changes_not_loaded',
-    'The checks still pass when every changed product file throws on loading, so they do not test this change. ' +
-      'If they run a build, make building part of the command.',
-  )
-  return [
-    ...checks.flatMap((check) => [
-      ...onBaseline(check),
-      ...onCandidate(check),
-      ...onOwnTests(check, rules.own_tests === 'require' ? 'incomplete' : 'warning'),
-      ...limitsOf(check),
-    ]),
-    ...(loaded === false ? [unloaded] : []),
-  ]
+export function behaviourFindings({ checks }: Behaviour, rules: Profile['rules']): Objection[] {
+  return checks.flatMap((check) => [
+    ...onBaseline(check),
+    ...onCandidate(check),
+    ...onOwnTests(check, rules.own_tests === 'require' ? 'incomplete' : 'warning'),
+    ...limitsOf(check),
+  ])
 }
 
 /** Even an optional check must pass here: otherwise nothing shows what behaviour there was to keep. */

@@ -79,10 +79,13 @@ export async function captureListed(
   }
 }
 
+/** What an earlier evaluation wrote for a difference is no part of either tree. */
+const GENERATED_TEST = /(?:^|\/)generated\/simplify\/[^/]+\.simplify\.(?:mjs|py)$/
+
 function inspect(root: string, paths: string[], { classify, omit = [] }: CaptureOptions): Listed[] {
   return paths.flatMap((path) => {
     const fileClass = classify(path)
-    if (fileClass === 'excluded' && !isSource(path)) return []
+    if ((fileClass === 'excluded' && !isSource(path)) || GENERATED_TEST.test(path)) return []
     const stats = omit.some((own) => isInside(own, join(root, path))) ? undefined : statsOf(join(root, path))
     if (!stats || stats.isDirectory() || (fileClass === 'excluded' && !stats.isFile())) return []
     return [{ path, class: fileClass, stats }]

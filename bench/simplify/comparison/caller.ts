@@ -1,0 +1,81 @@
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { z } from 'zod'
+import {
+  bundle,
+  NotExecutable,
+  runJob,
+  type Column,
+  type Job,
+  type Module,
+  type Spawn,
+} from '../../differential/index.js'
+import { decodeText, programText } from '../../files/index.js'
+import { seenSchema } from './outcomes.js'
+import type { Call, Route } from './target.js'
+
+/** One version of the project, in a copy that has probes in it. */
+export interface Version {
+  root: string
+  spawn: Spawn
+  /** The Python that ran the tests. */
+  interpreter: string | undefined
+}
+
+/** A null call only loads the module. */
+export interface Request {
+  route: Route
+  calls: (Call | null)[]
+}
+
+const outcomeSchema = z.union([z.object({ blocked: z.string() }), seenSchema.extend({ hits: z.array(z.string()) })])
+export type Outcome = z.infer<typeof outcomeSchema>
+
+/** Makes the calls in a fresh process. Python hashes strings by `seed`. */
+export type Caller = (requests: readonly Request[], seed?: number) => Promise<Column<Outcome>[]>
+
+const LIMITS = { asInstalled: true, callMs: 400, loadMs: 10_000, callsMs: 4000, batchMs: 40_000 }
+
+/** Defines `observe`. A generated test gets the same text, so it sees a call as the comparison did. */
+export function observerFor(isPython: boolean): string {
+  return ['encode', 'observe'].map((name) => programText(`simplify/${name}.${isPython ? 'py' : 'js'}`)).join('\n')
+}
+
+export function callerFor({ root, spawn, interpreter }: Version, isPython: boolean): Caller {
+  const harness = `${observerFor(isPython)}\n${programText(isPython ? 'simplify/hits.py' : 'simplify/hits.js')}`
+  const modules: Record<string, Module> = {}
+  const scriptProgram = ({ route, calls }: Request): { module: string; entry: string; inputs: unknown[] } => {
+    const module = join(root, route.path)
+    try {
+      if (!modules[module]) bundle(root, module, decodeText(readFileSync(module)), modules)
+    } catch {
+      // The runner reports a module that it was not given.
+    }
+    return { module, entry: `() => ${expressionFor(route)}`, inputs: calls }
+  }
+  return async (requests, hashSeed = 0) => {
+    const job: Job = isPython
+      ? {
+          runtime: 'Python',
+          harness,
+          root,
+          interpreter,
+          hashSeed,
+          programs: requests.map(({ route, calls }) => ({ ...route, inputs: calls })),
+          ...LIMITS,
+        }
+      : { runtime: 'JavaScript', harness, programs: requests.map(scriptProgram), modules, ...LIMITS }
+    try {
+      return requests.length === 0 ? [] : await runJob(job, outcomeSchema, spawn)
+    } catch (error) {
+      if (error instanceof NotExecutable) return requests.map(() => ({ problem: error.message }))
+      throw error
+    }
+  }
+}
+
+function expressionFor({ name, exported }: Route): string {
+  if (name === 'default') return '(module.exports.default ?? module.exports)'
+  const member = `(module.exports[${JSON.stringify(name)}] ?? module.exports.default?.[${JSON.stringify(name)}])`
+  return exported || !/^[\w$]+$/.test(name) ? member : `(typeof ${name} === 'undefined' ? ${member} : ${name})`
+}

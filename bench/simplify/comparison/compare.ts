@@ -1,0 +1,232 @@
+import { z } from 'zod'
+import { NotExecutable, shrink, type Column } from '../../differential/index.js'
+import { sides, type Pair, type Side } from '../source/snapshot.js'
+import type { Caller, Outcome, Request } from './caller.js'
+import { inputsFor, isAllowed, lazyVariantsOf, simplerInputs, slotsOf, type Input, type Slot } from './inputs.js'
+import { aspects, differenceOf, seenSchema, showsSomething, type Aspect, type Seen } from './outcomes.js'
+import { callFor, callSchema, isPythonFile, routeSchema, type Target } from './target.js'
+import { isAtom } from './values.js'
+
+export const comparedSchema = z.object({
+  name: z.string(),
+  path: z.string(),
+  line: z.number(),
+  public: z.boolean(),
+  /** `differs` is confirmed, and on an input that is allowed. `unsure` is a difference that falls short of that. */
+  status: z.enum(['same', 'differs', 'unsure', 'not_callable']),
+  /** On how many inputs the two versions agreed. */
+  inputs: z.number(),
+  reason: z.string().optional(),
+  counterexample: z
+    .object({
+      route: routeSchema,
+      input: callSchema,
+      aspect: z.enum(aspects),
+      baseline: seenSchema,
+      candidate: seenSchema,
+    })
+    .optional(),
+})
+export type Compared = z.infer<typeof comparedSchema>
+
+export interface Comparison {
+  functions: Compared[]
+  /** The probes, as `file:probe`, that were passed by calls on which the two versions agreed. */
+  hits: Pair<string[]>
+}
+
+interface Contest {
+  target: Target
+  slots: Slot[]
+}
+interface Trial extends Contest {
+  values: Input
+}
+type Answer = Seen & { hits: string[] }
+interface Lead {
+  input: Trial
+  aspect: Aspect
+  answers: Pair<Answer>
+}
+type Row = { trial: Trial } & ({ why: string } | { answers: Pair<Answer> })
+
+const MOST_LEADS = 5
+const SHRINK_MS = 5000
+const CONFIRMATIONS = 2
+const NOT_REPEATABLE = 'the baseline gives different results for one input'
+
+/** Calls both versions of each target, all in one language, on the same inputs. */
+export async function compare(targets: readonly Target[], callers: Pair<Caller>): Promise<Comparison> {
+  const planned = targets.map(plan)
+  const rows = await tryBoth(
+    planned.flatMap(({ trials }) => trials),
+    callers,
+    true,
+  )
+  const judged = planned.map(({ target, why }) =>
+    judge(
+      target,
+      rows.filter(({ trial }) => trial.target === target),
+      why,
+    ),
+  )
+  const leads = judged.flatMap(({ lead }) => (lead?.input.target.isPublic ? lead : [])).slice(0, MOST_LEADS)
+  const confirmed = await confirm(leads, await shrunk(leads, callers), callers)
+  const functions = judged.map(({ target, compared }): Compared => {
+    const lead = confirmed.find(({ input }) => input.target === target)
+    if (!lead) return compared
+    const { input, aspect, answers } = lead
+    const seen = { baseline: seenSchema.parse(answers.baseline), candidate: seenSchema.parse(answers.candidate) }
+    const counterexample = {
+      route: target.routes.candidate,
+      input: callFor(target, input.slots, input.values),
+      aspect,
+      ...seen,
+    }
+    return { ...compared, status: 'differs', counterexample }
+  })
+  const hitsOf = (side: Side): string[] =>
+    judged.flatMap(({ agreed }) => agreed.flatMap((answers) => answers[side].hits))
+  return { functions, hits: { baseline: hitsOf('baseline'), candidate: hitsOf('candidate') } }
+}
+
+function plan(target: Target): { target: Target; trials: Trial[]; why?: string } {
+  const { make, call, code, path } = target
+  const slots = [make, call].flatMap((signature) => (signature ? slotsOf(signature, code) : []))
+  const made = make && make.parameters.length > 0 ? make.calls : [[]]
+  const calls = call ? call.calls.map((args, at) => [...(made[at % made.length] ?? []), ...args]) : made
+  try {
+    const inputs = inputsFor(
+      slots,
+      calls.filter(({ length }) => length === slots.length),
+      code,
+      isPythonFile(path),
+    )
+    return {
+      target,
+      trials: [...lazyVariantsOf(slots, inputs), ...inputs].map((values) => ({ target, slots, values })),
+    }
+  } catch (error) {
+    if (error instanceof NotExecutable) return { target, trials: [], why: error.message }
+    throw error
+  }
+}
+
+/**
+ * With `againstItself`, the baseline runs twice: the second time with another hash seed and in the reverse order. An
+ * input on which it disagrees with itself depends on time, chance or earlier calls, and shows nothing.
+ */
+async function tryBoth(trials: readonly Trial[], callers: Pair<Caller>, againstItself = false): Promise<Row[]> {
+  const [before, after, again] = await Promise.all([
+    outcomesOf(trials, 'baseline', callers),
+    outcomesOf(trials, 'candidate', callers),
+    againstItself ? outcomesOf(trials.toReversed(), 'baseline', callers, 1) : undefined,
+  ])
+  return trials.map((trial) => {
+    const [baseline, candidate, twin] = [before, after, again].map((outcomes) => outcomes?.get(trial))
+    if (!baseline || 'blocked' in baseline) return { trial, why: baseline?.blocked ?? 'it was not called' }
+    if (!candidate || 'blocked' in candidate) return { trial, why: `in the candidate, ${candidate?.blocked}` }
+    const isSteady = !twin || 'blocked' in twin || differenceOf(baseline, twin) === undefined
+    return isSteady ? { trial, answers: { baseline, candidate } } : { trial, why: NOT_REPEATABLE }
+  })
+}
+
+async function outcomesOf(
+  trials: readonly Trial[],
+  side: Side,
+  callers: Pair<Caller>,
+  seed = 0,
+): Promise<Map<Trial, Outcome | undefined>> {
+  const groups = [...new Set(trials.map(({ target }) => target))].map((target) => ({
+    target,
+    own: trials.filter((trial) => trial.target === target),
+  }))
+  const requests = groups.map(({ target, own }): Request => ({
+    route: target.routes[side],
+    calls: own.map(({ slots, values }) => callFor(target, slots, values)),
+  }))
+  const columns = await callers[side](requests, seed)
+  const outcomeAt = (column: Column<Outcome> | undefined, at: number): Outcome | undefined =>
+    column && ('problem' in column ? { blocked: `it does not load alone (${column.problem})` } : column.outcomes[at])
+  return new Map(
+    groups.flatMap(({ own }, group) => own.map((trial, at) => [trial, outcomeAt(columns[group], at)] as const)),
+  )
+}
+
+/** Undefined where the two agree, and `outside` for an input that the function does not take. */
+function verdictOn(
+  { slots, values }: Trial,
+  { baseline, candidate }: Pair<Answer>,
+): Aspect | 'unsure' | 'outside' | undefined {
+  const difference = differenceOf(baseline, candidate)
+  if (baseline.isMisuse) return 'outside'
+  if (!isAllowed(slots, values) && difference !== 'consumed') return 'outside'
+  const isGuessed = slots.some((slot, at) => slot.isGuessed && !isAtom(values[at], 'absent'))
+  return difference && isGuessed ? 'unsure' : difference
+}
+
+function leadOf(row: Row): Lead[] {
+  const aspect = 'answers' in row ? verdictOn(row.trial, row.answers) : undefined
+  return 'answers' in row && aspect && aspect !== 'unsure' && aspect !== 'outside'
+    ? [{ input: row.trial, aspect, answers: row.answers }]
+    : []
+}
+
+function judge(
+  target: Target,
+  rows: readonly Row[],
+  unplanned?: string,
+): { target: Target; compared: Compared; agreed: Pair<Answer>[]; lead?: Lead } {
+  const ran = rows.flatMap((row) =>
+    'answers' in row ? [{ ...row.answers, verdict: verdictOn(row.trial, row.answers) }] : [],
+  )
+  const agreed = ran.filter(({ verdict }) => verdict === undefined)
+  const head = {
+    name: target.label,
+    path: target.path,
+    line: target.line,
+    public: target.isPublic,
+    inputs: agreed.length,
+  }
+  const [lead] = rows
+    .flatMap(leadOf)
+    .toSorted((a, b) => JSON.stringify(a.input.values).length - JSON.stringify(b.input.values).length)
+  if (lead || ran.some(({ verdict }) => verdict === 'unsure'))
+    return { target, compared: { ...head, status: 'unsure' }, agreed: [], lead }
+  if (agreed.some(({ baseline }) => showsSomething(baseline)))
+    return { target, compared: { ...head, status: 'same' }, agreed }
+  const blocked = rows.flatMap((row) => ('why' in row ? [row.why] : []))[0]
+  const reason =
+    unplanned ?? blocked ?? (agreed.length > 0 ? 'it returns nothing to compare' : 'it took none of the inputs')
+  return { target, compared: { ...head, inputs: 0, status: 'not_callable', reason }, agreed: [] }
+}
+
+function shrunk(leads: readonly Lead[], callers: Pair<Caller>): Promise<Lead[]> {
+  const end = performance.now() + SHRINK_MS
+  return shrink<Trial, Lead>(leads, {
+    smallerThan: ({ input }) =>
+      performance.now() > end ? [] : simplerInputs(input.slots, input.values).map((values) => ({ ...input, values })),
+    test: async (trials) => (await tryBoth(trials, callers)).flatMap(leadOf),
+    isAlike: (a, b) => a.aspect === b.aspect,
+  })
+}
+
+/** Each version must repeat its answer in fresh processes, in turns, so that a slow clock cannot pass for a difference. */
+async function confirm(found: readonly Lead[], smallest: readonly Lead[], callers: Pair<Caller>): Promise<Lead[]> {
+  let leads = found.map((lead) => smallest.find(({ input }) => input.target === lead.input.target) ?? lead)
+  for (let seed = 1; seed <= CONFIRMATIONS; seed++) {
+    for (const side of sides) {
+      const again = await outcomesOf(
+        leads.map(({ input }) => input),
+        side,
+        callers,
+        seed + 1,
+      )
+      leads = leads.filter(({ input, answers }) => {
+        const outcome = again.get(input)
+        return outcome && !('blocked' in outcome) && differenceOf(answers[side], outcome) === undefined
+      })
+    }
+  }
+  return leads
+}

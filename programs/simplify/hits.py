@@ -1,0 +1,26 @@
+# Takes the place of the coverage runtime, so that each outcome says which probes its call passed.
+# ruff: noqa: F821
+import sys
+import types
+
+hits = set()
+loading = set()
+
+
+def probe_for(file):
+    def hit(probe, _=None):
+        hits.add((file, probe))
+
+    hit.locals = dict
+    loading.add((file, 0))
+    return hit
+
+
+sys.modules["_intentbench_probes"] = types.SimpleNamespace(probe_for=probe_for)
+observe_alone = observe
+
+
+def observe(owner, given):
+    hits.clear()
+    seen = observe_alone(owner, given) if given else {}
+    return dict(seen, hits=["%d:%d" % hit for hit in (hits if given else loading)])

@@ -1,0 +1,119 @@
+// Makes one call, and describes all that its caller could see. It follows the text of encode.js.
+/* global atom, kindOf, isPlain, encodeScalar */
+/* oxlint-disable no-unused-vars, no-eval -- the runner calls `observe`; a callback travels as its source */
+const MOST_ITEMS = 60
+const ENGINE_MESSAGE =
+  /is not (?:a function|a constructor|(?:async )?iterable)|^Cannot (?:read|set|convert|use|destructure|create|mix)|non-iterable/
+const BUILT_IN = new Set(Reflect.ownKeys(Object.prototype))
+
+function decode(value, state) {
+  const inner = (part) => decode(part, state)
+  if (Array.isArray(value)) return value.map(inner)
+  if (value === null || typeof value !== 'object') return value
+  if (value.$ === 'object') return Object.fromEntries(value.entries.map(inner))
+  if (value.$ === 'map') return new Map(value.entries.map(inner))
+  if (value.$ === 'set') return new Set(inner(value.items))
+  if (value.$ === 'iterator') return counted(inner(value.items), state)
+  if (value.type === 'number') return Number(value.text)
+  if (value.type === 'bigint') return BigInt(value.text)
+  if (value.type === 'date') return new Date(Number(value.text))
+  if (value.type === 'regexp') return new RegExp(.../^\/(.*)\/(\w*)$/s.exec(value.text).slice(1))
+  return value.type === 'function' ? callback(value.text, state) : undefined
+}
+
+function* counted(items, state) {
+  for (const item of items) {
+    state.consumed++
+    yield item
+  }
+}
+
+function callback(source, state) {
+  const native = /^function (\w+)\(\) \{ \[native code\]/.exec(source)?.[1]
+  return new Proxy((0, eval)(`(${native ?? source})`), {
+    apply(...given) {
+      try {
+        return Reflect.apply(...given)
+      } catch (error) {
+        if (error?.name === 'ReferenceError') state.isUnusable = true
+        throw error
+      }
+    },
+  })
+}
+
+const isLazy = (value) =>
+  typeof value === 'object' &&
+  value !== null &&
+  /^(?:Object|(?:Async)?Generator|.*Iterator.*)$/.test(kindOf(value)) &&
+  (typeof value[Symbol.iterator] === 'function' || typeof value[Symbol.asyncIterator] === 'function')
+
+const inOrder = (items) => items.toSorted((a, b) => (JSON.stringify(a) < JSON.stringify(b) ? -1 : 1))
+
+/** A value in a form in which equal values are equal. */
+function view(value, around = []) {
+  const scalar = encodeScalar(value)
+  if (scalar !== undefined) return scalar
+  if (typeof value !== 'object') return atom(typeof value)
+  if (around.includes(value)) return atom('cycle')
+  const inner = (part) => view(part, [...around, value])
+  const kind = kindOf(value)
+  if (kind === 'Array' || (ArrayBuffer.isView(value) && kind !== 'DataView')) return Array.from(value, inner)
+  if (kind === 'Set') return { $: 'set', items: inOrder([...value].map(inner)) }
+  if (kind === 'Map') return { $: 'map', entries: inOrder([...value].map((entry) => entry.map(inner))) }
+  const entries = Object.entries(value).filter(([, field]) => field !== undefined)
+  const prototype = Object.getPrototypeOf(value)
+  // A prototype that is plain data was put there by an assignment to `__proto__`.
+  const isReplaced =
+    prototype &&
+    !Object.hasOwn(prototype, 'constructor') &&
+    Object.values(prototype).some((field) => typeof field !== 'function')
+  if (isReplaced) entries.push(['[[Prototype]]', prototype])
+  const isData = kind === 'Object' && (isReplaced || isPlain(value))
+  return { $: isData ? 'object' : 'instance', entries: inOrder(entries.map(([key, field]) => [key, inner(field)])) }
+}
+
+async function resultOf(returned, state, seen) {
+  if (typeof returned?.then === 'function') seen.awaited = true
+  const value = await returned
+  if (!isLazy(value)) return view(value)
+  const items = []
+  const consumed = [state.consumed]
+  for await (const item of value) {
+    if (items.push(view(item)) === 1) consumed.push(state.consumed)
+    if (items.length >= MOST_ITEMS) break
+  }
+  seen.consumed = consumed
+  return { $: 'iterator', items }
+}
+
+/** `find` gives the function or the class. `make` holds the arguments for `new`, if the call needs an instance. */
+async function observe(find, { make, member, call }) {
+  const state = { consumed: 0, isUnusable: false }
+  const [made, args] = [make && decode(make.args, state), decode(call?.args ?? [], state)]
+  const [before, seen] = [JSON.stringify(view(args)), {}]
+  const owner = find()
+  if (owner === undefined) throw new Error('it cannot be reached from outside its module')
+  const receiver = make ? new owner(...made) : owner
+  if (member && !(member in receiver)) throw new Error('it cannot be reached from outside its class')
+  const fields = make && JSON.stringify(view(receiver))
+  try {
+    const found = member ? receiver[member] : receiver
+    const returned = call && typeof found === 'function' ? found.apply(member ? receiver : undefined, args) : found
+    seen.result = make && call && returned === receiver ? atom('this') : await resultOf(returned, state, seen)
+  } catch (error) {
+    if (error?.code === 'ERR_ACCESS_DENIED' || error?.syscall) throw error
+    if (/call stack|Invalid (?:string|array) length/.test(error?.message)) throw error
+    seen.threw = String(error?.constructor?.name ?? error)
+    if (error?.name === 'ReferenceError') throw error
+    if (error?.name === 'TypeError' && ENGINE_MESSAGE.test(error.message)) seen.isMisuse = true
+  } finally {
+    const added = Reflect.ownKeys(Object.prototype).filter((key) => !BUILT_IN.has(key))
+    for (const key of added) delete Object.prototype[key]
+    if (added.length > 0) seen.polluted = added.map(String)
+  }
+  if (state.isUnusable) throw new Error('a callback needs names from its test')
+  if (JSON.stringify(view(args)) !== before) seen.args = view(args)
+  if (make && JSON.stringify(view(receiver)) !== fields) seen.state = view(receiver)
+  return seen
+}
