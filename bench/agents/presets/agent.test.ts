@@ -19,6 +19,7 @@ async function standIn(name, script, { env = KEYS, model, homeFiles, controller 
   const reports = []
   const end = await presetAgent(name, { model, env: { ...env, PATH: bin, HOME: scratchFolder(homeFiles) } })
     .run({
+      allowHosts: [],
       request: '--fix "it" $(now)',
       confined: copy.sandbox.capabilities.confinesFiles,
       signal: controller.signal,
