@@ -120,11 +120,13 @@ function startOfLead(source: string, index: number): number {
 }
 
 function exampleOf({ source }: SyntaxTree, body: SyntaxNode, around: readonly SyntaxNode[]): string {
-  const textOf = (node: SyntaxNode, last = node): string =>
-    source
-      .slice(node.startIndex, last.endIndex)
-      .replaceAll('\r\n', '\n')
-      .replaceAll(`\n${indentAt(source, node.startIndex)}`, '\n')
+  const textOf = (node: SyntaxNode, last = node): string => {
+    const text = source.slice(node.startIndex, last.endIndex).replaceAll('\r\n', '\n')
+    const indent = indentAt(source, node.startIndex)
+    // Taking the indent out of a string of several lines would change the case.
+    const strings = (last === node ? node : body).descendantsOfType(['string', 'template_string'])
+    return strings.some((string) => string.text.includes('\n')) ? indent + text : text.replaceAll(`\n${indent}`, '\n')
+  }
   const [first = body, ...rest] = body.type.endsWith('block') ? body.namedChildren : []
   const own = textOf(first, rest.at(-1))
   const setUp = around
