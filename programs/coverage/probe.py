@@ -10,7 +10,7 @@ def start():
     import sys
     import types
     from json import dumps
-    from os import O_APPEND, O_CREAT, O_WRONLY, getpid, path, write
+    from os import O_APPEND, O_CREAT, O_WRONLY, getpid, path, symlink, write
     from os import open as open_file
 
     most_calls, most_tries, longest_call = 40, 400, 4000
@@ -18,6 +18,10 @@ def start():
     scope = {"__name__": "_intentbench_probes"}
     with open(__file__, encoding="utf-8") as own:
         exec(own.read(), scope)
+    try:
+        symlink(sys.executable, path.join(path.dirname(__file__), "python"))
+    except OSError:
+        pass  # An earlier process has said which Python this is.
     test, is_encoding = "", False
 
     def report(*parts):

@@ -1,5 +1,5 @@
 import { isUtf8 } from 'node:buffer'
-import { lstatSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { MEBIBYTE, programText } from '../../files/index.js'
@@ -25,6 +25,8 @@ export interface ProbeRequest {
   files: readonly string[]
   /** Give these to learn which of them ran each site. */
   testFiles?: readonly string[]
+  /** Measures only these probes. The other sites read as not run. */
+  only?: (path: string, probe: number) => boolean
   record?: {
     /** Whether to record the arguments of the function that starts at this offset. */
     wanted: (path: string, start: number) => boolean
@@ -40,6 +42,8 @@ export interface Probes {
   paths: readonly string[]
   /** All that ran so far. */
   read: () => Coverage
+  /** The interpreter that ran probed Python, if any did. */
+  python: () => string | undefined
   dispose: () => void
 }
 
@@ -49,7 +53,7 @@ const reportSchema = z.tuple([z.number(), z.number(), z.string(), z.unknown().op
 
 /** Rewrites files of a copy so that they report what runs. */
 export async function addProbes(copy: Pick<Copy, 'root' | 'write'>, request: ProbeRequest): Promise<Probes> {
-  const { files, testFiles = [], record } = request
+  const { files, testFiles = [], record, only } = request
   const folder = makeScratch('probes')
   writeFileSync(
     join(folder, 'probe.cjs'),
@@ -71,12 +75,24 @@ export async function addProbes(copy: Pick<Copy, 'root' | 'write'>, request: Pro
       folder,
       isTest,
       records,
+      only: only && ((probe) => only(path, probe)),
     })
     if (!probed) continue
     copy.write(path, Buffer.from(probed.text, encoding), { executable: (stats.mode & 0o100) !== 0 })
     if (!isTest) sites.set(path, probed.sites)
   }
-  return { folder, paths, read: () => readCoverage(folder, paths, sites), dispose: () => removeTree(folder) }
+  return {
+    folder,
+    paths,
+    read: () => readCoverage(folder, paths, sites),
+    python: () => pythonIn(folder),
+    dispose: () => removeTree(folder),
+  }
+}
+
+function pythonIn(folder: string): string | undefined {
+  const path = join(folder, 'python')
+  return lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ? readlinkSync(path) : undefined
 }
 
 function readCoverage(folder: string, paths: readonly string[], sites: ReadonlyMap<string, Site[]>): Coverage {

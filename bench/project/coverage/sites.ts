@@ -27,6 +27,8 @@ export interface ProbeOptions {
   isTest?: boolean
   /** Whether the function that starts at this offset also reports its arguments. */
   records?: (start: number) => boolean
+  /** Leaves out the other probes, but for those of recorded functions. */
+  only?: (probe: number) => boolean
 }
 
 export interface ProbedSource {
@@ -63,9 +65,10 @@ function hasBrokenCode(node: SyntaxNode, dialect: Dialect): boolean {
 }
 
 function probe({ root, source, language }: SyntaxTree, dialect: Dialect, options: ProbeOptions): ProbedSource {
-  const { index, folder, isTest = false, records = () => false } = options
+  const { index, folder, isTest = false, records = () => false, only = () => true } = options
   const name = dialect.nameFor(index)
-  const sites = [siteAt(root, 'module', 0)]
+  const module = siteAt(root, 'module', 0)
+  const sites = [module]
   const insertions: Insertion[] = []
   let probes = 0
 
@@ -73,7 +76,8 @@ function probe({ root, source, language }: SyntaxTree, dialect: Dialect, options
     const isFunction = site.kind === 'function'
     // A test reports where it starts, as a number below zero.
     if (isTest) return isFunction && dialect.startsTest(visit) ? `${name}(${-1 - site.start})` : undefined
-    return `${name}(${site.probe}${isFunction && records(site.start) ? `,${dialect.argumentsOf(visit.node)}` : ''})`
+    if (isFunction && records(site.start)) return `${name}(${site.probe},${dialect.argumentsOf(visit.node)})`
+    return only(site.probe) ? `${name}(${site.probe})` : undefined
   }
   const walk = (visit: Visit, outer: Site): void => {
     if (dialect.isInert(visit)) return
@@ -90,7 +94,7 @@ function probe({ root, source, language }: SyntaxTree, dialect: Dialect, options
       walk({ node: child, type: child.type, field: node.fieldNameForChild(at), parent: visit }, site)
     if (close) insertions.push(close)
   }
-  for (const site of sites.slice()) walk({ node: root, type: root.type, field: null, parent: undefined }, site)
+  walk({ node: root, type: root.type, field: null, parent: undefined }, module)
 
   const prelude = dialect.prelude(root, { name, index, folder, isTyped: language !== 'javascript' })
   return {

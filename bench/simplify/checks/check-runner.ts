@@ -54,7 +54,7 @@ export class CheckRunner {
       probes,
       run: (check, timeoutMs) =>
         this.#runIn({ root, run }, check, { ...subject, name: `${subject.name}-coverage` }, timeoutMs),
-      version: () => ({ root, spawn, interpreter: undefined }),
+      version: () => ({ root, spawn, interpreter: probes.python() }),
       dispose: () => [probes, copy].forEach((made) => made.dispose()),
     }
   }

@@ -95,10 +95,15 @@ export async function examineCoverage(frozen: Frozen, context: Context): Promise
   }
 }
 
+/** Only the changed code gets probes, so that the tests stay about as fast. */
 function requestFor(side: Side, changed: ChangedCode, recorded: readonly Unit[]): ProbeRequest {
   const entries = new Set(recorded.map(({ path, entry }) => `${entry} ${path}`))
+  const sites = new Set(
+    changed.sites[side].flatMap(({ path, site, entry }) => [`${site.probe} ${path}`, `${entry?.probe} ${path}`]),
+  )
   return {
     files: [...changed.paths[side], ...recorded.map(({ path }) => path)],
+    only: (path, probe) => sites.has(`${probe} ${path}`),
     record: {
       wanted: (path, start) => entries.has(`${start} ${path}`),
       encoders: { javascript: programText('simplify/encode.js'), python: programText('simplify/encode.py') },
