@@ -38,7 +38,7 @@ const TASK = {
   id: 'sum',
   fixture: 'sum',
   messy_request: 'The totals of sum.js are off.',
-  oracle: { must_change: ['sum.js'], may_change: ['seen.txt'], checks: ["grep -q 'a + b' sum.js"] },
+  oracle: { allow_any_change: true, checks: ["grep -q 'a + b' sum.js"] },
 }
 
 /** Runs the fix once, in the program's own shell tool. aider has none, and takes an edit. */

@@ -161,6 +161,7 @@ test('a trial that the budget cuts is no miss, counts against it, and resumes', 
   expect(cut.stderr).toContain('the budget of $1 is spent')
   const resumed = await runCli([...args, '--budget-usd', '4', '--resume'], options)
   expect([resumed.exitCode, provider.billed.calls, statuses()]).toEqual([0, 4, ['errored', 'passed']])
+  expect(JSON.parse(readFileSync(join(options.cwd, 'out/results.json'), 'utf8')).bill.costUsd).toBe(4)
 })
 
 test('a kill in mid-stream loses no finished trial and leaves no listener', { timeout: 120_000 }, async () => {

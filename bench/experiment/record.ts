@@ -38,6 +38,8 @@ export const recordSchema = z.object({
   hashes: z.object({ task: z.string(), arm: z.string(), scorer: z.string().optional() }).optional(),
   /** Everything that the trial used, the judge and failed attempts included. */
   bill: z.object({ tokens: z.number().nullable(), costUsd: z.number().nullable() }).optional(),
+  /** Of an errored trial's bill, what no saved reply holds, such as a program's calls. Its next attempt is billed for it. */
+  unsaved: z.object({ tokens: z.number().nullable(), costUsd: z.number().nullable() }).optional(),
   /** What budgets counted for it, estimates included; only where the bill is unavailable. */
   budgeted: z.object({ tokens: z.number(), costUsd: z.number() }).optional(),
   /** Its model replies came from a recording. */

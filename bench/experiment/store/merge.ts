@@ -4,6 +4,7 @@ import { planDifferences } from '../plan/plan-changes.js'
 import type { Plan } from '../plan/plan.js'
 import { describeCell, recordKey, type TrialRecord } from '../record.js'
 import { blocksOf, countTrials } from '../plan/schedule.js'
+import { withEarlierAttempts } from './earlier-attempts.js'
 import type { RunData } from './journal.js'
 
 export interface NamedRun extends RunData {
@@ -76,7 +77,7 @@ function requireNoReplayOfAnother(plans: readonly SourcedPlan[]): void {
 function settleRecords(sources: readonly NamedRun[]): TrialRecord[] {
   const kept = new Map<string, { record: TrialRecord; path: string }>()
   for (const { records, path } of sources) {
-    for (const record of records) {
+    for (const record of withEarlierAttempts(records)) {
       const key = recordKey(record)
       const rival = kept.get(key)
       if (!rival || supersedes(record, rival.record, [rival.path, path])) kept.set(key, { record, path })

@@ -96,7 +96,7 @@ export class Conversation {
         admit: (model, url) => this.#admit(model, url),
         excuse: (ms) => clock()?.add(-ms),
         charge: (cost, wasted) => {
-          meter.add(wasted ? 'waste' : 'agent', cost)
+          meter.addUnsaved(wasted ? 'waste' : 'agent', cost)
           charge(cost)
         },
       },
@@ -145,7 +145,7 @@ export class Conversation {
         onWait: (waiting, lostMs) => clock?.wait(waiting, lostMs),
       }
       const reply = await chargedCall(model, request, options, (cost, wasted) => {
-        if (wasted) meter.add('waste', cost)
+        if (wasted) meter.addUnsaved('waste', cost)
         charge(cost)
       })
       return { reply, ms: Math.max(0, Math.round(performance.now() - started - reply.waitedMs)) }

@@ -11,10 +11,17 @@ export class TrialBill {
   #byArm: Spending | undefined
   /** Once the arm is done, further calls are the scorer's. */
   armRunning = false
+  unsaved: Spending | undefined
 
   add(purpose: string, spending: Spending): void {
     this.#byPurpose.set(purpose, addSpending(this.of(purpose), spending))
     if (this.armRunning && !OVERHEAD.has(purpose)) this.#byArm = addSpending(this.#byArm ?? NOTHING, spending)
+  }
+
+  /** Adds what a second attempt at the trial would have to spend again. */
+  addUnsaved(purpose: string, spending: Spending): void {
+    this.add(purpose, spending)
+    this.unsaved = addSpending(this.unsaved ?? NOTHING, spending)
   }
 
   of(purpose: string): Spending {

@@ -96,7 +96,7 @@ class RunningTrial<T extends Task, Output, Context> {
       },
       spent: (purpose) => this.#meter.of(purpose),
       spend: (purpose, spending) => {
-        this.#meter.add(purpose, spending)
+        this.#meter.addUnsaved(purpose, spending)
         host.charge(cell, spending)
       },
       measure: (metrics) => this.#notes.measure(metrics),
@@ -115,6 +115,9 @@ class RunningTrial<T extends Task, Output, Context> {
     const cutShort = this.#host.halted
     stopListening()
     await this.#cleanUp()
+    // A program's calls are saved nowhere else, and a budget must not forget them.
+    if (cutShort && this.#conversation.answeredBy !== undefined)
+      return this.#record({ status: 'errored', reason: 'The run stopped before this trial ended.' })
     if (cutShort) return undefined
     const { fault } = this.#conversation
     if (fault?.stopsRun) this.#host.halt(fault)
@@ -239,6 +242,7 @@ class RunningTrial<T extends Task, Output, Context> {
       conditions,
       hashes,
       bill: this.#meter.bill,
+      unsaved: outcome.status === 'errored' ? this.#meter.unsaved : undefined,
       replayed: settings.replay === undefined ? undefined : true,
       attachments: this.#host.attach(cell, this.#notes.attachments),
       detail: this.#notes.detail,
