@@ -3,14 +3,21 @@ import { startStub } from '../testing/stub-server.js'
 import { connectModel, InvalidOutput, priceOf } from './index.js'
 
 const completion = (more = {}, reason = 'stop') => ({
-  body: { choices: [{ message: { content: 'ok' }, finish_reason: reason }], usage: { prompt_tokens: 1000, completion_tokens: 0 }, ...more },
+  body: {
+    choices: [{ message: { content: 'ok' }, finish_reason: reason }],
+    usage: { prompt_tokens: 1000, completion_tokens: 0 },
+    ...more,
+  },
 })
 const refusal = (status, message) => ({ status, body: { error: { message } } })
 
 async function ask(reply, request = {}) {
   const stub = await startStub({ reply })
   onTestFinished(stub.close)
-  return connectModel({ mock: false, env: stub.env, model: 'gpt-4o' }).chat({ messages: [{ role: 'user', content: 'Hi' }], ...request })
+  return connectModel({ mock: false, env: stub.env, model: 'gpt-4o' }).chat({
+    messages: [{ role: 'user', content: 'Hi' }],
+    ...request,
+  })
 }
 
 test("cache writes cost the table's rate, and more when kept for an hour", () => {
@@ -21,7 +28,13 @@ test("cache writes cost the table's rate, and more when kept for an hour", () =>
 })
 
 test("with the user's own key at OpenRouter, the provider's charge is part of the cost", async () => {
-  const usage = { prompt_tokens: 9, completion_tokens: 1, cost: 0, is_byok: true, cost_details: { upstream_inference_cost: 0.5 } }
+  const usage = {
+    prompt_tokens: 9,
+    completion_tokens: 1,
+    cost: 0,
+    is_byok: true,
+    cost_details: { upstream_inference_cost: 0.5 },
+  }
   expect((await ask(() => completion({ usage }))).costUsd).toBe(0.5)
 })
 
