@@ -17,7 +17,7 @@ import {
 } from '../tasks/index.js'
 import { budgetOption, withMeter, yesOption } from '../model/index.js'
 import { count, groupBy, listSome, oneLine } from '../text/index.js'
-import { sandboxModes } from '../workspace/index.js'
+import { allowHostOption, sandboxModes } from '../workspace/index.js'
 import {
   commaList,
   examples,
@@ -74,7 +74,8 @@ export const define: DefineHostedCommand = (command, host) => {
     .option('--out <DIR>', 'the benchmark folder; tasks go to DIR/tasks', 'benchmark')
     .option('--timeout <SECONDS>', 'for one run of the tests', positiveNumber, 600)
     .option('--network', 'the tests need the network')
-    .addOption(new Option('--sandbox <MODE>', 'whether tests run in bubblewrap').choices(sandboxModes).default('auto'))
+    .addOption(allowHostOption('tests'))
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox').choices(sandboxModes).default('auto'))
     .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
     .option('--agent-env <NAME>', 'an environment variable that tests get; repeatable', commaList)
     .option(

@@ -106,7 +106,7 @@ export class Workbench {
   }
 
   get #allowedHosts(): string[] {
-    return this.#settings.allowHost
+    return [...this.#settings.allowHost, ...(this.task.oracle.allow_hosts ?? [])]
   }
 
   /** What an agent's processes get: the named variables and mounts, and nothing that reveals the answer. */

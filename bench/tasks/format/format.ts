@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { allowedHostSchema } from '../../workspace/index.js'
 
 /** A hidden file loses this ending on its way into the copy. With it, a project's own test runner passes the file by. */
 export const HIDDEN_ENDING = '.hidden'
@@ -69,6 +70,10 @@ const oracleSchema = z
     hidden_files: text.optional().describe('A folder, relative to {BENCH}, laid over the copy for the checks only.'),
     network: z.boolean().default(false).describe('The checks need the network.'),
     env: z.array(text).optional().describe('Variables that the checks get, if --agent-env names them too.'),
+    allow_hosts: z
+      .array(allowedHostSchema)
+      .optional()
+      .describe('Hosts that the agent and the checks can reach: HOST or HOST:PORT.'),
     reference: text.optional().describe('A git patch that solves the task, relative to {BENCH}.'),
     misreading: text.optional().describe('A git patch for a plausible wrong reading, relative to {BENCH}.'),
     question_answer: words.nullish().describe('What the simulated user knows and says when asked.'),

@@ -1,6 +1,7 @@
 import { Fault, InputError } from '../../files/index.js'
 import { describeEnd } from '../../workspace/index.js'
 import { JUNIT_PLACEHOLDER, packageScriptsIn, passingIds, withReporter, type TestRun } from '../../project/index.js'
+import { networkKeys } from './network-keys.js'
 import { NOT_FOUND } from '../measure/checks.js'
 import type { Draft } from './draft.js'
 import { failingIds } from './evidence.js'
@@ -16,6 +17,7 @@ export interface TestSettings extends ProbeSettings {
   include?: string[] | undefined
   /** The tests need the network. */
   network?: boolean | undefined
+  allowHost?: string[] | undefined
 }
 
 /** What the test command does at HEAD. */
@@ -37,7 +39,7 @@ export function draftOfHead(repository: Repository, settings: TestSettings): Dra
     messy_request: 'Change nothing.',
     hidden: new Map(),
     reference: undefined,
-    oracle: { allow_any_change: true, network: settings.network, env: settings.agentEnv },
+    oracle: { allow_any_change: true, ...networkKeys(settings), env: settings.agentEnv },
   }
 }
 
@@ -84,7 +86,9 @@ function explain({ root }: Repository, run: TestRun, { test, install, network }:
   const cures = [
     run.timedOut && 'raise --timeout',
     install === undefined && "install its dependencies in the clone or give --install (such as --install 'npm ci')",
-    run.capabilities.blocksNetwork && !network && 'give --network if it needs one',
+    run.capabilities.blocksNetwork &&
+      !network &&
+      'give --allow-host HOST for a server that it needs, or --network for all',
     run.capabilities.confinesFiles && 'give --agent-mount PATH for what it needs from outside the repository',
   ].filter(Boolean)
   const cure = `It runs in a fresh copy of the last commit. Check the command${cures.map((text) => `; ${text}`).join('')}.`

@@ -2,6 +2,7 @@ import { Fault } from '../../files/index.js'
 import { isRunnableTest, JUNIT_PLACEHOLDER, passingIds } from '../../project/index.js'
 import { shellQuote } from '../../text/index.js'
 import { sandboxFor } from '../../workspace/index.js'
+import { networkKeys } from './network-keys.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft, DraftCheck } from './draft.js'
 import { checkFrom, FAILS_AFTER, FLAKY, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
@@ -34,7 +35,7 @@ const RETRY: CommitSide[] = ['after', 'before']
 export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<CommitResult> {
   const prefix = retired.length > 0 ? `rm -f -- ${retired.map(shellQuote).join(' ')}; ` : ''
   const testFiles = [...draft.hidden.keys()].filter(isRunnableTest)
-  const oracle = { ...draft.oracle, network: settings.network, env: settings.agentEnv }
+  const oracle = { ...draft.oracle, ...networkKeys(settings), env: settings.agentEnv }
   let finding: CommitResult = { reason: FAILS_AFTER }
   let order = settings.likelyBroken ? RETRY : FIRST_TRY
   for (const commit of settings.installAt) {
@@ -96,8 +97,8 @@ function whyUnconfirmed(alone: Runs, whole: Runs): Rejection | undefined {
 }
 
 /** The second run of each side. They go side by side where each has ports and a /tmp of its own. */
-async function confirmations({ sandbox = 'auto', network }: CommitSettings): Promise<CommitSide[][]> {
+async function confirmations({ sandbox = 'auto', network, allowHost = [] }: CommitSettings): Promise<CommitSide[][]> {
   const { privatePorts, mounts } = (await sandboxFor(sandbox)).capabilities
-  const apart = !network && privatePorts && mounts
+  const apart = !network && allowHost.length === 0 && privatePorts && mounts
   return apart ? [['after', 'before']] : [['after'], ['before']]
 }
