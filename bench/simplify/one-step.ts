@@ -16,6 +16,7 @@ export interface OneStepOptions {
   loadProbe?: string
   ownTests?: string
   sandbox?: string
+  allowHost?: string[]
 }
 
 // Variables by which users configure their tools. None of these holds a key.
@@ -63,6 +64,7 @@ export function oneStepProfile(options: OneStepOptions, base: Profile = profileS
     },
     dependencies: [...base.dependencies, ...(options.dependency ?? [])],
     sandbox: options.sandbox ?? base.sandbox,
+    ...(options.allowHost && { allow_hosts: [...(base.allow_hosts ?? []), ...options.allowHost] }),
   }
   return parseValue(profile, profileSchema, 'the command line')
 }

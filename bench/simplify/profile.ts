@@ -1,7 +1,7 @@
 import { basename, dirname, isAbsolute, normalize, resolve } from 'node:path'
 import { z } from 'zod'
 import { MEBIBYTE, readYaml } from '../files/index.js'
-import { sandboxModes } from '../workspace/index.js'
+import { allowedHostSchema, sandboxModes } from '../workspace/index.js'
 import { importedKeys, metricKeys } from './metrics/metric.js'
 import { captureLimitsSchema } from './source/capture.js'
 import { scopeSchema } from './source/scope.js'
@@ -134,7 +134,9 @@ export const profileSchema = z.strictObject({
     .default([]),
   /** Paths in the project that are in neither tree, and that both copies get. */
   dependencies: z.array(insideTree).default([]),
-  sandbox: z.enum(sandboxModes).default('off'),
+  sandbox: z.enum(sandboxModes).default('auto'),
+  /** Hosts that checks can reach in the sandbox. */
+  allow_hosts: z.array(allowedHostSchema).optional(),
 })
 export type Profile = z.infer<typeof profileSchema>
 

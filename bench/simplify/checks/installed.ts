@@ -1,7 +1,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, symlinkSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { InputError } from '../../files/index.js'
-import { isInside } from '../../workspace/index.js'
+import { isInside, interpreterBehind, type RunOptions } from '../../workspace/index.js'
 import type { EvaluationPlan } from '../plan/plan.js'
 import { isVirtualEnvironment, listInstalled } from '../source/listing.js'
 
@@ -27,13 +27,17 @@ export async function findInstalled({ baseline, candidate, profile, within }: Ev
   return { root, paths: [...declared, ...found] }
 }
 
-/** Adds the further paths to a copy, unless it has its own. An environment is linked, since it is large. */
-export function addInstalled({ root, paths }: Installed, copy: string): void {
+/** Adds the further paths to a copy, unless it has its own. An environment is linked, since it is large.
+ * Returns what a confined command must be able to read for those links to work. */
+export function addInstalled({ root, paths }: Installed, copy: string): NonNullable<RunOptions['readOnly']> {
+  const linked: string[] = []
   const add = (from: string, to: string): void => {
     if (lstatSync(to, { throwIfNoEntry: false }) || !existsSync(from)) return
     mkdirSync(dirname(to), { recursive: true })
-    if (isVirtualEnvironment(from) || basename(from) === 'node_modules') symlinkSync(from, to)
-    else cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (path) => basename(path) !== '.git' })
+    if (isVirtualEnvironment(from) || basename(from) === 'node_modules') {
+ symlinkSync(from, to)
+ linked.push(from, ...interpreterBehind(from))
+ }   else cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (path) => basename(path) !== '.git' })
   }
   for (const path of paths) add(join(root, path), join(copy, path))
   // Node also looks for packages in the folders above a project.

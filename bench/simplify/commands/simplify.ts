@@ -8,7 +8,7 @@ import { invalidReport } from '../result.js'
 import { CaptureError } from '../source/capture.js'
 import { locate } from '../source/locate.js'
 import { requireUnused } from '../store/store.js'
-import { sandboxModes } from '../../workspace/index.js'
+import { allowHostOption, sandboxModes } from '../../workspace/index.js'
 import { commaList, examples, helpStyle, positiveNumber, repeatable, type DefineCommand } from '../../terminal/index.js'
 import { definePlan, defineRun, defineSummarize, defineVerify } from './steps.js'
 import { evaluateAndShow } from './show.js'
@@ -57,7 +57,8 @@ export const define: DefineCommand = (command) => {
         'whether edited tests pass, with none skipped or lost (default: require)',
       ).choices(STRICTNESS),
     )
-    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox (default: off)').choices(sandboxModes))
+    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox (default: auto)').choices(sandboxModes))
+    .addOption(allowHostOption('tests'))
     .option('--profile <FILE>', 'scope, thresholds and further checks')
     .option('--out <DIR>', 'keep the artifacts in this new folder')
     .option('--json', 'print {decision, reasons, deltas, …}')
