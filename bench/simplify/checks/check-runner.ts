@@ -64,7 +64,10 @@ export class CheckRunner {
     const template = this.#templates.get(subject) ?? (await templateOf(subject, installed, this.#frozen))
     this.#templates.set(subject, template)
     const copy = await template.copy({ sandbox: this.#frozen.plan.profile.sandbox })
-    copy.alwaysAllow({ readOnly: addInstalled(installed, copy.root), allowHosts: this.#frozen.plan.profile.allow_hosts })
+    copy.alwaysAllow({
+      readOnly: addInstalled(installed, copy.root),
+      allowHosts: this.#frozen.plan.profile.allow_hosts,
+    })
     return copy
   }
 

@@ -35,9 +35,9 @@ export function addInstalled({ root, paths }: Installed, copy: string): NonNulla
     if (lstatSync(to, { throwIfNoEntry: false }) || !existsSync(from)) return
     mkdirSync(dirname(to), { recursive: true })
     if (isVirtualEnvironment(from) || basename(from) === 'node_modules') {
- symlinkSync(from, to)
- linked.push(from, ...interpreterBehind(from))
- }   else cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (path) => basename(path) !== '.git' })
+      symlinkSync(from, to)
+      linked.push(from, ...interpreterBehind(from))
+    } else cpSync(from, to, { recursive: true, verbatimSymlinks: true, filter: (path) => basename(path) !== '.git' })
   }
   for (const path of paths) add(join(root, path), join(copy, path))
   // Node also looks for packages in the folders above a project.
