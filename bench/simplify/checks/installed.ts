@@ -42,7 +42,9 @@ export function addInstalled({ root, paths }: Installed, copy: string): NonNulla
   for (const path of paths) add(join(root, path), join(copy, path))
   // Node also looks for packages in the folders above a project.
   const above = modulesAbove(root)
-  if (above !== undefined) lendModules(above, copy)
+  if (above === undefined) return linked
+  lendModules(above, copy)
+  return [...linked, realpathSync(above), join(dirname(copy), 'node_modules')]
 }
 
 /** A git worktree may lie inside another checkout. That one's links to its own workspace packages must lead to the copy's. */
