@@ -4,7 +4,7 @@ import { isFreeOrOwn, removeOwn, requireOwn } from '../files/index.js'
 import { fileNameFor } from '../text/index.js'
 import { resolveInside } from '../workspace/index.js'
 import { testFilesOf, type GeneratedTest } from './execute/generated-test.js'
-import { ARROWS } from './inventory/overlay.js'
+import { ARROWS, INDEX } from '../project/index.js'
 import type { Audit } from './result.js'
 import { saveFile, STATE } from './store.js'
 import type { Subject } from './subject.js'
@@ -18,9 +18,11 @@ export function recordMark(mock: boolean): string {
   return `<!-- intentbench audit record, version 1, ${mock ? 'mock' : 'live'} -->`
 }
 
-/** A pair belongs to no overlay, so its record stays out of one. A record that the user wrote stays, and ours goes beside it. */
+/** Only an overlay has a place for records, and a pair belongs to none. A record that the user wrote stays, and ours goes beside it. */
 function recordPath(root: string, { id, segment, spec }: Subject): string {
-  const stem = spec === null ? `${STATE}/pairs/${id}` : `${RECORDS}/${fileNameFor(segment)}/${fileNameFor(id)}`
+  const folder = existsSync(join(root, INDEX)) ? RECORDS : `${STATE}/records`
+  const name = fileNameFor(id.replace(`${segment}/`, ''))
+  const stem = spec === null ? `${STATE}/pairs/${id}` : `${folder}/${fileNameFor(segment)}/${name}`
   return isFreeOrOwn(join(root, `${stem}.md`), RECORD_SIGNATURE) ? `${stem}.md` : `${stem}.intentbench.md`
 }
 

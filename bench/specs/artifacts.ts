@@ -5,7 +5,7 @@ import { sha256 } from '../text/index.js'
 import type { OfferedChecklist } from './checklist.js'
 import { evaluate, figuresOf, type Evaluation } from './evaluator/evaluate.js'
 import { writeOwnFiles, type Files } from './files.js'
-import type { Spec } from './source/spec.js'
+import type { Spec } from '../project/index.js'
 import { referenceFor } from './subject.js'
 
 const MANIFEST = 'manifest.json'
@@ -35,7 +35,7 @@ function isInManifest(path: string): boolean {
 
 /** They hold no time and no machine's path, so the same spec gives the same bytes. */
 function checklistFiles({ spec, command, checklist, markdown }: Made, evaluation: Evaluation): Files {
-  const { reference, items, gates, claimed_sufficient, quality_ratio, coverage } = evaluation
+  const { reference, items, gates, claimed_sufficient, quality_ratio, coverage, passed_over } = evaluation
   const requirements = evaluation.requirements.map((requirement) => ({
     ...requirement,
     items: requirement.items.map((place) => items[place]?.id ?? place),
@@ -45,7 +45,7 @@ function checklistFiles({ spec, command, checklist, markdown }: Made, evaluation
     'checklist.json': jsonText(checklist),
     'checklist.md': markdown,
     'checklist_quality.json': versioned({ quality_ratio, items }),
-    'spec_coverage.json': versioned({ reference, coverage, uncovered_units, requirements }),
+    'spec_coverage.json': versioned({ reference, coverage, uncovered_units, passed_over, requirements }),
     'checklist_sufficiency.json': versioned({ ...figuresOf(evaluation), reference, claimed_sufficient, gates }),
   }
   const manifest = versioned({

@@ -1,10 +1,9 @@
 import { z } from 'zod'
-import { specFormats } from './source/spec.js'
+import { levels, specFormats, type Level } from '../project/index.js'
 
-export const levels = ['MUST', 'SHALL', 'SHOULD', 'MAY'] as const
-export type Level = (typeof levels)[number]
+export type { Level }
 
-const priorities = ['P0', 'P1', 'P2'] as const
+export const priorities = ['P0', 'P1', 'P2'] as const
 export type Priority = (typeof priorities)[number]
 
 const qualityStatuses = ['VALID', 'LOW_SIGNAL', 'INVALID'] as const
@@ -25,6 +24,8 @@ const requirementSchema = z.object({
   label: z.string().optional(),
   /** The earlier words that it depends on: a list's lead-in, or the sentence that a pronoun refers to. */
   context: z.string().optional(),
+  /** Each has an item of its own. */
+  scenarios: z.array(z.object({ title: z.string().nullable(), line: z.int(), text: z.string() })).optional(),
 })
 
 const itemSchema = z.object({

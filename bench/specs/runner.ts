@@ -7,7 +7,7 @@ import { redact, secretRedactor, shellQuote } from '../text/index.js'
 import { describeEnd, makeScratch, removeTree, runProcess, type ProcessResult } from '../workspace/index.js'
 import { offeredChecklistSchema, type OfferedChecklist } from './checklist.js'
 import { buildChecklist } from './engine/build.js'
-import type { Spec } from './source/spec.js'
+import type { Spec } from '../project/index.js'
 
 /** An engine that gave no checklist has an empty one, and a reason. */
 export interface EngineRun {

@@ -7,8 +7,7 @@ import { evaluateFeature, featureReference } from './evaluator/feature.js'
 import type { Reference } from './evaluator/reference.js'
 import { scanReference } from './evaluator/scan.js'
 import { mapThrough, type Engine } from './runner.js'
-import { readSpec } from './source/files.js'
-import type { Spec } from './source/spec.js'
+import { readSpec, type Spec } from '../project/index.js'
 import { corpusSpecs } from './synthesis/corpus.js'
 
 /** A spec of the bundled corpus, a file, or a feature with its product's specs (none: the corpus). */

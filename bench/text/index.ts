@@ -2,6 +2,7 @@ export { dollars, percent, plain, points, pValue, signed, times, UNAVAILABLE } f
 export { canonicalJson, fingerprint, sha256 } from './hash.js'
 export { codeBlock, escapeMarkdown, inlineCode, markdownTable } from './markdown.js'
 export { escapeMarkup } from './markup.js'
+export { occurrenceCounter } from './occurrences.js'
 export { compareText, groupBy } from './order.js'
 export {
   distrustVariables,

@@ -8,7 +8,7 @@ export function escapeMarkdown(text: string): string {
     .trim()
     .replace(/[\\`*[\]|~$]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])|^[#=]|^[+-](?![\p{L}\p{N}])|#$/gu, '\\$&')
     .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2')
-    .replace(/&/g, '&amp;')
+    .replace(/&(?=#?\w+;)/g, '&amp;')
     .replace(/<(?! )/g, '&lt;')
     .replace(/>/g, '&gt;')
 }

@@ -15,6 +15,7 @@ export const define: DefineHostedCommand = (command, host) => {
       'after',
       examples(
         'intentbench audit --project . --list',
+        'intentbench audit --spec docs/prd.md --list',
         'intentbench audit AUTH-UI-001 AUTH-UI-002',
         'intentbench audit --changed main --reply all --fail-on drift',
         'intentbench audit --requirement "The system shall trim names." --code src/names.ts',
@@ -30,7 +31,7 @@ async function audit(ids: string[], flags: AuditFlags, loadConfig: () => Promise
   const root = resolve(flags.project)
   requireProject(root)
   leaveGrammarsUnoptimised()
-  const inventory = flags.requirement === undefined ? await readInventory(root) : null
+  const inventory = flags.requirement === undefined ? await readInventory(root, flags.spec) : null
   for (const warning of inventory?.warnings ?? []) tell(`warning: ${warning}`)
   if (inventory && flags.list) {
     return list(
@@ -48,14 +49,16 @@ function list(inventory: Inventory, { json }: AuditFlags): void {
   if (!json) return print(renderInventory(inventory))
   printJson({
     schemaVersion: 1,
-    requirements: requirements.map(({ id, segment, status, marker, text, spec, sites }) => ({
+    requirements: requirements.map(({ id, label, segment, status, marker, text, spec, sites, tasks }) => ({
       id,
+      label,
       segment,
       status,
       marker,
       text,
       spec,
       sites,
+      tasks,
     })),
     orphans,
   })

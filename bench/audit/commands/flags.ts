@@ -8,6 +8,7 @@ import { commaList, positiveNumber, wholeNumber } from '../../terminal/index.js'
 
 export interface AuditFlags {
   project: string
+  spec?: string[]
   list?: true
   changed?: string
   reply?: string
@@ -38,6 +39,10 @@ function runs(value: string): number {
   throw new InvalidArgumentError(`Give at most ${MOST_RUNS}.`)
 }
 
+function paths(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value]
+}
+
 function conditions(value: string, earlier: string[] = []): string[] {
   const known = commaList(value).map((given) => {
     const found = gateConditions.find((name) => name.toLowerCase() === given.toLowerCase())
@@ -51,6 +56,7 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
   return command
     .argument('[ID...]', 'the requirements to audit; with none, a terminal asks')
     .option('--project <DIR>', "the project's root", '.')
+    .option('--spec <PATH>', 'a spec file or folder, in place of those that the audit finds; repeatable', paths)
     .option('--list', 'print the requirements and their code; no model is called')
     .option('--changed <REF>', 'offer the requirements that changed since this git ref')
     .option('--reply <ANSWER>', 'with --changed: all, none, a list, or skip-arrow')
@@ -76,7 +82,10 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
     .option('--json', 'print one JSON value')
 }
 
-export function checkCombination(ids: string[], { list, changed, reply, requirement, code, failOn }: AuditFlags): void {
+export function checkCombination(
+  ids: string[],
+  { list, changed, reply, requirement, code, failOn, spec }: AuditFlags,
+): void {
   const scopes = [
     ids.length > 0 && !list && 'IDs',
     list && '--list',
@@ -86,6 +95,7 @@ export function checkCombination(ids: string[], { list, changed, reply, requirem
   if (scopes.length > 1) throw new InputError(`Give ${scopes.join(' or ')}, not both.`)
   if ((requirement === undefined) !== (code === undefined))
     throw new InputError('Give --requirement TEXT and --code FILE together.')
+  if (spec && requirement !== undefined) throw new InputError('Give --spec or --requirement, not both.')
   if (requirement?.trim() === '') throw new InputError('--requirement is empty. Give the text of one requirement.')
   if (reply !== undefined && changed === undefined)
     throw new InputError('--reply answers the question of --changed REF. Add that.')

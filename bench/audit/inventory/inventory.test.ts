@@ -43,9 +43,9 @@ test('a listing beats a mention, and a prefix breaks a tie', async () => {
 })
 
 test.each([
-  [{ docs: '' }, /index.yaml: this file does not exist/],
+  [{ docs: '' }, /no spec was found/],
   [{ 'docs/arrows/index.yaml': 'arrows:\n  a: index.yaml/a.md' }, /no segment has its arrow file/],
-  [{}, /index.yaml: this file does not exist.*arrow-maintenance/],
+  [{}, /no spec was found.*Kiro.*arrow-maintenance.*--spec PATH/],
   [{ 'docs/arrows/index.yaml': '' }, /lists no segment.*arrow-maintenance/],
   [{ 'docs/arrows/index.yaml': 'arrows:\n  a:\n    detail: a.md' }, /no segment has its arrow file/],
   [{ 'docs/arrows/index.yaml': 'x: 1\narrows: 3' }, /index.yaml:2: arrows: give a map/],

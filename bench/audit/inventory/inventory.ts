@@ -1,17 +1,17 @@
-import { readdirSync } from 'node:fs'
-import { join } from 'node:path'
-import { kindOf, readText } from '../../files/index.js'
-import { compareText } from '../../text/index.js'
+import {
+  citationResolver,
+  INDEX,
+  readProjectSpecs,
+  testFilesIn,
+  treeInFolder,
+  type ProjectRequirement,
+  type Segment,
+} from '../../project/index.js'
+import { compareText, groupBy, listSome } from '../../text/index.js'
 import { listFiles, readTagged, requireProject } from './files.js'
-import { citationResolver } from './ids.js'
-import { INDEX, readOverlay, type Segment } from './overlay.js'
-import { segmentFinder, specPathsOf } from './segments.js'
-import { testFilesIn, treeInFolder } from '../../project/index.js'
 import { sitesIn, type Site } from './sites.js'
-import { definitionsIn, overviewTest, unreadLines, type Definition } from './spec-file.js'
 
-export interface Requirement extends Definition {
-  segment: string
+export interface Requirement extends ProjectRequirement {
   sites: Site[]
 }
 
@@ -30,68 +30,25 @@ export interface Inventory {
   warnings: string[]
 }
 
-const SPEC_FILE = /^docs\/(?:specs\/.*|intent\/(?:.*[-/])?specs)\.md$/i
 const NOT_CODE = /\.(?:txt|rst|adoc|jsonl?|csv|log|lock|map|diff|patch|ipynb|snap|min\.js)$|^docs\/.*\.md$/i
 
 /** Every requirement of a project, with its segment and the code that cites it. No model is involved. */
-export async function readInventory(root: string): Promise<Inventory> {
+export async function readInventory(root: string, specs: readonly string[] = []): Promise<Inventory> {
   requireProject(root)
-  const segments = readOverlay(root)
+  const { segments, requirements: defined, warnings } = readProjectSpecs(root, specs)
   const files = await listFiles(root)
-  const warnings: string[] = []
   const warn = (message: string): void => void warnings.push(message)
-  const named = segments.flatMap(specPathsOf).filter((file) => !file.startsWith('..'))
-  const specFiles = [...new Set([...usualSpecFiles(root), ...named])].filter(
-    (file) => kindOf(join(root, file)) === 'file',
-  )
-  const definitions = readDefinitions(root, specFiles, warn)
-  if (definitions.size === 0) warn('No requirement was found in docs/specs/*.md or docs/intent/**/*-specs.md.')
-  const sites = await readSites(root, files, [...definitions.keys()], warn)
-  const segmentOf = segmentFinder(segments, specFiles)
-  const requirements = [...definitions.values()].map((definition) => ({
-    ...definition,
-    segment: segmentOf(definition.id, definition.spec.file),
-    sites: sites.get(definition.id) ?? [],
-  }))
-  const orphans = [...sites].flatMap(([id, cited]) => (definitions.has(id) ? [] : [{ id, sites: cited }]))
-  return { root, files, segments, requirements, orphans: orphans.toSorted((a, b) => compareText(a.id, b.id)), warnings }
-}
-
-/** Read from the disk, not from git: some projects keep their specs out of the repository. */
-function usualSpecFiles(root: string): string[] {
-  return ['docs/specs', 'docs/intent']
-    .filter((folder) => kindOf(join(root, folder)) === 'folder')
-    .flatMap((folder) =>
-      readdirSync(join(root, folder), { recursive: true, encoding: 'utf8' }).map((file) => `${folder}/${file}`),
-    )
-    .filter((file) => SPEC_FILE.test(file))
-    .toSorted(compareText)
-}
-
-function readDefinitions(root: string, files: string[], warn: (message: string) => void): Map<string, Definition> {
-  const definitions = new Map<string, Definition>()
-  const overview: Definition[] = []
-  const placeOf = ({ spec }: Definition): string => `${spec.file}:${spec.startLine}`
-  for (const file of files) {
-    const markdown = readText(join(root, file), { what: 'spec file' })
-    const defined = definitionsIn(markdown, file)
-    for (const line of unreadLines(markdown, defined)) {
-      warn(`${file}:${line}: no ID opens this requirement, so it is left out. Write: - [x] **AUTH-001**: text`)
-    }
-    const isOverview = overviewTest(markdown)
-    for (const found of defined) {
-      const earlier = definitions.get(found.id)
-      if (isOverview(found)) overview.push(found)
-      else if (!earlier || (earlier.marker === null && found.marker !== null)) definitions.set(found.id, found)
-      else if (found.marker !== null) {
-        warn(
-          `${placeOf(found)}: ${found.id} is already defined at ${placeOf(earlier)}, which counts. Give one a new ID.`,
-        )
-      }
-    }
+  const ids = new Set(defined.map(({ id }) => id))
+  const sites = await readSites(root, files, [...ids], warn)
+  const requirements = defined.map((requirement) => ({ ...requirement, sites: sites.get(requirement.id) ?? [] }))
+  const orphans = [...sites].flatMap(([id, cited]) => (ids.has(id) ? [] : [{ id, sites: cited }]))
+  const byName = groupBy([...ids], (id) => id.replace(/.*\//, ''))
+  for (const { id, sites: cited } of orphans) {
+    const meant = byName.get(id)
+    if (meant)
+      warn(`${cited[0]?.file}:${cited[0]?.tagLine}: several specs have ${id}. Write one of ${listSome(meant)}.`)
   }
-  for (const row of overview) if (!definitions.has(row.id)) definitions.set(row.id, row)
-  return definitions
+  return { root, files, segments, requirements, orphans: orphans.toSorted((a, b) => compareText(a.id, b.id)), warnings }
 }
 
 async function readSites(

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseYaml, readText, readYaml } from '../../files/index.js'
-import { ARROWS } from './overlay.js'
+import { ARROWS } from '../../project/index.js'
 
 export const DEFAULT_RUNS = 3
 export const MOST_RUNS = 15

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { citationResolver } from './ids.js'
+import { citationResolver } from '../../project/index.js'
 import { sitesIn } from './sites.js'
 import { tagsIn } from './tags.js'
 

@@ -1,4 +1,4 @@
-import { citationsIn, type Citation } from './ids.js'
+import { citationsIn, type Citation } from '../../project/index.js'
 
 export interface Tag {
   /** Where `@spec` stands in the source. */

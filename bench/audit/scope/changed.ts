@@ -1,6 +1,6 @@
 import type { StructuredPatchHunk } from 'diff'
 import { git, resolveCommit } from '../../workspace/index.js'
-import { citationResolver } from '../inventory/ids.js'
+import { citationResolver } from '../../project/index.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
 import { tagsIn } from '../inventory/tags.js'
 import type { Place } from '../result.js'

@@ -1,6 +1,6 @@
 import { InputError } from '../../files/index.js'
 import { listSome } from '../../text/index.js'
-import { citationResolver, citationsIn } from '../inventory/ids.js'
+import { citationResolver, citationsIn } from '../../project/index.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
 
 /** The requirements that these arguments name. Each may be a list or a range, as in a tag, in any letter case. */
@@ -12,13 +12,18 @@ export function requirementsNamed(names: readonly string[], { requirements, orph
     .map((name) => name.trim())
     .filter((name) => name !== '')
     .flatMap((name) => {
-      const cited = byId.has(name) ? [] : citationsIn(name.replace(' THROUGH ', '..')).flatMap(resolve)
+      const [, scope = '', own = name] = /(.*)\/(.*)/.exec(name) ?? []
+      const citations = byId.has(name) ? [{ scope, name: own }] : citationsIn(name.replace(' THROUGH ', '..'))
+      const listed = citations.flatMap(resolve)
+      const cited = listed.length > 0 ? listed : resolve({ scope: null, name })
       return cited.length > 0 ? cited : [name]
     })
   if (ids.length === 0) throw new InputError('The list of IDs is empty. Name at least one requirement.')
   return [...new Set(ids)].map((id) => {
     const found = byId.get(id)
     if (found) return found
+    const meant = requirements.map((other) => other.id).filter((other) => other.toUpperCase().endsWith(`/${id}`))
+    if (meant.length > 0) throw new InputError(`Several specs have ${id}. Name one of ${listSome(meant)}.`)
     const family = requirements.map((other) => other.id).filter((other) => other.startsWith(id.replace(/[^-]*$/, '')))
     const hint = orphans.some((orphan) => orphan.id === id)
       ? 'Code cites it, so add it to a spec file.'

@@ -1,5 +1,5 @@
 import { languageOf, withTree } from '../../syntax/index.js'
-import { ID } from '../inventory/ids.js'
+import { ID } from '../../project/index.js'
 import type { Lines } from '../inventory/regions.js'
 import { idHider, type IdHider } from './id-hider.js'
 import { plainTokens } from './plain-tokens.js'

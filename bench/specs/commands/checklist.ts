@@ -1,16 +1,16 @@
-import { basename } from 'node:path'
+import { basename, join, relative } from 'node:path'
 import { renderAgreement, renderChecklist, renderFigures } from '../report/checklist.js'
-import { Fault, readJson } from '../../files/index.js'
+import { Fault, kindOf, readJson } from '../../files/index.js'
 import type { OfferedChecklist } from '../checklist.js'
 import { buildChecklist } from '../engine/build.js'
+import { joinChecklists, type Listed } from '../joined.js'
 import { compareWithList, requirementListSchema } from '../evaluator/listed.js'
-import { readSpec } from '../source/files.js'
-import type { Spec } from '../source/spec.js'
+import { readSpec, specsAt, type Spec } from '../../project/index.js'
 import { examples, positiveNumber, print, printJson, tell, type DefineCommand } from '../../terminal/index.js'
 
 export const define: DefineCommand = (command) => {
   command
-    .argument('<SPEC>', 'Markdown, reST, RFC-style text, EARS or Kiro requirements, or the DSL in JSON or YAML')
+    .argument('<SPEC>', 'a folder, or a file: Markdown, reST, RFC-style text, or the DSL in JSON or YAML')
     .option('--json', 'print {requirements, items}')
     .option(
       '--out <DIR>',
@@ -21,15 +21,26 @@ export const define: DefineCommand = (command) => {
     .option('--against <FILE>', 'print recall and precision against a JSON list of texts, in place of the checklist')
     .addHelpText(
       'after',
-      examples('intentbench checklist docs/spec.md', 'intentbench checklist rfc9002.txt --json --out checklist'),
+      examples(
+        'intentbench checklist docs/spec.md',
+        'intentbench checklist openspec',
+        'intentbench checklist rfc9002.txt --json --out checklist',
+      ),
     )
     .action(async (path, { json, out, engine, timeout, against }) => {
-      const spec = readSpec(path)
       const list =
         against === undefined ? undefined : readJson(against, requirementListSchema, { what: 'requirement list' })
-      const checklist = engine === undefined ? buildChecklist(spec) : await checklistFrom(engine, spec, timeout)
-      if (checklist.items.length === 0) tell(`${path}: no requirement was found.`)
-      if (out !== undefined) await writeEvaluation(out, spec, checklist, engine)
+      const isFolder = kindOf(path) === 'folder'
+      const made: Listed[] = []
+      for (const file of specsAt([path], out === undefined ? [] : [out])) {
+        const spec = readSpec(file)
+        const name = isFolder ? relative(path, file) : basename(file)
+        const checklist = engine === undefined ? buildChecklist(spec) : await checklistFrom(engine, spec, timeout)
+        if (checklist.items.length === 0) tell(`${file}: no requirement was found.`)
+        if (out !== undefined) await writeEvaluation(isFolder ? join(out, name) : out, spec, checklist, engine)
+        made.push({ name, checklist })
+      }
+      const checklist = isFolder ? joinChecklists(made) : (made[0]?.checklist ?? { items: [] })
       if (list) {
         const agreement = compareWithList(
           (checklist.requirements ?? checklist.items).map(({ text }) => text),
@@ -37,7 +48,7 @@ export const define: DefineCommand = (command) => {
         )
         return json ? printJson(agreement) : print(renderAgreement(agreement))
       }
-      return json ? printJson(checklist) : print(renderChecklist(basename(path), checklist))
+      return json ? printJson(checklist) : print(made.map((one) => renderChecklist(one.name, one.checklist)).join('\n'))
     })
 }
 

@@ -1,17 +1,17 @@
 import type { Level } from '../checklist.js'
 import { instructionVerbs } from '../verbs.js'
-import { KEYWORD_NAMES } from './keywords.js'
-import { maskCode } from './sentences.js'
-import { splitRow } from './table.js'
+import { INVERTED_SHOULD, KEYWORD_NAMES, UNSPACED, maskCode, splitRow } from '../../project/index.js'
 
 const CONNECTIVE =
   /^(?:(?:Therefore|Thus|However|Additionally|Furthermore|Moreover|Also|Similarly|Likewise|Finally|Consequently|That is|In addition|In particular|As a result), |Note(?: that|:) )/i
 const LIST_ENDING = /(?:[;,] (?:and|or)|[;,])$/
 const KEYWORD = new RegExp(`(?<![\\w"\`-])(?:${KEYWORD_NAMES}|must|shall|should|NOT)(?![\\w"\`'’-])`, 'g')
+/** Between Chinese or Japanese words, "will" would mean nothing. */
+const UNSPACED_SCRIPT = new RegExp(UNSPACED)
 const EARS_WORD = /\b(?:WHEN|WHILE|WHERE|IF|THEN|THE|GIVEN)\b/g
 const FINITE_VERB = /\b(?:must|shall|should|may)\b|^(?:\S+ ){1,3}(?:is|are|has|have|can|will|of)\b/i
 const OPENS_WITH_CLAUSE =
-  /^(?:if|when|whenever|while|where|unless|after|before|once|upon|until|given|for|on|in|to|during|because|since|although|otherwise)\b/i
+  /^(?:should|if|when|whenever|while|where|unless|after|before|once|upon|until|given|for|on|in|to|during|because|since|although|otherwise)\b/i
 const COMMON_OPENER =
   /^(?:an?|the|this|these|that|those|it|its|they|you|we|there|each|every|all|any|no|only|both|such|other|some)\b|^[a-z]+(?:s|ing|ed|ly)\b/i
 const OPENINGS: Record<Level, string> = {
@@ -30,7 +30,8 @@ export function toImperative(sentence: string, level: Level): string {
   const row = splitRow(text)
   if (row) return closed(rowInstruction(row.subject, row.negated))
   const bare = /^(?:must|shall|should) (not )?(?=[a-z])/i.exec(text)
-  if (bare) return closed(capitalized(`${bare[1] ? 'do not ' : ''}${plainKeywords(text.slice(bare[0].length), level)}`))
+  if (bare && text.search(INVERTED_SHOULD) !== 0)
+    return closed(capitalized(`${bare[1] ? 'do not ' : ''}${plainKeywords(text.slice(bare[0].length), level)}`))
   if (isInstruction(text)) return closed(capitalized(text))
   const clause = plainKeywords(text, level)
   const comma = OPENS_WITH_CLAUSE.test(clause) ? ',' : ''
@@ -55,14 +56,13 @@ function plainKeywords(text: string, level: Level): string {
   const masked = maskCode(text)
   const own = level === 'SHOULD' ? /^should$/i : /^(?:must|shall)$/i
   const outsideCode = (word: string, index: number): boolean => masked.startsWith(word, index)
-  const opensClause = (index: number): boolean => index === 0 || text.endsWith(', ', index)
+  const inverted = new Set([...text.matchAll(INVERTED_SHOULD)].map(({ index }) => index))
   return text
     .replace(EARS_WORD, (word, index: number) => (outsideCode(word, index) ? word.toLowerCase() : word))
     .replace(KEYWORD, (word, index: number) => {
       if (!outsideCode(word, index)) return word
-      // "Should the link fail" is a condition.
-      const inverted = word === 'should' && opensClause(index) && /^should (?:the|an?|it) /.test(text.slice(index))
-      return own.test(word) && !inverted ? 'will' : word.toLowerCase()
+      if (UNSPACED_SCRIPT.test(text.slice(Math.max(0, index - 2), index + word.length + 2))) return word
+      return own.test(word) && !inverted.has(index) ? 'will' : word.toLowerCase()
     })
 }
 

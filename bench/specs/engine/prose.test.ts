@@ -16,7 +16,7 @@ describe('what counts as a requirement', () => {
     'Should the cache be shared? It is a must-have.',
     '**User Story:** As a clerk, I want a list, so that I must not search.',
     'IN NO EVENT SHALL THE AUTHORS BE LIABLE.',
-    '```\nThe sample MUST be skipped.\n```\n\n    Indented code MUST be skipped.',
+    '```\nThe sample MUST be skipped.\n```\n\n    // Indented code MUST be skipped.',
     '<!-- A comment MUST be skipped. -->\n\n~~Struck text MUST be skipped.~~',
     '---\ntitle: Front matter MUST be skipped\n---\n',
     '---\n# A comment\ntitle: Front matter MUST be skipped\n---\n',

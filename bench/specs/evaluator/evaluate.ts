@@ -1,3 +1,4 @@
+import { groupBy } from '../../text/index.js'
 import { priorityOf, type OfferedChecklist, type Priority, type QualityStatus } from '../checklist.js'
 import { bindItems, type Binding, type ReadItem } from './bind.js'
 import { claimsSufficiency } from './claims.js'
@@ -47,6 +48,8 @@ export interface Evaluation extends Figures {
   gates: Gate[]
   requirements: Coverage[]
   items: ItemQuality[]
+  /** List entries that the scanner took for no requirement, and that no item speaks of. */
+  passed_over: { line: number; text: string }[]
 }
 
 /** Judges a checklist by its items' words against a reference. A pure function, whatever engine wrote it. */
@@ -76,7 +79,11 @@ export function evaluateBindings(
   // Items that barely touch any requirement are irrelevant, however well they are worded.
   const relevant = requirements.some(({ missing }) => !missing.includes('behavior'))
   const quality_ratio = relevant ? shareOf(items, ({ flaw }) => flaw === null) : 0
-  const gates = gatesOf(requirements, items, quality_ratio)
+  const passed_over = passedOver(bindings)
+  const gates = [
+    ...gatesOf(requirements, items, quality_ratio),
+    ...readingGates(passed_over.length, requirements.length),
+  ]
   const grade = gradeOf(gates)
   return {
     reference: origin,
@@ -90,6 +97,7 @@ export function evaluateBindings(
     gates,
     requirements,
     items,
+    passed_over,
   }
 }
 
@@ -135,6 +143,25 @@ function gatesOf(requirements: Coverage[], items: ItemQuality[], qualityRatio: n
     ...Object.entries(blocking).map(([name, passed]) => ({ name, blocking: true, passed })),
     ...Object.entries(others).map(([name, passed]) => ({ name, blocking: false, passed })),
   ]
+}
+
+function passedOver(bindings: readonly Binding[]): Evaluation['passed_over'] {
+  const entries = groupBy(bindings, ({ clause }) => (clause.arguable ? clause.entry : undefined))
+  return [...entries].flatMap(([line, own]) =>
+    line === undefined || own.some(({ items }) => items.length > 0)
+      ? []
+      : [{ line, text: own.map(({ clause }) => clause.text).join(' ') }],
+  )
+}
+
+/** Completeness counts only what the scanner saw. These gates fall one by one as more of a spec's lists go unread. */
+function readingGates(unread: number, read: number): Gate[] {
+  if (unread === 0) return []
+  return [20, 10, 4].map((one) => ({
+    name: `at most one entry in ${one} was passed over by both the engine and the scanner`,
+    blocking: false,
+    passed: unread * one <= unread + read,
+  }))
 }
 
 /** An engine that states no confidence counts as fully confident. */

@@ -1,7 +1,6 @@
 import { InputError } from '../../files/index.js'
 import type { OfferedItem } from '../checklist.js'
-import { formatOf, isStructured, type Spec } from '../source/spec.js'
-import { nameOf, parseTree, type TreeNode } from '../source/tree.js'
+import { formatOf, isStructured, type Spec, nameOf, parseTree, type TreeNode } from '../../project/index.js'
 import { bindingOf, type Binding, type ReadItem } from './bind.js'
 import { dimensionsOf } from './dimensions.js'
 import { evaluateBindings, type Evaluation } from './evaluate.js'

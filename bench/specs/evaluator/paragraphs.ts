@@ -1,17 +1,19 @@
-import { isHtmlPage } from '../source/spec.js'
+import { isHtmlPage } from '../../project/index.js'
 
 export interface Paragraph {
   /** With its line breaks. */
   text: string
   line: number
   heading: string
+  /** Its heading and those above it, without the document's title. The paragraphs of a section share the array. */
+  outline: readonly string[]
   /** How far its bullet is indented; undefined when it has none. */
   bullet: number | undefined
 }
 
 const LONGEST_HEADING = 200
 const HIDDEN =
-  /^ *(?:[-*] +|> *)?(`{3,}|~{3,})[^`\n]*$[^]*?(?:^[ >]*\1[`~]* *$|(?![^]))|<!--[^]*?(?:-->|(?![^]))|<CODE BEGINS>[^]*?(?:<CODE ENDS>|(?![^]))|<(?<=(?:^ {0,20}|>)<)(pre|script|style|head)\b[^]*?(?:<\/\2>|(?![^]))|~~[^~\n]+~~/gm
+  /^ *(?:[-*] +|> *)?(`{3,}|~{3,})[^`\n]*$[^]*?(?:^[ >]*\1[`~]* *$|(?![^]))|<!--[^]*?(?:-->|(?![^]))|<CODE BEGINS>[^]*?(?:<CODE ENDS>|(?![^]))|<(?<=(?:^ {0,20}|>)<)(pre|script|style|head)\b[^]*?(?:<\/\2>|(?![^]))|~~[^~\n]+~~|<(del|s)>[^\n]*?<\/\3>/gm
 const REST_CODE =
   /^( *)(?:\.\. (?:(?:code|code-block|sourcecode|parsed-literal|doctest|math|raw)::|(?![\w:-]+::|\[)).*|((?![ .]).*:):(?=\n\n))([^]*?)(?=\n(?!\1 |\n)|(?![^]))/gm
 const REST_UNDERLINE = /^(?=[~`])(?<=^\w.{0,99}[^:\n]\n)(?:~{4,}|`{4,})$/gm
@@ -20,6 +22,8 @@ const HTML_BOUNDARY = /<\/?(?:p|li|[oud]l|d[dt]|t[dhr]|table|h\d|div|details|sum
 const PAGE_FURNITURE = /\[Page \w+\]$|^\f|^(?:RFC \d+|Internet-Draft) {2,}/
 const BULLET = /^( *)(?:[-*+•]|o(?=  | [A-Z])|\(?\d{1,3}[.)]|\(?[a-z][.)]) +/
 const NUMBERED_LINE = /^( *)\d+(?:\.\d+)+\.? +(?=[A-Z])/
+const INDENTED_SENTENCE =
+  /^\s+(?:\*\*)?[A-Z][\w-]*(?:\*\*)?:?(?: [^\s=;{}]+){0,30}? (?:\*\*)?(?:MUST|SHALL|SHOULD|MAY)\b[^={}]*$/
 const TABLE_RULE = /^(?=[^|]*\|)[ |:-]+$/
 const CODE_OR_DRAWING = /^(?:\/\/|\/\*|\+[-=]|\}|[ |:-]{9,}$)|\{$| \/\/ /
 
@@ -36,6 +40,8 @@ export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
   const paragraphs: Paragraph[] = []
   let open: Paragraph | undefined
   let heading = ''
+  let titles: string[] = []
+  let outline: string[] = []
   let pageTurned = false
   let inTable = false
   for (const [index, raw] of lines.entries()) {
@@ -55,15 +61,30 @@ export function paragraphsOf(source: string, markdown: boolean): Paragraph[] {
     pageTurned = false
     if (title !== undefined) {
       heading = title.slice(0, LONGEST_HEADING)
-      paragraphs.push({ text: title, line: index + 1, heading, bullet: undefined })
+      const level = markdown ? line.search(/[^#]|$/) : 1
+      titles = Object.assign(titles.slice(0, level), { [level]: heading })
+      outline = titles.slice(Math.min(level, 2)).filter((above) => above !== undefined)
+      paragraphs.push({ text: title, line: index + 1, heading, outline, bullet: undefined })
       open = undefined
     } else if (line.trimStart().startsWith('|') || (markdown && inTable)) {
       const cells = markdown && !TABLE_RULE.test(lines[index + 1] ?? '') ? cellsOf(line) : []
-      paragraphs.push(...cells.map((text) => ({ text, line: index + 1, heading, bullet: undefined })))
+      paragraphs.push(...cells.map((text) => ({ text, line: index + 1, heading, outline, bullet: undefined })))
     } else if (open && !bullet) {
       open.text += `\n${line.trim()}`
-    } else if (!(markdown && /^(?: {4}|\t)/.test(line) && !bullet && last?.bullet === undefined)) {
-      open = { text: line.slice(bullet?.[0].length).trim(), line: index + 1, heading, bullet: bullet?.[1]?.length }
+    } else if (!(
+      markdown &&
+      /^(?: {4}|\t)/.test(line) &&
+      !INDENTED_SENTENCE.test(line) &&
+      !bullet &&
+      last?.bullet === undefined
+    )) {
+      open = {
+        text: line.slice(bullet?.[0].length).trim(),
+        line: index + 1,
+        heading,
+        outline,
+        bullet: bullet?.[1]?.length,
+      }
       paragraphs.push(open)
     }
   }
@@ -85,7 +106,7 @@ function bulletOf(line: string, markdown: boolean): RegExpExecArray | null {
 }
 
 function titleOf(line: string, markdown: boolean, alone: boolean): string | undefined {
-  if (markdown) return /^#{1,6} /.test(line) ? withoutMarkup(line.replace(/^#+ +/, '')) : undefined
+  if (markdown) return /^#{1,6}(?: |$)/.test(line) ? withoutMarkup(line.replace(/^#+ */, '')) : undefined
   return alone && /^\w.{0,78}[^.:,;]$/.test(line) && !/\b(?:must|shall|should)\b/i.test(line) ? line : undefined
 }
 

@@ -10,6 +10,8 @@ export interface Clause {
   context?: string
   /** A fair reader might list it or not, so it counts as neither missing nor noise. */
   arguable?: boolean
+  /** The line of its list entry, when nothing in that entry surely binds. If no item speaks of it, nobody read it. */
+  entry?: number
 }
 
 /** What a checklist is judged against. It never comes from the engine. */
@@ -21,7 +23,9 @@ export interface Reference {
   distractors: string[]
 }
 
-export function levelOf(text: string): Level | undefined {
+export function levelOf(sentence: string): Level | undefined {
+  // "Should one decide" is a condition.
+  const text = sentence.replace(/\bshould (?=(?:the|an?|it|one|you|we|they) )/gi, 'if ')
   if (/\b(?:MUST|REQUIRED)\b/.test(text)) return 'MUST'
   if (/\bSHALL\b/.test(text)) return 'SHALL'
   if (/\b(?:SHOULD|RECOMMENDED)\b/.test(text)) return 'SHOULD'

@@ -1,7 +1,12 @@
 import { paragraphsOf, type Paragraph } from './paragraphs.js'
+import { demanding, withBlocks } from './scan-blocks.js'
 import { levelOf, type Clause } from './reference.js'
 
-const CAPITALS = /(?<![\w-])(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?![\w-])/
+const CAPITALS =
+  /(?<![\w-])(?:MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL)(?![\w-])|(?:MUST|SHALL)\p{Lo}|\p{Lo}(?:MUST|SHALL)/u
+const TRANSLATED = /\b(?:DEBEN?|DEVEM?|DOIT|DOIVENT|MUSS)\b|必须|不得/
+const COMMENTARY =
+  /^[\d. ]*(?:introduction|overview|background|motivation|purpose|glossary|terminology|definitions|examples?|notes?|references|see also|contents|assumptions|key entities|dependencies|acknowledge?ments|authors|contributors)\b/i
 const MENTION =
   /["“'‘][A-Za-z]+(?: [A-Za-z]+)?[,.]?["”'’]|`(?!MUST|SH|MAY)[^`]{1,200}`|\ban? (?:MUST|SHOULD|MAY|must)\b/g
 const LOOSE =
@@ -22,39 +27,71 @@ const LOWER_LINE_OPENS =
 
 /** Sentences that surely are requirements, and, marked as arguable, those that might be. */
 export function scanProse(source: string, markdown: boolean): Clause[] {
-  const paragraphs = paragraphsOf(source, markdown).filter(({ heading }) => !UNREAD.test(heading))
+  const paragraphs = withBlocks(
+    demanding(paragraphsOf(source, markdown).filter(({ heading }) => !UNREAD.test(heading))),
+  )
   const capitals = paragraphs.some(({ text }) => usesCapitals(text))
   const declared = capitals && paragraphs.some(({ text }) => isDeclaration(text))
   const lowerCase = capitals ? /\bshall\b/i : /\b(?:must|shall)\b(?!-)/i
   const clauses: Clause[] = []
   let leadIns: Paragraph[] = []
-  for (const paragraph of paragraphs) {
-    const { heading, bullet } = paragraph
+  for (const [place, paragraph] of paragraphs.entries()) {
+    const { heading, bullet, kind } = paragraph
+    const ptr = `/${slugOf(heading)}`
+    if (kind && !(declared && kind === 'edge case')) {
+      const level = kind === 'edge case' ? 'SHOULD' : 'MUST'
+      clauses.push({ text: paragraph.text.replace(/\s+/g, ' '), level, ptr, line: paragraph.line, context: heading })
+      continue
+    }
     leadIns = leadIns.filter((leadIn) => bullet !== undefined && (leadIn.bullet ?? -1) < bullet)
     const leadIn = leadIns.map(({ text }) => text.slice(-400)).join(' ')
     const criterion = bullet !== undefined && CRITERIA.test(`${heading} ${leadIn}`)
     const completes = /\b(?:must|shall|should|may)(?: not)?:$/i.test(leadIn)
     const sentences = sentencesOf(paragraph)
     const stated = sentences.some(({ text }) => levelOf(text) !== undefined)
+    // The first paragraph of a titled block, and a line such as "FR-001: …", bind without a keyword.
+    const opensBlock = /^requirement:/i.test(heading) && paragraphs[place - 1]?.text === heading
+    const named = !declared && !stated && (opensBlock || /^(?:N?FR|SC)-\d+[a-z]?:/.test(paragraph.text))
+    const isDetail = leadIns.some(({ text }) => levelOf(text) !== undefined && /[:：]$/.test(text))
+    const isTitle = (paragraphs[place + 1]?.bullet ?? -1) > (bullet ?? Infinity)
+    const commentary = paragraph.outline.some((title) => COMMENTARY.test(title))
+    const isEntry =
+      bullet !== undefined &&
+      !declared &&
+      !isDetail &&
+      !isTitle &&
+      !commentary &&
+      /\S+ \S+ \S|\p{Lo}{6}/u.test(paragraph.text)
+    const first = clauses.length
     for (const [index, { text, line }] of sentences.entries()) {
       const words = text.replace(MENTION, ' ')
-      const binding = CAPITALS.test(words) || (!declared && lowerCase.test(words))
+      const binding = CAPITALS.test(words) || (!declared && (lowerCase.test(words) || TRANSLATED.test(words)))
       const listed = criterion && !stated && index === 0 && leadIns.every((above) => above.bullet === undefined)
-      const sure = (binding || listed) && !LEGAL.test(text) && !/\?$|(?:must|shall|should|may)(?: not)?:$/i.test(text)
+      const sure =
+        (binding || listed || (named && index === 0)) &&
+        !LEGAL.test(text) &&
+        !/\?$|(?:must|shall|should|may)(?: not)?:$/i.test(text)
       const plausible =
-        LOOSE.test(words) || criterion || completes || /requirements/i.test(heading) || isLabelled(paragraph)
-      if (isDeclaration(text) || !(sure || plausible)) continue
+        LOOSE.test(words) ||
+        criterion ||
+        completes ||
+        isEntry ||
+        /requirements?/i.test(paragraph.outline.join(' ')) ||
+        isLabelled(paragraph)
+      if (isDeclaration(text) || !(sure || plausible) || text.endsWith('?')) continue
       const context = `${heading} ${leadIn} ${stated ? '' : paragraph.text.slice(0, 600)}`
       const level = levelOf(words) ?? (completes ? levelOf(leadIn) : undefined) ?? 'MUST'
       clauses.push({
         text,
         level,
-        ptr: `/${slugOf(heading)}`,
+        ptr,
         line,
         context,
         arguable: !(sure || (completes && index === 0)),
       })
     }
+    const own = clauses.slice(first)
+    if (isEntry && own.every(({ arguable }) => arguable)) for (const clause of own) clause.entry = paragraph.line
     leadIns = [...leadIns, paragraph].slice(-8)
   }
   return clauses

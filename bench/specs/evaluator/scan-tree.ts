@@ -1,4 +1,4 @@
-import { nameOf, type TreeNode } from '../source/tree.js'
+import { nameOf, type TreeNode } from '../../project/index.js'
 import { levelOf, type Clause } from './reference.js'
 import { scanProse } from './scan-prose.js'
 

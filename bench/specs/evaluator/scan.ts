@@ -1,5 +1,4 @@
-import { formatOf, isStructured, type Spec } from '../source/spec.js'
-import { parseTree } from '../source/tree.js'
+import { formatOf, isStructured, type Spec, parseTree } from '../../project/index.js'
 import { levelOf, type Reference } from './reference.js'
 import { scanProse } from './scan-prose.js'
 import { scanTree } from './scan-tree.js'

@@ -1,8 +1,9 @@
+import { dirname } from 'node:path'
 import { expect, test } from 'vitest'
 import type { Checklist, OfferedChecklist } from '../checklist.js'
 import { buildChecklist } from '../engine/build.js'
 import type { Engine } from '../runner.js'
-import type { Spec } from '../source/spec.js'
+import type { Spec } from '../../project/index.js'
 import { corpusSpecs } from '../synthesis/corpus.js'
 import { randomSpec } from '../synthesis/random.js'
 import { fuzz, seedsFrom } from './fuzz.js'
@@ -37,7 +38,7 @@ const faults: Record<string, [Engine, RegExp]> = {
   ],
   'drops a section': [
     faulty(({ items, requirements }) => ({
-      items: items.filter((_, at) => requirements[at].section !== requirements[0].section),
+      items: items.filter(({ ptr }) => dirname(ptr) !== dirname(requirements[0].ptr)),
     })),
     /missed a requirement/,
   ],
@@ -51,7 +52,7 @@ const faults: Record<string, [Engine, RegExp]> = {
 
 test.for(Object.keys(faults))('fuzzing fails for an engine that %s', async (name) => {
   const [engine, problem] = faults[name]
-  const { total, passed, failures } = await fuzz(engine, seedsFrom(12, 6))
+  const { total, passed, failures } = await fuzz(engine, seedsFrom(54, 10))
   expect(passed).toBe(total - failures.length)
   expect(failures.flatMap(({ problems }) => problems)).toContainEqual(expect.stringMatching(problem))
 })

@@ -1,3 +1,5 @@
+import { z } from 'zod'
+import type { OfferedItem } from '../checklist.js'
 import { evaluate, type Coverage, type Evaluation } from '../evaluator/evaluate.js'
 import type { EngineRun } from '../runner.js'
 import type { SynthesizedSpec } from '../synthesis/render.js'
@@ -23,9 +25,15 @@ export function problemsOf(
   ]
   if (problems.length > 0 || !checklist.requirements?.length) return problems
   // The list of requirements must be right too: good items next to a wrong list would still mislead.
-  return recoveryProblems(evaluate({ items: checklist.requirements }, reference)).map(
+  return recoveryProblems(evaluate({ items: checklist.requirements.flatMap(statementsOf) }, reference)).map(
     (text) => `in "requirements", ${text}`,
   )
+}
+
+const scenariosSchema = z.array(z.object({ text: z.string() })).catch([])
+
+function statementsOf(requirement: OfferedItem): OfferedItem[] {
+  return [requirement, ...scenariosSchema.parse(requirement['scenarios'])]
 }
 
 function recoveryProblems({ requirements, items }: Evaluation): string[] {

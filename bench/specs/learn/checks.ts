@@ -1,8 +1,7 @@
 import { z } from 'zod'
-import { groupBy } from '../../text/index.js'
+import { groupBy, occurrenceCounter } from '../../text/index.js'
 import type { Coverage, Evaluation } from '../evaluator/evaluate.js'
 import { flawWords } from '../evaluator/quality.js'
-import { occurrenceCounter } from '../occurrences.js'
 
 export const checkSchema = z.object({
   /** `covered`: this requirement is complete. `sound`: it has items, none flawed. `absent`: this flawed item is gone. */

@@ -3,7 +3,7 @@ import { dirname, relative, resolve } from 'node:path'
 import { z } from 'zod'
 import { InputError, packagePath, parseValue, readYaml } from '../../files/index.js'
 import { isInside } from '../../workspace/index.js'
-import { formatOf, isStructured } from '../source/spec.js'
+import { formatOf, isStructured } from '../../project/index.js'
 import type { Assessment } from '../subject.js'
 import { gapTypes, type GapType } from './formats.js'
 
@@ -27,13 +27,15 @@ const culpritSchema = z.preprocess(
 const entriesSchema = z.partialRecord(z.enum([...gapTypes, 'default']), culpritSchema)
 type Entries = z.infer<typeof entriesSchema>
 
+const READER = 'bench/project/requirements'
+const ENGINE = 'bench/specs/engine'
 const BUILT_IN: Record<GapType, { prose: string; dsl: string }> = {
-  MANDATORY_UNCOVERED: { prose: 'keywords:forceOf', dsl: 'dsl:entriesOf' },
-  MISSING_DIMENSION: { prose: 'imperative:toImperative', dsl: 'imperative:toImperative' },
-  ORPHAN_SPEC_CLAUSE: { prose: 'section:sectionRequirements', dsl: 'dsl:requirementsIn' },
-  LOW_SIGNAL_ITEM: { prose: 'section:statedIn', dsl: 'dsl:thingOf' },
-  INVALID_ACTIONABILITY: { prose: 'imperative:toImperative', dsl: 'imperative:toImperative' },
-  HEURISTIC_OVERRIDE: { prose: 'build:buildChecklist', dsl: 'build:buildChecklist' },
+  MANDATORY_UNCOVERED: { prose: `${READER}/prose/keywords:forceOf`, dsl: `${READER}/dsl:entriesOf` },
+  MISSING_DIMENSION: { prose: `${ENGINE}/imperative:toImperative`, dsl: `${ENGINE}/imperative:toImperative` },
+  ORPHAN_SPEC_CLAUSE: { prose: `${READER}/prose/section:sectionRequirements`, dsl: `${READER}/dsl:requirementsIn` },
+  LOW_SIGNAL_ITEM: { prose: `${READER}/prose/section:statedIn`, dsl: `${READER}/dsl:thingOf` },
+  INVALID_ACTIONABILITY: { prose: `${ENGINE}/imperative:toImperative`, dsl: `${ENGINE}/imperative:toImperative` },
+  HEURISTIC_OVERRIDE: { prose: `${ENGINE}/build:buildChecklist`, dsl: `${ENGINE}/build:buildChecklist` },
 }
 
 /** An installed package has only the compiled engine. */
@@ -78,7 +80,6 @@ function entriesInOutput(value: unknown): Entries {
 
 function builtInCulprit(type: GapType, { subject }: Assessment): Culprit {
   const structured = subject.specs.every((spec) => isStructured(formatOf(spec)))
-  const [module = '', name = ''] = BUILT_IN[type][structured ? 'dsl' : 'prose'].split(':')
-  const path = `bench/specs/engine/${module}`
+  const [path = '', name = ''] = BUILT_IN[type][structured ? 'dsl' : 'prose'].split(':')
   return { file: hasEngineSource() ? `${path}.ts` : `dist/${path}.js`, function: name }
 }

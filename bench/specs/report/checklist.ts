@@ -11,7 +11,7 @@ import {
   type ListItem,
   type Text,
 } from '../../document/index.js'
-import { count, percent } from '../../text/index.js'
+import { count, listSome, percent } from '../../text/index.js'
 import { checklistSchema, type Checklist, type Item, type OfferedChecklist, type Requirement } from '../checklist.js'
 import type { Evaluation } from '../evaluator/evaluate.js'
 import type { Agreement } from '../evaluator/listed.js'
@@ -32,9 +32,15 @@ export function renderFigures({
   score,
   requirements,
   reference,
+  passed_over,
 }: Evaluation): string {
   const against = count(requirements.length, `${reference} requirement`)
-  return `Against ${against}: ${percent(complete_pct, 1)} complete, quality ${percent(quality_ratio, 1)}, grade ${grade}, score ${score}.`
+  const lines = listSome(passed_over.map(({ line }) => String(line)))
+  const unread =
+    passed_over.length === 0
+      ? ''
+      : ` Neither the engine nor the scanner read ${count(passed_over.length, 'list item')}, at line ${lines}.`
+  return `Against ${against}: ${percent(complete_pct, 1)} complete, quality ${percent(quality_ratio, 1)}, grade ${grade}, score ${score}.${unread}`
 }
 
 export function renderAgreement({ listed, found, recall, precision, missed, unlisted }: Agreement): string {

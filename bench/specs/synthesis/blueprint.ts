@@ -1,4 +1,6 @@
-export const proseLayouts = ['prose', 'markdown', 'rfc', 'kiro', 'ears'] as const
+/** The fixed corpus has these, and only these. */
+export const corpusLayouts = ['prose', 'markdown', 'rfc', 'kiro', 'ears'] as const
+export const proseLayouts = [...corpusLayouts, 'openspec', 'spec-kit', 'prd', 'indented', 'translated'] as const
 export type ProseLayout = (typeof proseLayouts)[number]
 
 export const shapes = ['active', 'trailing', 'passive', 'never'] as const

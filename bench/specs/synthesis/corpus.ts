@@ -1,4 +1,4 @@
-import { pick, proseLayouts, shapes, type Blueprint, type Statement, type Tier } from './blueprint.js'
+import { corpusLayouts, pick, shapes, type Blueprint, type Statement, type Tier } from './blueprint.js'
 import { renderSpec, type SynthesizedSpec } from './render.js'
 import { actions } from './vocabulary.js'
 
@@ -43,7 +43,7 @@ function blueprintOf(tier: Tier, place: number, { sections, invariants, dense }:
     })),
     invariants: range(invariants).map((index) => salt + index),
     tier,
-    layout: pick(proseLayouts, place),
+    layout: pick(corpusLayouts, place),
     syntax: place % 2 === tier % 2 ? 'json' : 'yaml',
     sectionsAsMap: place % 4 === 3,
     capitals: place % 3 !== 0,

@@ -1,5 +1,14 @@
 import type { Clause } from '../evaluator/reference.js'
-import type { Worded } from './wording.js'
+import type { Worded, WordedSection } from './wording.js'
+
+/** A style of prose spec. */
+export interface Layout {
+  extension: string
+  /** Sentences of the front matter that are no requirements. */
+  boilerplate: string[]
+  open: (page: Page) => void
+  section: (page: Page, section: WordedSection, number: number) => void
+}
 
 interface Flow {
   /** Before the first line, such as a bullet. Later lines are indented as far. */

@@ -27,7 +27,7 @@ export const blueprintArbitrary: fc.Arbitrary<Blueprint> = fc.record({
   }),
   decoys: fc.array(fc.record({ section: fc.nat(MOST_SECTIONS - 1), sentence: fc.nat(98), inCode: fc.boolean() })),
   invariants: fc.uniqueArray(placeIn(rules), { maxLength: 5 }),
-  // Prose has five layouts, and is where engines go wrong.
+  // Prose has ten layouts, and is where engines go wrong.
   tier: fc.constantFrom<Tier[]>(0, 0, 0, 1, 2, 3),
   layout: fc.constantFrom(...proseLayouts),
   syntax: fc.constantFrom('json', 'yaml'),

@@ -1,14 +1,7 @@
 import type { ProseLayout } from './blueprint.js'
-import { Page } from './page.js'
+import { Page, type Layout } from './page.js'
+import { toolLayouts } from './render-tools.js'
 import type { WordedSection } from './wording.js'
-
-interface Layout {
-  extension: string
-  /** Sentences of the front matter that are no requirements. */
-  boilerplate: string[]
-  open: (page: Page) => void
-  section: (page: Page, section: WordedSection, number: number) => void
-}
 
 const LICENCE = 'IN NO EVENT SHALL THE AUTHORS BE LIABLE FOR ANY CLAIM.'
 const KEYWORDS =
@@ -17,6 +10,7 @@ const STORY = 'As a planner, I want fewer surprises, so that nobody must work on
 const RFC_BODY = { prefix: '   ', width: 72 }
 
 export const layouts: Record<ProseLayout, Layout> = {
+  ...toolLayouts,
   prose: {
     extension: 'txt',
     boilerplate: [],

@@ -1,5 +1,5 @@
 import type { Clause, Reference } from '../evaluator/reference.js'
-import type { Spec } from '../source/spec.js'
+import type { Spec } from '../../project/index.js'
 import type { Blueprint, Tier } from './blueprint.js'
 import { renderDsl } from './render-dsl.js'
 import { layouts, renderProse } from './render-prose.js'

@@ -1,10 +1,5 @@
-import type { Confidence, Level } from '../checklist.js'
+import type { Force, Level } from '../found-requirement.js'
 import { maskCode } from './sentences.js'
-
-export interface Force {
-  level: Level
-  confidence: Confidence
-}
 
 /** Which lower-case words state a requirement: none, "must" and "shall", "should" too, or even "may". */
 export type Leniency = 'capitals' | 'firm' | 'advice' | 'any'
@@ -13,7 +8,23 @@ export type Leniency = 'capitals' | 'firm' | 'advice' | 'any'
 export const KEYWORD_NAMES = 'MUST|SHALL|SHOULD|MAY|REQUIRED|RECOMMENDED|OPTIONAL'
 
 const ANY_CAPITALS = new RegExp(KEYWORD_NAMES)
-const CAPITALS = new RegExp(String.raw`(?<![\w-])(?:${KEYWORD_NAMES})(?![\w-])`, 'g')
+/** Scripts that put no spaces between words, or none round a foreign one. For use within a pattern. */
+export const UNSPACED: string = String.raw`[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]`
+const CAPITALS = new RegExp(
+  String.raw`(?<![\w-])(?:${KEYWORD_NAMES})(?![\w-])|(?<=${UNSPACED})(?:MUST|SHALL|SHOULD)|(?:MUST|SHALL|SHOULD)(?=(?: ?NOT)?${UNSPACED})`,
+  'g',
+)
+/** The same keywords in other languages. */
+const TRANSLATED: [RegExp, Level][] = [
+  [
+    /(?<!\p{L})(?:DEBE(?:N|R[ÁA]N?)?|DEVE(?:M|RÁ|RÃO)?|DOI(?:T|VENT)|MUSS|MÜSSEN|ДОЛЖ(?:ЕН|Н[АОЫ]))(?!\p{L})|必[须須](?!项|項|\p{sc=Hiragana})|不得(?!不)|[应應][当當]|(?:なければ|ては)な(?:らない|りません)/u,
+    'MUST',
+  ],
+  [/(?<!\p{L})(?:DEBERÍAN?|DEVERIAM?|DEVRAI(?:T|ENT)|SOLLTEN?)(?!\p{L})|[应應][该該]/u, 'SHOULD'],
+]
+/** "Should the link fail" and "should one decide" are conditions. */
+export const INVERTED_SHOULD: RegExp =
+  /\b[Ss]hould(?= (?:the|an?|it|one|I|you|we|they|he|she|there|this|that|these|those|any|(?:any|some)(?:one|body|thing)|your|their|its) )/g
 const QUOTED = /["“'‘](?:must|shall|should|may|required|(?:not )?recommended|optional)(?: not)?[,.]?["”'’]/gi
 const NAMED = /\b(?:an?|words?|keywords?|term) `?(?:MUST|SHOULD|MAY|SHALL)\b|\bMAY \d{4}\b|\b[Aa] must\b/g
 const FIRM = /\b(?:must(?:n['’]t)?(?!-)|(?:is|are) (?:required to|prohibited|forbidden|not (?:allowed|permitted)))\b/i
@@ -24,7 +35,7 @@ const DEFINES_KEYWORDS = /\b(?:RFC[ -]?(?:2119|8174)|BCP ?14)\b|\binterpreted as
 
 /** The keywords that a sentence uses, as against those that it only mentions. */
 function usedWords(sentence: string): string {
-  return maskCode(sentence).replace(QUOTED, 'word').replace(NAMED, 'word')
+  return maskCode(sentence).replace(QUOTED, 'word').replace(NAMED, 'word').replace(INVERTED_SHOULD, 'if')
 }
 
 export function hasCapitalKeyword(sentence: string): boolean {
@@ -40,7 +51,7 @@ export function definesKeywords(sentence: string): boolean {
 /** How strongly a sentence binds; undefined when it states no requirement. */
 export function forceOf(sentence: string, leniency: Leniency): Force | undefined {
   if (leniency === 'capitals' && !ANY_CAPITALS.test(sentence)) return undefined
-  if (sentence.endsWith('?') || definesKeywords(sentence)) return undefined
+  if (/[?？]$/.test(sentence) || definesKeywords(sentence)) return undefined
   const words = usedWords(sentence)
   const capitals = new Set(words.replaceAll('NOT REQUIRED', 'OPTIONAL').match(CAPITALS))
   if (capitals.has('MUST') || capitals.has('REQUIRED')) return { level: 'MUST', confidence: 'high' }
@@ -52,9 +63,11 @@ export function forceOf(sentence: string, leniency: Leniency): Force | undefined
 
 function lowerCaseForce(words: string, leniency: Leniency): Force | undefined {
   if (/\bshall\b/i.test(words)) return { level: 'SHALL', confidence: 'high' }
+  const translated = TRANSLATED.find(([pattern]) => pattern.test(words))?.[1]
+  if (translated === 'MUST' || (translated && leniency !== 'firm')) return { level: translated, confidence: 'medium' }
   if (FIRM.test(words) || COMMAND.test(words)) return { level: 'MUST', confidence: 'medium' }
   if (leniency === 'firm') return undefined
-  if (ADVICE.test(words) || /^Should (?!the\b|an?\b|it\b|you\b)/.test(words)) {
+  if (ADVICE.test(words) || words.startsWith('Should ')) {
     return { level: 'SHOULD', confidence: 'medium' }
   }
   if (leniency === 'advice') return undefined

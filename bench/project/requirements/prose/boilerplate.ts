@@ -4,9 +4,13 @@ const BOILERPLATE =
 /** Boilerplate in most documents; in a protocol's, "Acknowledgments" can be about packets. */
 const DOUBTFUL = /^(?:contents|acknowledge?ments?|contributors)$/i
 const COMMENTARY =
-  /^(?:introduction|abstract|overview|background|motivation|rationale|glossary|terminology|examples?|notes?|faq|references|licen[sc]e|project description|open questions|out of scope|non-goals|alternatives|future)\b/i
-const CRITERIA = /\b(?:acceptance|success) criteri(?:a|on)\b|受け?入れ?(?:基準|条件)|验收标准|驗收標準/i
-const REQUIREMENTS = /^(?:(?:non-?)?functional |system |product |business |security |performance )?requirements:?$/i
+  /^(?:introduction|abstract|overview|background|motivation|glossary|terminology|examples?|notes?|faq|references|licen[sc]e|project description|alternatives|future|purpose|assumptions|key entities|dependencies)\b/i
+const EDGE_CASES =
+  /^(?:edge cases?|casos (?:límite|de borde|extremos)|エッジケース|边[界缘]情况|邊[界緣]情況)(?: ?(?:[(（&/]|and ).*)?:?$/i
+const CRITERIA =
+  /\b(?:acceptance|success) criteri(?:a|on)\b|\bacceptance scenarios\b|crit[eé]rios de ace(?:pt|it)a|critères d.acceptation|(?:akzeptanz|abnahme)kriterien|критерии при[её]мки|(?:수용|인수|승인) 기준|受け?入れ?(?:基準|条件)|验收标准|驗收標準/i
+const REQUIREMENTS =
+  /^(?:(?:non-?)?functional |system |product |business |security |performance |technical |user |core )?requirements(?: \(.{1,30}\))?:?$/i
 const ONE_REQUIREMENT = /^(?:conditional )?requirement [\d.]+$/i
 const LEGAL =
   /\bin no event shall\b|\bwithout warrant(?:y|ies)\b|\babove copyright notice\b|\bBSD License text\b|\bexcept in compliance with the License\b|\bALL WARRANTIES\b/i
@@ -19,6 +23,7 @@ export type SectionKind =
   | 'doubtful'
   | 'commentary'
   | 'criteria'
+  | 'edge-cases'
   | 'requirements'
   | 'one-requirement'
   | 'body'
@@ -29,9 +34,10 @@ export function sectionKind(headings: readonly string[]): SectionKind {
   if (BOILERPLATE.test(own) || titles.some((title) => /^change ?log$/i.test(title))) return 'boilerplate'
   if (DOUBTFUL.test(own)) return 'doubtful'
   if (COMMENTARY.test(own)) return 'commentary'
+  if (EDGE_CASES.test(own)) return 'edge-cases'
   if (titles.some(namesCriteria)) return 'criteria'
   if (ONE_REQUIREMENT.test(own)) return 'one-requirement'
-  return titles.slice(-2).some((title) => REQUIREMENTS.test(title)) ? 'requirements' : 'body'
+  return titles.some((title) => REQUIREMENTS.test(title)) ? 'requirements' : 'body'
 }
 
 /** Whether a heading, or a short line that stands for one, opens a list of acceptance criteria. */

@@ -1,3 +1,9 @@
+import { groupBy } from '../../text/index.js'
+import { scopedCitationAt, scopedResolver, type ScopedCitation } from './scoped-ids.js'
+
+/** Stands between an ID and the number of a later requirement under it: `AUTH-001~2`. */
+export const REPEAT = '~'
+
 /** A requirement's ID: `AUTH-UI-001`, `AUTH-002b`, `NAV-3.1`, `2FA-001`. */
 export const ID = String.raw`\d?[A-Z][A-Z0-9_]{0,30}(?:-(?:[A-Z0-9_]{1,30}|v\d{1,2})){1,8}(?:\.\d{1,4}){0,3}(?:-?[a-z](?![a-z])|(?<=\d)\.[a-z](?![a-z]))?(?![A-Za-z0-9_])`
 
@@ -10,7 +16,7 @@ const SEPARATOR = /(?: ?\([^()\n]{0,80}\)(?=,))?(?:[\s,;&+/]|and\b){1,80}/y
 const NUMBERED = /^(.*-)(\d+)(\D.*)?$/
 
 /** What a tag cites: one ID, a range of them, or all with a prefix. */
-export type Citation = { id: string } | { from: string; to: string } | { prefix: string }
+export type Citation = { id: string } | { from: string; to: string } | { prefix: string } | ScopedCitation
 
 /** Reads the list that follows `@spec`, up to the first word that is not part of it. */
 export function citationsIn(list: string): Citation[] {
@@ -22,7 +28,15 @@ export function citationsIn(list: string): Citation[] {
     if (match) offset = pattern.lastIndex
     return match
   }
+  let scope: string | null = null
   do {
+    const scoped = scopedCitationAt(list, offset, scope)
+    if (scoped) {
+      citations.push(scoped.citation)
+      scope = scoped.citation.scope
+      offset = scoped.end
+      continue
+    }
     const [, id, wildcard] = take(WHOLE_ID) ?? take(WILDCARD) ?? []
     if (id === undefined) break
     citations.push(wildcard ? { prefix: `${id}-` } : { id })
@@ -39,8 +53,27 @@ export function citationsIn(list: string): Citation[] {
   return citations
 }
 
-/** Returns a function that turns a citation into IDs. A range or a prefix stands for the defined IDs that it spans. */
+/**
+ * Returns a function that turns a citation into IDs. A range or a prefix stands for the defined IDs that it spans, and
+ * an ID for every requirement under it.
+ */
 export function citationResolver(defined: readonly string[]): (citation: Citation) => string[] {
+  const repeats = groupBy(defined, (id) => id.split(REPEAT, 1)[0])
+  const scoped = scopedResolver(defined)
+  const local = (id: string): string => id.slice(id.lastIndexOf('/') + 1)
+  const plain = plainResolver([...new Set(defined.filter((id) => !id.includes(REPEAT)).map(local))])
+  const known = new Set(defined)
+  const placed = (id: string): string[] => {
+    const found = known.has(id) ? [] : scoped({ scope: null, name: id })
+    return found.length > 0 ? found : [id]
+  }
+  return (citation) => {
+    const ids = 'scope' in citation ? scoped(citation) : plain(citation).flatMap(placed)
+    return ids.flatMap((id) => repeats.get(id) ?? [id])
+  }
+}
+
+function plainResolver(defined: readonly string[]): (citation: Exclude<Citation, ScopedCitation>) => string[] {
   const known = new Set(defined)
   const families = new Map<string, { id: string; number: number }[]>()
   for (const id of defined) {

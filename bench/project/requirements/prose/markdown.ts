@@ -1,7 +1,9 @@
 import markdownIt, { type Token } from 'markdown-it'
 import { isHtmlPage } from '../source/spec.js'
-import { Outline, type ProseUnit } from './prose-unit.js'
+import { Outline, STRUCK, type ProseUnit } from './prose-unit.js'
 import { htmlPieces, lineBreaksOf, withoutTags } from './html.js'
+import { splitLabel } from './label.js'
+import { isProse } from './plain.js'
 import { readRow } from './table.js'
 
 const parser = markdownIt({ html: true })
@@ -28,12 +30,15 @@ class UnitReader {
   #line = 1
   #depth = 0
   #itemOpened = false
+  #ordinal: number | undefined
   #row: string[] = []
 
-  readTokens(tokens: readonly Token[]): void {
+  readTokens(tokens: readonly Token[], above = 0): void {
     for (const [index, token] of tokens.entries()) {
-      if (token.map) this.#line = token.map[0] + 1
+      if (token.map) this.#line = above + token.map[0] + 1
+      if (token.type === 'list_item_open') this.#ordinal = token.info === '' ? undefined : Number(token.info)
       if (token.type === 'html_block' && !/^\s*<code/i.test(token.content)) this.readHtml(token.content)
+      else if (token.type === 'code_block') this.#readIndented(token.content)
       else if (token.type === 'inline') this.#readText(inlineText(token), tokens[index - 1]?.tag ?? '')
       else this.#follow(token.nesting < 0 ? `/${token.tag}` : token.tag)
     }
@@ -47,6 +52,17 @@ class UnitReader {
       if (text.trim() === '') continue
       this.#line = start + offset + lineBreaksOf(text.slice(0, text.search(/\S/))).length
       this.#readText(text.trim().replace(/\n[ \t]+/g, '\n'), tag)
+    }
+  }
+
+  /** Markdown calls all that is indented by four spaces code, but people indent sentences too. */
+  #readIndented(block: string): void {
+    let above = this.#line - 1
+    for (const paragraph of block.split('\n\n')) {
+      const indent = /^[ \t]*/.exec(paragraph.replace(/^\n+/, ''))?.[0] ?? ''
+      const lines = paragraph.split('\n').map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line))
+      if (isProse(lines.filter((line) => line !== ''))) this.readTokens(parser.parse(lines.join('\n'), {}), above)
+      above += lines.length + 1
     }
   }
 
@@ -77,22 +93,38 @@ class UnitReader {
   #add(text: string, role: ProseUnit['role'], row?: string): void {
     if (text.trim() === '') return
     const lines = text.split('\n').map((_, index) => this.#line + index)
-    this.units.push({ text, lines, headings: this.#outline.headings, depth: this.#depth, role, row })
+    const ordinal = role === 'item' ? this.#ordinal : undefined
+    this.units.push({ text, lines, headings: this.#outline.headings, depth: this.#depth, role, row, ordinal })
   }
 }
 
 function inlineText({ children }: Token): string {
   let struck = false
   let text = ''
+  let gone = ''
   for (const child of children ?? []) {
     if (child.type === 's_open' || child.type === 's_close') struck = child.nesting === 1
+    else if (child.type === 'html_inline' && /^<\/?(?:del|s|strike)>/i.test(child.content))
+      struck = child.content[1] !== '/'
     else if (child.type === 'softbreak' || child.type === 'hardbreak') text += '\n'
-    else if (struck) continue
+    else if (struck) gone += /\p{L}/u.test(text.replace(/^\[.\]|^Requirement/, '')) ? '' : child.content
     else if (child.type === 'code_inline') text += `\`${child.content}\``
     else if (child.type === 'html_inline') text += htmlText(child.content)
     else if (child.type === 'text') text += child.content.replace(FOOTNOTE_MARK, '')
   }
-  return text.replace(CALLOUT_MARK, '')
+  return gone !== '' && isRetired(gone, text) ? STRUCK : text.replace(CALLOUT_MARK, '')
+}
+
+/** A line that opens struck is retired, unless its new words follow: `~~FR-3~~: …` is, `~~Old.~~ It MUST…` is not. */
+function isRetired(gone: string, left: string): boolean {
+  const rest = left.replace(/^\[.\]|^Requirement ?\d*:?/, '').trim()
+  if (!/\p{L}/u.test(rest) || /^[([—–-]|^(?:removed|withdrawn|retired|obsolete|deprecated|superseded)\b/i.test(rest))
+    return true
+  const named =
+    splitLabel(`${gone.trim()}: x`).label !== undefined ||
+    splitLabel(gone).label !== undefined ||
+    /^Requirement\b/.test(gone)
+  return named && splitLabel(rest).label === undefined
 }
 
 function htmlText(html: string): string {

@@ -1,6 +1,6 @@
 const CHECKBOX = /^`?\[(?:.?|![A-Z]+)\]`?\s+/
 const LABEL =
-  /^[[`(]?((?:[A-Z][A-Z\d]*[-_.])+\d+(?:\.\d+)*[a-z]?|(?:R|FR|NFR|AC|REQ)\d+(?:\.\d+)*)[\]`)]?(?: ?[:.—–-] +| +(?=[A-Z]))/
+  /^[[`(]?((?:[A-Z][A-Z\d]*[-_.])+\d+(?:\.\d+)*[a-z]?|(?:R|FR|NFR|AC|REQ)\d+(?:\.\d+)*)[\]`)]?(?:(?: \([^()\n]{1,60}\)| \[[^[\]\n]{1,30}\])?(?: ?[:.—–-] +| ?： *)| +(?=[A-Z\u3040-\u9fff]))/
 const NOT_A_LABEL = /^(?:UTF|SHA|ISO|AES|RFC|CRC|TLS|HMAC|UCS|IEEE|X|[A-Z]\.\d)\b/
 const OUTLINE_NUMBER = /^\d+(?:\.\d+)+\.? +(?=[A-Z])/
 

@@ -2,7 +2,7 @@ import { createRequire } from 'node:module'
 import type * as Jsonc from 'jsonc-parser'
 import type * as Yaml from 'yaml'
 import { z } from 'zod'
-import { InputError, parseJson, YamlText } from '../../files/index.js'
+import { InputError, parseJson, YamlText } from '../../../files/index.js'
 import type { Spec } from './spec.js'
 
 /** A value of a JSON or YAML spec, with its place. */

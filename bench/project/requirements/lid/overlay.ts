@@ -1,7 +1,6 @@
-import { existsSync } from 'node:fs'
 import { join, posix } from 'node:path'
 import { z } from 'zod'
-import { InputError, kindOf, readText, readYaml } from '../../files/index.js'
+import { InputError, kindOf, readText, readYaml } from '../../../files/index.js'
 
 export const ARROWS = 'docs/arrows'
 export const INDEX = `${ARROWS}/index.yaml`
@@ -34,10 +33,9 @@ const DOCUMENT_KEYS = ['detail', 'arrow', 'arrowdoc', 'doc', 'file', 'path']
 const SET_UP =
   'The audit attaches to the arrow overlay of Linked-Intent Development. Run /update-lid and then /arrow-maintenance to set it up, or audit one pair with --requirement TEXT --code FILE.'
 
-/** The segments of a project's arrow overlay. Without an overlay, says what to set up. */
+/** The segments of a project's arrow overlay. Where it is incomplete, says what to set up. */
 export function readOverlay(root: string): Segment[] {
   const index = join(root, INDEX)
-  if (!existsSync(index)) throw new InputError(`${index}: this file does not exist. ${SET_UP}`)
   const { arrows, segments } = readYaml(index, indexSchema, { what: 'arrow index' })
   const found = namedEntries(arrows ?? segments ?? [], index).map(([name, entry]) => readSegment(root, name, entry))
   if (found.length === 0) throw new InputError(`${index}: it lists no segment under \`arrows\`. ${SET_UP}`)

@@ -1,5 +1,5 @@
 import { posix } from 'node:path'
-import { groupBy } from '../../text/index.js'
+import { groupBy } from '../../../text/index.js'
 import type { Segment } from './overlay.js'
 
 /** The segment of a requirement whose spec file no segment refers to. */

@@ -8,7 +8,8 @@ export interface HtmlPiece {
   offset: number
 }
 
-const UNREAD = /<!--[^]*?(?:-->|$)|<[!?][^<>]*>|<(pre|script|style|textarea|head)(?=[\s>])[^]*?(?:<\/\1>|$)/gi
+const UNREAD =
+  /<!--[^]*?(?:-->|$)|<[!?][^<>]*>|<(del|s|strike|pre|script|style|textarea|head)(?=[\s>])[^]*?(?:<\/\1>|$)/gi
 const BLOCK_TAG =
   /(<\/?(?:article|blockquote|body|caption|d[dlt]|details|div|h[1-6r]|html|li|main|[ou]l|p|section|summary|t[dhr]|table|tbody|thead)(?=[\s/>])[^<>]*>)/gi
 const INLINE_TAG =

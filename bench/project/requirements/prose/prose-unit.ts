@@ -11,7 +11,12 @@ export interface ProseUnit {
   role: 'paragraph' | 'item' | 'cell' | 'heading'
   /** The first cell of its table row. */
   row?: string
+  /** An item's number in an ordered list. */
+  ordinal?: number
 }
+
+/** Stands for a unit or a heading that is struck through, so that what is under it can be dropped too. */
+export const STRUCK = '~~'
 
 // Every requirement under a heading repeats it.
 const LONGEST_TITLE = 200

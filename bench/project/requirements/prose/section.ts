@@ -1,10 +1,8 @@
 import { isBoilerplate, namesCriteria } from './boilerplate.js'
-import type { FoundRequirement } from './found-requirement.js'
-import { forceOf, type Leniency } from './keywords.js'
+import type { Draft } from '../found-requirement.js'
+import { forceOf, UNSPACED, type Leniency } from './keywords.js'
 import { wordsOf, type Passage } from './passage.js'
 import { splitRow } from './table.js'
-
-type Draft = Omit<FoundRequirement, 'ptr' | 'section'>
 
 /** A sentence that introduces the list under it. */
 interface LeadIn {
@@ -21,6 +19,8 @@ const POINTS_BACK =
   /^(?:This|It|These|They|That|Such|Otherwise|Instead|In (?:this|that|such|either|both) cases?|(?:If|When) (?:so|not|this))\b/
 const WITHDRAWN = /^\W*(?:superseded|removed|withdrawn|retired|obsolete|moved to)\b/i
 const SHORTEST_SENTENCE = 8
+const SPACELESS = new RegExp(UNSPACED)
+const WHOLE_SCENARIO = /^given\b[^]*\bwhen\b[^]*\bthen\b/i
 const MAX_LEAD_IN = 600
 
 /** The requirements of one section. In a `listed` one, each list item is a requirement, whatever its words. */
@@ -29,12 +29,22 @@ export function sectionRequirements(passages: readonly Passage[], leniency: Leni
   const scenario = new Scenario()
   let leadIns: LeadIn[] = []
   let inCriteria = false
-  for (const passage of passages) {
+  let group: Passage | undefined
+  for (const [index, passage] of passages.entries()) {
     if (passage.depth === 0) inCriteria = namesCriteria(passage.text)
     leadIns = leadIns.filter(({ depth }) => depth < passage.depth)
     const leadIn = passage.role === 'item' ? leadIns.at(-1) : undefined
-    const isEntry = passage.role === 'item' && (passage.depth === 1 || leadIn !== undefined)
-    const criterion = (listed || inCriteria) && isEntry && !scenario.opensWith(passage)
+    if (group && passage.depth <= group.depth) group = undefined
+    if (isGroupTitle(passage, passages[index + 1])) {
+      group = passage
+      continue
+    }
+    const grouped = group !== undefined && passage.depth === group.depth + 1
+    const isEntry = passage.role === 'item' && (passage.depth === 1 || grouped || leadIn !== undefined)
+    const named = passage.sentences[0]?.label !== undefined && /^\d/.test(passage.sentences[0].label)
+    const demanded = (listed || inCriteria) && isEntry && !scenario.opensWith(passage)
+    const criterion =
+      demanded || named || (isEntry && leniency !== 'capitals' && WHOLE_SCENARIO.test(passage.text.slice(0, 1000)))
     const found = statedIn(passage, leniencyIn(passage, leniency, criterion))
     if (found.length === 0) {
       const parent = leadIn?.draft
@@ -49,11 +59,26 @@ export function sectionRequirements(passages: readonly Passage[], leniency: Leni
     const [first] = found
     if (first && leadIn && first.line === passage.lines[0] && !first.text.startsWith(leadIn.text)) lean(first, leadIn)
     for (const draft of found) leanOnRow(draft, passage)
+    if (first && grouped && group) first.context ??= wordsOf(group)
     scenario.follow(passage, first)
     leadIns.push(...leadInOf(passage, found.at(-1), leadIn))
     for (const draft of found) drafts.add(draft)
   }
   return [...drafts]
+}
+
+/** "1. Card data source" with bullets under it names them, and demands nothing itself. */
+function isGroupTitle(passage: Passage, next: Passage | undefined): boolean {
+  if (passage.role !== 'item' || next?.role !== 'item' || next.depth <= passage.depth) return false
+  const text = wordsOf(passage)
+  const short = text.split(' ').length <= 6 && !/[.:：。,;?]$/.test(text) && !SPACELESS.test(text.slice(12))
+  return (
+    short &&
+    passage.sentences[0]?.label === undefined &&
+    !CONDITIONAL.test(text) &&
+    !namesCriteria(text) &&
+    !forceOf(text, 'any')
+  )
 }
 
 /** In a criterion or a labelled line, any modal word binds. */
@@ -69,7 +94,7 @@ function statedIn(passage: Passage, leniency: Leniency): Draft[] {
   for (const [index, { text, line, label }] of passage.sentences.entries()) {
     const force = forceOf(text, passage.role === 'heading' && leniency !== 'capitals' ? 'firm' : leniency)
     const last = drafts.at(-1)
-    if (force && !isBoilerplate(text) && text.length > SHORTEST_SENTENCE) {
+    if (force && !isBoilerplate(text) && (text.length > SHORTEST_SENTENCE || SPACELESS.test(text))) {
       const context = POINTS_BACK.test(text) ? passage.sentences[index - 1]?.text : undefined
       drafts.push({ ...force, text, line, label, context })
     } else if (last && leniency === 'any') {
@@ -84,9 +109,9 @@ function impliedBy(passage: Passage, criterion: boolean, leniency: Leniency): Dr
   const [first] = passage.sentences
   const labelled = first?.label !== undefined && passage.role !== 'heading' && leniency !== 'capitals'
   const text = wordsOf(passage)
-  const enoughWords = text.split(' ').length >= 3 || /[^\0-\u2e7f]{4}/.test(text)
+  const enoughWords = text.split(' ').length >= (passage.depth > 1 ? 2 : 3) || /[^\0-\u2e7f]{4}/.test(text)
   if (!first || !(criterion || labelled) || !enoughWords || text.endsWith(':') || isBoilerplate(text)) return []
-  if (WITHDRAWN.test(text)) return []
+  if (WITHDRAWN.test(text) || /[?？]$/.test(text)) return []
   if (passage.role === 'cell' && !/^[A-Z].{30}/.test(text)) return []
   return [{ level: 'MUST', confidence: 'medium', text, line: first.line, label: first.label }]
 }

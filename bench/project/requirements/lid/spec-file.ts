@@ -1,23 +1,14 @@
-import { InputError } from '../../files/index.js'
+import { InputError } from '../../../files/index.js'
+import type { Definition, Status } from '../definition.js'
+import { Outline } from '../prose/prose-unit.js'
+import { isExcluded } from '../prose/withdrawn.js'
 import { isNote, withoutNotes } from './notes.js'
 import { DEMAND, readSpecLine, type SpecLine } from './spec-line.js'
-
-export type Status = 'done' | 'gap' | 'deferred' | 'other'
-
-export interface Definition {
-  id: string
-  status: Status
-  marker: string | null
-  /** The requirement without notes and citations: all that the A direction gets. */
-  text: string
-  /** As written, with them. */
-  verbatim: string
-  spec: { file: string; startLine: number; endLine: number }
-}
 
 interface Item extends SpecLine {
   indent: number
   heading: boolean
+  retired: boolean
   startLine: number
   endLine: number
   /** The opening paragraph, then each sub-item. */
@@ -26,6 +17,9 @@ interface Item extends SpecLine {
 
 const STATUSES: Record<string, Status> = { x: 'done', '✅': 'done', '✓': 'done', '✔': 'done', '': 'gap', d: 'deferred' }
 const LONGEST_REQUIREMENT = 20_000
+/** The ID is struck through, or all that follows it. */
+const RETIRED =
+  /^[^A-Z~]{0,16}(?:\[.\] )?[*`]{0,2}~~(?!.*~~\W{1,6}[A-Z]+-[A-Z\d]+\b.*\bshall\b)|^.{0,60}?\d[a-z]?[*`]{0,2}:?\*{0,2} (?:[—–-] )?~~(?!.*~~.*\b(?:shall|must)\b)/
 const SUB_ITEM = /^(?:[-*+]|\d{1,4}[.)]) /
 const BLOCK_START = /^(?:#{1,6} |-{3}|\*{3}|[|>]|\*\*[^*]{1,60}(?:\*\*:|:\*\*))/
 
@@ -41,6 +35,7 @@ export function definitionsIn(markdown: string, file: string): Definition[] {
     }
     // Among marked requirements, an unmarked line that opens with an ID is mostly a remark about one.
     if (verbatim === '' || (marker === null && usesMarkers && !DEMAND.test(verbatim))) return []
+    if (item.retired) return []
     const status = marker === null ? 'other' : (STATUSES[marker.trim().toLowerCase()] ?? 'other')
     const text = statementOf(parts)
     return ids.map((id) => ({ id, status, marker, text, verbatim, spec: { file, startLine, endLine } }))
@@ -50,10 +45,11 @@ export function definitionsIn(markdown: string, file: string): Definition[] {
 /** The lines that look like requirements, but that no definition takes in. */
 export function unreadLines(markdown: string, definitions: readonly Definition[]): number[] {
   const lines = proseLines(markdown)
+  const withdrawn = withdrawnLines(lines)
   for (const { spec } of definitions) lines.fill('', spec.startLine - 1, spec.endLine)
   return lines.flatMap((line, index) => {
     const looksLikeOne = /^.{0,20}\[.\\?\]/.test(line) && /\bshall\b/i.test(line)
-    return looksLikeOne ? [index + 1] : []
+    return looksLikeOne && !RETIRED.test(line.trim()) && !withdrawn[index] ? [index + 1] : []
   })
 }
 
@@ -85,6 +81,7 @@ export function proseLines(markdown: string): string[] {
 
 function itemsIn(lines: string[]): Item[] {
   const items: Item[] = []
+  const withdrawn = withdrawnLines(lines)
   let open: Item | undefined
   lines.forEach((line, index) => {
     const text = line.trim().replace(/ {2,}/g, ' ')
@@ -96,7 +93,15 @@ function itemsIn(lines: string[]): Item[] {
     const start = wrapped ? null : readSpecLine(text)
     if (start && !(start.marker === null && open && indent > open.indent && !/\bshall\b/i.test(text))) {
       const heading = text.startsWith('#')
-      open = { ...start, indent, heading, startLine: index + 1, endLine: index + 1, parts: [start.text] }
+      open = {
+        ...start,
+        indent,
+        heading,
+        retired: RETIRED.test(text) || withdrawn[index] === true,
+        startLine: index + 1,
+        endLine: index + 1,
+        parts: [start.text],
+      }
       items.push(open)
     } else if (open && continues(open, text, indent, adjoins)) {
       const sameParagraph = adjoins && !SUB_ITEM.test(text) && !(isNote(text) && /^[*_>A-Z]/.test(text))
@@ -105,6 +110,19 @@ function itemsIn(lines: string[]): Item[] {
     } else open = undefined
   })
   return items
+}
+
+/** For each line, whether it stands under a heading such as "Removed" or "Out of scope". */
+function withdrawnLines(lines: readonly string[]): boolean[] {
+  const outline = new Outline()
+  let excluded = false
+  return lines.map((line) => {
+    const [, marks, title = ''] = /^(#{1,6}) +(.*)/.exec(line) ?? []
+    if (marks === undefined) return excluded
+    outline.enter(marks.length, title.replaceAll('*', '').trim())
+    excluded = isExcluded(outline.headings)
+    return excluded
+  })
 }
 
 function joined(paragraph: string | undefined, line: string): string {

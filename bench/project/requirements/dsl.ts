@@ -1,10 +1,9 @@
-import type { Level } from '../checklist.js'
-import { childOf, nameOf, type TreeNode } from '../source/tree.js'
-import type { FoundRequirement } from './found-requirement.js'
-import { forceOf } from './keywords.js'
-import { markdownUnits } from './markdown.js'
-import { extractRequirements } from './prose.js'
-import { splitSentences } from './sentences.js'
+import { childOf, nameOf, type TreeNode } from './source/tree.js'
+import type { FoundRequirement, Level } from './found-requirement.js'
+import { forceOf } from './prose/keywords.js'
+import { markdownUnits } from './prose/markdown.js'
+import { extractRequirements } from './prose/prose.js'
+import { splitSentences } from './prose/sentences.js'
 
 /** Lists whose entries are statements: each is a requirement, with or without a keyword. */
 const STATEMENTS = /^(?:requirements|invariants|tasks|steps|instructions|acceptance_criteria|constraints|rules)$/

@@ -1,8 +1,8 @@
 import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { InputError, kindOf, MEBIBYTE, readText } from '../../files/index.js'
-import { compareText } from '../../text/index.js'
+import { InputError, kindOf, MEBIBYTE, readText } from '../../../files/index.js'
+import { compareText } from '../../../text/index.js'
 import type { Spec } from './spec.js'
 
 const MAX_BYTES = 8 * MEBIBYTE

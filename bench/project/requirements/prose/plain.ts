@@ -8,6 +8,7 @@ const MODAL = /\b(?:MUST|SHALL|SHOULD|MAY|must|shall|should)\b/
 const UNDERLINE = /^ *(?:={3,}|-{3,})$/
 const CODE_LINE =
   /^(?:\/\/|\/\*|\*\/|[;#}] |[+|]|\}|[\w.[\]-]+ +[:+]?=\/? )|(?:[{}]|\*\/|\w\([^()]*\);)$|-{4}|={4}| \/\/ /
+const SAMPLE_OUTPUT = /^(?:\w*(?:Error|Exception)|ERROR|WARN(?:ING)?|Warning|FATAL|Usage):/
 const CODE_OPENS = /^ *(?:<CODE BEGINS>|```|~~~)/
 const CODE_CLOSES = /^ *(?:<CODE ENDS>|(?:```+|~~~+)$)/
 
@@ -38,6 +39,15 @@ export function plainUnits(source: string): ProseUnit[] {
     }
   }
   return units
+}
+
+/** Whether indented lines are sentences that demand something, and no code or sample output. */
+export function isProse(lines: readonly string[]): boolean {
+  const words = lines.map((line) => line.replace(BULLET, '').trim())
+  if (words.some((line) => CODE_LINE.test(line)) || SAMPLE_OUTPUT.test(words[0] ?? '')) return false
+  const text = words.join(' ')
+  if (!/^(?:[*_[]{0,2}[\p{Lu}\p{Lo}]|`)/u.test(text)) return false
+  return /MUST|SHALL|SHOULD|\bMAY\b/.test(text) || (MODAL.test(text) && /[.:]$/.test(text))
 }
 
 function paragraphsOf(lines: Line[]): Line[][] {

@@ -29,6 +29,24 @@ function joinFieldDefinition(sentences: Passage['sentences']): Passage['sentence
   return [{ ...first, text: `${first.text} ${second.text}` }, ...rest]
 }
 
+/** A paragraph whose lines each open with a label or a number, `FR-001:` or `2.1`, is one unit for each. */
+export function splitAtLabels(unit: ProseUnit): ProseUnit[] {
+  const opens = (line: string): boolean =>
+    /^\d+\.\d+\.? \p{Lu}/u.test(line) || (splitLabel(line).label !== undefined && /^\S+[:：]/.test(line))
+  if (unit.role !== 'paragraph' || !opens(unit.text)) return [unit]
+  const lines = unit.text.split('\n')
+  const starts = lines.flatMap((line, index) => (opens(line) || index === 0 ? [index] : []))
+  return starts.map((start, index) => ({
+    ...unit,
+    text: lines.slice(start, starts[index + 1]).join('\n'),
+    lines: unit.lines.slice(start, starts[index + 1]),
+  }))
+}
+
+export function lastLineOf({ lines }: ProseUnit): number {
+  return lines.at(-1) ?? 1
+}
+
 export function wordsOf({ sentences }: Passage): string {
   return sentences.map(({ text }) => text).join(' ')
 }

@@ -1,4 +1,4 @@
-import { ID } from './ids.js'
+import { ID } from '../ids.js'
 
 export interface SpecLine {
   /** Two when one item defines both, as in `**A-008** & **A-009**`. */
