@@ -47,15 +47,18 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
   const { ask, runs } = options
   if (files.length === 0) return withoutCode(subject)
   refuseTooMuch(subject, options.maxCode)
-  const { excerpts, ...stripping } = await strip(files, {
+  const { excerpts, ...stripping } = await strip([...files, ...(subject.context ?? [])], {
     ...options,
     text,
     ids: [id, ...siblings.map((sibling) => sibling.id)],
   })
-  const shown = excerpts.filter(({ stripped }) => stripped !== '')
+  const own = files.flatMap(({ regions }) => regions).length
+  const [shown = [], context = []] = [excerpts.slice(0, own), excerpts.slice(own)].map((some) =>
+    some.filter(({ stripped }) => stripped !== ''),
+  )
   if (shown.length === 0) return withoutCode(subject)
-  const listing = listingOf(shown)
-  const [a, b] = await runBothDirections(subject, shown, listing, options)
+  const listing = listingOf(shown, context)
+  const [a, b] = await runBothDirections(subject, { shown, context }, listing, options)
   const [judged, execution] = await allAnswered([
     pairFindings(ask, findingsOf('A', a, listing), findingsOf('B', b, listing)),
     executeIfWanted(subject, listing, a, options),
@@ -79,13 +82,13 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
 /** The two prompts here are all that the blind runs ever see. */
 function runBothDirections(
   { text, siblings }: Subject,
-  excerpts: Excerpt[],
+  { shown, context }: Record<'shown' | 'context', Excerpt[]>,
   listing: Listing,
   { ask, runs, description }: AuditOptions,
 ): Promise<[SettledDirection, SettledDirection]> {
   const evidence = { requirement: text, listing: listing.text, siblings }
-  const files = excerpts.map(({ file }) => file)
-  const strippedCode = excerpts.map(({ stripped }) => stripped)
+  const files = shown.map(({ file }) => file)
+  const strippedOf = (excerpts: Excerpt[]): string[] => excerpts.map(({ stripped }) => stripped)
   return allAnswered([
     runDirection(ask, {
       direction: 'A',
@@ -93,13 +96,18 @@ function runBothDirections(
       evidence,
       prompt: implementPrompt(text, codebaseLine(files, description)),
     }),
-    runDirection(ask, { direction: 'B', runs, evidence, prompt: reconstructPrompt(strippedCode) }),
+    runDirection(ask, {
+      direction: 'B',
+      runs,
+      evidence,
+      prompt: reconstructPrompt(strippedOf(shown), strippedOf(context)),
+    }),
   ])
 }
 
 /** The result of a requirement that no blind run looked at. */
 export function unaudited(
-  { id, segment, text, files, tests }: Subject,
+  { id, segment, text, files, tests, codeRemoved }: Subject,
   outcome: Audit['outcome'],
   reason: string | null,
 ): Audit {
@@ -119,11 +127,16 @@ export function unaudited(
     execution: { status: 'not-executed', reason: 'there was no reconstruction to run' },
     companion: null,
     notes: [],
+    ...(codeRemoved && { codeRemoved }),
   }
 }
 
 function withoutCode(subject: Subject): Audit {
-  const where = subject.tests.length > 0 ? 'Only tests carry its tag.' : 'No code carries its tag.'
+  const where = subject.codeRemoved
+    ? 'This change removed its code, or the tag on it.'
+    : subject.tests.length > 0
+      ? 'Only tests carry its tag.'
+      : 'No code carries its tag.'
   if (!isNegative(subject.text)) return unaudited(subject, 'coverage-gap', where)
   return {
     ...unaudited(subject, 'classified', `It asks for an absence. ${where}`),
@@ -133,8 +146,8 @@ function withoutCode(subject: Subject): Audit {
   }
 }
 
-export function codeSize({ files }: Subject): number {
-  const sizes = files.flatMap(({ source, regions }) => {
+export function codeSize({ files, context = [] }: Subject): number {
+  const sizes = [...files, ...context].flatMap(({ source, regions }) => {
     const lines = source.split('\n')
     return regions.map(({ startLine, endLine }) => lines.slice(startLine - 1, endLine).join('\n').length)
   })

@@ -9,7 +9,10 @@ const hasCounterexample: Test = ({ findings }) =>
   findings.some((finding) => finding.executed && isOpen(finding) && finding.kind !== 'arbitrary-choice')
 
 const CONDITIONS = new Map<string, Test>([
-  ['drift', (audit) => DRIFT.includes(audit.classification ?? '') || hasCounterexample(audit)],
+  [
+    'drift',
+    (audit) => DRIFT.includes(audit.classification ?? '') || hasCounterexample(audit) || audit.codeRemoved === true,
+  ],
   ['any', (audit) => audit.outcome !== 'error' && (audit.classification !== 'BD-COHERENT' || hasCounterexample(audit))],
   ['counterexample', hasCounterexample],
   ['coverage-gap', ({ outcome }) => outcome === 'coverage-gap'],

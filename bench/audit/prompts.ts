@@ -1,7 +1,7 @@
 import { codeBlock } from '../text/index.js'
 
 /** Every text that the audit sends. Raise the version with any change of wording. */
-export const PROMPTS_VERSION = 3
+export const PROMPTS_VERSION = 4
 
 export function implementPrompt(requirement: string, codebase: string): string {
   return `Codebase: ${codebase}
@@ -12,8 +12,12 @@ ${requirement}
 Write the plainest implementation of this requirement, as one self-contained function with no libraries. Do what it says and add nothing. Reply with one code block and nothing else: no comments, examples or tests.`
 }
 
-export function reconstructPrompt(regions: readonly string[]): string {
-  return `${regions.map((code) => codeBlock(code)).join('\n\n')}
+const CONTEXT = `Context: the function round the code, and the constants and helpers that it uses. Take values and conditions from here, but describe nothing else that it does.`
+
+export function reconstructPrompt(regions: readonly string[], context: readonly string[] = []): string {
+  const blocks = (codes: readonly string[]): string => codes.map((code) => codeBlock(code)).join('\n\n')
+  const background = context.length === 0 ? '' : `${CONTEXT}\n\n${blocks(context)}\n\nThe code to describe:\n\n`
+  return `${background}${blocks(regions)}
 
 Write the requirements that the code above implements, taken together, one to a line, the main one first, and no more than ten. Some names carry no meaning, so go by what the code does.
 Each is an English sentence in EARS syntax: it may open with "While …,", "When …," or, for something unwanted, "If …, then", and it goes on "the system shall …".

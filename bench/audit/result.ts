@@ -109,6 +109,8 @@ export const auditSchema = z.object({
   execution: executionSchema,
   /** For UNANNOTATABLE: a draft of the unwanted-behaviour requirement to add. */
   companion: z.string().nullable(),
+  /** With --changed: the change took away its last tagged code. */
+  codeRemoved: z.boolean().optional(),
   notes: z.array(z.string()),
 })
 export type Audit = z.infer<typeof auditSchema>

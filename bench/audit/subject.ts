@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import { InputError, readBytes } from '../files/index.js'
 import { fingerprint, groupBy } from '../text/index.js'
+import { contextFinder } from './context.js'
 import { decodeSource, LARGEST_SOURCE } from './inventory/files.js'
 import type { Inventory, Requirement } from './inventory/inventory.js'
 import { wholeFile, type Lines } from './inventory/regions.js'
@@ -26,14 +27,21 @@ export interface Subject {
   spec: Place | null
   design: string | null
   files: SourceFile[]
+  /** The function round its code, and the constants and helpers that its code uses. */
+  context?: SourceFile[]
+  /** The change under audit took away its last tagged code. */
+  codeRemoved?: boolean
   tests: Place[]
   siblings: Sibling[]
 }
 
 const MOST_SIBLINGS = 60
 
-export function subjectOf(requirement: Requirement, { root, requirements, segments }: Inventory): Subject {
-  const { id, segment, text, verbatim, spec, sites } = requirement
+export function subjectOf(
+  requirement: Requirement & Pick<Subject, 'codeRemoved'>,
+  { root, requirements, segments }: Inventory,
+): Subject {
+  const { id, segment, text, verbatim, spec, sites, codeRemoved } = requirement
   const production = sites.filter(({ test }) => !test)
   const files = [...groupBy(production, ({ file }) => file)].map(([file, regions]) => ({
     file,
@@ -42,7 +50,35 @@ export function subjectOf(requirement: Requirement, { root, requirements, segmen
   }))
   const tests = sites.filter(({ test }) => test).map(({ file, startLine, endLine }) => ({ file, startLine, endLine }))
   const design = segments.find(({ name }) => name === segment)?.design ?? null
-  return { id, segment, text, verbatim, spec, design, files, tests, siblings: siblingsOf(requirement, requirements) }
+  return {
+    id,
+    segment,
+    text,
+    verbatim,
+    spec,
+    design,
+    files,
+    codeRemoved,
+    tests,
+    siblings: siblingsOf(requirement, requirements),
+  }
+}
+
+export async function withContext(subjects: readonly Subject[], root: string): Promise<Subject[]> {
+  const contextOf = contextFinder(root)
+  const result: Subject[] = []
+  for (const subject of subjects) {
+    const places = await contextOf(
+      subject.files.flatMap(({ file, regions }) => regions.map((lines) => ({ file, ...lines }))),
+    )
+    const context = [...groupBy(places, ({ file }) => file)].map(([file, regions]) => ({
+      file,
+      source: decodeSource(readFileSync(join(root, file))),
+      regions: merged(regions),
+    }))
+    result.push({ ...subject, context })
+  }
+  return result
 }
 
 /** A requirement in words and the files, or `FILE:FROM-TO` ranges, that implement it. */
@@ -101,7 +137,7 @@ function merged(regions: Lines[]): Lines[] {
 
 /** Requirements that cite the same code, then the nearest in the same segment. */
 function siblingsOf(own: Requirement, all: Requirement[]): Sibling[] {
-  const position = all.indexOf(own)
+  const position = all.findIndex(({ id }) => id === own.id)
   const regions = own.sites.filter(({ test }) => !test)
   return all
     .map((other, index) => ({
@@ -109,7 +145,7 @@ function siblingsOf(own: Requirement, all: Requirement[]): Sibling[] {
       distance: Math.abs(index - position),
       tagged: other.sites.some((site) => !site.test && regions.some((region) => overlaps(site, region))),
     }))
-    .filter(({ other, tagged }) => other !== own && (tagged || other.segment === own.segment))
+    .filter(({ other, tagged }) => other.id !== own.id && (tagged || other.segment === own.segment))
     .toSorted((a, b) => Number(b.tagged) - Number(a.tagged) || a.distance - b.distance)
     .slice(0, MOST_SIBLINGS)
     .map(({ other, tagged }) => ({ id: other.id, text: other.text, tagged }))

@@ -8,13 +8,22 @@ export interface Listing {
   placeOf: (first: number, last: number) => Place
 }
 
-export function listingOf(excerpts: readonly Pick<Excerpt, keyof Place | 'code'>[]): Listing {
+type Shown = Pick<Excerpt, keyof Place | 'code'>
+
+const CONTEXT = ', as context: it counts only as far as the code above uses it or runs inside it'
+
+export function listingOf(excerpts: readonly Shown[], context: readonly Shown[] = []): Listing {
   let next = 1
-  const numbered = excerpts.map((excerpt) => {
+  const numbered = [...excerpts, ...context].map((excerpt, place) => {
     const from = next
     const lines = excerpt.code.split('\n').map((line, index) => (line.trim() === '' ? '' : `${from + index}| ${line}`))
     next += lines.length
-    return { ...excerpt, from, to: next - 1, text: [`(${excerpt.file})`, ...lines.filter(Boolean)].join('\n') }
+    return {
+      ...excerpt,
+      from,
+      to: next - 1,
+      text: [`(${excerpt.file}${place < excerpts.length ? '' : CONTEXT})`, ...lines.filter(Boolean)].join('\n'),
+    }
   })
   return {
     text: numbered.map(({ text }) => text).join('\n\n'),

@@ -10,7 +10,7 @@ import { moduleNames } from '../inventory/files.js'
 import { headOf } from '../provenance.js'
 import { hasLiveRecord, saveRecord, saveTest } from '../records.js'
 import type { Audit } from '../result.js'
-import type { Subject } from '../subject.js'
+import { withContext, type Subject } from '../subject.js'
 import type { CommandMeter } from '../../model/index.js'
 import { groupBy, listSome, secretRedactor } from '../../text/index.js'
 import { isolationFor } from '../../workspace/index.js'
@@ -30,7 +30,8 @@ export interface Job {
   confirmed: boolean
 }
 
-export async function runAudits(job: Job): Promise<ExitCode> {
+export async function runAudits(chosen: Job): Promise<ExitCode> {
+  const job = { ...chosen, subjects: await withContext(chosen.subjects, chosen.root) }
   const { flags, subjects, meter } = job
   const models = flags.mock || subjects.some(({ files }) => files.length > 0) ? await connect(flags, meter) : NO_MODEL
   const { sentence, ...estimate } = forecast(subjects, job.runs, models)

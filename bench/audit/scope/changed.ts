@@ -1,10 +1,11 @@
 import type { StructuredPatchHunk } from 'diff'
 import { git, resolveCommit } from '../../workspace/index.js'
-import { citationResolver } from '../../project/index.js'
+import { citationResolver, looksLikeTest } from '../../project/index.js'
+import { contextFinder } from '../context.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
 import { tagsIn } from '../inventory/tags.js'
 import type { Place } from '../result.js'
-import { overlaps } from '../subject.js'
+import { overlaps, type Subject } from '../subject.js'
 
 const DIFF = [
   '-c',
@@ -25,17 +26,22 @@ const DIFF = [
 /** A removed Markdown line that continued a list item: `-  and retry once.`, but not `-  - [x] NEXT-002`. */
 const DELETED_CONTINUATION = /^-(?:[ \t]+(?![ \t]|[-*+] .?\[)|\p{L})/u
 
-/** The requirements whose text, code or tests differ between the working tree and the point where it left `ref`. */
-export async function touchedSince(ref: string, { root, requirements }: Inventory): Promise<Requirement[]> {
+export type Touched = Requirement & Pick<Subject, 'codeRemoved'>
+
+/** The requirements whose text, code, context or tests differ between the working tree and the point where it left `ref`. */
+export async function touchedSince(ref: string, { root, requirements }: Inventory): Promise<Touched[]> {
   const commit = await resolveCommit(root, ref)
   const base = await git(['merge-base', commit, 'HEAD'], { cwd: root }).catch(() => commit)
   const diff = await git([...DIFF, base.trim(), '--', '.'], { cwd: root })
   const untracked = (await git(['ls-files', '-z', '--others', '--exclude-standard'], { cwd: root })).split('\0')
-  const { changes, removed } = await readDiff(diff)
+  const { changes, removed, removedFromCode } = await readDiff(diff)
   const places = [...changes, ...untracked.map((file) => ({ file, startLine: 1, endLine: Infinity }))]
   const resolve = citationResolver(requirements.map(({ id }) => id))
-  const untagged = new Set(tagsIn(removed).flatMap(({ citations }) => citations.flatMap(resolve)))
-  return requirements.filter(({ id, spec, sites }) => {
+  const citedIn = (text: string): Set<string> =>
+    new Set(tagsIn(text).flatMap(({ citations }) => citations.flatMap(resolve)))
+  const [untagged, lostCode] = [citedIn(removed), citedIn(removedFromCode)]
+  const isChanged = (place: Place): boolean => places.some((change) => overlaps(place, change))
+  const isTouched = ({ id, spec, sites }: Requirement): boolean => {
     // Deleting a region's first or last line leaves the change just outside it, so the region grows by half a line
     // at each end. It does not grow above its tag.
     const code = sites.map(({ file, startLine, endLine, tagLine }) => ({
@@ -43,22 +49,32 @@ export async function touchedSince(ref: string, { root, requirements }: Inventor
       startLine: Math.min(startLine - 0.5, tagLine),
       endLine: endLine + 0.5,
     }))
-    const own = [spec, ...code]
-    return untagged.has(id) || own.some((place) => places.some((change) => overlaps(place, change)))
-  })
+    return untagged.has(id) || [spec, ...code].some(isChanged)
+  }
+  const contextOf = contextFinder(root)
+  const touched: Touched[] = []
+  for (const requirement of requirements) {
+    const production = requirement.sites.filter(({ test }) => !test)
+    if (production.length === 0 && lostCode.has(requirement.id)) touched.push({ ...requirement, codeRemoved: true })
+    else if (isTouched(requirement) || (await contextOf(production)).some(isChanged)) touched.push(requirement)
+  }
+  return touched
 }
 
 /** The changed lines, numbered as in the new files, and the text that was removed from code. */
-async function readDiff(diff: string): Promise<{ changes: Place[]; removed: string }> {
+async function readDiff(diff: string): Promise<{ changes: Place[]; removed: string; removedFromCode: string }> {
   const { parsePatch } = await import('diff')
   const files = parsePatch(diff)
   const changes = files.flatMap(({ newFileName = '', hunks }) =>
     newFileName.startsWith('b/') ? hunks.map((hunk) => placeOf(hunk, newFileName.slice(2))) : [],
   )
-  const removed = files
-    .filter(({ oldFileName }) => !oldFileName?.endsWith('.md'))
-    .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith('-'))))
-  return { changes, removed: removed.map((line) => line.slice(1).trimEnd()).join('\n') }
+  const removedFrom = (keep: (file: string) => boolean): string =>
+    files
+      .filter(({ oldFileName = '' }) => !oldFileName.endsWith('.md') && keep(oldFileName.slice(2)))
+      .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith('-'))))
+      .map((line) => line.slice(1).trimEnd())
+      .join('\n')
+  return { changes, removed: removedFrom(() => true), removedFromCode: removedFrom((file) => !looksLikeTest(file)) }
 }
 
 /** A deletion lies between two lines: one after line 7 is at 7.5. */
