@@ -14,7 +14,7 @@ const RUN_FILES = new Set([
   'report.html',
   'diff-repair-report.json',
 ])
-const NEVER_SEARCHED = new Set(['.git', 'node_modules', 'site-packages', '__pycache__'])
+export const NEVER_SEARCHED: ReadonlySet<string> = new Set(['.git', 'node_modules', 'site-packages', '__pycache__'])
 const HEAD_BYTES = 200
 
 /**

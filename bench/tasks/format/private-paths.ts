@@ -1,10 +1,9 @@
-import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs'
-import { basename, dirname, join, relative, resolve } from 'node:path'
+import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { dirname, join, relative, resolve } from 'node:path'
 import picomatch from 'picomatch'
 import { kindOf, MEBIBYTE } from '../../files/index.js'
-import { DEFAULT_IGNORED, isInside } from '../../workspace/index.js'
-import { earlierRunsIn } from './earlier-runs.js'
-import { leftOutOf } from './left-out.js'
+import { attempt, gitIgnoreOf, holdsKey, isInside, trackedPaths } from '../../workspace/index.js'
+import { earlierRunsIn, NEVER_SEARCHED } from './earlier-runs.js'
 import type { IntentTask } from './format.js'
 import { benchPath } from './load.js'
 import { benchPathsIn } from './placeholders.js'
@@ -50,11 +49,19 @@ export function leftoversIn(folder: string): string[] {
   return found
 }
 
+const SETTINGS_FILE = /^\.(?:env|npmrc|yarnrc|pypirc|netrc|dev\.vars)/
+
 function ignoredSettingsIn(folder: string): string[] {
-  return leftOutOf(folder, { include: [], ignored: DEFAULT_IGNORED, omit: [] })
-    .filter((path) => basename(path).startsWith('.'))
-    .map((path) => join(folder, path))
-    .filter((path) => lstatSync(path).isFile())
+  const [isIgnored, isTracked] = [gitIgnoreOf(folder), trackedPaths()]
+  const search = (inner: string): string[] =>
+    (attempt(() => readdirSync(join(folder, inner), { withFileTypes: true })) ?? []).flatMap((entry) => {
+      const path = join(inner, entry.name)
+      if (entry.isDirectory()) return NEVER_SEARCHED.has(entry.name) ? [] : search(path)
+      if (!entry.isFile() || !SETTINGS_FILE.test(entry.name)) return []
+      const isPrivate = holdsKey(folder, path) || (isIgnored(path, false) && !isTracked(join(folder, path)))
+      return isPrivate ? [join(folder, path)] : []
+    })
+  return search('')
 }
 
 function expand(path: string): string[] {
