@@ -1,10 +1,24 @@
 /** A report as plain data. Every string in it is literal text: the renderers do all the escaping. */
 
-export type Span = string | { code: string } | { strong: string }
+import type { TrialAddress } from './address.js'
+
+export type Span = string | { code: string } | { strong: string } | { link: string; to: TrialAddress }
 export type Text = string | Span[]
 
 export const code = (text: string): Span[] => [{ code: text }]
 export const strong = (text: string): Span[] => [{ strong: text }]
+
+/** Words that open a trial on the page. A record will do as the address. */
+export const trialLink = (text: string, { suite, task, arm, repeat }: TrialAddress): Span[] => [
+  { link: text, to: { suite, task, arm, repeat } },
+]
+
+/** The words alone, as a terminal shows them. */
+export function plainText(text: Text): string {
+  const words = (span: Span): string =>
+    typeof span === 'string' ? span : 'code' in span ? span.code : 'strong' in span ? span.strong : span.link
+  return [text].flat().map(words).join('')
+}
 
 /** A sentence with spans in it: rich`See ${code(path)}.` */
 export function rich(literals: TemplateStringsArray, ...values: Text[]): Span[] {

@@ -4,10 +4,12 @@ export {
   joined,
   list,
   paragraph,
+  plainText,
   rich,
   strong,
   table,
   textBlock,
+  trialLink,
   type Block,
   type Document,
   type ForestRow,
@@ -17,6 +19,7 @@ export {
   type Text,
   type Tone,
 } from './blocks.js'
+export type { TrialAddress } from './address.js'
 export { renderHtml } from './html.js'
 export { markdownOf, renderMarkdown } from './markdown.js'
 export type { GridTask, TrialGrid } from './trial-grid.js'

@@ -1,4 +1,5 @@
 import { codeBlock, escapeMarkdown, inlineCode, markdownTable } from '../text/index.js'
+import { trialFragment } from './address.js'
 import type { Block, Document, ListItem, Span, Text } from './blocks.js'
 
 export function renderMarkdown({ opening, blocks }: Document): string {
@@ -71,6 +72,8 @@ function inline(text: Text): string {
 }
 
 function span(part: Span): string {
+  if (typeof part !== 'string' && 'link' in part)
+    return `[${escapeMarkdown(part.link)}](report.html${trialFragment(part.to)})`
   if (typeof part !== 'string') return 'code' in part ? inlineCode(part.code) : `**${escapeMarkdown(part.strong)}**`
   // Escaping trims, and the spaces around a span must stay.
   if (part.trim() === '') return part && ' '

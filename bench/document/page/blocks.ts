@@ -1,3 +1,4 @@
+import { trialFragment } from '../address.js'
 import type { Block, ListItem, Text } from '../blocks.js'
 import type { GridTask, TrialGrid } from '../trial-grid.js'
 import { badge, button, element, headerRow } from './dom.js'
@@ -73,6 +74,7 @@ function open(task: GridTask | undefined, around: Surroundings): void {
 function inline(text: Text): (string | HTMLElement)[] {
   return [text].flat().map((span) => {
     if (typeof span === 'string') return span
+    if ('link' in span) return element('a', { href: trialFragment(span.to) }, [span.link])
     return 'code' in span ? element('code', {}, [span.code]) : element('strong', {}, [span.strong])
   })
 }
