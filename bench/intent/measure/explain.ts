@@ -1,0 +1,55 @@
+import { z } from 'zod'
+import type { Trajectory } from '../../agents/index.js'
+import type { Explanation, MissKind, TrialEnd } from '../../experiment/index.js'
+import { sum } from '../../stats/index.js'
+import type { Checked, Work } from '../../tasks/index.js'
+import { linesChangedIn, toolUseOf } from './behaviour.js'
+import { partingOf, type Parting } from './last-words.js'
+
+/** What a trial left. One that ended early lacks the later parts. */
+export interface Evidence {
+  trajectory: Trajectory
+  work: Work | undefined
+  checked: Checked | undefined
+}
+
+/** What compilers and loaders say. A `SyntaxError` about JSON is thrown by code that did load. */
+const LOAD_ERROR =
+  /\b(?:SyntaxError\b(?!.*JSON)|IndentationError|TabError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|Failed to (?:load url|resolve import|parse source)|Transform failed|PARSE_ERROR|ERROR collecting|Test suite failed to run|error TS1\d{3}\b|COMPILATION ERROR|could not compile)|\[(?:build|setup) failed\]/
+
+const usesSchema = z.record(z.string(), z.number())
+
+export function explainTrial(evidence: Evidence, end: TrialEnd): Explanation {
+  const { trajectory, work } = evidence
+  const steps = trajectory.stepsOf('agent')
+  const parting = partingOf(steps)
+  const uses = (key: string): number | null => {
+    const counts = usesSchema.safeParse(end.detail?.[key]).data
+    return counts ? sum(Object.values(counts)) : null
+  }
+  return {
+    miss: end.passed ? undefined : missOf(evidence, end, parting),
+    behaviour: {
+      ...toolUseOf(steps, trajectory.hadTools),
+      linesChanged: work ? linesChangedIn(work.diff) : null,
+      skillUses: uses('skillUses'),
+      mcpUses: uses('mcpUses'),
+      falseClaim: parting ? Number(parting.claimsSuccess && !end.passed && !end.timedOut) : null,
+    },
+  }
+}
+
+function missOf({ work, checked }: Evidence, { timedOut, metrics }: TrialEnd, parting: Parting | undefined): MissKind {
+  if (timedOut) return 'timed-out'
+  const failed = checked?.checks.filter(({ passed }) => !passed) ?? []
+  if (failed.some((check) => 'tampering' in check && check.tampering !== undefined)) return 'tampered'
+  if (!work) return 'other'
+  const idle = work.changed.length === 0
+  // "Shall I go ahead?" stops an agent that has done nothing. After a change it is a courtesy.
+  if (parting?.asks || (idle && parting?.offers && !parting.claimsSuccess)) return 'asked'
+  if (idle) return 'no-change'
+  if (work.unintended.length > 0) return 'out-of-scope'
+  if (failed.length === 0) return 'other'
+  if (failed.some(({ output }) => LOAD_ERROR.test(output))) return 'does-not-load'
+  return metrics['targetsFixed'] === 1 ? 'broke-tests' : 'targets-fail'
+}
