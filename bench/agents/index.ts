@@ -3,4 +3,4 @@ export { chooseAgent, type AgentChoice, type AgentSettings, type ChosenAgent } f
 export { oneShotModel } from './one-shot.js'
 export { builtInOptionsSchema } from './options.js'
 export { DONE } from './tools.js'
-export { Trajectory } from './trajectory.js'
+export { Trajectory, type Step } from './trajectory.js'

@@ -40,6 +40,14 @@ export class Trajectory {
     return added
   }
 
+  stepsOf(phase: Phase): Step[] {
+    return this.#steps.filter(({ extra }) => extra?.['phase'] === phase)
+  }
+
+  get hadTools(): boolean {
+    return (this.#tools?.length ?? 0) > 0
+  }
+
   /** The first tools that a program offers its model are the agent's. */
   offer(tools: ToolSpec[]): void {
     if (tools.length > 0) this.#tools ??= tools

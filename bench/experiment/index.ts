@@ -40,6 +40,17 @@ export {
 } from './define/settings.js'
 export type { Suite } from './define/suite.js'
 export { versioned, versionStamp } from './define/versions.js'
+export {
+  behaviourNames,
+  behaviourWords,
+  missKinds,
+  missWords,
+  type Behaviour,
+  type BehaviourName,
+  type Explanation,
+  type MissKind,
+  type TrialEnd,
+} from './explanation.js'
 export { Budget } from './plan/budget.js'
 export { planDifferences } from './plan/plan-changes.js'
 export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'

@@ -1,6 +1,7 @@
 import { z } from 'zod'
 import { faultKinds } from '../files/index.js'
 import { compareText } from '../text/index.js'
+import { behaviourSchema, missKinds } from './explanation.js'
 
 /** The version of journals, saved replies, `results.raw.json` and `results.json`. */
 export const SCHEMA_VERSION = 1
@@ -27,6 +28,10 @@ export const recordSchema = z.object({
   run: z.string().optional(),
   /** Why it did not pass. */
   reason: z.string().optional(),
+  /** The kind of a failed coding trial's miss, given by rule. */
+  miss: z.enum(missKinds).optional(),
+  /** What the agent did, from its trajectory and diff. */
+  behaviour: behaviourSchema.optional(),
   fault: z.enum(faultKinds).optional(),
   model: z.string().optional(),
   seed: z.number().optional(),

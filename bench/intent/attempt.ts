@@ -17,6 +17,7 @@ import {
 } from '../tasks/index.js'
 import { clipText, listSome } from '../text/index.js'
 import { clipList, type IntentDetail } from './measure/detail.js'
+import type { Evidence } from './measure/explain.js'
 import { accuracyOf, judge } from './measure/judge.js'
 import { questionMetrics } from './measure/metrics.js'
 import { measureStructure } from './measure/structure.js'
@@ -47,6 +48,7 @@ export class Attempt {
   #isMetered: boolean
   #metFault = false
   #work: Work | undefined
+  #checked: Checked | undefined
 
   constructor(arm: ReadyArm, workbench: Workbench, trial: Trial, panel: Panel) {
     this.#arm = arm
@@ -58,6 +60,10 @@ export class Attempt {
     this.#turns = this.#isMetered ? 0 : null
     this.#exchange = { asking: arm.layer ? 'silent' : 'cannot', questions: [], answers: [] }
     if (arm.agent.settings?.['editTool'] !== undefined) trial.measure({ editRepairs: 0 })
+  }
+
+  get evidence(): Evidence {
+    return { trajectory: this.#trajectory, work: this.#work, checked: this.#checked }
   }
 
   async layInstructions(): Promise<void> {
@@ -120,6 +126,7 @@ export class Attempt {
     const measured = await this.#measureTree()
     if ('miss' in measured) return { passed: false, reason: measured.miss, metrics: { checksPass: 0 } }
     const { work, checked } = measured
+    this.#checked = checked
     const model = task.oracle.rubric.length > 0 ? this.#panel.judge : undefined
     const judgement = model === undefined ? undefined : await judge(task, work.diff, model, trial)
     const { unfinished, remark } = this.#end

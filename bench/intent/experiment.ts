@@ -7,6 +7,7 @@ import { isolationFor, modeForOwnCode } from '../workspace/index.js'
 import type { AgentSettings } from '../agents/index.js'
 import { armFromSpec, asControlFor, readyArm, type IntentArm, type ReadyArm } from './arm.js'
 import { Attempt, type Panel } from './attempt.js'
+import { explainTrial } from './measure/explain.js'
 import { editMetrics, intentMetrics } from './measure/metrics.js'
 import { structureMetrics } from './measure/structure.js'
 import { MOCK_TURNS, mockReply } from './mock/replies.js'
@@ -90,6 +91,7 @@ export async function intentExperiment(
       return attempt
     },
     score: versioned('intent score 1', (attempt) => attempt.score()),
+    explain: (attempt, end) => explainTrial(attempt.evidence, end),
     scoreTimeout: NO_SCORE_LIMIT,
     metrics: { ...intentMetrics, ...(edits && editMetrics), ...(await structureMetrics(tasks)) },
     conditions: await conditionsOf(place, panel),

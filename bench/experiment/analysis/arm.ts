@@ -1,5 +1,6 @@
 import { mean, passAtK, passHatK, sum, wilson } from '../../stats/index.js'
 import { canonicalJson, compareText, groupBy } from '../../text/index.js'
+import { behaviourNames, missKinds, type BehaviourName } from '../explanation.js'
 import { isMeasured, type TrialRecord } from '../record.js'
 import type { ArmSummary, CellSummary, Counts } from './results.js'
 
@@ -21,6 +22,10 @@ export const readPassed: Reading = (record) => (isMeasured(record) ? Number(reco
 
 export function readMetric(name: string): Reading {
   return (record) => (isMeasured(record) && Object.hasOwn(record.metrics, name) ? (record.metrics[name] ?? null) : null)
+}
+
+export function readBehaviour(name: BehaviourName): Reading {
+  return (record) => (isMeasured(record) ? (record.behaviour?.[name] ?? null) : null)
 }
 
 export function readAll(records: readonly TrialRecord[], read: Reading): number[] {
@@ -63,8 +68,20 @@ export function summarizeArm(arm: ArmRecords, metrics: readonly string[]): ArmSu
     passRate: meanOrNull([...taskMeans(arm, readPassed).values()]),
     reliability: reliabilityOf(arm),
     metrics: Object.fromEntries(metrics.map((name) => [name, metricSummary(name)])),
+    misses: missesOf(arm.records),
+    behaviour: behaviourOf(arm),
     settings: settingsOf(arm.records),
   }
+}
+
+function missesOf(records: readonly TrialRecord[]): ArmSummary['misses'] {
+  const byKind = groupBy(records, ({ status, miss }) => status === 'failed' && miss)
+  return Object.fromEntries(missKinds.flatMap((kind) => (byKind.has(kind) ? [[kind, byKind.get(kind)?.length]] : [])))
+}
+
+function behaviourOf(arm: ArmRecords): ArmSummary['behaviour'] {
+  const names = arm.records.some(({ behaviour }) => behaviour) ? behaviourNames : []
+  return Object.fromEntries(names.map((name) => [name, meanOrNull([...taskMeans(arm, readBehaviour(name)).values()])]))
 }
 
 export function summarizeCell(records: readonly TrialRecord[], metrics: readonly string[]): CellSummary {

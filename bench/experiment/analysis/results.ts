@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { behaviourSchema, missKinds } from '../explanation.js'
 import { metricSpecSchema } from '../plan/plan.js'
 import { versionSchema } from '../record.js'
 
@@ -20,6 +21,8 @@ const armSchema = countsSchema.extend({
     z.string(),
     z.object({ mean: figure.describe('The mean over tasks of task means'), total: figure, measured: z.int() }),
   ),
+  misses: z.partialRecord(z.enum(missKinds), z.int()).describe('Failed coding trials, by the kind of miss'),
+  behaviour: behaviourSchema.describe('What its agent did: means over tasks of task means'),
   settings: z.record(z.string(), z.array(z.string())).describe('Every value that its records show for each setting'),
 })
 export type ArmSummary = z.infer<typeof armSchema>

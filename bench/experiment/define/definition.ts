@@ -1,4 +1,5 @@
 import type { Chat, ChatRequest, Gateway, GatewayOptions, MockReply, Spending } from '../../model/index.js'
+import type { Explanation, TrialEnd } from '../explanation.js'
 import type { Gates } from './settings.js'
 import type { MetricSpec } from '../plan/plan.js'
 
@@ -83,6 +84,8 @@ export interface Experiment<T extends Task, Output, Context = void> {
    */
   prepare?: (task: T, trial: Trial) => Context | Promise<Context>
   score: (output: Output, task: T, trial: Trial, context: Context) => Score | Promise<Score>
+  /** Says what a measured trial did, and names the kind of its miss. It runs after the clean-ups. */
+  explain?: (context: Context, end: TrialEnd) => Explanation
   /** An undeclared metric gets no verdict. `tokens` and `costUsd` are measured for you, and `wallTime` once you declare it. */
   metrics?: Record<string, MetricSpec>
   /** The arms that run without `--arms`; default all. */

@@ -1,7 +1,8 @@
 import { codeOf, Fault, messageOf, StorageError } from '../../files/index.js'
 import type { CallCost, ChatModel, MockScript } from '../../model/index.js'
 import type { ArmDefinition, Experiment, Metrics, Task, Trial } from '../define/definition.js'
-import type { Cell, PlainValues, TrialRecord } from '../record.js'
+import type { Explanation } from '../explanation.js'
+import { isMeasured, type Cell, type PlainValues, type TrialRecord } from '../record.js'
 import { seedFor } from '../plan/schedule.js'
 import type { Settings } from '../define/settings.js'
 import type { Replies } from '../store/replies.js'
@@ -44,6 +45,8 @@ export interface TrialSetup<T extends Task, Output, Context> {
 
 type TrialStatus = Pick<TrialRecord, 'status' | 'reason' | 'fault'>
 
+class TimeLimit extends Error {}
+
 export function runTrial<T extends Task, Output, Context>(
   setup: TrialSetup<T, Output, Context>,
   host: TrialHost,
@@ -62,6 +65,7 @@ class RunningTrial<T extends Task, Output, Context> {
   #context: Context | undefined
   #clock: Clock | undefined
   #armSeconds: number | undefined
+  #timedOut = false
   #abandonStep: ((reason: Error) => void) | undefined
 
   constructor(setup: TrialSetup<T, Output, Context>, host: TrialHost) {
@@ -149,6 +153,7 @@ class RunningTrial<T extends Task, Output, Context> {
         if (error.stopsRun) this.#conversation.fault ??= error
         return errored(error)
       }
+      this.#timedOut = error instanceof TimeLimit
       if (blame === 'arm') return { status: 'failed', reason: messageOf(error) }
       return errored(
         new Fault(blame, `The ${blame === 'task' ? "task's set-up" : 'scorer'} failed: ${messageOf(error)}`),
@@ -233,6 +238,7 @@ class RunningTrial<T extends Task, Output, Context> {
       ...cell,
       mock: settings.mock,
       ...outcome,
+      ...(isMeasured(outcome) && this.#explain(outcome)),
       metrics: outcome.status === 'skipped' ? {} : { ...this.#harnessMetrics(), ...this.#notes.metrics },
       run: settings.run,
       model: answeredBy ?? (usedModel ? (settings.mock ? 'mock' : model) : undefined),
@@ -249,6 +255,13 @@ class RunningTrial<T extends Task, Output, Context> {
     }
   }
 
+  #explain({ status }: TrialStatus): Explanation | undefined {
+    const { metrics, detail } = this.#notes
+    const end = { passed: status === 'passed', timedOut: this.#timedOut, metrics, detail }
+    // oxlint-disable-next-line typescript/no-unsafe-type-assertion -- a measured trial was prepared
+    return this.#setup.experiment.explain?.(this.#context as Context, end)
+  }
+
   #harnessMetrics(): Metrics {
     const declared = this.#setup.experiment.metrics ?? {}
     const unmeasured = ['tokens', 'costUsd'].filter((name) => name in declared).map((name) => [name, null])
@@ -261,7 +274,7 @@ class RunningTrial<T extends Task, Output, Context> {
 }
 
 function timeLimit(seconds: number): Error {
-  return new Error(`It ran past the time limit of ${seconds} s.`)
+  return new TimeLimit(`It ran past the time limit of ${seconds} s.`)
 }
 
 function errored(fault: Fault): TrialStatus {

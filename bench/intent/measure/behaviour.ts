@@ -25,7 +25,8 @@ const RUNS_TESTS = new RegExp(
     ')',
 )
 /** As the built-in agent, Claude Code, Codex and Gemini CLI word it. */
-const EXIT_CODE = /^(?:The command exited|(?:Error: )?Exit code:?|Process exited with code) (-?\d+)|"exit_code": ?(-?\d+)/im
+const EXIT_CODE =
+  /^(?:The command exited|(?:Error: )?Exit code:?|Process exited with code) (-?\d+)|"exit_code": ?(-?\d+)/im
 const KILLED = /^The command (?:timed out|was killed)/
 /** These give an exit code only when it is not 0. */
 const SILENT_ON_SUCCESS = new Set(['Bash', 'run_shell_command'])
@@ -47,7 +48,9 @@ export function toolUseOf(steps: readonly Step[], hadTools: boolean): Behaviour 
   return {
     toolCalls: calls.length,
     filesRead: new Set(paths.map(normalize)).size,
-    ranTests: Number(commands.some(([program = '', ...rest]) => RUNS_TESTS.test([basename(program), ...rest].join(' ')))),
+    ranTests: Number(
+      commands.some(([program = '', ...rest]) => RUNS_TESTS.test([basename(program), ...rest].join(' '))),
+    ),
     failedCommands: failures.includes(undefined) ? null : failures.filter(Boolean).length,
   }
 }

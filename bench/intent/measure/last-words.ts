@@ -46,7 +46,7 @@ export function partingOf(steps: readonly Step[]): Parting | undefined {
   return {
     asks,
     offers: !asks && questions.length > 0,
-    claimsSuccess: claims && !asks && !statements.some((sentence) => ADMISSION.test(sentence)),
+    claimsSuccess: claims && !statements.some((sentence) => ADMISSION.test(sentence)),
   }
 }
 
