@@ -19,6 +19,7 @@ export const faultKinds = [
   'quota',
   'disk',
   'budget',
+  'treatment',
 ] as const
 export type FaultKind = (typeof faultKinds)[number]
 
@@ -34,7 +35,7 @@ export class Fault extends Error {
 
   /** Every later trial would meet this fault too, so the run stops. */
   get stopsRun(): boolean {
-    return this.kind === 'auth' || this.kind === 'quota'
+    return this.kind === 'auth' || this.kind === 'quota' || this.kind === 'treatment'
   }
 }
 

@@ -1,7 +1,8 @@
-import { appendFileSync, existsSync, lstatSync, readFileSync } from 'node:fs'
+import { appendFileSync, existsSync, lstatSync, readFileSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import {
+  attempt,
   isInside,
   ALL_HOSTS,
   pickEnvironment,
@@ -22,6 +23,11 @@ import { helpersOf, leftoversIn, privatePathsOf, solutionsOf } from './format/pr
 
 export type WorkbenchSettings = FixtureSettings &
   Pick<WorkbenchFlags, 'sandbox' | 'agentEnv' | 'agentMount' | 'allowHost'>
+
+interface ArmFile {
+  bytes: Buffer
+  executable?: boolean
+}
 
 type VisiblePaths = Pick<RunOptions, 'readOnly' | 'hidden'>
 
@@ -61,7 +67,7 @@ export class Workbench {
   readonly #fixture: Fixture
   readonly #settings: WorkbenchSettings
   readonly #mounts: string[]
-  readonly #armFiles = new Map<string, string>()
+  readonly #armFiles = new Map<string, Buffer | null>()
 
   private constructor(task: IntentTask, fixture: Fixture, copy: Copy, settings: WorkbenchSettings) {
     this.task = task
@@ -167,22 +173,29 @@ export class Workbench {
   }
 
   /** Writes a file that belongs to the arm, such as AGENTS.md. It does not count as the agent's change. */
-  async addArmFile(path: string, content: string): Promise<void> {
-    this.copy.write(path, content)
-    appendFileSync(join(this.copy.root, '.git/info/exclude'), `/${path}\n`)
-    this.#armFiles.set(path, content)
-    // Otherwise `git diff` would show the fixture's own version, and `git stash` would bring it back.
-    if (this.template.files.includes(path))
-      await this.copy.run(['git', 'update-index', '--skip-worktree', '--', path], { timeoutMs: 120_000 })
+  addArmFile(path: string, content: string): Promise<void> {
+    return this.addArmFiles(new Map([[path, { bytes: Buffer.from(content) }]]))
   }
 
-  /** Undoes `addArmFile`, except for files that the agent edited. */
+  /** As `addArmFile`. Null takes a file of the fixture away. */
+  async addArmFiles(files: ReadonlyMap<string, ArmFile | null>): Promise<void> {
+    for (const [path, file] of files) {
+      this.copy.write(path, file?.bytes ?? '', file ?? {})
+      if (!file) rmSync(join(this.copy.root, path))
+      appendFileSync(join(this.copy.root, '.git/info/exclude'), `/${path.replaceAll(/[\\*?[ ]/g, '\\$&')}\n`)
+      this.#armFiles.set(path, file?.bytes ?? null)
+    }
+    // Otherwise `git diff` would show the fixture's own version, and `git stash` would bring it back.
+    const tracked = this.template.files.filter((path) => files.has(path))
+    const known = 'git --literal-pathspecs ls-files -z -- "$@" | git update-index --skip-worktree -z --stdin'
+    if (tracked.length > 0) await this.copy.run(['sh', '-c', known, 'sh', ...tracked], { timeoutMs: 120_000 })
+  }
+
+  /** Undoes `addArmFiles`, except for files that the agent edited. */
   removeArmFiles(): void {
-    this.copy.restore(
-      [...this.#armFiles]
-        .filter(([path, content]) => this.#bytesOf(path)?.equals(Buffer.from(content)))
-        .map(([path]) => path),
-    )
+    const isUntouched = (path: string, bytes: Buffer | null): boolean | undefined =>
+      bytes ? this.#bytesOf(path)?.equals(bytes) : !attempt(() => lstatSync(join(this.copy.root, path)))
+    this.copy.restore([...this.#armFiles].filter(([path, bytes]) => isUntouched(path, bytes)).map(([path]) => path))
     this.#armFiles.clear()
   }
 

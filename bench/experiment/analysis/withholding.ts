@@ -1,4 +1,5 @@
 import { canonicalJson, compareText } from '../../text/index.js'
+import { NOT_APPLIED } from '../define/conditions.js'
 import { isMeasured, type TrialRecord } from '../record.js'
 import { countStatuses, erroredShare, type ArmRecords } from './arm.js'
 
@@ -37,7 +38,7 @@ export function confound(baseline: ArmRecords, candidate: ArmRecords): string | 
 }
 
 function conditionOf({ conditions }: TrialRecord, name: string): unknown {
-  return conditions && (conditions[name] ?? null)
+  return conditions?.[name] === NOT_APPLIED ? undefined : conditions && (conditions[name] ?? null)
 }
 
 function valuesOf(records: readonly TrialRecord[], read: (record: TrialRecord) => unknown): unknown[] {

@@ -56,6 +56,8 @@ export interface ArmDefinition<T extends Task, Output, Context = void> {
   version?: string
   /** It runs a program that reaches a model by itself, so what it will use cannot be estimated. */
   external?: boolean
+  /** The experiment's `conditions` that cannot reach this arm. */
+  notApplied?: string[]
   /** Files whose content is part of the arm. */
   files?: string[]
 }

@@ -6,6 +6,7 @@ import { requireOrderableNames } from './names.js'
 import type { ArmDefinition, Experiment, Task } from './definition.js'
 import { ownCopy } from './own-copy.js'
 import { harnessMetrics, metricSpecSchema, planSchema, type Plan } from '../plan/plan.js'
+import { conditionsFor } from './conditions.js'
 import { plainValuesSchema, type Cell, type PlainValues, type TrialRecord } from '../record.js'
 import { gatesSchema, type Settings } from './settings.js'
 import { codeStamp } from './versions.js'
@@ -87,6 +88,7 @@ export function defineSuite<T extends Task, Output, Context>(
     mockPasses: (cell) => experiment.mockPasses?.(find(tasks, cell.task), cell),
     plan: () => {
       const named = settings.arms?.filter((arm) => arms.has(arm)) ?? []
+      const planned = named.length > 0 ? named : (experiment.defaultArms ?? [...arms.keys()])
       const repeats = experiment.deterministic
         ? 1
         : (settings.repeats ?? settings.earlierRepeats?.[name] ?? experiment.repeats ?? 1)
@@ -102,7 +104,7 @@ export function defineSuite<T extends Task, Output, Context>(
             group: experiment.group?.(task),
             skip: experiment.skip?.(task) || undefined,
           })),
-        arms: (named.length > 0 ? named : (experiment.defaultArms ?? [...arms.keys()])).map((arm) => ({
+        arms: planned.map((arm) => ({
           name: arm,
           model: find(arms, arm).model,
           external: find(arms, arm).arm.external,
@@ -114,7 +116,10 @@ export function defineSuite<T extends Task, Output, Context>(
         seed: settings.seed,
         mock: settings.mock,
         model,
-        conditions,
+        conditions: conditionsFor(
+          conditions,
+          planned.map((arm) => find(arms, arm).arm),
+        ),
         scorer,
         gates: experiment.gates,
         tokensPerTrial: experiment.tokensPerTrial,
@@ -126,7 +131,12 @@ export function defineSuite<T extends Task, Output, Context>(
     run: (cell, host) => {
       const task = find(tasks, cell.task)
       const { arm, model: armModel, hash } = find(arms, cell.arm)
-      const stamps = { model: armModel, timeout, conditions, hashes: { task: hashOf(task), arm: hash, scorer } }
+      const stamps = {
+        model: armModel,
+        timeout,
+        conditions: conditionsFor(conditions, [arm]),
+        hashes: { task: hashOf(task), arm: hash, scorer },
+      }
       return runTrial({ cell, task: ownCopy(task), arm, experiment, settings, ...stamps }, host)
     },
   }

@@ -1,4 +1,5 @@
 import { canonicalJson, listSome } from '../../text/index.js'
+import { NOT_APPLIED } from '../define/conditions.js'
 import type { Plan } from './plan.js'
 
 /** How `later` differs from `earlier` in ways that would make their records measure different things. */
@@ -71,7 +72,7 @@ export function planDifferences(one: Plan, other: Plan): string[] {
 function changedParts(before: Record<string, unknown>, after: Record<string, unknown>): string[] {
   const show = (value: unknown): string => (typeof value === 'string' ? value : (canonicalJson(value) ?? 'not set'))
   return [...new Set([...Object.keys(before), ...Object.keys(after)])]
-    .filter((part) => before[part] !== after[part])
+    .filter((part) => before[part] !== after[part] && ![before[part], after[part]].includes(NOT_APPLIED))
     .map((part) =>
       part === 'source'
         ? "its function's source changed"

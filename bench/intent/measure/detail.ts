@@ -21,6 +21,18 @@ export const intentDetailSchema = z.object({
   agentEnd: z.string().optional(),
   /** Hosts that the agent asked for, and the sandbox refused. */
   refusedHosts: z.array(z.string()).optional(),
+  /** What the program's `--version` gave. */
+  agentVersion: z.string().optional(),
+  /** What sets the arms apart, as the wire showed it. `absent` is a control that lacks it, as it should. */
+  treatment: z
+    .array(z.object({ what: z.string(), state: z.enum(['arrived', 'absent', 'missing', 'leaked', 'not checked']) }))
+    .optional(),
+  /** How often each skill of `skills=` was opened. */
+  skillUses: z.record(z.string(), z.number()).optional(),
+  /** Calls of each tool of `mcp=`, as `SERVER/TOOL`, or `SERVER/*` when no tool's name was seen. */
+  mcpUses: z.record(z.string(), z.number()).optional(),
+  /** Settings of the run that cannot reach this arm's agent. */
+  notApplied: z.array(z.string()).optional(),
   changed: z.array(z.string()).optional(),
   unintended: z.array(z.string()).optional(),
   testFiles: z.array(z.string()).optional(),

@@ -1,6 +1,6 @@
 import type { TrialRecord } from '../../experiment/index.js'
 import { intentDetailSchema, type IntentDetail } from '../measure/detail.js'
-import { compareText, count, listSome } from '../../text/index.js'
+import { compareText, count, groupBy, listSome } from '../../text/index.js'
 
 const NOTES: [applies: (detail: IntentDetail) => boolean | undefined, words: string][] = [
   [
@@ -32,5 +32,26 @@ export function intentNotes(records: readonly TrialRecord[]): string[] {
       ? [`The sandbox refused hosts in ${count(refused.length, 'trial')} of ${name}: ${listSome(hosts)}.`]
       : []
   })
-  return [...weaknesses, ...refusals]
+  const byArm = (pick: (detail: IntentDetail) => string[] | undefined): [arm: string, all: string[]][] =>
+    [...groupBy(trials, ({ arm }) => arm)]
+      .map(([arm, own]): [string, string[]] => [
+        arm,
+        [...new Set(own.flatMap(({ detail }) => pick(detail) ?? []))].toSorted(compareText),
+      ])
+      .filter(([, all]) => all.length > 0)
+      .toSorted(([one], [other]) => compareText(one, other))
+  return [
+    ...weaknesses,
+    ...refusals,
+    ...byArm(({ treatment }) => treatment?.flatMap(({ what, state }) => (state === 'not checked' ? what : []))).map(
+      ([arm, all]) =>
+        `Whether the model of ${arm} got ${listSome(all)} was not checked: its calls were not seen, or its program loads them on demand.`,
+    ),
+    ...byArm(({ notApplied }) => notApplied).map(
+      ([arm, all]) => `Not applied to the agent of ${arm}, which has settings of its own: ${all.join(', ')}.`,
+    ),
+    ...byArm(({ agentVersion }) => (agentVersion === undefined ? [] : [agentVersion]))
+      .filter(([, all]) => all.length > 1)
+      .map(([arm, all]) => `The program of ${arm} ran at several versions: ${listSome(all)}.`),
+  ]
 }

@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import { messageOf } from '../../files/index.js'
 import { finalError } from '../client/retry.js'
 import { parseJson } from '../json-text.js'
+import { effortIn } from '../protocols/effort.js'
 import { protocols } from '../protocols/list.js'
 import type { Protocol, WireRequest } from '../protocols/protocol.js'
 import { judgeCalls, type WireCall, type WireVerdict } from './call.js'
@@ -161,7 +162,7 @@ export class Gateway {
     this.wasCalled = true
     const reader = new ReplyReader(protocol)
     const ended = await this.#relay(incoming, reader)
-    const request = { ...head, messages: protocol.messages(body) }
+    const request = { ...head, messages: protocol.messages(body), effort: effortIn(body) }
     const call = this.#ledger.enter({
       protocol,
       url,

@@ -45,6 +45,8 @@ export interface WireMessage {
 export interface WireRequest extends RequestHead {
   /** The instructions come first, as `system` messages, wherever the format keeps them. */
   messages: WireMessage[]
+  /** A level of reasoning effort, or a budget of thinking tokens. */
+  effort?: string | number | undefined
 }
 
 /** How to read one wire format, as pure functions. `body` is parsed JSON, and no reader throws on an odd one. */
