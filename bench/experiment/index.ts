@@ -54,8 +54,9 @@ export {
 export { Budget } from './plan/budget.js'
 export { planDifferences } from './plan/plan-changes.js'
 export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'
+export { openSpendingLink } from './plan/spending-link.js'
 export { estimateCost, requireModelFor, type CostEstimate } from './plan/preflight.js'
-export { planWork, startingSettings } from './plan/work.js'
+export { planWork, startingSettings, spentOn } from './plan/work.js'
 export { blocksWithout, cellsOf, countTrials, inRunningOrder, type TrialGroup } from './plan/schedule.js'
 export {
   cellKey,

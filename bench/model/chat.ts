@@ -13,6 +13,10 @@ export const assistantMessageSchema = z.looseObject({
       }),
     )
     .optional(),
+  /** The same reply in a format other than Chat Completions. `of` is a hash of the fields above. */
+  received: z
+    .object({ protocol: z.string(), items: z.array(z.record(z.string(), z.unknown())), of: z.string() })
+    .optional(),
 })
 export type AssistantMessage = z.infer<typeof assistantMessageSchema>
 

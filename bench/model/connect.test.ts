@@ -25,8 +25,8 @@ test.each([
 })
 
 test('an exact URL stays as it is, and a login in it becomes a header', () => {
-  const { url, authorization, secrets } = requireBackend({}, { baseUrl: 'http://me:p%40ss@h/complete', exactUrl: true })
-  expect([url.href, authorization]).toEqual(['http://h/complete', `Basic ${btoa('me:p@ss')}`])
+  const { url, headers, secrets } = requireBackend({}, { baseUrl: 'http://me:p%40ss@h/complete', exactUrl: true })
+  expect([url.href, headers.authorization]).toEqual(['http://h/complete', `Basic ${btoa('me:p@ss')}`])
   expect(secrets).toContain('p@ss')
 })
 

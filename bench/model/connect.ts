@@ -31,7 +31,7 @@ export function connectModel(options: ModelOptions): ChatModel {
   const { env = process.env, temperature, maxTokens, extraBody } = options
   if (options.mock) return mockModel(options.script)
   return new ModelClient({
-    backend: requireBackend(env, options),
+    backendOf: (model) => requireBackend(env, { ...options, model }),
     defaults: { model: options.model ?? defaultModelName(env), temperature, maxTokens, extraBody },
     timeoutMs: 1000 * (options.requestTimeout ?? defaultRequestTimeout(env)),
     concurrency: options.concurrency ?? Infinity,

@@ -85,10 +85,11 @@ function lookUp(model: string, url: string | undefined): Tariff {
       ...(usage.cacheWrite && { cache_write_tokens: usage.cacheWrite }),
       ...(usage.cacheWriteHour && { cache_write_1h_tokens: usage.cacheWriteHour }),
     }
-    if (host) return table.calcPrice(tokens, model, { providerId: host.id })
-    // Gateways and agent CLIs write the provider before the model.
-    const [, providerId, name] = /^([\w-]+)\/(.+)$/.exec(model) ?? []
-    return table.calcPrice(tokens, name ?? model, { providerId })
+    // The provider may be written before the model.
+    const [, providerId, name = model] = /^(?:direct:)?([\w-]+)\/(.+)$/.exec(model) ?? []
+    if (!host) return table.calcPrice(tokens, name, { providerId })
+    const at = { providerId: host.id }
+    return table.calcPrice(tokens, model, at) ?? table.calcPrice(tokens, name, at)
   }
   const listed = calculate({ prompt: 0, completion: 0 })
   if (!listed) return () => null

@@ -50,7 +50,7 @@ export async function connect(flags: AuditFlags, meter: CommandMeter): Promise<M
     const env = pickEnvironment([...(commandEnv ?? []), 'ANTHROPIC_MODEL', 'ANTHROPIC_BASE_URL'])
     return live(oneShotModel({ ...program, model, prices, passEnv: commandEnv }), { command, model, env })
   }
-  const { url } = requireBackend()
+  const { url } = requireBackend(process.env, { model })
   const shaping = { maxTokens, temperature, extraBody: Object.keys(extraBody ?? {}).length > 0 ? extraBody : undefined }
   const chat = connectModel({ mock: false, model, prices, concurrency, ...shaping })
   return live(chat, { endpoint: url.origin + url.pathname, query: url.search, ...shaping })

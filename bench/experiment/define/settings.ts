@@ -68,6 +68,8 @@ export const settingsSchema = sharedSettingsSchema.extend({
   shard: shardSchema.optional(),
   /** What the run spent before this process or batch, which counts against its budgets. */
   spent: z.object({ tokens: z.number(), costUsd: z.number() }).default({ tokens: 0, costUsd: 0 }),
+  /** On a queue worker, the name of the link through which spending is shared with the run. */
+  spendingLink: z.string().optional(),
   /** When to start no more trials, in milliseconds since 1970. */
   stopAt: z.number().optional(),
   /** A run folder whose saved replies answer every call. */

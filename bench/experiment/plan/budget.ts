@@ -68,6 +68,12 @@ export class Budget {
       throw unpricedBudget(model ?? 'a call that names no model', ', or use --budget-tokens')
   }
 
+  /** Takes in what the run's other workers have spent. */
+  raiseTo(total: Amount): void {
+    this.spent.tokens = Math.max(this.spent.tokens, total.tokens)
+    this.spent.costUsd = Math.max(this.spent.costUsd, total.costUsd)
+  }
+
   chargedTo(trial: string): Amount | undefined {
     return this.#running.get(trial)
   }

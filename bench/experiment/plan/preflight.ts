@@ -23,19 +23,27 @@ function callsModel({ mock, replay }: Settings): boolean {
 
 /** Stops a live run at once when a suite says that it needs a model and none is set. */
 export function requireModelFor(plans: readonly Plan[], settings: Settings): void {
-  if (callsModel(settings) && plans.some(({ tokensPerTrial = 0 }) => tokensPerTrial > 0)) requireBackend()
+  if (!callsModel(settings)) return
+  for (const plan of plans.filter(({ tokensPerTrial = 0 }) => tokensPerTrial > 0)) {
+    const models = modelsOf(plan, settings)
+    for (const model of models.length > 0 ? models : [plan.model]) requireBackend(process.env, { model })
+  }
+}
+
+/** The models that our own client will call. A condition names the judge as `MODEL (PROMPT VERSION)`. */
+function modelsOf({ arms, tokensPerTrial, conditions }: Plan, { options }: Settings): string[] {
+  const ofArms = tokensPerTrial === 0 ? [] : arms.flatMap(({ model, external }) => (external ? [] : [model]))
+  const judge = /^(.+) \(.+\)$/.exec(String(conditions?.['judge']))?.[1]
+  return [...ofArms, judge ?? options['judgeModel'], options['userModel']].filter((model) => typeof model === 'string')
 }
 
 /** A budget in dollars can be kept only where every model has a price. A program's model is known from its first request. */
 export function requirePrices(plans: readonly Plan[], settings: Settings): void {
   if (!callsModel(settings) || settings.budgetUsd === undefined) return
-  const ofArms = plans.flatMap(({ arms, tokensPerTrial }) =>
-    tokensPerTrial === 0 ? [] : arms.flatMap(({ model, external }) => (external ? [] : [model])),
-  )
-  const models = [...ofArms, settings.options['judgeModel'], settings.options['userModel']]
-  const unpriced = models.find((model) => typeof model === 'string' && costOf(model, 1, settings) === null)
-  if (typeof unpriced !== 'string') return
-  throw unpricedBudget(unpriced, ', or use --budget-tokens')
+  const unpriced = plans
+    .flatMap((plan) => modelsOf(plan, settings))
+    .find((model) => costOf(model, 1, settings) === null)
+  if (unpriced !== undefined) throw unpricedBudget(unpriced, ', or use --budget-tokens')
 }
 
 export function estimateCost(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): CostEstimate {

@@ -7,7 +7,7 @@ import { isMeasured } from '../record.js'
 import type { Plan } from '../plan/plan.js'
 import { blocksWithout, countTrials } from '../plan/schedule.js'
 import { renderedFiles, runFiles } from './files.js'
-import { Journal, readJournal, type RunData } from './journal.js'
+import { Journal, readJournal, UNFINISHED, type RunData } from './journal.js'
 import { mendLastLine } from './lines.js'
 import { filesInTheWay, moveAttachments, requireOwnRunFiles, runAttachments } from './ownership.js'
 import { holdsRun, readRun } from './read-runs.js'
@@ -28,7 +28,8 @@ export function requireFinished(folder: string, shown = folder): void {
   requireOwnRunFiles(shown)
   if (!existsSync(join(folder, runFiles.journal))) return
   const { plans, records } = readJournal(folder)
-  const left = countTrials(blocksWithout(records, plans))
+  const ended = records.filter(({ reason }) => reason !== UNFINISHED)
+  const left = countTrials(blocksWithout(ended, plans))
   if (left === 0 || !(records.some(isMeasured) || existsSync(join(folder, runFiles.replies)))) return
   throw new InputError(
     `${shown} holds an unfinished run, with ${count(left, 'trial')} to go. Add --resume to finish it, or --fresh to move it aside and start again.`,

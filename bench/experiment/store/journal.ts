@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { parseJson } from '../../files/index.js'
 import { planSchema, type Plan } from '../plan/plan.js'
-import { recordSchema, SCHEMA_VERSION, versionSchema, type TrialRecord } from '../record.js'
+import { cellKey, recordSchema, SCHEMA_VERSION, versionSchema, type TrialRecord } from '../record.js'
 import { runFiles } from './files.js'
 import { LineWriter, wholeLines } from './lines.js'
 
@@ -12,10 +12,14 @@ export interface RunData {
   records: TrialRecord[]
 }
 
+export const UNFINISHED = 'The run stopped before this trial ended.'
+
 const lineSchema = z.object({
   schemaVersion: versionSchema,
   plans: z.array(planSchema).default([]),
   record: recordSchema.optional(),
+  /** A running trial's bill so far. It stands as its record if no other follows before the run is resumed. */
+  unfinished: recordSchema.optional(),
 })
 
 export class Journal {
@@ -25,7 +29,7 @@ export class Journal {
     this.#writer = new LineWriter(join(folder, runFiles.journal))
   }
 
-  append(entry: { plans: readonly Plan[] } | { record: TrialRecord }): void {
+  append(entry: { plans: readonly Plan[] } | { record: TrialRecord } | { unfinished: TrialRecord }): void {
     this.#writer.append({ schemaVersion: SCHEMA_VERSION, ...entry })
   }
 
@@ -39,10 +43,16 @@ export function readJournal(folder: string): RunData {
   const path = join(folder, runFiles.journal)
   const plans = new Map<string, Plan>()
   const records: TrialRecord[] = []
+  const open = new Map<string, TrialRecord>()
   for (const { text, number } of wholeLines(path)) {
-    const { plans: planned, record } = parseJson(text, lineSchema, path, number)
-    for (const plan of planned) plans.set(plan.suite, plan)
+    const { plans: planned, record, unfinished } = parseJson(text, lineSchema, path, number)
+    for (const plan of planned) {
+      plans.set(plan.suite, plan)
+      for (const [trial, cut] of open) if (cut.suite === plan.suite && open.delete(trial)) records.push(cut)
+    }
+    if (unfinished) open.set(cellKey(unfinished), unfinished)
+    if (record && open.size > 0) open.delete(cellKey(record))
     if (record) records.push(record)
   }
-  return { plans: [...plans.values()], records }
+  return { plans: [...plans.values()], records: [...records, ...open.values()] }
 }

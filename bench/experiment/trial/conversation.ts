@@ -25,7 +25,7 @@ export interface ConversationParts {
   cell: Cell
   /** The model for requests that name none. */
   modelName: string
-  model: () => ChatModel
+  model: (name: string) => ChatModel
   /** Absent for the mock, whose replies are not worth saving. */
   replies: Replies | undefined
   meter: TrialBill
@@ -35,6 +35,8 @@ export interface ConversationParts {
   /** Throws when no call to this model may start. */
   admit: (model: string | undefined, url: string | undefined) => void
   charge: (cost: CallCost) => void
+  /** Called when the bill has grown. */
+  onBilled: () => void
 }
 
 /** One trial's model calls: saved, replayed, metered, and kept off the arm's clock while they wait. */
@@ -64,6 +66,7 @@ export class Conversation {
     try {
       const reply = await this.#answer(request, paused ? undefined : this.#parts.clock())
       meter.add(purpose, spendingOf(reply))
+      this.#parts.onBilled()
       if (byArm && purpose !== 'user') this.sent ??= reply.sent
       return reply
     } catch (error) {
@@ -98,6 +101,7 @@ export class Conversation {
         charge: (cost, wasted) => {
           meter.addUnsaved(wasted ? 'waste' : 'agent', cost)
           charge(cost)
+          this.#parts.onBilled()
         },
       },
     )
@@ -135,7 +139,7 @@ export class Conversation {
 
   async #call(request: Request, clock: Clock | undefined): Promise<{ reply: ChatReply; ms: number }> {
     const { meter, signal, charge } = this.#parts
-    const model = this.#parts.model()
+    const model = this.#parts.model(request.model)
     const started = performance.now()
     clock?.callOpened()
     try {
@@ -147,6 +151,7 @@ export class Conversation {
       const reply = await chargedCall(model, request, options, (cost, wasted) => {
         if (wasted) meter.addUnsaved('waste', cost)
         charge(cost)
+        if (wasted) this.#parts.onBilled()
       })
       return { reply, ms: Math.max(0, Math.round(performance.now() - started - reply.waitedMs)) }
     } finally {

@@ -6,6 +6,7 @@ import { isMeasured, type Cell, type PlainValues, type TrialRecord } from '../re
 import { seedFor } from '../plan/schedule.js'
 import type { Settings } from '../define/settings.js'
 import type { Replies } from '../store/replies.js'
+import { UNFINISHED } from '../store/journal.js'
 import { Clock } from './clock.js'
 import { Conversation } from './conversation.js'
 import { TrialBill } from './meter.js'
@@ -22,11 +23,13 @@ export interface TrialHost {
   onHalt: (stop: (reason: Error) => void) => () => void
   readonly halted: boolean
   halt: (cause: Error) => void
-  model: (timeout: number, script: MockScript | undefined) => ChatModel
+  model: (timeout: number, script: MockScript | undefined, name: string) => ChatModel
   replies: Replies | undefined
   /** Throws when no call to this model may start. */
   admitCall: (model: string | undefined, url: string | undefined) => void
   charge: (cell: Cell, cost: CallCost) => void
+  /** Keeps the record that stands if the process dies now. `unsaved` says that it holds spending that no saved reply has. */
+  keepUnfinished: (record: () => TrialRecord, unsaved: boolean) => void
   /** Saves the files and returns their paths. */
   attach: (cell: Cell, files: Map<string, string>) => string[] | undefined
 }
@@ -78,13 +81,15 @@ class RunningTrial<T extends Task, Output, Context> {
       cell,
       signal,
       modelName: setup.model,
-      model: () => host.model(timeout, mock && ((request) => mock(request, task, this.#trial, this.#context))),
+      model: (name) =>
+        host.model(timeout, mock && ((request) => mock(request, task, this.#trial, this.#context)), name),
       replies: host.replies,
       meter: this.#meter,
       clock: () => this.#clock,
       settings,
       admit: (model, url) => host.admitCall(model, url),
       charge: (charge) => host.charge(cell, charge),
+      onBilled: () => this.#keepBill(),
     })
     this.#trial = {
       arm: cell.arm,
@@ -102,6 +107,7 @@ class RunningTrial<T extends Task, Output, Context> {
       spend: (purpose, spending) => {
         this.#meter.addUnsaved(purpose, spending)
         host.charge(cell, spending)
+        this.#keepBill()
       },
       measure: (metrics) => this.#notes.measure(metrics),
       describe: (detail) => this.#notes.describe(detail),
@@ -121,7 +127,7 @@ class RunningTrial<T extends Task, Output, Context> {
     await this.#cleanUp()
     // A program's calls are saved nowhere else, and a budget must not forget them.
     if (cutShort && this.#conversation.answeredBy !== undefined)
-      return this.#record({ status: 'errored', reason: 'The run stopped before this trial ended.' })
+      return this.#record({ status: 'errored', reason: UNFINISHED })
     if (cutShort) return undefined
     const { fault } = this.#conversation
     if (fault?.stopsRun) this.#host.halt(fault)
@@ -229,7 +235,17 @@ class RunningTrial<T extends Task, Output, Context> {
     }
   }
 
+  #keepBill(): void {
+    const record = (): TrialRecord => this.#plainRecord({ status: 'errored', reason: UNFINISHED })
+    this.#host.keepUnfinished(record, this.#meter.unsaved !== undefined)
+  }
+
   #record(outcome: TrialStatus): TrialRecord {
+    const attachments = this.#host.attach(this.#setup.cell, this.#notes.attachments)
+    return { ...this.#plainRecord(outcome), attachments, detail: this.#notes.detail }
+  }
+
+  #plainRecord(outcome: TrialStatus): TrialRecord {
     const { cell, settings, arm, model, hashes } = this.#setup
     const { isolation = 'none', ...conditions } = this.#setup.conditions
     const { sent, answeredBy } = this.#conversation
@@ -250,8 +266,6 @@ class RunningTrial<T extends Task, Output, Context> {
       bill: this.#meter.bill,
       unsaved: outcome.status === 'errored' ? this.#meter.unsaved : undefined,
       replayed: settings.replay === undefined ? undefined : true,
-      attachments: this.#host.attach(cell, this.#notes.attachments),
-      detail: this.#notes.detail,
     }
   }
 

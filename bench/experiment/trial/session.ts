@@ -10,6 +10,7 @@ import {
 } from '../../model/index.js'
 import { mapStrings, secretRedactor } from '../../text/index.js'
 import { Budget } from '../plan/budget.js'
+import { openSpendingLink, type SpendingLink } from '../plan/spending-link.js'
 import type { Plan } from '../plan/plan.js'
 import { cellKey, isMeasured, type Cell, type TrialRecord } from '../record.js'
 import { cellsOf, type TrialGroup } from '../plan/schedule.js'
@@ -28,7 +29,9 @@ export class Session implements TrialHost {
   readonly replies: Replies | undefined
   readonly #journal: Journal | undefined
   readonly #budget: Budget
-  readonly #models = new Map<number, ChatModel>()
+  readonly #models = new Map<string, ChatModel>()
+  readonly #link: SpendingLink | undefined
+  readonly #running = new Set<string>()
   readonly #haltListeners = new Set<(reason: Error) => void>()
   readonly #admissions = new WeakMap<TrialGroup, Promise<boolean>>()
   #lastAdmission = Promise.resolve(true)
@@ -42,6 +45,11 @@ export class Session implements TrialHost {
     this.#journal = settings.out === undefined ? undefined : new Journal(settings.out)
     this.#budget = new Budget(settings)
     this.replies = openReplies(settings, blocks)
+    if (settings.spendingLink !== undefined)
+      this.#link = openSpendingLink(
+        settings.spendingLink,
+        (news) => 'total' in news && this.#budget.raiseTo(news.total),
+      )
   }
 
   get halted(): boolean {
@@ -65,6 +73,7 @@ export class Session implements TrialHost {
     let record: TrialRecord | undefined
     try {
       if (!(await this.#admit(block)) || this.halted) return undefined
+      this.#running.add(cellKey(cell))
       const made = await suite.run(cell, this)
       record = made && withoutSecrets(made)
       if (record?.bill?.tokens === null || (record?.bill?.costUsd === null && this.settings.budgetUsd !== undefined))
@@ -76,6 +85,7 @@ export class Session implements TrialHost {
       this.halt(error)
       return undefined
     } finally {
+      this.#running.delete(cellKey(cell))
       this.#budget.close(cellKey(cell), record !== undefined && isMeasured(record))
       this.#onTrialEnd?.()
     }
@@ -91,10 +101,10 @@ export class Session implements TrialHost {
     return () => this.#haltListeners.delete(stop)
   }
 
-  model(timeout: number, script: MockScript | undefined): ChatModel {
+  model(timeout: number, script: MockScript | undefined, name: string): ChatModel {
     if (this.settings.mock) return mockModel(script)
-    const model = this.#models.get(timeout) ?? this.#connect(timeout)
-    this.#models.set(timeout, model)
+    const model = this.#models.get(`${timeout} ${name}`) ?? this.#connect(timeout, name)
+    this.#models.set(`${timeout} ${name}`, model)
     return model
   }
 
@@ -111,6 +121,24 @@ export class Session implements TrialHost {
     this.#budget.charge(cellKey(cell), charge)
   }
 
+  keepUnfinished(make: () => TrialRecord, unsaved: boolean): void {
+    const { mock, replay, budgetUsd, budgetTokens } = this.settings
+    // Saved replies are billed when they are used again, so only a budget or a worker's death could lose them.
+    const couldBeLost = unsaved || this.#link !== undefined || (budgetUsd ?? budgetTokens) !== undefined
+    if (mock || replay !== undefined || !couldBeLost) return
+    const record = withoutSecrets(make())
+    // Code that was given up on may still spend, after the trial's real record.
+    if (!this.#running.has(cellKey(record))) return
+    const unfinished = { ...record, budgeted: this.#budget.chargedTo(cellKey(record)) }
+    this.#link?.send({ unfinished })
+    try {
+      this.#journal?.append({ unfinished })
+    } catch (error) {
+      if (!(error instanceof StorageError)) throw error
+      this.halt(error)
+    }
+  }
+
   attach(cell: Cell, files: Map<string, string>): string[] | undefined {
     const { out } = this.settings
     if (out === undefined || files.size === 0) return undefined
@@ -120,10 +148,11 @@ export class Session implements TrialHost {
   close(): void {
     this.#journal?.close()
     this.replies?.close()
+    this.#link?.close()
   }
 
-  #connect(timeout: number): ChatModel {
-    const { model, temperature, maxTokens, extraBody, prices } = this.settings
+  #connect(timeout: number, model: string): ChatModel {
+    const { temperature, maxTokens, extraBody, prices } = this.settings
     try {
       // A request that outlasts the whole trial's limit has stalled.
       const requestTimeout = this.settings.requestTimeout ?? Math.min(timeout, defaultRequestTimeout())

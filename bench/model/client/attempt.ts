@@ -20,16 +20,16 @@ export function attempter(backend: Backend, timeoutMs: number, env: NodeJS.Proce
     try {
       const response = await post(json, signal)
       const { text, value } = redaction.body(response.text)
-      const outcome = readResponse(backend.protocol, { ...response, text }, value, turn)
+      const outcome = readResponse(backend, { ...response, text }, value, turn)
       return 'failure' in outcome ? redacted(outcome.failure) : outcome
     } catch (error) {
       signal?.throwIfAborted()
-      return redacted(networkFailure(error, timeoutMs))
+      return redacted(networkFailure(error, timeoutMs, backend.variables))
     }
   }
 }
 
-function networkFailure(error: unknown, timeoutMs: number): Failure {
+function networkFailure(error: unknown, timeoutMs: number, { baseUrl }: Backend['variables']): Failure {
   if (error instanceof Stall) {
     const message = `gave no answer within ${timeoutMs / 1000} s. For a slow model, raise INTENTBENCH_REQUEST_TIMEOUT.`
     return { cause: 'stalled', message, billable: true }
@@ -38,11 +38,11 @@ function networkFailure(error: unknown, timeoutMs: number): Failure {
   if (NO_CONNECTION.test(code)) {
     return {
       cause: 'unreachable',
-      message: `cannot be reached (${code}). Check OPENAI_BASE_URL, and that the server runs.`,
+      message: `cannot be reached (${code}). Check ${baseUrl}, and that the server runs.`,
     }
   }
   if (BAD_TLS.test(code)) {
-    const cure = 'Check http or https in OPENAI_BASE_URL; NODE_EXTRA_CA_CERTS adds a private authority.'
+    const cure = `Check http or https in ${baseUrl}; NODE_EXTRA_CA_CERTS adds a private authority.`
     return { cause: 'rejected', message: `gave no secure connection (${code}). ${cure}` }
   }
   return { cause: 'passing', message: `broke off: ${messageOf(error)}`, billable: true }

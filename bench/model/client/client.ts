@@ -13,7 +13,8 @@ import { TruncationWatch } from './truncation.js'
 type Request = ChatRequest & { model: string }
 
 interface ClientSettings {
-  backend: Backend
+  /** Throws when the model's provider is not set up. */
+  backendOf: (model: string) => Backend
   defaults: Pick<Request, 'model' | 'temperature' | 'maxTokens' | 'extraBody'>
   timeoutMs: number
   concurrency: number
@@ -22,9 +23,18 @@ interface ClientSettings {
   warn: (message: string) => void
 }
 
+/** The way to one model. */
+interface Endpoint extends Backend {
+  attempt: SendOnce
+}
+
+/** How OpenAI says that a model, or its use of tools, needs the other protocol. */
+const NEEDS_RESPONSES = /v1\/responses|responses api|reasoning_effort.*does not support .none/i
+
 /** One call on its way through its attempts. */
 interface Call extends CallOptions {
   request: Request
+  endpoint: Endpoint
   waitedMs: number
 }
 
@@ -33,7 +43,7 @@ export class ModelClient implements ChatModel {
   readonly name: string
   readonly mock = false
   readonly #settings: ClientSettings
-  readonly #attempt: SendOnce
+  readonly #endpoints = new Map<string, Endpoint>()
   readonly #limiter: AdaptiveLimiter
   readonly #truncation: TruncationWatch
   readonly #dialects = new Map<string, unknown>()
@@ -42,7 +52,7 @@ export class ModelClient implements ChatModel {
   constructor(settings: ClientSettings) {
     this.name = settings.defaults.model
     this.#settings = settings
-    this.#attempt = attempter(settings.backend, settings.timeoutMs, settings.env)
+    this.#endpointOf(this.name)
     this.#limiter = new AdaptiveLimiter(settings.concurrency)
     this.#truncation = new TruncationWatch(settings.warn)
   }
@@ -51,13 +61,27 @@ export class ModelClient implements ChatModel {
 
   readonly chat = async (given: ChatRequest, options: CallOptions = {}): Promise<ChatReply> => {
     const request = this.#withDefaults(given)
-    const call: Call = { ...options, request, waitedMs: 0 }
-    const dialectKey = `${request.model} ${request.responseSchema?.name}`
-    const { protocol, url } = this.#settings.backend
+    return this.#converse({ ...options, request, endpoint: this.#endpointOf(request.model), waitedMs: 0 })
+  }
+
+  #endpointOf(model: string): Endpoint {
+    return this.#endpoints.get(model) ?? this.#use(model, this.#settings.backendOf(model))
+  }
+
+  #use(model: string, backend: Backend): Endpoint {
+    const endpoint = { ...backend, attempt: attempter(backend, this.#settings.timeoutMs, this.#settings.env) }
+    this.#endpoints.set(model, endpoint)
+    return endpoint
+  }
+
+  async #converse(call: Call): Promise<ChatReply> {
+    const { request } = call
+    const { protocol, url, model, onResponses } = call.endpoint
+    const dialectKey = `${protocol.name} ${request.model} ${request.responseSchema?.name}`
     const first = this.#dialects.get(dialectKey) ?? protocol.firstDialect(url)
     const failures: Failure[] = []
     for (let dialect = first; ;) {
-      const { json, sent } = protocol.encode(request, dialect)
+      const { json, sent } = protocol.encode({ ...request, model }, dialect)
       const { outcome, tookMs } = await this.#send(json, call)
       if ('completion' in outcome) {
         this.#dialects.set(dialectKey, dialect)
@@ -66,9 +90,13 @@ export class ModelClient implements ChatModel {
       const { failure } = outcome
       failures.push(failure)
       if (failure.billable) this.#reportWaste(call)
+      if (onResponses && failure.cause === 'rejected' && NEEDS_RESPONSES.test(failure.message)) {
+        await wait(call, tookMs, async () => {})
+        return this.#converse({ ...call, endpoint: this.#use(request.model, onResponses) })
+      }
       const isInvalid = failure.cause === 'rejected' && (failure.status === 400 || failure.status === 422)
       const plainer = isInvalid ? protocol.nextDialect(request, dialect, first, failure.message) : undefined
-      const delayMs = plainer ? 0 : this.#delayOrThrow(failure, failures)
+      const delayMs = plainer ? 0 : this.#delayOrThrow(failure, failures, url)
       dialect = plainer ?? dialect
       await wait(call, tookMs, () => sleep(delayMs, undefined, { signal: call.signal }))
     }
@@ -92,11 +120,13 @@ export class ModelClient implements ChatModel {
     const { era } = limiter
     const started = performance.now()
     try {
-      call.beforeSend?.(this.#settings.backend.url.href)
-      const outcome = await this.#attempt(json, call.request.messages.length, call.signal).catch((error: unknown) => {
-        this.#reportWaste(call)
-        throw error
-      })
+      call.beforeSend?.(call.endpoint.url.href)
+      const outcome = await call.endpoint
+        .attempt(json, call.request.messages.length, call.signal)
+        .catch((error: unknown) => {
+          this.#reportWaste(call)
+          throw error
+        })
       if ('completion' in outcome) limiter.recover()
       else if (outcome.failure.cause === 'rate-limit') limiter.cut(era)
       return { outcome, tookMs: performance.now() - started }
@@ -105,12 +135,11 @@ export class ModelClient implements ChatModel {
     }
   }
 
-  #delayOrThrow(last: Failure, failures: Failure[]): number {
+  #delayOrThrow(last: Failure, failures: Failure[], { origin, pathname }: URL): number {
     const doubted = this.#history === 'never-worked' || (this.#history === 'untried' && last.cause === 'unreachable')
     const delayMs = retryDelayMs(failures, doubted, Math.random())
     if (delayMs !== undefined) return delayMs
     if (this.#history === 'untried' && failures.length > 1) this.#history = 'never-worked'
-    const { origin, pathname } = this.#settings.backend.url
     throw finalError(last, origin + pathname, failures.length)
   }
 
@@ -132,8 +161,8 @@ export class ModelClient implements ChatModel {
   }
 
   #price(asked: string, usage: Usage | null, clues: PriceClues = {}, answered?: string): number | null {
-    const { prices, backend } = this.#settings
-    return priceOfCall({ asked, answered }, usage, prices, { ...clues, url: backend.url.href })
+    const url = this.#endpointOf(asked).url.href
+    return priceOfCall({ asked, answered }, usage, this.#settings.prices, { ...clues, url })
   }
 }
 

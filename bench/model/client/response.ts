@@ -1,5 +1,6 @@
+import type { Backend } from '../backend.js'
 import { causeOf, type Cause } from '../failure.js'
-import type { Completion, SpokenProtocol, ReportedError, ReportedUsage } from '../protocols/protocol.js'
+import type { Completion, ReportedError, ReportedUsage } from '../protocols/protocol.js'
 import type { HttpResponse } from './transport.js'
 
 export interface Failure {
@@ -38,7 +39,7 @@ const CURES: [RegExp, string][] = [
 const HINTS: [RegExp, string][] = [
   [
     /reasoning_effort.*does not support .none/i,
-    'This model takes tools only on the Responses protocol, as codex speaks it.',
+    'This model takes tools only on the Responses protocol: name it direct:openai/MODEL.',
   ],
   [/reasoning_effort/, 'Set it in extraBody, such as {"reasoning_effort": "none"}.'],
   [/temperature/, 'Leave the temperature unset for this model.'],
@@ -46,26 +47,24 @@ const HINTS: [RegExp, string][] = [
 
 /** Decides what a response amounts to. `body` is its parsed JSON, if it has any. */
 export function readResponse(
-  protocol: SpokenProtocol,
+  { protocol, variables }: Pick<Backend, 'protocol' | 'variables'>,
   response: HttpResponse,
   body: unknown,
   turn: number,
 ): HttpOutcome {
   const { status, text } = response
   const error = protocol.error(body, status >= 300)
-  if (error) return { failure: readFailure(response, error, { key: 'OPENAI_API_KEY', baseUrl: 'OPENAI_BASE_URL' }) }
+  if (error) return { failure: readFailure(response, error, variables) }
   const completion = protocol.decode(body, turn)
   if (completion?.finishReason === 'content_filter') return { failure: FILTERED }
+  if (completion?.finishReason === 'malformed_call')
+    return { failure: { cause: 'bad-output', message: "could not read the model's tool call.", billable: true } }
   if (completion) return { completion, reported: protocol.usage(body) }
   const what = body === undefined ? 'broken JSON' : 'no completion'
   return { failure: { cause: 'passing', message: `sent ${what}: ${quote(text)}`, billable: true } }
 }
 
-/** The variables that a cure names. */
-interface Variables {
-  key: string
-  baseUrl: string
-}
+type Variables = Backend['variables']
 
 /** Decides what an error or a redirect amounts to. */
 export function readFailure(response: HttpResponse, error: ReportedError | undefined, variables: Variables): Failure {

@@ -16,7 +16,7 @@ const LARGEST_RESPONSE_BYTES = 32 * 2 ** 20
 const LONGEST_TIMER_MS = 2 ** 31 - 1
 
 /** Returns a function that makes one attempt, under one deadline. It follows no redirect. */
-export function transport({ url, authorization }: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): Post {
+export function transport({ url, headers }: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): Post {
   let opening: Promise<Dispatcher> | undefined
   const target = {
     origin: url.origin,
@@ -25,7 +25,7 @@ export function transport({ url, authorization }: Backend, timeoutMs: number, en
     headers: {
       'content-type': 'application/json',
       'user-agent': 'intentbench',
-      ...(authorization && { authorization }),
+      ...headers,
     },
   }
   return async (body, signal) => {

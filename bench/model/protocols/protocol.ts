@@ -68,7 +68,9 @@ export interface Protocol {
  */
 export interface SpokenProtocol<Dialect = unknown> extends Protocol {
   /** Follows the base URL. */
-  path: string
+  path(model: string): string
+  /** Those that every request needs, and the one that holds the key. */
+  headers(key: string | undefined): Record<string, string>
   firstDialect(url: URL): Dialect
   /** What to try after the endpoint rejected a request with this message, if another dialect could help. */
   nextDialect(request: ChatRequest, tried: Dialect, first: Dialect, message: string): Dialect | undefined

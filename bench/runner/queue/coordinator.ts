@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { EventEmitter } from 'node:events'
-import { Budget, cellKey, cellsOf, countTrials, isMeasured, SCHEMA_VERSION } from '../../experiment/index.js'
+import { Budget, cellKey, cellsOf, countTrials, isMeasured, SCHEMA_VERSION, type Cell } from '../../experiment/index.js'
 import { InputError, packageVersion, parseValue } from '../../files/index.js'
+import type { Amount } from '../../model/index.js'
 import { count, secretRedactor } from '../../text/index.js'
 import { tell } from '../../terminal/index.js'
 import { inBatches, type Executor, type Work, type WorkResult } from '../executor.js'
@@ -9,7 +10,15 @@ import type { Selection } from '../selection.js'
 import { connectQueue, shownAddress, tellWhenLost } from './connection.js'
 import { ShardSender } from './shard-sender.js'
 import { ShardWriter } from './shard-writer.js'
-import { QUEUE_NAME, shardResultSchema, type QueuedRun, type ShardJob, type ShardResult } from './messages.js'
+import {
+  QUEUE_NAME,
+  shardResultSchema,
+  type QueuedRun,
+  type ShardJob,
+  type ShardResult,
+  type SpendingReport,
+} from './messages.js'
+import { hearSpending, tellTotal } from './shared-spending.js'
 
 const RUN_KEY_SECONDS = 30
 const MOST_OUTSTANDING = 256
@@ -48,9 +57,13 @@ async function runOnQueue(url: string, selection: Selection, work: Work): Promis
   tell(
     `Waiting for workers. Start each in a copy of this project with: intentbench worker --queue ${shownAddress(url)}`,
   )
+  const sender = new ShardSender(queue, events, publish)
+  const dispatcher = new Dispatcher(sender, runKey, work, (total) => tellTotal(connection, runKey, total))
+  const stopHearing = await hearSpending(connection, runKey, (report) => dispatcher.hear(report))
   try {
-    return await new Dispatcher(new ShardSender(queue, events, publish), runKey, work).dispatch()
+    return await dispatcher.dispatch()
   } finally {
+    stopHearing()
     clearInterval(heartbeat)
     await connection.del(runKey)
     await Promise.all([queue.close(), events.close()])
@@ -77,9 +90,11 @@ class Dispatcher {
   readonly #writer: ShardWriter
   readonly #outstanding = new Set<Promise<void>>()
   readonly #end: WorkResult
+  readonly #tellTotal: (total: Amount) => void
   #crash: unknown
 
-  constructor(sender: ShardSender, runKey: string, work: Work) {
+  constructor(sender: ShardSender, runKey: string, work: Work, onTotal: (total: Amount) => void) {
+    this.#tellTotal = onTotal
     this.#sender = sender
     this.#runKey = runKey
     this.#work = work
@@ -90,6 +105,19 @@ class Dispatcher {
 
   get #halted(): boolean {
     return this.#end.halt !== undefined || this.#crash !== undefined || this.#work.signal.aborted
+  }
+
+  hear(report: SpendingReport): void {
+    try {
+      this.#charge(report.unfinished, this.#writer.hear(report))
+    } catch (error) {
+      this.#crash ??= error
+    }
+  }
+
+  #charge(cell: Cell, more: Amount): void {
+    this.#budget.charge(cellKey(cell), more)
+    if (more.tokens > 0 || more.costUsd > 0) this.#tellTotal(this.#budget.spent)
   }
 
   async dispatch(): Promise<WorkResult> {
@@ -112,15 +140,12 @@ class Dispatcher {
   }
 
   async #send(groups: Groups): Promise<void> {
-    const before = { ...this.#budget.spent }
-    const result = await this.#resultOf({ runKey: this.#runKey, spent: before, groups })
+    const result = await this.#resultOf({ runKey: this.#runKey, spent: this.#budget.spent, groups })
     if (!result || this.#work.signal.aborted) return
-    const records = this.#writer.take(result, groups)
+    const taken = this.#writer.take(result, groups)
+    const records = taken.map(({ record }) => record)
+    for (const { record, more } of taken) this.#charge(record, more)
     for (const { status, bill } of records) this.#work.onTrial({ status, ...bill })
-    // The worker's total includes estimates for calls that gave no usage, so it is split evenly over the trials.
-    const share = (unit: 'tokens' | 'costUsd'): number => (result.spent[unit] - before[unit]) / records.length
-    for (const record of records)
-      this.#budget.charge(cellKey(record), { tokens: share('tokens'), costUsd: share('costUsd') })
     const measured = new Set(records.filter(isMeasured).map(cellKey))
     for (const trial of groups.flatMap(cellsOf).map(cellKey)) this.#budget.close(trial, measured.has(trial))
     this.#end.failures.push(...result.failures)

@@ -15,7 +15,10 @@ export const queuedRunSchema = z.object({
 })
 export type QueuedRun = z.infer<typeof queuedRunSchema>
 
-const amountSchema = z.object({ tokens: z.number(), costUsd: z.number() })
+export const amountSchema = z.object({ tokens: z.number(), costUsd: z.number() })
+
+export const spendingReportSchema = z.object({ attempt: z.string(), unfinished: recordSchema })
+export type SpendingReport = z.infer<typeof spendingReportSchema>
 
 export const shardJobSchema = z.object({
   runKey: z.string(),
@@ -35,7 +38,7 @@ export type ShardJob = z.infer<typeof shardJobSchema>
 export const shardResultSchema = z.object({
   trials: z.array(z.object({ record: recordSchema, files: z.array(z.tuple([z.string(), z.string()])) })),
   replies: z.array(savedLineSchema),
-  spent: amountSchema,
+  attempt: z.string(),
   failures: z.array(z.string()),
   halt: z.object({ kind: z.enum(['input', 'storage', 'fault', 'interrupt']), message: z.string() }).optional(),
   stopReason: z.string().optional(),

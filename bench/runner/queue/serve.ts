@@ -6,6 +6,7 @@ import { VitestHost } from '../vitest/host.js'
 import { connectQueue, shownAddress, tellWhenLost, type QueueLink } from './connection.js'
 import { queuedRunSchema, QUEUE_NAME, shardJobSchema, type ShardResult } from './messages.js'
 import { runShard } from './shard-runner.js'
+import { beginAttempt } from './shared-spending.js'
 
 /** A dead worker's shard is handed out again once its lock has expired and been noticed. */
 const LOCK_MS = 6000
@@ -48,7 +49,9 @@ async function processJob(job: Job, { connection }: QueueLink, hosts: Hosts): Pr
   // Its run has ended, died or is paused. A run that goes on offers the shard again.
   if (text === null) return null
   const queued = parseJson(text, queuedRunSchema, "the queue's run")
-  const result = await runShard(await hosts.for(queued.settings.run, queued.settings.concurrency), queued, shard)
+  const host = await hosts.for(queued.settings.run, queued.settings.concurrency)
+  const attempt = await beginAttempt(connection, shard.runKey, shard.spent)
+  const result = await runShard(host, queued, shard, attempt).finally(attempt.close)
   const redact = secretRedactor()
   const { halt, trials } = result
   // These faults are this worker's own, so another worker may succeed.

@@ -13,9 +13,15 @@ import { makeScratch, removeTree } from '../../workspace/index.js'
 import type { VitestHost } from '../vitest/host.js'
 import { suiteFiles } from '../selection.js'
 import type { QueuedRun, ShardJob, ShardResult } from './messages.js'
+import type { ShardAttempt } from './shared-spending.js'
 
 /** Runs one shard through the same vitest path as `run`, in a scratch folder, and gives back what that folder got. */
-export async function runShard(host: VitestHost, queued: QueuedRun, { groups, spent }: ShardJob): Promise<ShardResult> {
+export async function runShard(
+  host: VitestHost,
+  queued: QueuedRun,
+  { groups }: ShardJob,
+  attempt: ShardAttempt,
+): Promise<ShardResult> {
   if (queued.release !== packageVersion) {
     throw new InputError(
       `The run uses intentbench ${queued.release}, and this worker has ${packageVersion}. Install the same release.`,
@@ -23,7 +29,7 @@ export async function runShard(host: VitestHost, queued: QueuedRun, { groups, sp
   }
   const out = makeScratch('shard')
   try {
-    const settings = { ...queued.settings, out, spent, resumed: false }
+    const settings = { ...queued.settings, out, spendingLink: attempt.id, resumed: false }
     const loaded = await host.load(suiteFiles(queued.selection), settings, { withPlans: true })
     try {
       requireSameSuites(queued.plans, loaded.plans)
@@ -32,7 +38,10 @@ export async function runShard(host: VitestHost, queued: QueuedRun, { groups, sp
       await loaded.cancel()
       throw error
     }
-    const end = await loaded.run({ settings, groups }, () => undefined)
+    const { spent: _spent, ...end } = await loaded.run(
+      { settings: { ...settings, spent: attempt.total }, groups },
+      () => undefined,
+    )
     const records = existsSync(join(out, runFiles.journal)) ? readJournal(out).records : []
     const trials = records.map((record) => ({
       record,
@@ -41,7 +50,7 @@ export async function runShard(host: VitestHost, queued: QueuedRun, { groups, sp
         readFileSync(join(out, path), 'utf8'),
       ]),
     }))
-    return { ...end, trials, replies: [...savedLines(out)] }
+    return { ...end, attempt: attempt.id, trials, replies: [...savedLines(out)] }
   } finally {
     removeTree(out)
   }

@@ -1,10 +1,11 @@
 import type { ChatRequest } from '../../chat.js'
 import { isStrict } from '../../strict-schema.js'
+import { plainerFormat, type Format } from '../spoken.js'
 
 /** The choices on which endpoints differ. */
 export interface Dialect {
   tokenField: 'max_tokens' | 'max_completion_tokens'
-  format: 'json_schema' | 'json_object' | 'text'
+  format: Format
   /** Gemini's compatible endpoint refuses one. */
   noSeed?: true
 }
@@ -30,7 +31,7 @@ export function requestBody(request: ChatRequest, dialect: Dialect): { json: str
   const json = JSON.stringify({
     ...sent,
     response_format: extra['response_format'] ?? format,
-    messages,
+    messages: messages.map((message) => ('received' in message ? { ...message, received: undefined } : message)),
     ...(tools?.length && { tools: tools.map((tool) => ({ type: 'function', function: tool })) }),
   })
   return { json, sent }
@@ -55,7 +56,5 @@ export function nextDialect(
     return { ...tried, tokenField: tried.tokenField === 'max_tokens' ? 'max_completion_tokens' : 'max_tokens' }
   }
   if (request.seed !== undefined && !tried.noSeed && /\bseed\b/.test(message)) return { ...tried, noSeed: true }
-  // Endpoints word the refusal of a format in too many ways to list, so any rejection is reason to try a plainer one.
-  if (request.responseSchema === undefined || tried.format === 'text') return undefined
-  return { ...tried, format: tried.format === 'json_schema' ? 'json_object' : 'text' }
+  return plainerFormat(request, tried)
 }

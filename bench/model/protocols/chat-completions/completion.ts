@@ -43,6 +43,26 @@ export function readCompletion(body: unknown, turn: number): Completion | undefi
   }
 }
 
+interface Said {
+  model: string | undefined
+  text: string
+  refusal?: string | undefined
+  calls: { id?: string | undefined; name?: string | undefined; arguments?: unknown }[]
+  /** Why it ended, when not by its own choice. */
+  cutBy: string | undefined
+}
+
+/** What a model said in another format, with the same repairs to its tool calls. */
+export function completionOf({ model, text, refusal, calls, cutBy }: Said, turn: number): Completion | undefined {
+  const message = {
+    content: text || null,
+    ...(refusal && { refusal }),
+    tool_calls: calls.map(({ id, name, arguments: given }) => ({ id, function: { name, arguments: given } })),
+  }
+  const reason = cutBy ?? (calls.length > 0 ? 'tool_calls' : 'stop')
+  return readCompletion({ model, choices: [{ message, finish_reason: reason }] }, turn)
+}
+
 type WireCall = NonNullable<AssistantMessage['tool_calls']>[number]
 
 function readCalls(received: z.infer<typeof wireCallSchema>[], turn: number): { call: ToolCall; wire: WireCall }[] {

@@ -1,5 +1,6 @@
 import { readError } from '../error.js'
 import type { SpokenProtocol } from '../protocol.js'
+import { bearer } from '../spoken.js'
 import { firstDialect, nextDialect, requestBody, type Dialect } from './body.js'
 import { readCompletion } from './completion.js'
 import { readUsage } from './usage.js'
@@ -11,7 +12,8 @@ export const chatCompletions: SpokenProtocol<Dialect> = {
   head,
   messages,
   fold,
-  path: 'chat/completions',
+  path: () => 'chat/completions',
+  headers: bearer,
   firstDialect,
   nextDialect,
   encode: requestBody,

@@ -1,12 +1,12 @@
 import { z } from 'zod'
-import { readError } from './error.js'
-import { amount, joinTexts, label, listOf, maybe, toolFields, toolSpec } from './fields.js'
-import type { Protocol, RequestHead, WireMessage } from './protocol.js'
-import type { WireReply } from './wire-reply.js'
+import { readError } from '../error.js'
+import { amount, joinTexts, label, listOf, maybe, toolFields, toolSpec } from '../fields.js'
+import type { Protocol, RequestHead, WireMessage } from '../protocol.js'
+import type { WireReply } from '../wire-reply.js'
 
 const CALL = /\/models\/(.+):(?:generateContent|streamGenerateContent)$/
 
-export const gemini: Protocol = { name: 'gemini', calls: CALL, head, messages, fold, error: readError }
+export const reader: Protocol = { name: 'gemini', calls: CALL, head, messages, fold, error: readError }
 
 const declarations = listOf(z.object({ ...toolFields, parametersJsonSchema: toolFields.parameters }))
 

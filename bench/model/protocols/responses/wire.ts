@@ -1,13 +1,12 @@
 import { z } from 'zod'
-import type { ToolSpec, Usage } from '../chat.js'
-import { isRecord } from '../json-text.js'
-import { readError } from './error.js'
-import { amount, content, label, listOf, maybe, toolFields, toolSpec } from './fields.js'
-import type { Protocol, RequestHead, WireMessage } from './protocol.js'
-import type { WireReply } from './wire-reply.js'
+import type { ToolSpec, Usage } from '../../chat.js'
+import { isRecord } from '../../json-text.js'
+import { readError } from '../error.js'
+import { amount, content, label, listOf, maybe, toolFields, toolSpec } from '../fields.js'
+import type { Protocol, RequestHead, WireMessage } from '../protocol.js'
+import type { WireReply } from '../wire-reply.js'
 
-/** OpenAI's Responses API. */
-export const responses: Protocol = {
+export const reader: Protocol = {
   name: 'responses',
   calls: /\/responses(?:\/compact)?$/,
   head,

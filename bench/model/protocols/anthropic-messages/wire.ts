@@ -1,11 +1,11 @@
 import { z } from 'zod'
-import type { Usage } from '../chat.js'
-import { readError } from './error.js'
-import { amount, content, joinTexts, label, listOf, maybe, toolFields, toolSpec } from './fields.js'
-import type { Protocol, RequestHead, WireMessage } from './protocol.js'
-import type { Finish, WireReply } from './wire-reply.js'
+import type { Usage } from '../../chat.js'
+import { readError } from '../error.js'
+import { amount, content, joinTexts, label, listOf, maybe, toolFields, toolSpec } from '../fields.js'
+import type { Protocol, RequestHead, WireMessage } from '../protocol.js'
+import type { Finish, WireReply } from '../wire-reply.js'
 
-export const anthropicMessages: Protocol = {
+export const reader: Protocol = {
   name: 'anthropic-messages',
   calls: /(?<!\/threads\/[^/]+)\/messages$/,
   head,
