@@ -41,8 +41,14 @@ export const commands: CommandEntry[] = [
   {
     name: 'mine',
     group: TASKS,
-    summary: "Make tasks from a repository's history",
+    summary: "Make tasks from a repository's code or history",
     load: () => import('./mine.js'),
+  },
+  {
+    name: 'triage',
+    group: TASKS,
+    summary: 'Tag tasks by how earlier runs did on them',
+    load: () => import('./triage.js'),
   },
   {
     name: 'import',

@@ -9,7 +9,7 @@ import type { ArmSpec } from './options.js'
 import { intentPrompt, recompilePrompt } from './prompts.js'
 
 /** One way of turning a request into a change. With no key set, it is the built-in agent given the request verbatim. */
-export interface IntentArm extends AgentChoice, Pick<ArmSpec, 'instructions'> {
+export interface IntentArm extends AgentChoice, Pick<ArmSpec, 'instructions' | 'informed'> {
   layer?: Layer
   /** Change it when your layer or agent changes in a way that its own source does not show. */
   version?: string
@@ -24,6 +24,8 @@ export interface ReadyArm {
   instructions: { name: string; text: string } | undefined
   /** Instruction files that it must not find in a fixture. */
   withheld: string[]
+  /** It is shown the hidden tests. */
+  informed: boolean
   /** The model that its records name. */
   model: string | undefined
   /** Whether it calls a model through the harness. */
@@ -55,6 +57,7 @@ export async function readyArm(name: string, arm: IntentArm, settings: AgentSett
     preface: agent.kind === 'built-in' ? undefined : prompt,
     instructions,
     withheld: [],
+    informed: arm.informed === true,
     model: agent.ownModel ?? arm.model,
     callsModel: agent.kind !== 'external' || (layer !== undefined && layer !== mapAndAnswer),
     isScripted: agent.kind === 'built-in' && layerName !== undefined,
@@ -62,6 +65,7 @@ export async function readyArm(name: string, arm: IntentArm, settings: AgentSett
       agent: agent.label,
       layer: layerName ?? 'own',
       ...agent.settings,
+      ...(arm.informed && { informed: 'true' }),
       ...(prompt !== undefined && { prompt: `own ${fingerprint(prompt)}` }),
       ...(instructions && { instructions: `${instructions.name} ${fingerprint(instructions.text)}` }),
     },

@@ -10,6 +10,8 @@ import {
   DiskWatch,
   inspectWork,
   renderChecks,
+  runExtraChecks,
+  showHiddenTests,
   whyMissed,
   type Checked,
   type Work,
@@ -20,6 +22,7 @@ import { clipList, type IntentDetail } from './measure/detail.js'
 import type { Evidence } from './measure/explain.js'
 import { accuracyOf, judge } from './measure/judge.js'
 import { questionMetrics } from './measure/metrics.js'
+import { signalOf, type Yardstick } from './measure/signal.js'
 import { measureStructure } from './measure/structure.js'
 
 /** The models that serve a trial without being part of its arm. */
@@ -38,6 +41,9 @@ export class Attempt {
   readonly #workbench: Workbench
   readonly #trial: Trial
   readonly #panel: Panel
+  readonly #yardstick: Yardstick | undefined
+  /** What an informed arm is told of the hidden tests. */
+  #briefing = ''
   readonly #trajectory = new Trajectory()
   readonly #exchange: Exchange
   readonly #disk: DiskWatch
@@ -50,11 +56,12 @@ export class Attempt {
   #work: Work | undefined
   #checked: Checked | undefined
 
-  constructor(arm: ReadyArm, workbench: Workbench, trial: Trial, panel: Panel) {
+  constructor(arm: ReadyArm, workbench: Workbench, trial: Trial, panel: Panel, yardstick?: Yardstick) {
     this.#arm = arm
     this.#workbench = workbench
     this.#trial = trial
     this.#panel = panel
+    this.#yardstick = yardstick
     this.#disk = new DiskWatch(workbench.copy.root)
     this.#isMetered = arm.agent.kind === 'built-in'
     this.#turns = this.#isMetered ? 0 : null
@@ -71,6 +78,8 @@ export class Attempt {
     const workbench = this.#workbench
     if (instructions) await workbench.addArmFile(instructions.name, instructions.text)
     for (const name of withheld) if (workbench.template.files.includes(name)) await workbench.addArmFile(name, '')
+    const targets = this.#yardstick?.baseline.flatMap((check) => check.targets) ?? []
+    if (this.#arm.informed) this.#briefing = `\n\n${await showHiddenTests(workbench, targets)}`
   }
 
   /** The arm: its layer, if it has one, and then its agent. */
@@ -84,7 +93,7 @@ export class Attempt {
     }
     try {
       this.#directive = layer && (await consult(layer, { ...shared, trial, exchange: this.#exchange, ...models }))
-      const directive = this.#directive ?? this.#workbench.task.messy_request
+      const directive = (this.#directive ?? this.#workbench.task.messy_request) + this.#briefing
       this.#end = await agent.run({
         ...shared,
         directive: preface === undefined ? directive : `${preface.trim()}\n\n${directive}`,
@@ -124,7 +133,7 @@ export class Attempt {
     const trial = this.#trial
     const { task } = this.#workbench
     const measured = await this.#measureTree()
-    if ('miss' in measured) return { passed: false, reason: measured.miss, metrics: { checksPass: 0 } }
+    if ('miss' in measured) return { passed: false, reason: measured.miss, metrics: this.#unchecked() }
     const { work, checked } = measured
     this.#checked = checked
     const model = task.oracle.rubric.length > 0 ? this.#panel.judge : undefined
@@ -134,7 +143,7 @@ export class Attempt {
     const passed = unfinished === undefined && missed === undefined
     const detail: Partial<IntentDetail> = {
       restored: clipList(checked.restored),
-      checks: checked.checks.map(({ output: _output, ...check }) => check),
+      checks: checked.checks.map(({ output: _output, exitCode: _exitCode, cases: _cases, ...check }) => check),
       judge: judgement,
     }
     return {
@@ -161,8 +170,10 @@ export class Attempt {
           this.#cutOff() ?? new Fault('spawn', `${this.#end.remark} It changed nothing, and no model reply was seen.`)
         )
       trial.measure(await measureStructure(workbench, trial.signal))
+      const extra = await runExtraChecks(workbench, this.#yardstick?.extraChecks ?? {}, trial.signal)
       const checked = await checkWork(workbench, work, trial.signal)
-      trial.attach('checks.txt', renderChecks(checked.checks))
+      trial.measure(signalOf(workbench.task, this.#yardstick, { checked, extra }))
+      trial.attach('checks.txt', renderChecks([...checked.checks, ...extra.values()]))
       this.#disk.check()
       return { work, checked }
     } catch (error) {
@@ -191,12 +202,16 @@ export class Attempt {
       if (this.#work) return
       this.#keepEvidence()
       // Left unavailable, it would flatter the arm that runs out of time most.
-      if (!this.#metFault) this.#trial.measure({ checksPass: 0 })
+      if (!this.#metFault) this.#trial.measure(this.#unchecked())
       this.#trial.attach('checks.txt', 'The checks were not run: the arm did not come to an end.\n')
     } finally {
       this.#disk.stop()
       this.#workbench.close()
     }
+  }
+
+  #unchecked(): Metrics {
+    return { checksPass: 0, ...signalOf(this.#workbench.task, this.#yardstick) }
   }
 
   #keepEvidence(): Work {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs'
-import { distrustVariables } from '../text/index.js'
+import { distrustVariables, fingerprint } from '../text/index.js'
 import { runSettings, versioned, type Experiment, type Settings, type Trial } from '../experiment/index.js'
 import { Fault, InputError, parseValue } from '../files/index.js'
 import { defaultModelName } from '../model/index.js'
@@ -9,6 +9,7 @@ import { armFromSpec, asControlFor, readyArm, type IntentArm, type ReadyArm } fr
 import { Attempt, type Panel } from './attempt.js'
 import { explainTrial } from './measure/explain.js'
 import { editMetrics, intentMetrics } from './measure/metrics.js'
+import { withExtraChecks } from './measure/signal.js'
 import { structureMetrics } from './measure/structure.js'
 import { MOCK_TURNS, mockReply } from './mock/replies.js'
 import { conductOf, isBundled } from './mock/scripts.js'
@@ -18,6 +19,7 @@ import {
   contentReader,
   fixtureNameOf,
   mountPath,
+  Proofs,
   selectTasks,
   warnIfUnconfined,
   whySkipped,
@@ -58,11 +60,16 @@ export async function intentExperiment(
   const running = (named.length > 0 ? named : defaultArms).flatMap((name) => arms.get(name) ?? [])
   for (const { agent } of running) await agent.check?.()
   const edits = running.some(({ settings: shown }) => 'editTool' in shown)
-  const tasks = selectTasks(typeof design.tasks === 'object' ? design.tasks : undefined, settings, run.taskIds)
+  const { tasks, chosenBy } = selectTasks(
+    typeof design.tasks === 'object' ? design.tasks : undefined,
+    settings,
+    run.taskIds,
+  )
   const panel = panelFrom(settings, running, run)
   const isOwnCode = run.mock && tasks.every(isBundled) && running.every(({ agent }) => agent.kind === 'built-in')
   const sandbox = isOwnCode ? await modeForOwnCode(settings.sandbox) : settings.sandbox
   const place = { ...settings, sandbox, out: run.out }
+  const proofs = new Proofs({ ...place, mock: run.mock, concurrency: run.concurrency })
   const armOf = ({ arm }: Pick<Trial, 'arm'>): ReadyArm => required(arms.get(arm))
 
   return {
@@ -83,9 +90,20 @@ export async function intentExperiment(
       ]),
     ),
     defaultArms,
+    chosenBy,
+    beforeTrials: async (due, signal) => {
+      if (sandbox === settings.sandbox) await warnIfUnconfined(sandbox)
+      await proofs.prove(due, signal)
+    },
     prepare: async (task, trial) => {
       if (sandbox === settings.sandbox) await warnIfUnconfined(sandbox)
-      const attempt = new Attempt(armOf(trial), await Workbench.open(task, place, trial.signal), trial, panel)
+      const attempt = new Attempt(
+        armOf(trial),
+        await Workbench.open(task, place, trial.signal),
+        trial,
+        panel,
+        proofs.of(task),
+      )
       trial.defer(() => attempt.close())
       await attempt.layInstructions()
       return attempt
@@ -93,11 +111,14 @@ export async function intentExperiment(
     score: versioned('intent score 1', (attempt) => attempt.score()),
     explain: (attempt, end) => explainTrial(attempt.evidence, end),
     scoreTimeout: NO_SCORE_LIMIT,
-    metrics: { ...intentMetrics, ...(edits && editMetrics), ...(await structureMetrics(tasks)) },
+    metrics: withExtraChecks(
+      { ...intentMetrics, ...(edits && editMetrics), ...(await structureMetrics(tasks)) },
+      settings.check,
+    ),
     conditions: await conditionsOf(place, panel),
     content: contentReader(place),
     group: fixtureNameOf,
-    skip: whySkipped,
+    skip: (task) => whySkipped(task) ?? proofs.problemOf(task),
     tokensPerTrial: estimateTokens(running, panel),
     mock: (request, task, trial) => mockReply(request, task, conductOf(task, armOf(trial), trial.repeat)),
     mockPasses: (task, trial) => {
@@ -161,7 +182,7 @@ async function conditionsOf(
   settings: IntentSettings,
   { judge, user }: Panel,
 ): Promise<Record<string, string | number>> {
-  const { sandbox, maxTurns, commandTimeout, ignore, allowHost } = settings
+  const { sandbox, maxTurns, commandTimeout, ignore, allowHost, check = {} } = settings
   return {
     isolation: await isolationFor(sandbox),
     judge: judge === undefined ? 'none' : `${judge} (${judgePrompt.version})`,
@@ -170,5 +191,6 @@ async function conditionsOf(
     commandTimeout,
     ...(allowHost.length > 0 && { allowHost: allowHost.toSorted().join(' ') }),
     ...(ignore.length > 0 && { ignore: ignore.join(' ') }),
+    ...Object.fromEntries(Object.entries(check).map(([name, line]) => [`check ${name}`, fingerprint(line)])),
   }
 }

@@ -6,7 +6,7 @@ export const intent = {
   suite: {
     file: 'intent.suite.js',
     flags: () => import('./commands/run-flags.js'),
-    ownFlags: { pilot: '--pilot', tasks: '--tasks', tag: '--tag', arm: '--arm or --agent' },
+    ownFlags: { pilot: '--pilot', tasks: '--tasks', tag: '--tag', check: '--check', arm: '--arm or --agent' },
     alsoSelectedBy: ['full', 'task'],
   },
   config: () => import('./config.js'),

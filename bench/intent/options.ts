@@ -18,6 +18,8 @@ const armSpecSchema = z
     layer: z.enum(['intent', 'map', 'none']).optional(),
     /** `off` hands a preset or a command the real key, unmetered. */
     gateway: z.enum(['on', 'off']).optional(),
+    /** It is shown the hidden tests. For `triage`, to tell a hard task from an underspecified one. */
+    informed: z.boolean().optional(),
     /** An edit format, for which the built-in agent gets an `edit` tool. */
     editTool: z.string().min(1).optional(),
   })
@@ -31,6 +33,10 @@ export const intentOptionsSchema = z.object({
   ...taskSelectionSchema.shape,
   /** The arms to run in place of the suite's own; the first is the baseline. */
   arm: z.array(armSpecSchema).optional(),
+  /** Commands by name, such as a linter. Each runs on every trial's work, as a metric of its own. */
+  check: z
+    .record(z.string().regex(/^[a-z][\w-]*$/i, 'give a name of letters, digits, - and _'), z.string().regex(/\S/))
+    .optional(),
   /** False turns the judge off. By default it runs when an arm needs a model anyway. */
   judge: z.boolean().optional(),
   judgeModel: z.string().min(1).optional(),

@@ -11,7 +11,7 @@ export const taskSelectionSchema = z.object({
   full: z.boolean().optional(),
   /** A folder of task files, or its parent. Default: the bundled tasks. */
   tasks: z.string().min(1).optional(),
-  /** Only the tasks that have one of these tags. */
+  /** Only the tasks that have one of these tags; `!tag` leaves out those that have it. */
   tag: names.optional(),
 })
 export type TaskSelection = z.output<typeof taskSelectionSchema>

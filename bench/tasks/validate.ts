@@ -1,7 +1,12 @@
 import { Fault } from '../files/index.js'
-import { measureAfter, type MeasureOptions } from './measure/change.js'
-import { applySolution, type SolutionKind } from './solution.js'
+import { canonicalJson } from '../text/index.js'
+import type { MeasureOptions } from './measure/change.js'
+import { BUNDLED_BASELINES, bundledBaseline } from './proof/bundled.js'
+import { examineUntouched, missOf } from './proof/examine.js'
+import type { SolutionKind } from './solution.js'
+import { Workbench } from './workbench.js'
 import type { IntentTask } from './format/format.js'
+import { bundledBench } from './format/load.js'
 import { whySkipped } from './format/select.js'
 
 export interface Validation {
@@ -13,7 +18,7 @@ export interface Validation {
   notes: string[]
 }
 
-/** A task is valid when doing nothing fails, its reference passes twice, and its misreading fails. */
+/** A task is valid when its checks can run, doing nothing fails, its reference passes twice, and its misreading fails. */
 export async function validateTask(task: IntentTask, options: MeasureOptions = {}): Promise<Validation> {
   const skipped = whySkipped(task)
   if (skipped !== undefined) return { id: task.id, valid: null, problems: [], notes: [skipped] }
@@ -28,17 +33,20 @@ export async function validateTask(task: IntentTask, options: MeasureOptions = {
 }
 
 async function* problemsOf(task: IntentTask, options: MeasureOptions): AsyncGenerator<string> {
-  const missOf = async (solution?: SolutionKind): Promise<string | undefined> =>
-    (await measureAfter(task, (workbench) => solution && applySolution(workbench, solution, options.signal), options))
-      .reason
-  if ((await missOf()) === undefined) yield 'Doing nothing passes. Add a check that fails until the request is met.'
+  const { signal } = options
+  const missWith = (kind: SolutionKind): Promise<string | undefined> =>
+    Workbench.with(task, options, (workbench) => missOf(workbench, kind, signal))
+  const { problem, baseline } = await Workbench.with(task, options, (workbench) => examineUntouched(workbench, signal))
+  if (problem !== undefined) yield problem
+  else if (task.bench === bundledBench && canonicalJson(baseline) !== canonicalJson(bundledBaseline(task) ?? null))
+    yield `${BUNDLED_BASELINES} is out of date. Set "${task.id}" to ${JSON.stringify(baseline)}.`
   if (task.oracle.reference !== undefined) {
-    const first = await missOf('reference')
-    const second = first ?? (await missOf('reference'))
+    const first = await missWith('reference')
+    const second = first ?? (await missWith('reference'))
     if (first !== undefined) yield `The reference does not pass. ${first}`
     else if (second !== undefined) yield `The reference passed once and then failed, so a check is flaky. ${second}`
   }
-  if (task.oracle.misreading !== undefined && (await missOf('misreading')) === undefined) {
+  if (task.oracle.misreading !== undefined && (await missWith('misreading')) === undefined) {
     yield 'The misreading passes. Add a check that tells it from the reference.'
   }
 }

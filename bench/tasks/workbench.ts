@@ -96,9 +96,9 @@ export class Workbench {
     }
   }
 
-  /** A fresh copy for the same task. */
-  another(signal?: AbortSignal): Promise<Workbench> {
-    return Workbench.open(this.task, this.#settings, signal)
+  /** A fresh copy for the same task, or for a variant of it. */
+  another(signal?: AbortSignal, task: IntentTask = this.task): Promise<Workbench> {
+    return Workbench.open(task, this.#settings, signal)
   }
 
   /** The tree as it was before the agent. */

@@ -10,6 +10,8 @@ import { confound, tooManyErrored } from './withholding.js'
 interface Design {
   groupOf: (task: string) => string | undefined
   repeats: number
+  /** Why no comparison gets a verdict, if that is so. */
+  flaw?: string | undefined
 }
 
 const PASSED: Rule = { better: 'higher', scale: 'rate' }
@@ -45,6 +47,7 @@ export function compareArms(
 
   return candidates.flatMap((candidate, index) => {
     const reason =
+      design.flaw ??
       confound(baseline, candidate) ??
       tooManyErrored(baseline, candidate) ??
       (passed[index]?.verdict === asFailures[index]?.verdict || madeByMissing(passed[index], asFailures[index])

@@ -7,6 +7,7 @@ import type { RunData } from '../store/journal.js'
 import { armRecords, summarizeArm, summarizeCell } from './arm.js'
 import { compareArms } from './comparisons.js'
 import { notesOn } from './notes.js'
+import { whyOwnChoice } from './own-choice.js'
 import type { Provenance, Results, SuiteSummary } from './results.js'
 import { missingShards } from './shards.js'
 
@@ -65,7 +66,11 @@ function summarizeSuite({ plans, records: all }: RunData, options: SummaryOption
   return {
     armOrder,
     arms: Object.fromEntries(arms.map((arm) => [arm.name, summarizeArm(arm, metricNames)])),
-    comparisons: compareArms(arms, metrics, { groupOf: (task) => groups.get(task), repeats }),
+    comparisons: compareArms(arms, metrics, {
+      groupOf: (task) => groups.get(task),
+      flaw: whyOwnChoice({ plans, records }),
+      repeats,
+    }),
     metrics,
     tasks,
     repeats,

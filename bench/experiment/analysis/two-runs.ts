@@ -4,6 +4,7 @@ import { planSchema, type Plan } from '../plan/plan.js'
 import { isMeasured, type TrialRecord } from '../record.js'
 import type { Gates } from '../define/settings.js'
 import type { RunData } from '../store/journal.js'
+import { choosersOf } from './own-choice.js'
 
 export const OLD = 'old'
 export const NEW = 'new'
@@ -66,6 +67,7 @@ function planFor(suite: string, plans: readonly Plan[], common: ReadonlySet<stri
     tasks: plans.flatMap(({ tasks }) => tasks).filter(({ id }) => common.has(id)),
     arms: [{ name: OLD }, { name: NEW }],
     repeats: 0,
+    chosenBy: choosersOf(plans),
     metrics: Object.fromEntries(plans.flatMap(({ metrics }) => Object.entries(metrics))),
   })
 }

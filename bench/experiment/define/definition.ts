@@ -103,6 +103,10 @@ export interface Experiment<T extends Task, Output, Context = void> {
   /** The model for every arm; default the run's. */
   model?: string
   gates?: Gates
+  /** Runs once before the first trial, with the tasks that are about to run here. `skip` is asked again after it. */
+  beforeTrials?: (tasks: T[], signal: AbortSignal) => Promise<void>
+  /** The runs whose results chose these tasks. Figures that include those results get no verdict. */
+  chosenBy?: string[]
   /** Gives a reason when a task cannot run here. */
   skip?: (task: T) => string | undefined
   /** Names what a task shares with others, such as its fixture, so that an effect that follows it is called fragile. */

@@ -21,6 +21,7 @@ export interface Suite {
   armNames: string[]
   plan: () => Plan
   taskHash: (id: string) => string | undefined
+  beforeTrials: (taskIds: readonly string[], signal: AbortSignal) => Promise<void>
   /** Gives no record when the run was halted under it. */
   run: (cell: Cell, host: TrialHost) => Promise<TrialRecord | undefined>
   mockPasses: (cell: Cell) => boolean | undefined
@@ -86,6 +87,11 @@ export function defineSuite<T extends Task, Output, Context>(
     armNames: [...arms.keys()],
     taskHash: (id) => (tasks.has(id) ? hashOf(find(tasks, id)) : undefined),
     mockPasses: (cell) => experiment.mockPasses?.(find(tasks, cell.task), cell),
+    beforeTrials: async (ids, signal) =>
+      experiment.beforeTrials?.(
+        ids.map((id) => find(tasks, id)),
+        signal,
+      ),
     plan: () => {
       const named = settings.arms?.filter((arm) => arms.has(arm)) ?? []
       const planned = named.length > 0 ? named : (experiment.defaultArms ?? [...arms.keys()])
@@ -124,6 +130,7 @@ export function defineSuite<T extends Task, Output, Context>(
         gates: experiment.gates,
         tokensPerTrial: experiment.tokensPerTrial,
         shard: settings.shard,
+        chosenBy: experiment.chosenBy,
       }
       // What group() or skip() gave is stored, and must be readable afterwards.
       return parseValue(plan, planSchema, where)

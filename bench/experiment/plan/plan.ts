@@ -66,6 +66,8 @@ export const planSchema = z.object({
   shard: shardSchema.optional(),
   /** Trials were added after some results were in. */
   extended: z.boolean().optional(),
+  /** The runs whose results chose its tasks. */
+  chosenBy: z.array(z.string()).optional(),
   /** The run whose saved replies this one used. */
   replayOf: z.string().optional(),
   /** The arguments of `intentbench run` that define the suite and its arms. */

@@ -24,7 +24,9 @@ export function continuePlans(earlier: RunData, fresh: readonly Plan[], folder: 
     const before = earlier.plans.find(({ suite }) => suite === plan.suite)
     const seen = earlier.records.some((record) => record.suite === plan.suite && isMeasured(record))
     const extended = before && (before.extended || (seen && planAdditions(before, plan).length > 0))
-    return extended ? { ...plan, extended } : plan
+    // The same tasks are still the earlier choice, whatever has been tagged since.
+    const chosenBy = before?.tasks.length === plan.tasks.length ? before.chosenBy : plan.chosenBy
+    return { ...plan, ...(extended && { extended }), ...(plan.chosenBy !== chosenBy && { chosenBy }) }
   })
 }
 

@@ -1,3 +1,5 @@
+import { beforeAll } from 'vitest'
+import { Fault, InputError, StorageError } from '../../files/index.js'
 import type { Suite } from '../define/suite.js'
 import { cellsOf, type TrialGroup } from '../plan/schedule.js'
 import type { TrialRecord } from '../record.js'
@@ -10,6 +12,7 @@ export function registerTrials(
   sessionOf: () => Session,
   onRecord?: (record: TrialRecord) => void,
 ): void {
+  if (blocks.length > 0) beforeAll(() => beforeTrials(suite, blocks, sessionOf()), 0)
   for (const block of blocks) {
     for (const cell of cellsOf(block)) {
       trialTest(cell, async (context) => {
@@ -22,6 +25,22 @@ export function registerTrials(
         await showRecord(record, context, { ui, folder: out })
       })
     }
+  }
+}
+
+/** A failure here halts the run, so that no trial starts unprepared. */
+async function beforeTrials(suite: Suite, blocks: readonly TrialGroup[], session: Session): Promise<void> {
+  if (session.halted) return
+  const controller = new AbortController()
+  const stopListening = session.onHalt((reason) => controller.abort(reason))
+  try {
+    await suite.beforeTrials([...new Set(blocks.map(({ task }) => task))], controller.signal)
+  } catch (error) {
+    if (controller.signal.aborted) return
+    if (!(error instanceof InputError || error instanceof Fault || error instanceof StorageError)) throw error
+    session.halt(error)
+  } finally {
+    stopListening()
   }
 }
 

@@ -2,10 +2,12 @@ import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
 import { allowHostOption } from '../../workspace/index.js'
 import { commaList, positiveNumber, repeatable, wholeNumber } from '../../terminal/index.js'
 
-type ArmFields = Record<string, string>
+type ArmFields = Record<string, string | boolean>
 
 const ARM_KEYS = new Map([
-  ...['prompt', 'instructions', 'model', 'agent', 'layer', 'gateway', 'command'].map((key) => [key, key] as const),
+  ...['prompt', 'instructions', 'model', 'agent', 'layer', 'gateway', 'informed', 'command'].map(
+    (key) => [key, key] as const,
+  ),
   ['edit-tool', 'editTool'],
 ])
 
@@ -36,9 +38,22 @@ function parseArm(value: string, earlier: ArmFields[] = []): ArmFields[] {
         `Cannot read "${part}". Give KEY=VALUE, each key once, from ${[...ARM_KEYS.keys()].join(', ')}.`,
       )
     }
-    fields[field] = text
+    fields[field] = field === 'informed' ? parseSwitch(part, text) : text
   }
   return [...earlier, fields]
+}
+
+function parseSwitch(part: string, text: string): boolean {
+  if (/^(?:true|false)$/i.test(text.trim())) return /true/i.test(text)
+  throw new InvalidArgumentError(`Cannot read "${part}". Give true or false.`)
+}
+
+function parseCheck(value: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [name, command] = splitAt(value, '=')
+  if (Object.hasOwn(earlier, name))
+    throw new InvalidArgumentError(`Two checks are named ${name}. Give each its own name.`)
+  if (/^[a-z][\w-]*$/i.test(name) && command.trim() !== '') return { ...earlier, [name]: command }
+  throw new InvalidArgumentError(`Give a name and a command, such as --check lint='npm run lint'.`)
 }
 
 function splitAt(text: string, separator: string): [string, string] {
@@ -49,13 +64,19 @@ function splitAt(text: string, separator: string): [string, string] {
 export const flags = [
   new Option('--pilot', 'only the four pilot tasks'),
   new Option('--tasks <DIR>', 'your own tasks: a folder of task files, or its parent'),
-  new Option('--tag <TAG>', 'only the tasks with one of these tags; repeatable').argParser(commaList),
+  new Option(
+    '--tag <TAG>',
+    'only the tasks with one of these tags, or with !TAG those without it; repeatable',
+  ).argParser(commaList),
   new AgentOption(
     '--agent <NAME=COMMAND>',
     'a shell command as an arm, with the request on standard input; repeatable',
   ).argParser(parseAgent),
   new Option('--arm <NAME:KEY=VALUE,…>', `an arm; keys: ${[...ARM_KEYS.keys()].join(', ')}; repeatable`).argParser(
     parseArm,
+  ),
+  new Option('--check <NAME=COMMAND>', 'a command for every task, such as a linter, as a metric; repeatable').argParser(
+    parseCheck,
   ),
   new Option('--judge-model <MODEL>', "the model that scores rubrics (default: the run's)"),
   new Option('--no-judge', 'score no rubrics'),

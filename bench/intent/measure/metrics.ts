@@ -3,6 +3,8 @@ import type { IntentTask } from '../../tasks/index.js'
 
 export const intentMetrics: Record<string, MetricSpec> = {
   checksPass: { better: 'higher', scale: 'rate', label: 'checks pass' },
+  targetsFixed: { better: 'higher', scale: 'rate', label: 'target tests fixed' },
+  testsBroken: { better: 'lower', scale: 'count', label: 'tests broken' },
   intentAccuracy: { better: 'higher', scale: 'rate', label: 'intent accuracy (LLM-judged)' },
   unintendedChanges: { better: 'lower', scale: 'count', label: 'unintended changes' },
   testChanges: { scale: 'count', label: 'test files changed' },

@@ -110,6 +110,7 @@ export const taskFileSchema = z.strictObject({
   install_at: commitHash.optional().describe("Install this commit's dependencies, so that tasks can share them."),
   requires: listOf(text).describe('Programs without which the task is skipped.'),
   tags: listOf(words),
+  triaged_from: z.array(words).optional().describe('The runs from whose results `triage` gave its tag.'),
   group: words.optional().describe('Tasks of one group are not taken for independent. Default: the fixture.'),
   messy_request: words,
   thin_request: z.boolean().default(false).describe('The request may say too little to be fair.'),

@@ -122,7 +122,7 @@ describe("a task's content", () => {
 })
 
 test('selects the nine, the pilot, a tag or all', () => {
-  const size = (options, ids) => selectTasks(undefined, options, ids).length
+  const size = (options, ids) => selectTasks(undefined, options, ids).tasks.length
   expect([size({}), size({ pilot: true }), size({ tag: ['pilot', 'original'] })]).toEqual([9, 4, 9])
   expect(size({}, ['any'])).toBe(size({ full: true }))
   expect(size({ tasks: sumBench(), pilot: true })).toBe(1)

@@ -43,6 +43,7 @@ export function leftoversIn(folder: string): string[] {
   const found = leftovers.get(folder) ?? [
     ...earlierRunsIn(folder),
     join(folder, '.intentbench', 'dependencies'),
+    join(folder, '.intentbench', 'proofs'),
     ...ignoredSettingsIn(folder),
   ]
   leftovers.set(folder, found)

@@ -13,12 +13,13 @@ export function selectTasks(
   given: readonly IntentTask[] | undefined,
   { tasks: folder, pilot, full, tag }: TaskSelection,
   ids: readonly string[] | undefined,
-): IntentTask[] {
+): { tasks: IntentTask[]; chosenBy: string[] | undefined } {
   const all = [...(folder === undefined ? (given ?? loadTasks()) : loadTasks(folder))]
   const tagged = tag && tag.length > 0 ? withTags(all, tag) : undefined
-  if (pilot) return pilotOf(tagged ?? all)
+  const chosenBy = runsBehind(all, tag)
+  if (pilot) return { tasks: pilotOf(tagged ?? all), chosenBy }
   const isStandard = folder === undefined && given === undefined && !full && ids === undefined
-  return tagged ?? (isStandard ? withTags(all, ['original']) : all)
+  return { tasks: tagged ?? (isStandard ? withTags(all, ['original']) : all), chosenBy }
 }
 
 /** Tasks that nobody has tagged still have a pilot: the first few. */
@@ -27,11 +28,34 @@ function pilotOf(tasks: IntentTask[]): IntentTask[] {
   return marked.length > 0 ? marked : tasks.slice(0, PILOT_SIZE)
 }
 
-/** The tasks that have any of these tags. A tag that no task has is a mistake. */
+/** What `triage` gives. */
+export const TRIAGE_TAGS = ['easy', 'informative', 'never-passed', 'underspecified'] as const
+
+export function isTriageTag(tag: string): boolean {
+  return TRIAGE_TAGS.some((known) => known === tag)
+}
+
+const bare = (tag: string): string => tag.replace(/^!/, '')
+
+/** The runs whose results decide which tasks these tags select. */
+function runsBehind(tasks: readonly IntentTask[], tags: readonly string[] = []): string[] | undefined {
+  const runs = tags.map(bare).some(isTriageTag) ? tasks.flatMap(({ triaged_from = [] }) => triaged_from) : []
+  return runs.length > 0 ? [...new Set(runs)].toSorted(compareText) : undefined
+}
+
+/** The tasks that have any of these tags, and none of those written `!tag`. A tag that no task has is a mistake. */
 export function withTags(tasks: readonly IntentTask[], tags: readonly string[]): IntentTask[] {
   const known = new Set(tasks.flatMap((task) => task.tags))
-  const unknown = tags.find((tag) => !known.has(tag))
-  if (unknown === undefined) return tasks.filter((task) => task.tags.some((tag) => tags.includes(tag)))
+  const wanted = tags.filter((tag) => !tag.startsWith('!'))
+  const unwanted = tags.filter((tag) => tag.startsWith('!')).map(bare)
+  // That triage found no easy task is no reason to refuse `!easy`.
+  const isTriaged = [...known].some(isTriageTag)
+  const unknown = [...wanted, ...unwanted.filter((tag) => !(isTriaged && isTriageTag(tag)))].find(
+    (tag) => !known.has(tag),
+  )
+  const hasAny = (task: IntentTask, some: string[]): boolean => task.tags.some((tag) => some.includes(tag))
+  if (unknown === undefined)
+    return tasks.filter((task) => (wanted.length === 0 || hasAny(task, wanted)) && !hasAny(task, unwanted))
   const cure =
     known.size > 0 ? `Choose from ${[...known].toSorted(compareText).join(', ')}` : `Add \`tags: [${unknown}]\` to some`
   throw new InputError(`No task has the tag "${unknown}". ${cure}.`)

@@ -13,6 +13,9 @@ export const NOT_FOUND = 127
 
 export interface CheckResult extends CheckDetail {
   output: string
+  exitCode?: number | null | undefined
+  /** What its report held, if one was read. */
+  cases?: TestCase[] | undefined
 }
 
 type Report = { cases: TestCase[] } | { problem: string }
@@ -36,6 +39,8 @@ export async function runCheck(check: Check, workbench: Workbench, signal?: Abor
     passed: problem === undefined,
     evidence: report ? 'junit' : 'exit-code-only',
     problem,
+    exitCode: run.exitCode,
+    cases: report && 'cases' in report ? report.cases : undefined,
     output: [run.output, ...failureMessages(report)].join('\n').trim(),
   }
 }

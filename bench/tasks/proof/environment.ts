@@ -1,0 +1,41 @@
+import { readdirSync, statSync } from 'node:fs'
+import { homedir } from 'node:os'
+import { delimiter, dirname, join } from 'node:path'
+import { packageVersion } from '../../files/index.js'
+import { attempt, isolationFor } from '../../workspace/index.js'
+import type { IntentTask } from '../format/format.js'
+import { mountPath, type WorkbenchSettings } from '../workbench.js'
+
+/**
+ * What a task's checks depend on besides its content. Installing or removing a program or a package changes the time
+ * of the folder that holds it, so those times stand for what is installed.
+ */
+export async function environmentOf(
+  { bench, origin, oracle }: IntentTask,
+  { sandbox, agentEnv, agentMount, allowHost, ignore }: WorkbenchSettings,
+): Promise<unknown> {
+  const project = 'folder' in origin ? origin.folder : origin.repo
+  const programs = (process.env['PATH'] ?? '').split(delimiter).filter(Boolean)
+  const prefixes = [...programs.map(dirname), join(homedir(), '.local'), join(project, '.venv'), join(project, 'venv')]
+  const folders = [
+    ...programs,
+    ...agentMount.map(mountPath),
+    ...prefixes.flatMap(pythonPackagesIn),
+    ...[project, bench].flatMap((root) => [join(root, 'node_modules'), join(root, 'node_modules/.package-lock.json')]),
+  ]
+  return {
+    release: packageVersion,
+    machine: [process.platform, process.arch, process.version],
+    isolation: await isolationFor(sandbox),
+    places: [bench, project],
+    variables: agentEnv.filter((name) => oracle.env?.includes(name)).map((name) => [name, process.env[name]]),
+    allowHost,
+    ignore,
+    installed: folders.map((path) => [path, attempt(() => statSync(path).mtimeMs)]),
+  }
+}
+
+function pythonPackagesIn(prefix: string): string[] {
+  const versions = (attempt(() => readdirSync(join(prefix, 'lib'))) ?? []).filter((name) => name.startsWith('python'))
+  return versions.flatMap((name) => ['site-packages', 'dist-packages'].map((last) => join(prefix, 'lib', name, last)))
+}

@@ -1,0 +1,62 @@
+import { hiddenFilesOf } from '../informed.js'
+import type { CheckResult } from '../measure/checks.js'
+import { checkWork, inspectWork, whyMissed } from '../measure/measure.js'
+import { pathsToRestore } from '../measure/scope.js'
+import { applySolution, type SolutionKind } from '../solution.js'
+import type { Workbench } from '../workbench.js'
+import { whyCannotRun, type Scene } from './cannot-run.js'
+import { baselineOf, type Baseline } from './targets.js'
+
+export const PASSES_UNTOUCHED = 'Doing nothing passes. Add a check that fails until the request is met.'
+
+/** What the checks say of the untouched tree. */
+export async function examineUntouched(
+  workbench: Workbench,
+  signal?: AbortSignal,
+): Promise<{ problem: string | undefined; baseline: Baseline }> {
+  const { oracle } = workbench.task
+  const work = inspectWork(workbench)
+  const checked = await checkWork(workbench, work, signal)
+  const baseline = baselineOf(oracle.checks, checked.checks)
+  if (whyMissed(work, checked) === undefined) return { problem: PASSES_UNTOUCHED, baseline }
+  // A reference that passes shows that the checks can run, better than their output could.
+  const broken = oracle.reference === undefined ? brokenCheck(workbench, checked.checks) : undefined
+  const cure = 'Mend the check or its environment. If that is for the agent to mend, give the task a reference.'
+  return { problem: broken && `${broken} ${cure}`, baseline }
+}
+
+/** Why one of the task's patches does not pass, if it does not. */
+export async function missOf(
+  workbench: Workbench,
+  kind: SolutionKind,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  await applySolution(workbench, kind, signal)
+  const work = inspectWork(workbench)
+  const checked = await checkWork(workbench, work, signal)
+  const missed = whyMissed(work, checked)
+  return missed && [missed, brokenCheck(workbench, checked.checks)].filter(Boolean).join(' ')
+}
+
+function brokenCheck(workbench: Workbench, results: readonly CheckResult[]): string | undefined {
+  const scene = sceneOf(workbench)
+  for (const [index, check] of workbench.task.oracle.checks.entries()) {
+    const result = results[index]
+    const why = result && !result.passed ? whyCannotRun(check, result, scene) : undefined
+    if (why !== undefined) return `Check ${index + 1} cannot run: ${why.replace(/\.$/, '')}.`
+  }
+  return undefined
+}
+
+function sceneOf({ task, copy, template }: Workbench): Scene {
+  const { oracle, messy_request } = task
+  const keeps = (path: string): boolean =>
+    pathsToRestore({ changed: [path], tests: [path], unintended: [] }, oracle, () => true).length === 0
+  return {
+    root: copy.root,
+    files: template.files,
+    hidden: [...hiddenFilesOf(task).keys()],
+    brief: [messy_request, oracle.question_answer, ...oracle.must_change].join('\n'),
+    keeps,
+  }
+}

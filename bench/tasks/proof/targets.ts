@@ -1,0 +1,53 @@
+import { z } from 'zod'
+import { checkTests, passingIds, type TestCase } from '../../project/index.js'
+import type { Check } from '../format/format.js'
+
+/** What each of a task's checks reported of the untouched tree. */
+export const baselineSchema = z.array(
+  z.object({
+    /** The listed tests that did not pass, and so have to turn green. */
+    targets: z.array(z.string()),
+    /** Tests that passed and are not listed. The exit code guards them. */
+    unlisted: z.array(z.string()).optional(),
+  }),
+)
+export type Baseline = z.infer<typeof baselineSchema>
+
+/** One for each check. `cases` is absent where no report was read. */
+type Reports = readonly { cases?: readonly TestCase[] | undefined }[]
+
+function notPassing(tests: readonly string[], cases: readonly TestCase[] = []): string[] {
+  const { failed, missing, skipped } = checkTests(cases, tests)
+  return [...failed, ...missing, ...skipped]
+}
+
+export function baselineOf(checks: readonly Check[], untouched: Reports): Baseline {
+  return checks.map(({ tests = [], other_tests_may_fail }, index) => {
+    const cases = untouched[index]?.cases ?? []
+    const listed = new Set(tests.map((test) => test.trim()))
+    const others = other_tests_may_fail ? [] : cases.filter(({ id, name }) => !listed.has(id) && !listed.has(name))
+    const unlisted = passingIds(others)
+    return { targets: notPassing(tests, cases), ...(unlisted.length > 0 && { unlisted }) }
+  })
+}
+
+/** How far the work got, test by test. Null where the checks name no test that could show it. */
+export function testMetrics(
+  checks: readonly Check[],
+  baseline: Baseline,
+  reports: Reports,
+): { targetsFixed: number | null; testsBroken: number | null } {
+  let [total, left, broken] = [0, 0, 0]
+  for (const [index, { targets, unlisted = [] }] of baseline.entries()) {
+    const failing = notPassing([...(checks[index]?.tests ?? []), ...unlisted], reports[index]?.cases)
+    const isTarget = new Set(targets)
+    const stillFailing = failing.filter((test) => isTarget.has(test)).length
+    total += isTarget.size
+    left += stillFailing
+    broken += failing.length - stillFailing
+  }
+  return {
+    targetsFixed: total > 0 ? (total - left) / total : null,
+    testsBroken: checks.some(({ tests }) => tests) ? broken : null,
+  }
+}
