@@ -6,9 +6,17 @@ export {
   isRunnerOwnConfig,
   looksLikeTest,
 } from './file-roles.js'
-export { entryPointsOf, scriptPaths } from './languages/javascript/imports.js'
+export { entryPointsOf, namedEntriesOf, scriptPaths, type Entry } from './languages/javascript/imports.js'
 export { languageFor, pathsFor, pathsImportedBy } from './languages/languages.js'
-export { VALUE, type Binding, type ModuleSurface, type Parameter } from './languages/surface.js'
+export {
+  VALUE,
+  type Binding,
+  type ModuleSurface,
+  type Parameter,
+  type TypedName,
+  type TypedSignature,
+  type TypeShape,
+} from './languages/surface.js'
 export { packageScriptsIn } from './package-scripts.js'
 export { testFilesAcross, testFilesIn, type IsTest } from './test-files.js'
 export { foldersAbove, LARGEST_SCANNED_FILE, treeInFolder, type ProjectTree } from './tree.js'

@@ -64,11 +64,11 @@ test.each([
   const repo = repository({ 'a.js': 'a()\n', 'step.sh': 'true' })
   writeFiles(repo, { 'step.sh': behaviour })
   const frozen = await freeze(
-    oneStepProfile({ test: `. ./st*.sh; ${REPORT}`, timeout: 2 }),
+    oneStepProfile({ test: `. ./st*.sh; ${REPORT}`, timeout: 2, coverage: 'off', loadProbe: 'off' }),
     await locate({ repo, baseline: 'HEAD' }),
   )
   const report = await evaluate(frozen)
-  expect([report.decision, codesOf(report)]).toEqual(['incomplete', [code]])
+  expect([report.decision, codesOf(report)]).toEqual(['incomplete', [code, 'changes_not_verified']])
 })
 
 test('a candidate cannot pass by editing the script that runs the tests', async () => {

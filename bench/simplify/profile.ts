@@ -119,7 +119,7 @@ export const profileSchema = z.strictObject({
   thresholds: z.preprocess(asThresholdList, z.array(thresholdSchema)).default([]),
   rules: z
     .strictObject({
-      api: strictness.default('report'),
+      api: strictness.default('require'),
       /** `require` when left out. A default here would change the hash of every plan that was stored without it. */
       coverage: strictness.optional(),
       load_probe: strictness.default('report'),

@@ -3,6 +3,7 @@ import { apiSchema } from './api/compare.js'
 import { checkResultSchema } from './checks/behaviour.js'
 import { coverageSchema } from './coverage/examine.js'
 import { conclude, decisions, finding, findingSchema } from './decision/finding.js'
+import { dependenciesSchema } from './dependencies/compare.js'
 import { functionSchema } from './metrics/complexity.js'
 import { deltasSchema } from './metrics/deltas.js'
 import { metricSchema } from './metrics/metric.js'
@@ -35,6 +36,7 @@ export const reportSchema = simplifyDetailSchema.extend({
   changes_loaded: z.boolean().nullable(),
   coverage: coverageSchema.nullable().default(null),
   api: apiSchema.nullable(),
+  dependencies: dependenciesSchema.nullable().default(null),
   changes: z.object({ product: changesSchema, tests: changesSchema, other: changesSchema }).nullable(),
   moved: z.array(moveSchema),
   baseline: sideSchema.nullable(),
@@ -55,6 +57,7 @@ export function invalidReport(problems: readonly string[], planHash: string | nu
     changes_loaded: null,
     coverage: null,
     api: null,
+    dependencies: null,
     changes: null,
     moved: [],
     baseline: null,

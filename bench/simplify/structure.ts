@@ -1,5 +1,7 @@
 import { compareApi } from './api/compare.js'
 import { testDigests } from './checks/baseline-tests.js'
+import { lostAssertions } from './checks/lost-assertions.js'
+import { assertionFindings, dependencyFindings, syntaxFindings, unverifiedFindings } from './decision/accounting.js'
 import { finding, type Objection } from './decision/finding.js'
 import { metricFindings } from './decision/metrics.js'
 import {
@@ -10,6 +12,7 @@ import {
   moveFindings,
   testDataFindings,
 } from './decision/structure.js'
+import { compareDependencies } from './dependencies/compare.js'
 import { metricsClaimed, type Claim } from './imported.js'
 import type { Analyze } from './metrics/analysis.js'
 import { compareMetrics } from './metrics/deltas.js'
@@ -19,12 +22,13 @@ import type { Frozen } from './plan/freeze.js'
 import type { EvaluationPlan } from './plan/plan.js'
 import type { Report } from './result.js'
 import { findMovedCode } from './source/moved-code.js'
+import { classifier } from './source/scope.js'
 import { changesBetween, digestsOf, filesOf, type Pair, type Side, type Snapshot } from './source/snapshot.js'
 import type { Store } from './store/store.js'
 
 const HOTSPOTS = 10
 
-type Structure = Pick<Report, 'deltas' | 'api' | 'changes' | 'moved' | 'baseline' | 'candidate'>
+type Structure = Pick<Report, 'deltas' | 'api' | 'dependencies' | 'changes' | 'moved' | 'baseline' | 'candidate'>
 
 /** All that can be said of a pair without running it. */
 export async function examineStructure(
@@ -45,10 +49,16 @@ export async function examineStructure(
   const deltas = compareMetrics({ baseline: baseline.metrics, candidate: candidate.metrics }, obstacle)
   const api = profile.rules.api === 'off' ? null : await compareApi(trees, analyze)
   const changes = changesOf(trees)
+  const dependencies = await compareDependencies(trees, analyze)
+  const { coverage = 'require', own_tests: ownTests } = profile.rules
   const links = [...trees.baseline.files, ...trees.candidate.files].filter(({ kind }) => kind === 'link')
   const nothingMeasured = `Nothing was measured: ${obstacle}. Check the scope's product globs.`
   const findings = [
     ...(obstacle !== undefined && moved.length === 0 ? [finding('incomplete', 'no_product', nothingMeasured)] : []),
+    ...(await syntaxFindings(trees, analyze, coverage)),
+    ...unverifiedFindings(changes, classifier(profile.scope, plan.within), coverage),
+    ...(ownTests === 'off' ? [] : assertionFindings(await lostAssertions(trees), ownTests)),
+    ...dependencyFindings(dependencies),
     ...moveFindings(moved),
     ...growthFindings(trees, moved),
     ...testDataFindings(trees.baseline, changes.other),
@@ -57,7 +67,7 @@ export async function examineStructure(
     ...(api ? apiFindings(api, profile.rules.api) : []),
     ...changeFindings(changes, [...new Set(links.map(({ path }) => path))]),
   ]
-  return { structure: { deltas, api, changes, moved, baseline, candidate }, findings }
+  return { structure: { deltas, api, dependencies, changes, moved, baseline, candidate }, findings }
 }
 
 /** Stores one side's raw measurements, and gives its part of the report. */

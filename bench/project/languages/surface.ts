@@ -6,12 +6,38 @@ export interface Parameter {
   default?: string
 }
 
+/** A TypeScript type. One that is `other` can be compared only by its text. */
+export type TypeShape =
+  | { kind: 'atom' | 'reference' | 'other'; text: string }
+  | { kind: 'union'; options: TypeShape[] }
+  | { kind: 'array'; item: TypeShape; wrapper: string }
+  | { kind: 'object'; fields: TypedName[]; bases: TypeShape[] }
+
+export interface TypedName {
+  name: string
+  optional: boolean
+  type: TypeShape | undefined
+}
+
+export interface TypedSignature {
+  parameters: TypedName[]
+  /** Of its type parameters. */
+  bounds: TypeShape[]
+  returns: TypeShape | undefined
+  isOverload: boolean
+}
+
 /** What a name stands for, as far as the syntax of one module tells. */
 export type Binding =
   | { kind: 'function'; parameters: Parameter[] }
-  | { kind: 'class'; members: Map<string, Binding>; bases: string[] }
-  | { kind: 'value' }
-  /** A name in another module or, without `from`, in this one. */
+  | { kind: 'class'; members: Map<string, Binding>; bases: string[]; fields?: Parameter[] }
+  | { kind: 'typed-function'; signatures: TypedSignature[] }
+  | { kind: 'type'; shape: TypeShape }
+  /** `isData` is known not to be called. `isIncidental` is an attribute that is set outside the constructor. */
+  | { kind: 'value'; literal?: string; isData?: boolean; isIncidental?: boolean }
+  /** A whole module, as one object. */
+  | { kind: 'namespace' }
+  /** A name in another module or, without `from`, in this one. The name `*` is the module itself. */
   | { kind: 'alias'; name: string; from?: string }
 
 export interface ModuleSurface {

@@ -16,6 +16,8 @@ export interface TestCase {
   status: TestStatus
   /** The start of what a failed test said. */
   message?: string
+  /** The start of its longer account, where runners list how two values differ. */
+  detail?: string
 }
 
 export interface JUnitOptions {
@@ -113,8 +115,9 @@ class CaseCollector {
 
   text(text: string): void {
     const owner = this.#open.at(-2)?.testCase
-    if (owner?.status === 'failed' && !owner.message && /^(?:failure|error)$/.test(this.#open.at(-1)?.element ?? '')) {
-      owner.message = clipText(text.trim(), LONGEST_MESSAGE)
+    if (owner?.status === 'failed' && /^(?:failure|error)$/.test(this.#open.at(-1)?.element ?? '')) {
+      if (owner.message) owner.detail ||= clipText(text.trim(), 4 * LONGEST_MESSAGE)
+      else owner.message = clipText(text.trim(), LONGEST_MESSAGE)
     }
   }
 

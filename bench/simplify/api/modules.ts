@@ -1,4 +1,4 @@
-import { pathsFor, VALUE, type Binding, type ModuleSurface } from '../../project/index.js'
+import { pathsFor, VALUE, type Binding, type ModuleSurface, type Parameter } from '../../project/index.js'
 
 /** A binding, followed through imports to the module that defines it. */
 export interface Resolved {
@@ -8,6 +8,7 @@ export interface Resolved {
 
 // Modules can import each other in a ring.
 const MOST_HOPS = 20
+const PYTHON = /\.pyi?$/
 
 /** The modules of one tree, with imports between them resolved. */
 export class Modules {
@@ -29,7 +30,7 @@ export class Modules {
 
   /** Its public names. A plain Python module does not offer what it merely imports. */
   exportsOf(path: string): string[] {
-    const ownOnly = path.endsWith('.py') && (this.isListed(path) || !path.endsWith('__init__.py'))
+    const ownOnly = PYTHON.test(path) && (this.isListed(path) || !/__init__\.pyi?$/.test(path))
     return [...((ownOnly ? this.#surfaces.get(path)?.exports : this.#offeredBy(path))?.keys() ?? [])]
   }
 
@@ -37,7 +38,7 @@ export class Modules {
   lookUp(path: string, name: string, hops = 0): Resolved | undefined {
     const [home, binding] = this.#offeredBy(path).get(name) ?? []
     if (home !== undefined && binding) return this.resolve(home, binding, hops)
-    if (path.endsWith('.py')) return this.#local(path, name, hops)
+    if (PYTHON.test(path)) return this.#local(path, name, hops)
     // What CommonJS exports as a whole offers its members by name.
     const whole = name === 'default' || hops > MOST_HOPS ? undefined : this.lookUp(path, 'default', hops + 1)
     return whole && this.membersOf(whole).get(name)
@@ -49,11 +50,16 @@ export class Modules {
     if (hops > MOST_HOPS) return unknown
     if (binding.from === undefined) return this.#local(path, binding.name, hops + 1) ?? unknown
     const target = this.find(pathsFor(path, binding.from))
+    if (target !== undefined && binding.name === '*') return { path: target, binding: { kind: 'namespace' } }
     return (target === undefined ? undefined : this.lookUp(target, binding.name, hops + 1)) ?? unknown
   }
 
   /** A class's own members, and those that it inherits from classes in this tree. */
   membersOf({ path, binding }: Resolved, seen = new Set<Binding>()): Map<string, Resolved> {
+    if (binding.kind === 'namespace') {
+      const members = this.exportsOf(path).map((name) => [name, this.lookUp(path, name)] as const)
+      return new Map(members.flatMap(([name, member]) => (member ? [[name, member]] : [])))
+    }
     if (binding.kind !== 'class' || seen.has(binding)) return new Map()
     seen.add(binding)
     const inherited = binding.bases.flatMap((name) => [
@@ -63,7 +69,31 @@ export class Modules {
       const sibling = member.kind === 'alias' ? binding.members.get(member.name) : member
       return [name, this.resolve(path, sibling?.kind === 'alias' ? VALUE : (sibling ?? VALUE))]
     })
-    return new Map([...inherited.toReversed(), ...own])
+    const made: [string, Resolved][] = binding.fields
+      ? [['__init__', { path, binding: { kind: 'function', parameters: this.#fieldsOf({ path, binding }) } }]]
+      : []
+    return new Map([...inherited.toReversed(), ...made, ...own])
+  }
+
+  /** A class's bases and theirs, the nearest first. */
+  ancestorsOf({ path, binding }: Resolved, hops = 0): (Resolved & { name: string; isInTree: boolean })[] {
+    if (binding.kind !== 'class' || hops > MOST_HOPS) return []
+    return binding.bases.flatMap((written) => {
+      const base = this.resolve(path, { kind: 'alias', name: written })
+      const local = this.#surfaces.get(path)?.locals.get(written)
+      const name = (local?.kind === 'alias' ? local.name : written).replace(/.*\./, '')
+      const further = base.binding === binding ? [] : this.ancestorsOf(base, hops + 1)
+      return [{ ...base, name, isInTree: base.binding.kind === 'class' }, ...further]
+    })
+  }
+
+  /** A dataclass takes its bases' fields first, and those that are keyword-only last. */
+  #fieldsOf(resolved: Resolved): Parameter[] {
+    const all = [...this.ancestorsOf(resolved).toReversed(), resolved].flatMap(({ binding }) =>
+      binding.kind === 'class' ? (binding.fields ?? []) : [],
+    )
+    const fields = [...new Map(all.map((field) => [field.name, field])).values()]
+    return fields.toSorted((a, b) => Number(a.kind === 'keyword') - Number(b.kind === 'keyword'))
   }
 
   #local(path: string, name: string, hops: number): Resolved | undefined {

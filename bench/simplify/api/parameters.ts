@@ -43,7 +43,7 @@ function changesTo(
   return changes.filter(([happened]) => happened).map(([, what]) => `has a parameter ${old.name} that ${what}`)
 }
 
-function differentLiterals(before = '', after = ''): boolean {
+export function differentLiterals(before = '', after = ''): boolean {
   const plain = (literal: string): string => literal.replace(/^['"]|['"]$/g, '"').replace(/(?<=\d)_(?=\d)/g, '')
   return LITERAL.test(before) && LITERAL.test(after) && plain(before) !== plain(after)
 }

@@ -28,6 +28,8 @@ export const outcomeSchema = z.object({
   failed: z.array(z.string()),
   skipped: z.array(z.string()),
   missing: z.array(z.string()),
+  /** What the first failed tests said, which is where a runner gives the expected and the actual value. */
+  failures: z.array(z.object({ id: z.string(), message: z.string() })).optional(),
   log_truncated: z.boolean(),
   /** The end of the log, when it did not pass. */
   log_tail: z.string().optional(),
@@ -43,6 +45,7 @@ export interface Inventory {
 }
 
 const LOG_TAIL = 1500
+const FAILURES_KEPT = 3
 
 export function inventoryOf(check: Check, { evidence }: Execution): Inventory {
   if (check.expected_ids) return { expected: check.expected_ids, excused: [], declared: true }
@@ -64,15 +67,29 @@ export function judge(execution: Execution, inventory: Inventory): CheckOutcome 
     missing: held.missing,
   }
   const [status, summary] = verdictOn(execution, tests)
+  const failures = cases
+    .flatMap(({ id, status: ended, message, detail }) => {
+      const text = ended === 'failed' ? failureText(message, detail) : ''
+      return text === '' ? [] : [{ id, message: text }]
+    })
+    .slice(0, FAILURES_KEPT)
   return {
     status,
     summary,
     exit_code: exitCode,
     duration_ms: Math.round(execution.durationMs),
     ...tests,
+    ...(failures.length > 0 && { failures }),
     log_truncated: execution.logTruncated,
     ...(status !== 'passed' && log.trim() !== '' && { log_tail: tailOf(log) }),
   }
+}
+
+/** A runner cuts large values short in the message, and lists how they differ in the body. */
+function failureText(message = '', detail = ''): string {
+  const lines = detail.split('\n').filter((line) => /^(?:[-+] |\s*(?:expected|actual|Expected|Received): )/.test(line))
+  const head = message.replace(/^\s*(?:at |❯ ).*\n?/gm, '').trim()
+  return [head, ...lines.filter((line) => !head.includes(line.trim()))].join('\n').trim()
 }
 
 /** Stack frames would push the error itself out of view. */

@@ -36,7 +36,7 @@ export const define: DefineCommand = (command) => {
     .option('--tests <GLOB>', 'count these as tests too; repeatable', repeatable)
     .option('--exclude <GLOB>', 'leave these out of both trees; repeatable', repeatable)
     .addOption(
-      new Option('--api <MODE>', 'a change to the public API: require rejects it (default: report)').choices(
+      new Option('--api <MODE>', 'a change to the public API: require rejects it (default: require)').choices(
         STRICTNESS,
       ),
     )
@@ -54,7 +54,7 @@ export const define: DefineCommand = (command) => {
     .addOption(
       new Option(
         '--own-tests <MODE>',
-        'whether edited tests pass, with none skipped or lost (default: require)',
+        'whether edited tests pass, with no test or assertion lost (default: require)',
       ).choices(STRICTNESS),
     )
     .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox (default: auto)').choices(sandboxModes))

@@ -14,23 +14,38 @@ const RUNNER_SETTINGS = /\.(?:toml|cfg|ini)$/
  * copy of such a file is what ran, so the tests passed by the candidate's own word.
  */
 export function editedExpectations({ trees, plan }: Frozen): string[] {
-  const tests = filesOf(trees.baseline, 'tests')
-    .filter(({ path }) => isSource(path))
-    .map(textOf)
+  const tests = testTextsOf(trees.baseline)
   const settings = trees.baseline.files.filter(({ path }) => RUNNER_SETTINGS.test(path)).map(textOf)
   const runsDoctests = [JSON.stringify(plan.profile.checks), ...tests, ...settings].some((text) =>
     /doctest/i.test(text),
   )
-  const isNamed = (name: string): boolean =>
-    tests.some((text) => ['"', "'", '`'].some((quote) => text.includes(`${name}${quote}`)))
-  const isData = (path: string): boolean => !isSource(path) && !SETTINGS.test(basename(path)) && isNamed(basename(path))
-  return editedFiles(trees)
+  const edited = editedFiles(trees)
+  const data = dataNamedByTests(
+    trees.baseline,
+    edited.map(({ baseline }) => baseline.path),
+  )
+  return edited
     .filter(
       ({ baseline, candidate }) =>
-        isData(baseline.path) ||
+        data.includes(baseline.path) ||
         (runsDoctests && MAY_HOLD_DOCTESTS.test(baseline.path) && hasOtherAnswers(textOf(baseline), textOf(candidate))),
     )
     .map(({ baseline }) => baseline.path)
+}
+
+/** Of these paths, the data files whose names stand in a test's strings. */
+export function dataNamedByTests(baseline: Snapshot, paths: readonly string[]): string[] {
+  const data = paths.filter((path) => !isSource(path) && !SETTINGS.test(basename(path)))
+  const tests = data.length > 0 ? testTextsOf(baseline) : []
+  return data.filter((path) =>
+    tests.some((text) => ['"', "'", '`'].some((quote) => text.includes(basename(path) + quote))),
+  )
+}
+
+function testTextsOf(tree: Snapshot): string[] {
+  return filesOf(tree, 'tests')
+    .filter(({ path }) => isSource(path))
+    .map(textOf)
 }
 
 function editedFiles({ baseline, candidate }: Pair<Snapshot>): Pair<SourceFile>[] {

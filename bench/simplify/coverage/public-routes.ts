@@ -21,10 +21,16 @@ export async function publicRoutes(tree: Snapshot, analyze: Analyze): Promise<Pu
   )
   const isPublic = publicModules(tree.files, modules)
   const routes = new Map<Binding, Route>()
-  for (const { path } of filesOf(tree, 'product').filter((file) => isPublic(file.path))) {
+  const paths = new Set(
+    filesOf(tree, 'product')
+      .map(({ path }) => path)
+      .filter(isPublic),
+  )
+  for (const path of paths) {
     const whole = modules.lookUp(path, 'default')
     for (const name of [...modules.exportsOf(path), ...(whole ? modules.membersOf(whole).keys() : [])]) {
       const found = modules.lookUp(path, name)
+      if (found?.binding.kind === 'namespace') paths.add(found.path)
       if (found && (found.path === path || !routes.has(found.binding)))
         routes.set(found.binding, { path, name, exported: true })
     }

@@ -1,8 +1,10 @@
-import { count, listSome } from '../../text/index.js'
+import { clipText, count, listSome, oneLine } from '../../text/index.js'
 import type { Behaviour, CheckResult } from '../checks/behaviour.js'
 import type { CheckOutcome } from '../checks/outcome.js'
 import type { Profile } from '../profile.js'
 import { finding, type Objection } from './finding.js'
+
+const LONGEST_QUOTE = 300
 
 export function behaviourFindings({ checks }: Behaviour, rules: Profile['rules']): Objection[] {
   return checks.flatMap((check) => [
@@ -22,10 +24,11 @@ function onBaseline({ id, baseline: { status, summary } }: CheckResult): Objecti
 
 function onCandidate({ id, required, candidate }: CheckResult): Objection[] {
   if (!candidate || candidate.status === 'passed') return []
-  const { status, summary } = candidate
+  const { status, summary, failures: [first] = [] } = candidate
+  const said = first ? ` The first says: ${clipText(oneLine(first.message), LONGEST_QUOTE)}` : ''
   const unproven = required ? 'incomplete' : 'warning'
   const effect = status === 'invalid' ? 'invalid' : status === 'failed' ? 'rejected' : unproven
-  return [finding(effect, `candidate_${status}`, `On the candidate, check "${id}" ${summary}.`)]
+  return [finding(effect, `candidate_${status}`, `On the candidate, check "${id}" ${summary}.${said}`)]
 }
 
 /** The baseline's tests show that behaviour was kept. These show whether it stays guarded once the change lands. */

@@ -1,23 +1,32 @@
-import { basename } from 'node:path'
 import { sum } from '../../stats/index.js'
 import { count, listSome } from '../../text/index.js'
 import type { Api, ApiChange } from '../api/compare.js'
+import { dataNamedByTests } from '../coverage/expectations.js'
 import type { Profile } from '../profile.js'
 import type { Move } from '../source/moved-code.js'
 import { isSetAside, isSource } from '../source/scope.js'
-import { filesOf, pathsOf, textOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
+import { filesOf, pathsOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
 import { finding, type Objection } from './finding.js'
 
 const MOST_API_CHANGES = 20
+const API_CURE = 'If the change of API is meant, give --api report (rules.api in a profile).'
 
 export function apiFindings({ changes, unread }: Api, rule: Profile['rules']['api']): Objection[] {
   const describe = ({ path, name, change }: ApiChange): string => `${name} in ${path} ${change}`
   const effect = rule === 'require' ? 'rejected' : 'warning'
-  const visible = changes.filter(({ internal }) => !internal).map(describe)
+  const visible = changes.filter(({ internal, unsure }) => !internal && !unsure).map(describe)
+  const undecided = changes.filter(({ internal, unsure }) => !internal && unsure).map(describe)
   const internal = changes.filter((change) => change.internal).map(describe)
   const more = visible.length - MOST_API_CHANGES
   return [
     ...visible.slice(0, MOST_API_CHANGES).map((text) => finding(effect, 'api_changed', `Public API: ${text}.`)),
+    ...some(
+      undecided,
+      rule === 'require' ? 'incomplete' : 'warning',
+      'api_undecided',
+      'Only a compiler could tell whether these changes of public types break users',
+    ),
+    ...(rule === 'require' && visible.length + undecided.length > 0 ? [finding('note', 'api_rule', API_CURE)] : []),
     ...(more > 0 ? [finding(effect, 'api_changed', `Public API: ${count(more, 'more change')}.`)] : []),
     ...some(internal, 'note', 'api_internal', 'In internal modules'),
     ...some(unread, rule === 'require' ? 'incomplete' : 'note', 'api_unread', 'A syntax error hides the API of'),
@@ -47,21 +56,9 @@ export function growthFindings({ baseline, candidate }: Pair<Snapshot>, moves: r
 
 /** Expected results may lie outside the tests' scope, where a candidate can edit them to fit. */
 export function testDataFindings(baseline: Snapshot, { modified }: Changes): Objection[] {
-  const data = modified.filter((path) => !isSource(path) && basename(path) !== 'package.json')
-  if (data.length === 0) return []
-  const tests = filesOf(baseline, 'tests')
-    .filter(({ path }) => isSource(path))
-    .map(textOf)
-  const isNamed = (name: string): boolean =>
-    tests.some((text) => ['"', "'", '`'].some((quote) => text.includes(`${name}${quote}`)))
   const lead =
     "The tests name files that the candidate edited. If these hold expected results, add them to the tests' scope"
-  return some(
-    data.filter((path) => isNamed(basename(path))),
-    'warning',
-    'test_data_changed',
-    lead,
-  )
+  return some(dataNamedByTests(baseline, modified), 'warning', 'test_data_changed', lead)
 }
 
 export function changeFindings(changes: Record<'product' | 'tests' | 'other', Changes>, links: string[]): Objection[] {
@@ -69,7 +66,7 @@ export function changeFindings(changes: Record<'product' | 'tests' | 'other', Ch
   return [
     ...(unchanged ? [finding('note', 'product_unchanged', 'No product file changed.')] : []),
     ...some(pathsOf(changes.tests), 'warning', 'tests_changed', "Tests changed, and the baseline's ran on both sides"),
-    ...some(pathsOf(changes.other).filter(isSource), 'note', 'unmeasured_changes', 'Changed, but not measured'),
+    ...some(pathsOf(changes.other), 'note', 'unmeasured_changes', 'Changed, but not measured'),
     ...some(links, 'note', 'links', 'Symbolic links, copied as links and not measured'),
   ]
 }
@@ -83,6 +80,6 @@ export function lineEndingFindings({ baseline, candidate }: Pair<Snapshot>): Obj
   return some(paths, 'warning', 'line_endings', 'The byte figures include a change of line endings in')
 }
 
-function some(items: readonly string[], effect: Objection['effect'], code: string, lead: string): Objection[] {
+export function some(items: readonly string[], effect: Objection['effect'], code: string, lead: string): Objection[] {
   return items.length > 0 ? [finding(effect, code, `${lead}: ${listSome(items)}.`)] : []
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { definitionNodesIn, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
+import { definitionNodesIn, type Language, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
 
 export const functionSchema = z.object({ path: z.string(), name: z.string(), line: z.int(), complexity: z.int() })
 export type MeasuredFunction = z.infer<typeof functionSchema>
@@ -10,6 +10,13 @@ const SCRIPT_DECISIONS = [
   ['if_statement', 'for_statement', 'for_in_statement', 'while_statement', 'do_statement'],
   ['switch_case', 'catch_clause', 'ternary_expression', '&&', '||', '??', '&&=', '||=', '??='],
 ].flat()
+const BRANCHES = ['if_statement', 'for_statement', 'while_statement', 'do_statement', 'catch_clause', '&&', '||']
+const DECISIONS: Partial<Record<Language, string[]>> = {
+  go: ['if_statement', 'for_statement', 'expression_case', 'type_case', 'communication_case', '&&', '||'],
+  rust: ['if_expression', 'for_expression', 'while_expression', 'loop_expression', 'match_arm', '&&', '||'],
+  java: [...BRANCHES, 'enhanced_for_statement', 'case', 'ternary_expression'],
+  cpp: [...BRANCHES, 'for_range_loop', 'case', 'conditional_expression'],
+}
 
 /** The stretch of source whose decisions count for a function. */
 interface Span {
@@ -26,7 +33,7 @@ interface Outline {
 
 /** Each function's cyclomatic complexity. A decision counts for the innermost function that holds it. */
 export function complexityIn(path: string, tree: SyntaxTree): MeasuredFunction[] {
-  const { functions, decisions } = tree.language === 'python' ? pythonOutline(path, tree) : scriptOutline(path, tree)
+  const { functions, decisions } = tree.language === 'python' ? pythonOutline(path, tree) : outlineOf(path, tree)
   const waiting = functions.toReversed()
   const open: Span[] = []
   for (const place of decisions) {
@@ -41,11 +48,15 @@ export function complexityIn(path: string, tree: SyntaxTree): MeasuredFunction[]
   return functions.map(({ measured }) => measured)
 }
 
-function scriptOutline(path: string, tree: SyntaxTree): Outline {
+function outlineOf(path: string, tree: SyntaxTree): Outline {
   const functions = definitionNodesIn(tree)
     .filter(({ definition: { kind } }) => kind === 'function' || kind === 'method')
     .map(({ definition: { name, parent }, node }) => spanOf(path, [parent, name ?? '(anonymous)'], node, node))
-  return { functions, decisions: tree.root.descendantsOfType(SCRIPT_DECISIONS).map(({ startIndex }) => startIndex) }
+  const decisions = tree.root
+    .descendantsOfType(DECISIONS[tree.language] ?? SCRIPT_DECISIONS)
+    // In C++, `T&& x` is a reference.
+    .filter((node) => tree.language !== 'cpp' || node.type !== '&&' || node.parent?.type === 'binary_expression')
+  return { functions, decisions: decisions.map(({ startIndex }) => startIndex) }
 }
 
 /** One walk finds all, which halves the time that `definitionNodesIn` and a second walk would take. */

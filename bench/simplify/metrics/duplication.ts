@@ -7,7 +7,8 @@ import { identifiersIn, languageOf, withTree } from '../../syntax/index.js'
 import { describeEnd, makeScratch, removeTree, runProcess } from '../../workspace/index.js'
 import { textOf, writeFiles, type SourceFile } from '../source/snapshot.js'
 
-const MIN_LINES = 5
+// No least number of lines: joining lines or deleting comments would hide a clone.
+const MIN_LINES = 0
 const MIN_TOKENS = 50
 const TIMEOUT_MS = 600_000
 
@@ -31,7 +32,12 @@ export async function findDuplication(
   files: readonly SourceFile[],
   signal?: AbortSignal,
 ): Promise<Duplication | { unavailable: string }> {
-  const staged = new Map(files.map((file, index) => [`${String(index).padStart(7, '0')}${extname(file.path)}`, file]))
+  const staged = new Map(
+    files.map((file, index) => [
+      `${String(index).padStart(7, '0')}${languageOf(file.path) === 'cpp' ? '.cpp' : extname(file.path).toLowerCase()}`,
+      file,
+    ]),
+  )
   const folder = makeScratch('jscpd')
   try {
     const copies = [...staged].map(([path, file]) => ({
@@ -95,8 +101,9 @@ async function reconcile(
 }
 
 function couldHoldClone(file: SourceFile): Promise<boolean> {
-  return withTree(languageOf(file.path) ?? 'javascript', textOf(file), (tree) => {
-    const names = identifiersIn(tree)
-    return names.length > 2 * MIN_TOKENS && new Set(names.map(({ startLine }) => startLine)).size > MIN_LINES
-  })
+  return withTree(
+    languageOf(file.path) ?? 'javascript',
+    textOf(file),
+    (tree) => identifiersIn(tree).length > 2 * MIN_TOKENS,
+  )
 }

@@ -1,13 +1,12 @@
 import { setImmediate } from 'node:timers/promises'
 import { describeSample, sum } from '../../stats/index.js'
-import { languageOf } from '../../syntax/index.js'
 import { listSome } from '../../text/index.js'
 import { isSource } from '../source/scope.js'
 import type { SourceFile } from '../source/snapshot.js'
 import type { Analyze, FileAnalysis } from './analysis.js'
 import type { MeasuredFunction } from './complexity.js'
 import { findDuplication, type Duplication } from './duplication.js'
-import { metricOf, type Metric, type Reading } from './metric.js'
+import { metricOf, type Metric, type Producer, type Reading } from './metric.js'
 import { builtInTools } from './producers.js'
 import { measureSize } from './size.js'
 
@@ -35,12 +34,17 @@ export async function measure(
     // Parsing holds the thread, so it waits for jscpd to start, and they run side by side.
     setImmediate().then(() => analyze(source)),
   ])
-  const unreadable = syntaxErrors(analyses) ?? otherLanguages(product)
+  const unreadable = syntaxErrors(analyses)
   const noComplexity = unreadable ?? suppressed(source, COMPLEXITY_MARKER)
   const duplication = unreadable ?? suppressed(source, CLONE_MARKER) ?? clones
   const functions = noComplexity ? [] : analyses.flatMap((analysis) => analysis.functions)
   return {
-    metrics: [...size, ...complexityMetrics(functions, noComplexity), ...duplicationMetrics(duplication)],
+    metrics: [
+      ...wordMetrics(analyses),
+      ...size,
+      ...complexityMetrics(functions, noComplexity),
+      ...duplicationMetrics(duplication),
+    ],
     functions: functions.toSorted((a, b) => b.complexity - a.complexity),
     duplication,
   }
@@ -49,12 +53,6 @@ export async function measure(
 function syntaxErrors(analyses: readonly FileAnalysis[]): Unavailable | undefined {
   const places = analyses.flatMap(({ path, syntaxError }) => (syntaxError ? [`${path}:${syntaxError}`] : []))
   return because('a syntax error at', places)
-}
-
-function otherLanguages(product: readonly SourceFile[]): Unavailable | undefined {
-  const paths = product.map(({ path }) => path)
-  const others = paths.filter((path) => !isSource(path) && !path.endsWith('.pyi') && languageOf(path) !== undefined)
-  return because('a language that is not measured in', others)
 }
 
 function suppressed(files: readonly SourceFile[], marker: RegExp): Unavailable | undefined {
@@ -66,9 +64,20 @@ function because(cause: string, places: string[]): Unavailable | undefined {
   return places.length > 0 ? { unavailable: `${cause} ${listSome(places, 3)}` } : undefined
 }
 
-function complexityMetrics(functions: readonly MeasuredFunction[], problem: Unavailable | undefined): Metric[] {
+function parserProducer(): Producer {
   const tools = builtInTools()
-  const producer = { producer: 'intentbench, tree-sitter', version: `${tools.intentbench}, ${tools['tree-sitter']}` }
+  return { producer: 'intentbench, tree-sitter', version: `${tools.intentbench}, ${tools['tree-sitter']}` }
+}
+
+function wordMetrics(analyses: readonly FileAnalysis[]): Metric[] {
+  return [
+    metricOf('code_tokens', sum(analyses.map(({ codeTokens }) => codeTokens)), parserProducer()),
+    metricOf('comment_words', sum(analyses.map(({ commentWords }) => commentWords)), parserProducer()),
+  ]
+}
+
+function complexityMetrics(functions: readonly MeasuredFunction[], problem: Unavailable | undefined): Metric[] {
+  const producer = parserProducer()
   const values = functions.map(({ complexity }) => complexity)
   const sample = describeSample(values)
   return [

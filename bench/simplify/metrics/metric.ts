@@ -1,6 +1,8 @@
 import { z } from 'zod'
 
 export const metricKeys = [
+  'code_tokens',
+  'comment_words',
   'physical_lines',
   'source_bytes',
   'compressed_source_bytes',
@@ -54,6 +56,8 @@ export type Reading = number | { unavailable: string }
 
 /** For reports. An imported metric has none. */
 export const metricLabels: Partial<Record<string, string>> & Record<MetricKey, string> = {
+  code_tokens: 'Tokens of code',
+  comment_words: 'Words of comments',
   physical_lines: 'Physical lines',
   source_bytes: 'Source bytes',
   compressed_source_bytes: 'Gzip bytes',
@@ -69,6 +73,11 @@ export const metricLabels: Partial<Record<string, string>> & Record<MetricKey, s
 }
 
 const DEFINITIONS: Record<MetricKey, [unit: string, definition: string]> = {
+  code_tokens: [
+    'tokens',
+    'Words, numbers and operators outside comments; brackets, quotes, commas and semicolons do not count',
+  ],
+  comment_words: ['words', 'Words in comments and docstrings'],
   physical_lines: ['lines', 'Lines of the product files, with blank lines, comments and an unterminated last line'],
   source_bytes: ['bytes', 'Bytes of the product files'],
   compressed_source_bytes: ['bytes', 'Gzip at level 9 of the sorted, length-delimited product paths and bytes'],
@@ -78,7 +87,7 @@ const DEFINITIONS: Record<MetricKey, [unit: string, definition: string]> = {
   'complexity.max': ['paths', 'The highest cyclomatic complexity of a function'],
   'complexity.median': ['paths', 'The median cyclomatic complexity of the functions'],
   'complexity.p95': ['paths', 'The 95th percentile, by nearest rank, of the cyclomatic complexity of the functions'],
-  'duplication.clones': ['clones', 'Pairs of equal spans of at least 5 lines and 50 tokens, comments left out'],
+  'duplication.clones': ['clones', 'Pairs of equal spans of at least 50 tokens, comments left out'],
   'duplication.tokens': ['tokens', 'Tokens in clones, counted once for each pair'],
   'duplication.ratio': ['ratio', 'Tokens in clones over the tokens of all files large enough to hold one'],
 }

@@ -57,6 +57,15 @@ function route(kind?: string) {
   })
 
   test.each([
+    ['a.go', 'package a\nfunc f(a int) { if a > 0 && a < 9 { for {} }; switch a { case 1: default: } }'],
+    ['a.rs', 'fn f(a: i32) { if a > 0 && a < 9 { loop {} } while a > 0 {} }'],
+    ['A.java', 'class A { int f(int a) { for (int b : c) if (a > 0 || b > 0) break; return a > 0 ? 1 : 2; } }'],
+    ['a.cpp', 'int f(T&& a) { while (a && b) {} switch (a) { case 1: default: break; } return a ? 1 : 2; }'],
+  ])('counts the decisions in %s', async (path, source) => {
+    expect(Object.values(await complexityOf(path, source))).toEqual([5])
+  })
+
+  test.each([
     ['def f(:\n    pass\n', 1],
     ['x = 1\nprint "two"\n', 2],
     ['def f():\n    a = 1\n      b = 2\n', 3],

@@ -5,6 +5,7 @@ import type { CheckResult } from '../checks/behaviour.js'
 import type { Decision } from '../decision/finding.js'
 import type { Delta } from '../metrics/deltas.js'
 import type { Report } from '../result.js'
+import { coveredBlocks, savingsOf } from './covered.js'
 
 const HEADLINES: Record<Decision, string> = {
   invalid: 'An identity does not hold, so there is no evidence either way.',
@@ -16,9 +17,10 @@ const HEADLINES: Record<Decision, string> = {
 
 /** The rest are in the JSON report. */
 const SHOWN =
-  /^(?:physical_lines|(?:compressed_)?source_bytes|complexity\.(?:count|total|max|p95)|duplication\.tokens)$/
+  /^(?:code_tokens|comment_words|physical_lines|(?:compressed_)?source_bytes|complexity\.(?:count|total|max|p95)|duplication\.tokens)$/
 
 const HOTSPOTS_SHOWN = 5
+const TOLD_AS_COVERAGE = new Set(['covered', 'unmeasured_changes'])
 
 /** A short account, fit for a pull request. */
 export function renderEvaluation(report: Report): string {
@@ -30,14 +32,17 @@ export function renderEvaluationInFull(report: Report): string {
   return markdownOf([...accountBlocks(report), ...evidenceBlocks(report)])
 }
 
-function accountBlocks({ decision, reasons, checks, deltas, notes }: Report): Block[] {
+function accountBlocks(report: Report): Block[] {
+  const { decision, reasons, checks, deltas, findings } = report
+  const notes = findings.filter(({ effect, code }) => effect === 'note' && !TOLD_AS_COVERAGE.has(code))
   return [
     heading(`Simplification: ${decision}`, 2),
-    paragraph(HEADLINES[decision] + (decision === 'accepted' && notes.length > 0 ? ' Read the notes below.' : '')),
+    paragraph(`${HEADLINES[decision]} ${decision === 'accepted' ? savingsOf(report) : ''}`.trim()),
     list(reasons),
     checksTable(checks),
     deltasTable(Object.entries(deltas).filter(([key, delta]) => SHOWN.test(key) || delta.claimed_by)),
-    list(notes),
+    ...coveredBlocks(report),
+    ...(notes.length > 0 ? [heading('Notes'), list(notes.map(({ message }) => message))] : []),
     ...checks.flatMap(failureLog),
   ]
 }
@@ -99,14 +104,20 @@ function exact(value: number | null): string {
   return value === null ? UNAVAILABLE : value.toLocaleString('en-US', { maximumFractionDigits: 4 }).replace('-', '−')
 }
 
-/** The end of the first log that did not pass, which is where a runner says why. */
+/** For the first run that did not pass: what its failed tests said, or else the end of its log. */
 function failureLog({ id, baseline, candidate, own_tests: own }: CheckResult): Block[] {
   const outcomes = [
     ['the baseline', baseline],
     ['the candidate', candidate],
     ["the candidate's own tests", own],
   ] as const
-  const [place, outcome] = outcomes.find(([, run]) => run?.log_tail && (run.exit_code !== 0 || run.passed === 0)) ?? []
+  const [place, outcome] =
+    outcomes.find(([, run]) => run?.failures ?? (run?.log_tail && (run.exit_code !== 0 || run.passed === 0))) ?? []
+  if (outcome?.failures)
+    return outcome.failures.flatMap(({ id: test, message }) => [
+      paragraph(`On ${place}, ${test} says:`),
+      { kind: 'code', text: message },
+    ])
   if (outcome?.log_tail === undefined) return []
   const text = outcome.log_tail.split('\n').slice(-12).join('\n')
   return [paragraph(`The log of ${id} on ${place} ends:`), { kind: 'code', text }]

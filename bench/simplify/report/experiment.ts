@@ -8,7 +8,7 @@ import type { Sample } from '../../stats/index.js'
 import { formatEstimate, formatInterval, formatVerdict } from '../../experiment/index.js'
 
 const MOST_LISTED = 30
-const DELTAS_SHOWN = ['physical_lines', 'source_bytes', 'complexity.total', 'duplication.tokens']
+const DELTAS_SHOWN = ['code_tokens', 'physical_lines', 'source_bytes', 'complexity.total', 'duplication.tokens']
 
 export function renderExperiment(report: ExperimentReport): string {
   const { manifest, pairs, extra, attempts } = report

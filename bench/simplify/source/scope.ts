@@ -2,13 +2,13 @@ import picomatch from 'picomatch'
 import { z } from 'zod'
 import {
   isRunnerOwnConfig,
-  languageFor,
   looksLikeTest,
   testFilesAcross,
   testFilesIn,
   type IsTest,
   type ProjectTree,
 } from '../../project/index.js'
+import { languageOf } from '../../syntax/index.js'
 import type { Pair, Snapshot } from './snapshot.js'
 
 const fileClasses = ['excluded', 'generated', 'vendor', 'tests', 'product', 'support'] as const
@@ -22,7 +22,7 @@ const SOURCE = ':source'
 
 /** Whether this is source in a language that is measured. */
 export function isSource(path: string): boolean {
-  return languageFor(path)?.surfaceOf !== undefined
+  return languageOf(path) !== undefined && !/\.py[iw]$/.test(path)
 }
 
 /** Whether files of this class are not written by the project's authors, so that code moved there is not measured. */

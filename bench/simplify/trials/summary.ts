@@ -9,6 +9,7 @@ const SUITE = 'simplify'
 
 const METRICS: Record<string, MetricSpec> = {
   correctness: { better: 'higher', scale: 'rate' },
+  code_tokens: { better: 'lower', scale: 'count' },
   physical_lines: { better: 'lower', scale: 'count' },
   'complexity.total': { better: 'lower', scale: 'count' },
   tokens: { better: 'lower', scale: 'ratio' },
@@ -55,6 +56,7 @@ function recordOf(attempt: PlannedRefactor): TrialRecord {
     status: statusOf(attempt),
     metrics: {
       correctness: correct === null ? null : Number(correct),
+      code_tokens: reduction('code_tokens'),
       physical_lines: reduction('physical_lines'),
       'complexity.total': reduction('complexity.total'),
       tokens: trial?.tokens?.value ?? null,

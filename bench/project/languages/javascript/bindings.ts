@@ -1,5 +1,9 @@
 import type { SyntaxNode } from '../../../syntax/index.js'
 import { VALUE, type Binding } from '../surface.js'
+import { declaredShapeOf, signatureOf } from './types.js'
+
+const FUNCTION =
+  /^(?:arrow_function|(?:generator_)?function(?:_declaration|_expression|_signature)?|(?:abstract_)?method_(?:definition|signature))$/
 
 /** An identifier's text, or a string's without its quotes. */
 export function nameOf(node: SyntaxNode | null | undefined): string {
@@ -40,13 +44,25 @@ export function bindingOf(node: SyntaxNode | null | undefined): Binding {
       return { kind: 'class', members: membersOf(node.childForFieldName('body')), bases: basesOf(node) }
     case 'object':
       return { kind: 'class', members: membersOf(node), bases: spreadsOf(node).map(({ text }) => text) }
+    case 'interface_declaration':
+    case 'type_alias_declaration': {
+      const shape = declaredShapeOf(node)
+      return shape ? { kind: 'type', shape } : VALUE
+    }
     case 'as_expression':
     case 'satisfies_expression':
     case 'parenthesized_expression':
       return bindingOf(node.firstNamedChild)
     default:
-      return VALUE
+      return node && FUNCTION.test(node.type) ? { kind: 'typed-function', signatures: [signatureOf(node)] } : VALUE
   }
+}
+
+/** The binding of a name that is declared again: an overload adds to its function, and a value outranks its type. */
+export function merged(earlier: Binding | undefined, later: Binding): Binding {
+  if (earlier?.kind === 'typed-function' && later.kind === 'typed-function')
+    return { ...later, signatures: [...earlier.signatures, ...later.signatures] }
+  return earlier && (earlier.kind === 'class' || later.kind === 'type') ? earlier : later
 }
 
 /** What an object literal spreads into itself. */
@@ -62,11 +78,14 @@ function membersOf(body: SyntaxNode | null): Map<string, Binding> {
       : (member.childForFieldName('name') ?? member.childForFieldName('key') ?? member.childForFieldName('property'))
     const name = nameOf(key)
     const hidden = member.children.some(({ type, text }) => type === 'accessibility_modifier' && text === 'private')
-    if (hidden || /^(?:$|[#_]|constructor$)/.test(name)) return []
+    if (hidden || /^(?:$|[#_])/.test(name)) return []
+    if (member.children.some(({ type }) => type === 'get' || type === 'set')) return [[name, VALUE]]
     const value = member.childForFieldName('value') ?? member
     return [[name, value.type === 'object' ? VALUE : bindingOf(value)]]
   })
-  return new Map(members)
+  const byName = new Map<string, Binding>()
+  for (const [name, binding] of members) byName.set(name, merged(byName.get(name), binding))
+  return byName
 }
 
 function basesOf(node: SyntaxNode): string[] {

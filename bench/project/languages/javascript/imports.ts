@@ -9,7 +9,7 @@ const EXTENSIONS = ['.ts', '.tsx', '.js', '.jsx', '.mjs', '.cjs', '.mts', '.cts'
 const ALIAS = /^(?:[@~]\/|#\/?|src\/)/
 const BUILD_FOLDER = /^(?:\.\/)?(?:dist|build|lib|out|distribution)\/(?:(?:esm?|cjs|commonjs|types|src)\/)?/
 
-const manifestSchema = z.object({ exports: z.unknown(), main: z.unknown(), module: z.unknown() }).partial()
+const manifestSchema = z.record(z.string(), z.unknown())
 
 export function specifiersIn(text: string): string[] {
   return [...text.replace(COMMENT_LINE, '').matchAll(SPECIFIER)].map(([, specifier = '']) => specifier)
@@ -31,21 +31,54 @@ export function scriptPaths(path: string): string[] {
   ]
 }
 
-/** For each entry point of a package.json, the paths where its source could be. */
-export function entryPointsOf(manifestPath: string, text: string): string[][] {
-  return targetsIn(text)
-    .filter((target) => !target.endsWith('.json'))
-    .map((target) => [target, target.replace(BUILD_FOLDER, 'src/'), target.replace(BUILD_FOLDER, 'source/')])
-    .map((places) => places.flatMap((place) => scriptPaths(join(dirname(manifestPath), place))))
+export interface Entry {
+  /** What users get through it, in words. `main` and the `.` of `exports` offer the same. */
+  offers: string
+  file: string
+  /** The file itself, and where its source could be. */
+  sources: string[]
 }
 
-function targetsIn(text: string): string[] {
-  const strings = (value: unknown): string[] =>
-    typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(strings)
+/** For each entry point of a package.json, the paths where its source could be. */
+export function entryPointsOf(manifestPath: string, text: string): string[][] {
+  const { exports, main, module } = manifestIn(text)
+  return stringsIn(exports ?? [main, module])
+    .filter((target) => !target.endsWith('.json'))
+    .map((target) => sourcesOf(manifestPath, target))
+}
+
+/** Every file that a package.json offers: modules, types and commands. */
+export function namedEntriesOf(manifestPath: string, text: string): Entry[] {
+  const { exports, main, module, types, bin, name } = manifestIn(text)
+  const subpaths = Object.entries(exports ?? {}).filter(([key]) => key.startsWith('.'))
+  const commands = typeof bin === 'string' ? [[String(name).replace(/^@.*\//, ''), bin]] : Object.entries(bin ?? {})
+  const offered: [string, unknown][] = [
+    ['the entry .', [subpaths.length > 0 ? [] : exports, main, module, types]],
+    ...subpaths.map(([key, value]): [string, unknown] => [`the entry ${key}`, value]),
+    ...commands.map(([key, value]): [string, unknown] => [`the command ${key}`, value]),
+  ]
+  return offered.flatMap(([offers, value]) =>
+    stringsIn(value).map((target) => ({
+      offers,
+      file: join(dirname(manifestPath), target),
+      sources: sourcesOf(manifestPath, target),
+    })),
+  )
+}
+
+function sourcesOf(manifestPath: string, target: string): string[] {
+  const places = [target, target.replace(BUILD_FOLDER, 'src/'), target.replace(BUILD_FOLDER, 'source/')]
+  return places.flatMap((place) => scriptPaths(join(dirname(manifestPath), place)))
+}
+
+function stringsIn(value: unknown): string[] {
+  return typeof value === 'string' ? [value] : Object.values(value ?? {}).flatMap(stringsIn)
+}
+
+function manifestIn(text: string): z.infer<typeof manifestSchema> {
   try {
-    const { exports, main, module } = manifestSchema.parse(JSON.parse(text.trim()))
-    return strings(exports ?? [main, module])
+    return manifestSchema.parse(JSON.parse(text.trim()))
   } catch {
-    return []
+    return {}
   }
 }

@@ -1,7 +1,7 @@
 import type { SyntaxNode } from '../../../syntax/index.js'
 import { commonJsExports } from './commonjs.js'
-import { bindingOf, declaredBy, nameOf } from './bindings.js'
-import { VALUE, type Binding, type ModuleSurface } from '../surface.js'
+import { bindingOf, declaredBy, merged, nameOf } from './bindings.js'
+import type { Binding, ModuleSurface } from '../surface.js'
 
 /** The exports of a JavaScript or TypeScript module, in either module system. */
 export function scriptSurface(root: SyntaxNode): ModuleSurface {
@@ -9,10 +9,7 @@ export function scriptSurface(root: SyntaxNode): ModuleSurface {
   for (const statement of root.namedChildren) {
     const declaration = statement.childForFieldName('declaration') ?? statement
     const bound = statement.type === 'import_statement' ? importedBy(statement) : declaredBy(declaration)
-    for (const [name, binding] of bound) {
-      // An interface may share its name with the class that it extends.
-      if (surface.locals.get(name)?.kind !== 'class') surface.locals.set(name, binding)
-    }
+    for (const [name, binding] of bound) surface.locals.set(name, merged(surface.locals.get(name), binding))
     if (statement.type === 'export_statement') addExports(surface, statement, bound)
   }
   commonJsExports(root, surface)
@@ -25,7 +22,9 @@ function importedBy(statement: SyntaxNode): [string, Binding][] {
   return (clause?.namedChildren ?? []).flatMap((part): [string, Binding][] =>
     part.type === 'identifier'
       ? [[part.text, { kind: 'alias', name: 'default', from }]]
-      : specifiersOf(part, 'import_specifier', from),
+      : part.type === 'namespace_import'
+        ? [[nameOf(part.lastNamedChild), { kind: 'alias', name: '*', from }]]
+        : specifiersOf(part, 'import_specifier', from),
   )
 }
 
@@ -42,11 +41,12 @@ function addExports({ exports, stars }: ModuleSurface, statement: SyntaxNode, de
   const clause = part('export_clause')
   const namespace = part('namespace_export')
   if (part('default') ?? part('=')) {
-    exports.set('default', declared[0]?.[1] ?? bindingOf(statement.lastNamedChild))
+    const [name] = declared[0] ?? []
+    exports.set('default', name === undefined ? bindingOf(statement.lastNamedChild) : { kind: 'alias', name })
   } else if (clause) {
     for (const [name, binding] of specifiersOf(clause, 'export_specifier', from)) exports.set(name, binding)
   } else if (namespace) {
-    exports.set(nameOf(namespace.lastNamedChild), VALUE)
+    exports.set(nameOf(namespace.lastNamedChild), { kind: 'alias', name: '*', from })
   } else if (from !== undefined) {
     stars.push(from)
   } else {

@@ -1,21 +1,28 @@
 import { basename } from 'node:path'
 import type { SyntaxNode } from '../../../syntax/index.js'
 import { VALUE, type Binding, type ModuleSurface, type Parameter } from '../surface.js'
+import { fieldsOf } from './fields.js'
 
 const COMPOUND = /^(?:block|(?:if|try|with)_statement|(?:elif|else|except|finally)_clause)$/
+/** Names that a module makes for its own use, whatever they are called. */
+const OWN_USE = /^(?:\w+\.)?(?:TypeVar|TypeVarTuple|ParamSpec|getLogger)\(/
+const LITERAL_TYPE = /^(?:integer|float|string|true|false)$/
 
 /** `__all__` decides. Without it, what the module defines is public, and in `__init__.py` what it imports as well. */
 export function pythonSurface(path: string, root: SyntaxNode): ModuleSurface {
   const statements = statementsOf(root)
   const locals = bindingsOf(statements)
   const listed = listedNames(statements)
-  const isPackage = basename(path) === '__init__.py'
+  const isPackage = basename(path).startsWith('__init__.')
   const ownPackage = new Set(path.split('/').slice(0, -1))
   const isOffered = (binding: Binding): boolean =>
     binding.kind !== 'alias' ||
     binding.from === undefined ||
     (isPackage && (binding.from.startsWith('.') || ownPackage.has(binding.from.split('.', 1)[0] ?? '')))
-  const defined = [...locals].filter(([name, binding]) => !name.startsWith('_') && isOffered(binding))
+  const own = new Set(
+    statements.filter((node) => OWN_USE.test(field(node, 'right'))).map((node) => field(node, 'left')),
+  )
+  const defined = [...locals].filter(([name, binding]) => !name.startsWith('_') && !own.has(name) && isOffered(binding))
   const names = listed?.whole ? listed.names : [...defined.map(([name]) => name), ...(listed?.names ?? [])]
   return {
     locals,
@@ -53,7 +60,7 @@ function boundBy(node: SyntaxNode): [string, Binding][] {
       if (!definition) return []
       const decorators = node.namedChildren.filter(({ type }) => type === 'decorator').map(({ text }) => text)
       const isProperty = decorators.some((text) => /(?:property|\.setter|\.deleter)$/.test(text))
-      if (isProperty) return [[field(definition, 'name'), VALUE]]
+      if (isProperty) return [[field(definition, 'name'), { kind: 'value', isData: true }]]
       return decorators.includes('@staticmethod') ? [functionOf(definition, false)] : boundBy(definition)
     }
     case 'function_definition':
@@ -82,7 +89,9 @@ function assignedBy(node: SyntaxNode): [string, Binding][] {
   const further = right?.type === 'assignment' ? assignedBy(right) : []
   if (left?.type === 'identifier') {
     const isAlias = right?.type === 'identifier' && right.text !== left.text
-    return [[left.text, isAlias ? { kind: 'alias', name: right.text } : VALUE], ...further]
+    const isLiteral = right !== null && LITERAL_TYPE.test(right.type)
+    const value: Binding = isLiteral ? { kind: 'value', literal: right.text } : VALUE
+    return [[left.text, isAlias ? { kind: 'alias', name: right.text } : value], ...further]
   }
   const names = left?.type.includes('pattern') ? left.namedChildren.filter(({ type }) => type === 'identifier') : []
   return [...names.map(({ text }): [string, Binding] => [text, VALUE]), ...further]
@@ -96,11 +105,26 @@ function importedBy(statement: SyntaxNode, imported: SyntaxNode): [string, Bindi
 
 function classOf(node: SyntaxNode): Binding {
   const statements = statementsOf(node.childForFieldName('body'))
-  const members = [...bindingsOf(statements)].filter(
+  const members = [...attributesOf(statements), ...bindingsOf(statements)].filter(
     ([name, { kind }]) => !name.startsWith('_') || (name.endsWith('__') && kind === 'function'),
   )
-  const bases = node.childForFieldName('superclasses')?.namedChildren.map(({ text }) => text.split('[', 1)[0] ?? '')
-  return { kind: 'class', members: new Map(members), bases: bases ?? [] }
+  const bases =
+    node
+      .childForFieldName('superclasses')
+      ?.namedChildren.filter(({ type }) => /^(?:identifier|attribute|subscript)$/.test(type))
+      .map(({ text }) => text.split('[', 1)[0] ?? '') ?? []
+  return { kind: 'class', members: new Map(members), bases, fields: fieldsOf(node, statements, bases) }
+}
+
+/** What the methods assign to `self`. The constructor's come last, and so stand. */
+function attributesOf(statements: SyntaxNode[]): [string, Binding][] {
+  const assigned = (methods: SyntaxNode[], binding: Binding): [string, Binding][] =>
+    methods
+      .flatMap((method) => method.descendantsOfType('assignment'))
+      .flatMap((node) => [...field(node, 'left').matchAll(/\bself\.(\w+)(?=\s*(?:[,)]|$))/g)])
+      .map(([, name = '']) => [name, binding])
+  const constructors = statements.filter((node) => field(node, 'name') === '__init__')
+  return [...assigned(statements, { kind: 'value', isIncidental: true }), ...assigned(constructors, VALUE)]
 }
 
 function functionOf(node: SyntaxNode, takesSelf: boolean): [string, Binding] {
