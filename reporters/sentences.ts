@@ -43,13 +43,17 @@ function pairSentence(pair: Comparison, suite: SuiteSummary): string {
   const adjusted = pair.pAdjusted === pair.p ? 'p' : 'Holm-adjusted p'
   const p = pValue(pair.pAdjusted).replace(/^(?=\d)/, '= ')
   const judged = verdict !== 'too-few-tasks' && verdict !== 'withheld'
-  const evidence = judged ? `, 95% interval ${formatInterval(pair)}, ${adjusted} ${p}` : ''
+  const evidence = judged ? `, ${intervalOf(pair, suite)}, ${adjusted} ${p}` : ''
   return [
     `${claims[verdict]}: ${candidate} passes ${percent(pair.candidateMean)} and ${baseline} ${percent(pair.baselineMean)} over ${count(tasks, 'task')} (${formatEstimate(pair)}${evidence})`,
     ...(pair.fragile ? [`this is fragile, since ${pair.fragileReason}`] : []),
     ...costClause(pair, suite),
     ...(suite.repeats === 1 ? ['with one repeat this is a pilot signal'] : []),
   ].join('; ')
+}
+
+function intervalOf(comparison: Comparison, { stopEarly }: SuiteSummary): string {
+  return `${stopEarly ? 'adjusted ' : ''}95% interval ${formatInterval(comparison)}`
 }
 
 /** The widest interval that is still called "as good". */
@@ -61,10 +65,10 @@ const SPENDING = [
 ] as const
 
 /** The other half of the answer: dollars, or tokens where there is no price. */
-function costClause(passed: Comparison, { comparisons }: SuiteSummary): string[] {
+function costClause(passed: Comparison, suite: SuiteSummary): string[] {
   const { candidate } = passed
   const [found] = SPENDING.flatMap((words) =>
-    comparisons
+    suite.comparisons
       .filter((each) => each.candidate === candidate && each.metric === words.metric && each.totalsRatio)
       .map((cost) => ({ words, cost })),
   )
@@ -74,7 +78,7 @@ function costClause(passed: Comparison, { comparisons }: SuiteSummary): string[]
   const total = `${times(totalsRatio)} in total`
   if (verdict === 'withheld' || verdict === 'too-few-tasks' || estimate === null)
     return [`there is no verdict on its ${words.noun} (${total})`]
-  const figures = `(${times(estimate)} on a typical task, 95% interval ${formatInterval(cost)}; ${total})`
+  const figures = `(${times(estimate)} on a typical task, ${intervalOf(cost, suite)}; ${total})`
   if (verdict === 'no-detectable-difference') return [`a difference in ${words.noun} is not shown ${figures}`]
   const claim = words[verdict].replace('#%', percent(Math.abs(estimate - 1)))
   const drop = -Math.min(passed.low ?? -1, passed.atWorst?.low ?? 0)
@@ -91,14 +95,14 @@ function singleArmSentence({ armOrder: [name = ''], arms, tasks }: SuiteSummary)
 }
 
 /** What this run could and could not have seen. */
-export function powerSentences({ comparisons, provenance, repeats }: SuiteSummary): string[] {
+export function powerSentences({ comparisons, provenance, repeats, stopEarly }: SuiteSummary): string[] {
   return comparisons
     .filter(({ metric, tasks }) => metric === 'passed' && tasks > 0)
     .map((pair) => {
       const more = (pair.tasksNeeded ?? []).map(
         (need) => `${need.effect * 100} points would take about ${count(need.tasks, 'task')}`,
       )
-      const sentences = [[reachOf(pair), ...more].join('; '), ...apparentConflicts(pair, repeats)]
+      const sentences = [[reachOf(pair), ...more].join('; '), ...apparentConflicts(pair, repeats, stopEarly?.look)]
       return labelled(provenance, `${sentences.join('. ')}.`)
     })
 }
@@ -110,9 +114,9 @@ function reachOf({ candidate, tasks, detectable }: Comparison): string {
 }
 
 /** Why that figure differs from the forecast, or lies above an effect that the run did detect. */
-function apparentConflicts({ tasks, detectable, verdict, estimate }: Comparison, repeats: number): string[] {
+function apparentConflicts({ tasks, detectable, verdict, estimate }: Comparison, repeats: number, look?: number): string[] {
   if (detectable === null || tasks < FEWEST_TASKS) return []
-  const forecast = detectableEffect({ sd: plannedSd(repeats), tasks, step: 1 })
+  const forecast = detectableEffect({ sd: plannedSd(repeats), tasks, step: 1, look })
   const found = (verdict === 'better' || verdict === 'worse') && Math.abs(estimate ?? 0) < detectable
   return [
     ...(wholePoints(forecast) === wholePoints(detectable)

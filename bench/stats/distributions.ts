@@ -33,8 +33,12 @@ export function normalCdf(z: number): number {
   return Math.abs(z) > FURTHEST_Z ? Number(z > 0) : cephes().ndtr(z)
 }
 
+export function normalQuantile(probability: number): number {
+  return cephes().ndtri(probability)
+}
+
 /** By the Wilson–Hilferty approximation, which is ample for planning. The library's own fails for large `df`. */
 export function chiSquareQuantile(probability: number, df: number): number {
   const variance = 2 / (9 * df)
-  return df * Math.max(0, 1 - variance + cephes().ndtri(probability) * Math.sqrt(variance)) ** 3
+  return df * Math.max(0, 1 - variance + normalQuantile(probability) * Math.sqrt(variance)) ** 3
 }

@@ -1,6 +1,7 @@
 export { cohenKappa } from './agreement.js'
 export { tQuantile } from './distributions.js'
 export { holm } from './holm.js'
+export { futileAbove, LOOKS, repeatedP } from './looks.js'
 export { FEWEST_TASKS, pairedTest, type PairedTest } from './paired.js'
 export { chanceToPassRegressionGate, detectableEffect, plannedSd, tasksNeeded, unchangedSd } from './power.js'
 export { seededRandom, shuffled } from './random.js'

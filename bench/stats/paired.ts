@@ -1,4 +1,5 @@
 import { tQuantile, tTwoSidedP } from './distributions.js'
+import { levelAt, repeatedP } from './looks.js'
 import { mean, standardDeviation } from './sample.js'
 
 /** With fewer tasks there is no verdict: even a win on every task would not pass the sign-flip test. */
@@ -17,8 +18,11 @@ export function flooredError(sd: number, tasks: number, step: number): number {
   return Math.max(sd / Math.sqrt(tasks), step / tasks)
 }
 
-/** A t test on one difference per task. The 95% interval and the two-sided p come from the same statistic. */
-export function pairedTest(differences: readonly number[], step: number): PairedTest {
+/**
+ * A t test on one difference per task. The 95% interval and the two-sided p come from the same statistic. At a `look`,
+ * both are adjusted for all of the run's looks.
+ */
+export function pairedTest(differences: readonly number[], step: number, look?: number): PairedTest {
   const tasks = differences.length
   if (tasks === 0 || !differences.every((difference) => Number.isFinite(difference))) {
     throw new RangeError('A paired test needs at least one difference, and only finite ones.')
@@ -28,7 +32,7 @@ export function pairedTest(differences: readonly number[], step: number): Paired
   const sd = standardDeviation(differences)
   if (sd === null) return { mean: estimate, sd, se: null, low: null, high: null, p: null }
   const se = flooredError(sd, tasks, step)
-  const reach = tQuantile(0.975, tasks - 1) * se
+  const reach = tQuantile(1 - levelAt(look) / 2, tasks - 1) * se
   const p = tTwoSidedP(estimate / se, tasks - 1)
-  return { mean: estimate, sd, se, low: estimate - reach, high: estimate + reach, p }
+  return { mean: estimate, sd, se, low: estimate - reach, high: estimate + reach, p: look === undefined ? p : repeatedP(p, look) }
 }

@@ -1,4 +1,5 @@
 import { chiSquareQuantile, normalCdf, tQuantile } from './distributions.js'
+import { levelAt } from './looks.js'
 import { FEWEST_TASKS, flooredError } from './paired.js'
 import { mean } from './sample.js'
 
@@ -7,12 +8,14 @@ interface Design {
   sd: number
   tasks: number
   step: number
+  /** The look of a run that may stop early. */
+  look?: number
 }
 
 /** The smallest true effect that is found 80% of the time. Infinite under two tasks. */
-export function detectableEffect({ sd, tasks, step }: Design): number {
+export function detectableEffect({ sd, tasks, step, look }: Design): number {
   if (tasks < 2) return Infinity
-  return (tQuantile(0.975, tasks - 1) + tQuantile(0.8, tasks - 1)) * flooredError(sd, tasks, step)
+  return (tQuantile(1 - levelAt(look) / 2, tasks - 1) + tQuantile(0.8, tasks - 1)) * flooredError(sd, tasks, step)
 }
 
 const MOST_TASKS = 2 ** 24

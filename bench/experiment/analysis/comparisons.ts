@@ -1,20 +1,19 @@
 import { FEWEST_TASKS, holm } from '../../stats/index.js'
 import type { MetricSpec } from '../plan/plan.js'
 import { readAll, readMetric, readPassed, taskMeans, type ArmRecords, type Reading } from './arm.js'
-import { ALPHA, directionOf, fragility, measureEffect, pairTasks, verdictOf, type Effect, type Rule } from './effect.js'
+import { ALPHA, directionOf, fragility, measureEffect, pairTasks, verdictOf, type Effect, type Rule, type Sampling } from './effect.js'
 import { pairsAtWorst, type Question } from './missing.js'
 import type { Comparison } from './results.js'
 import { confound, tooManyErrored } from './withholding.js'
 
 /** What the comparisons of one suite share. */
-interface Design {
+interface Design extends Sampling {
   groupOf: (task: string) => string | undefined
-  repeats: number
   /** Why no comparison gets a verdict, if that is so. */
   flaw?: string | undefined
 }
 
-const PASSED: Rule = { better: 'higher', scale: 'rate' }
+export const PASSED: Rule = { better: 'higher', scale: 'rate' }
 
 const readErroredAsFailed: Reading = (record) => (record.status === 'errored' ? 0 : readPassed(record))
 
@@ -82,19 +81,19 @@ function withheld({ fragileReason: _, ...comparison }: Comparison, reason: strin
 /** `known` gives the adjusted p of a question that is no test of its own, and so stays out of the family. */
 function answer(
   questions: readonly Question[],
-  { groupOf, repeats }: Design,
+  { groupOf, repeats, look }: Design,
   known: (question: Question) => number | null | undefined = () => undefined,
 ): Comparison[] {
   const measured = questions.map((question) => {
     const { baseline, candidate, read, rule } = question
     const pairs = pairTasks(taskMeans(baseline, read), taskMeans(candidate, read))
-    const effect = measureEffect(pairs, rule, repeats)
+    const effect = measureEffect(pairs, rule, { repeats, look })
     const tested = effect.tasks >= FEWEST_TASKS && effect.p !== null
     return { question, pairs, effect, tested, given: tested ? known(question) : undefined }
   })
   const family = measured.filter(({ tested, given }) => tested && given === undefined)
   const adjusted = holm(family.map(({ effect }) => effect.p ?? 1))
-  const adjustedAtWorst = holm(family.map(({ question, effect }) => pAtWorst(question, effect)))
+  const adjustedAtWorst = holm(family.map(({ question, effect }) => pAtWorst(question, effect, look)))
   return measured.map((each) => {
     const { question, pairs, effect, given } = each
     const { baseline, candidate, metric, rule } = question
@@ -112,25 +111,25 @@ function answer(
       verdict,
       fragile: fragileReason !== undefined,
       ...(fragileReason !== undefined && { fragileReason }),
-      ...forGates(question, effect),
+      ...forGates(question, effect, look),
     }
-    const stands = !claims || (adjustedAtWorst[place] ?? pAtWorst(question, effect)) < ALPHA
+    const stands = !claims || (adjustedAtWorst[place] ?? pAtWorst(question, effect, look)) < ALPHA
     return stands ? comparison : withheld(comparison, 'its missing values could have made the difference')
   })
 }
 
 /** The p that is left when the missing values are counted against the arm that leads. */
-function pAtWorst(question: Question, effect: Effect): number {
+function pAtWorst(question: Question, effect: Effect, look: number | undefined): number {
   const { rule } = question
   const direction = directionOf(effect, rule)
   const pairs = pairsAtWorst(question, { against: direction === 'better' ? 'candidate' : 'baseline' })
-  const worst = pairs ? measureEffect(pairs, rule) : effect
+  const worst = pairs ? measureEffect(pairs, rule, { look }) : effect
   return directionOf(worst, rule) === direction ? Math.max(effect.p ?? 1, worst.p ?? 1) : 1
 }
 
-function forGates(question: Question, { tasks }: Effect): Pick<Comparison, 'atWorst'> {
+function forGates(question: Question, { tasks }: Effect, look: number | undefined): Pick<Comparison, 'atWorst'> {
   const pairs = tasks > 0 && pairsAtWorst(question, { against: 'candidate', absentTasks: true })
   if (!pairs) return {}
-  const { estimate, low, high, totalsRatio } = measureEffect(pairs, question.rule)
+  const { estimate, low, high, totalsRatio } = measureEffect(pairs, question.rule, { look })
   return { atWorst: { estimate, low, high, totalsRatio } }
 }

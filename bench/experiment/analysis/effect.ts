@@ -44,8 +44,14 @@ function difference({ a, b }: TaskPair, { scale }: Rule): number {
   return scale === 'ratio' ? Math.log(b / a) : b - a
 }
 
-/** The paired effect on one metric, before any adjustment for how many were looked at. */
-export function measureEffect(pairs: readonly TaskPair[], rule: Rule, repeats = 1): Effect {
+export interface Sampling {
+  repeats?: number
+  /** The look of a run with `--stop-early`, for which the interval and p are adjusted. */
+  look?: number
+}
+
+/** The paired effect on one metric, before any adjustment for how many metrics and arms there are. */
+export function measureEffect(pairs: readonly TaskPair[], rule: Rule, { repeats = 1, look }: Sampling = {}): Effect {
   const described = describePairs(pairs, rule)
   if (pairs.length === 0) return described
   if (rule.scale === 'ratio' && pairs.some(({ a, b }) => a <= 0 || b <= 0)) {
@@ -53,7 +59,7 @@ export function measureEffect(pairs: readonly TaskPair[], rule: Rule, repeats = 
   }
   const differences = pairs.map((pair) => difference(pair, rule))
   const step = stepOf(rule)
-  const test = pairedTest(differences, step)
+  const test = pairedTest(differences, step, look)
   const shown = (value: number): number => {
     if (rule.scale === 'ratio') return Math.exp(value)
     // Clipped only when the scores really lie from 0 to 1, whatever their declaration says.
@@ -67,7 +73,7 @@ export function measureEffect(pairs: readonly TaskPair[], rule: Rule, repeats = 
   const telling = pairs.length >= FEWEST_TASKS && sd / Math.sqrt(pairs.length) > step / pairs.length + TIE
   const spread =
     telling || rule.scale !== 'rate' ? sd : Math.max(plannedSd(repeats), pairs.length < FEWEST_TASKS ? 0 : sd)
-  const detectable = detectableEffect({ sd: spread, tasks: pairs.length, step })
+  const detectable = detectableEffect({ sd: spread, tasks: pairs.length, step, look })
   const needed = SMALLER_EFFECTS.filter((smaller) => rule.scale === 'rate' && smaller < detectable)
   return {
     ...effect,

@@ -46,7 +46,7 @@ export function checkGates(results: Results, options: GateOptions): GateResult[]
     const asked = [
       ...passRateGates(suite, all),
       ...pairedGates(suite, anyPairs && suite.armOrder.length < 2 ? own : all, partial),
-    ].map((decision) => (partial ? refusePartial(decision) : decision))
+    ].map((decision) => (partial ? refusePartial(decision) : noteStop(decision, suite)))
     const strayMock = suite.provenance.mock > 0 && !mockChosen
     return [completeness(suite, all, missingShards), ...(strayMock ? asked.map(refuseMock) : asked)].map((finding) => ({
       suite: name,
@@ -95,6 +95,13 @@ function completeness(
 function refusePartial(decision: GateDecision): GateDecision {
   if (decision.outcome !== 'passed') return decision
   return { ...decision, outcome: 'undecided', message: `the run is partial. So far, ${decision.message}` }
+}
+
+/** A run that the rule stopped is complete, and its gates say what they rest on. */
+function noteStop(decision: GateDecision, { stopEarly }: SuiteSummary): GateDecision {
+  if (!stopEarly?.reason) return decision
+  const note = `The run stopped early, after ${stopEarly.tasks} of ${count(stopEarly.plannedTasks, 'task')}.`
+  return { ...decision, message: `${decision.message} ${note}` }
 }
 
 function refuseMock({ name }: GateDecision): GateDecision {

@@ -71,6 +71,20 @@ export type Comparison = z.infer<typeof comparisonSchema>
 const provenanceSchema = z.object({ records: z.int(), mock: z.int(), replayed: z.int() })
 export type Provenance = z.infer<typeof provenanceSchema>
 
+const stopReasonSchema = z.enum(['verdict', 'futility'])
+export type StopReason = z.infer<typeof stopReasonSchema>
+
+const stoppingSchema = z.object({
+  look: z.int().describe('From 1 to 3. Every interval and p is adjusted for it'),
+  reason: stopReasonSchema.nullable().describe('Null when the rule did not stop the run'),
+  tasks: z.int().describe('The tasks up to that look'),
+  plannedTasks: z.int(),
+  saved: z
+    .object({ trials: z.int(), tokens: figure, costUsd: figure })
+    .describe('Tokens and cost are estimated from the trials that ran'),
+})
+export type Stopping = z.infer<typeof stoppingSchema>
+
 const suiteSchema = z.object({
   armOrder: z.array(z.string()).describe('The first is the baseline'),
   arms: z.record(z.string(), armSchema),
@@ -78,7 +92,8 @@ const suiteSchema = z.object({
   metrics: z.record(z.string(), metricSpecSchema),
   tasks: z.array(z.object({ id: z.string(), arms: z.record(z.string(), cellSchema) })),
   repeats: z.int().describe('The most trials of one arm on one task'),
-  neverRan: z.int().describe('Selected trials with no record'),
+  neverRan: z.int().describe('Selected trials with no record, but for those that an early stop saved'),
+  stopEarly: stoppingSchema.optional(),
   neverPassed: z.array(z.string()).describe('Measured tasks that no arm ever passed'),
   provenance: provenanceSchema,
   isolation: z.array(z.string()),

@@ -9,7 +9,9 @@ import { compareArms } from './comparisons.js'
 import { notesOn } from './notes.js'
 import { whyOwnChoice } from './own-choice.js'
 import type { Provenance, Results, SuiteSummary } from './results.js'
+import { describeStopping, stoppingOf } from './savings.js'
 import { missingShards } from './shards.js'
+import { plansGoingOn } from './stopping.js'
 
 export interface SummaryOptions {
   /** Keeps only these arms, the first as the baseline, in each suite that has any of them. */
@@ -62,7 +64,9 @@ function summarizeSuite({ plans, records: all }: RunData, options: SummaryOption
   const repeats = tasks
     .flatMap((task) => Object.values(task.arms))
     .reduce((most, { trials }) => Math.max(most, trials), 0)
-  const selected = plans.map((plan) => ({ ...plan, arms: plan.arms.filter(({ name }) => armOrder.includes(name)) }))
+  // The rule went by every arm of the run, whichever are shown.
+  const stopEarly = stoppingOf({ plans, records: all })
+  const selected = plansGoingOn({ plans, records: all }).map((plan) => ({ ...plan, arms: plan.arms.filter(({ name }) => armOrder.includes(name)) }))
   return {
     armOrder,
     arms: Object.fromEntries(arms.map((arm) => [arm.name, summarizeArm(arm, metricNames)])),
@@ -70,18 +74,20 @@ function summarizeSuite({ plans, records: all }: RunData, options: SummaryOption
       groupOf: (task) => groups.get(task),
       flaw: whyOwnChoice({ plans, records }),
       repeats,
+      look: stopEarly?.look,
     }),
     metrics,
     tasks,
     repeats,
     neverRan: countTrials(blocksWithout(records, selected)),
+    ...(stopEarly && { stopEarly }),
     neverPassed: tasks.flatMap(({ id, arms: cells }) => {
       const outcomes = Object.values(cells)
       return outcomes.some(({ failed }) => failed > 0) && outcomes.every(({ passed }) => passed === 0) ? [id] : []
     }),
     provenance: provenanceOf(records),
     isolation: distinct(records.flatMap(({ isolation }) => isolation ?? [])).toSorted(compareText),
-    notes: notesOn(plans, arms),
+    notes: [...(stopEarly ? [describeStopping(stopEarly)] : []), ...notesOn(plans, arms)],
   }
 }
 

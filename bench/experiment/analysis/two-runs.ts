@@ -5,6 +5,7 @@ import { isMeasured, type TrialRecord } from '../record.js'
 import type { Gates } from '../define/settings.js'
 import type { RunData } from '../store/journal.js'
 import { choosersOf } from './own-choice.js'
+import { standingOf } from './stopping.js'
 
 export const OLD = 'old'
 export const NEW = 'new'
@@ -30,15 +31,17 @@ export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: 
       ({ suite, arm }) => `${suite}/${arm}`,
     ),
   )
+  const saved = savedTasks(newer)
   const paired: PairedRuns = { plans: [], records: [], leftOut: [], vanished: [], unpaired: [] }
   for (const name of [...new Set([...(before?.keys() ?? []), ...(after?.keys() ?? [])])].toSorted(compareText)) {
-    const [olds = [], news = []] = [before?.get(name), after?.get(name)]
+    const [allOlds = [], news = []] = [before?.get(name), after?.get(name)]
+    const olds = allOlds.filter(({ suite, task }) => !saved.get(suite)?.has(task))
     const inNew = new Set(news.map(({ task }) => task))
     const common = new Set(olds.map(({ task }) => task).filter((task) => inNew.has(task)))
-    const alone = new Set([...olds, ...news].map(({ task }) => task)).size - common.size
-    if (news.length === 0 && newer.records.some(({ suite }) => suite === olds[0]?.suite)) paired.vanished.push(name)
+    const alone = new Set([...allOlds, ...news].map(({ task }) => task)).size - common.size
+    if (news.length === 0 && newer.records.some(({ suite }) => suite === allOlds[0]?.suite)) paired.vanished.push(name)
     if (common.size === 0) {
-      if (olds.some(isMeasured)) paired.unpaired.push(name)
+      if (allOlds.some(isMeasured)) paired.unpaired.push(name)
       paired.leftOut.push(`${name} is left out: the two runs share no task of it.`)
       continue
     }
@@ -57,6 +60,12 @@ export function pairRuns(older: RunData, newer: RunData, { arms, minPassRate }: 
   throw new InputError(
     'The two runs share no suite, arm and task, so nothing can be paired. Run both on the same tasks and arms.',
   )
+}
+
+/** By suite, the tasks that an early stop left out. They are not missing, so no gate counts them against the run. */
+function savedTasks({ plans, records }: RunData): Map<string, Set<string>> {
+  const tasksOf = (plan: Plan): string[] => standingOf(plan, records)?.saved.map(({ task }) => task) ?? []
+  return new Map(plans.map((plan) => [plan.suite, new Set(tasksOf(plan))]))
 }
 
 /** A plan that orders the arms and describes metrics and fixtures. It selects no trials, so none is missing from it. */

@@ -64,6 +64,8 @@ export const planSchema = z.object({
   gates: gatesSchema.optional(),
   tokensPerTrial: z.number().optional(),
   shard: shardSchema.optional(),
+  /** It runs by the looks of `--stop-early`. Under `maxRegression` it never stops for futility. */
+  stopEarly: gatesSchema.pick({ maxRegression: true }).optional(),
   /** Trials were added after some results were in. */
   extended: z.boolean().optional(),
   /** The runs whose results chose its tasks. */

@@ -2,14 +2,16 @@ import { InputError } from '../../files/index.js'
 import type { Amount } from '../../model/index.js'
 import { sum } from '../../stats/index.js'
 import { groupBy } from '../../text/index.js'
+import { plansGoingOn } from '../analysis/stopping.js'
 import type { Settings } from '../define/settings.js'
 import type { TrialRecord } from '../record.js'
 import { newRunId } from '../store/folder.js'
 import type { RunData } from '../store/journal.js'
+import { withStoppingRule } from './looks.js'
 import type { Plan } from './plan.js'
 import { requirePrices } from './preflight.js'
 import { continuePlans } from './resume.js'
-import { blocksWithout, inRunningOrder, type TrialGroup } from './schedule.js'
+import { blocksWithout, countTrials, inRunningOrder, type TrialGroup } from './schedule.js'
 
 const TRIAL_LIMIT = 1_000_000
 
@@ -37,6 +39,7 @@ export function startingSettings<Given extends Settings>(
     earlierRepeats: Object.fromEntries(source.map(({ suite, repeats }) => [suite, repeats])),
     model: settings.model ?? recorded[0]?.model,
     budgetUsd: free ? undefined : settings.budgetUsd,
+    stopEarly: source.some(({ stopEarly }) => stopEarly) || settings.stopEarly,
     resumed: earlier !== undefined,
     spent: spentOn(earlier?.records ?? []),
   }
@@ -57,10 +60,18 @@ export function planWork(
 ): { plans: Plan[]; groups: TrialGroup[] } {
   requireWithinLimit(fresh)
   const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
-  const plans = earlier ? continueWithSelfChecks(earlier, fresh, done, folder) : fresh
+  const continued = earlier ? continueWithSelfChecks(earlier, fresh, done, folder) : fresh
+  const plans = withStoppingRule(continued, earlier, settings)
   requirePrices(plans, settings)
-  const bySuite = groupBy(blocksWithout(done, plans), ({ suite }) => suite)
+  const bySuite = groupBy(blocksWithout(done, plansWithWork(plans, earlier?.records ?? [], done)), ({ suite }) => suite)
   return { plans, groups: [...bySuite.values()].flatMap((groups) => inRunningOrder(groups, settings.seed)) }
+}
+
+/** A suite that the rule stopped has nothing left to run, unless errored trials call for another look. */
+function plansWithWork(plans: Plan[], records: TrialRecord[], done: TrialRecord[]): Plan[] {
+  const goingOn = plansGoingOn({ plans, records })
+  const left = (plan: Plan, ended: TrialRecord[]): number => countTrials(blocksWithout(ended, [plan]))
+  return plans.filter((plan) => goingOn.includes(plan) || left(plan, done) > left(plan, records))
 }
 
 /** Counts without listing the trials, which for a mistyped `--repeats` would take gigabytes. */

@@ -6,12 +6,16 @@ const TRIALS_PER_BATCH = 5000
 
 /** Runs trials on this machine, starting with the worker that has already loaded `files`. */
 export function localExecutor(host: VitestHost, files: string[], first: LoadedSuites): Executor {
+  let waiting: LoadedSuites | undefined = first
   return async (work) => {
     const { settings, signal, onTrial } = work
     signal.addEventListener('abort', () => host.interrupt())
     const size = settings.ui ? Infinity : Math.max(TRIALS_PER_BATCH, settings.concurrency * 100)
     const [head = [], ...rest] = inBatches(work, size)
-    let result = await first.run({ settings, groups: head }, onTrial)
+    const opening = waiting ?? (await host.load(files, settings, { withPlans: false }))
+    waiting = undefined
+    if (signal.aborted) host.interrupt()
+    let result = await opening.run({ settings, groups: head }, onTrial)
     for (const groups of rest) {
       if (result.halt || result.stopReason !== undefined || signal.aborted) break
       const loaded = await host.load(files, settings, { withPlans: false })

@@ -1,0 +1,70 @@
+import { detectableEffect, FEWEST_TASKS, plannedSd } from '../../stats/index.js'
+import { count } from '../../text/index.js'
+import type { Settings } from '../define/settings.js'
+import type { Plan } from './plan.js'
+import { estimateCost } from './preflight.js'
+import { blocksOf } from './schedule.js'
+
+const MOST_REPEATS = 20
+
+export interface Split {
+  tasks: number
+  repeats: number
+  /** In pass rate, from 0 to 1. */
+  detectable: number
+}
+
+export interface BudgetAdvice {
+  /** The trials of each arm that the budget pays for; null when a trial's cost cannot be estimated. */
+  trialsPerArm: number | null
+  /** The split of those that sees the smallest effect; null when they are too few for a verdict. */
+  best: Split | null
+}
+
+/** How one suite can spend the budget best, once the run's other suites are paid for. Null when no budget binds it. */
+export function budgetAdvice(plan: Plan, plans: readonly Plan[], settings: Settings): BudgetAdvice | null {
+  const runnable = plan.tasks.filter(({ skip }) => skip === undefined)
+  const limits = [
+    ['costUsd', settings.budgetUsd],
+    ['tokens', settings.budgetTokens],
+  ] as const
+  if (limits.every(([, limit]) => limit === undefined)) return null
+  if (plan.arms.length < 2 || plan.shard || runnable.length < FEWEST_TASKS) return null
+  const others = plans.filter((other) => other !== plan)
+  const reserved = estimateCost(others, others.flatMap(blocksOf), settings)
+  const round = estimateCost([plan], blocksOf({ ...plan, tasks: runnable.slice(0, 1), onlyRepeat: 0 }), settings)
+  let trialsPerArm = Infinity
+  for (const [unit, limit] of limits) {
+    if (limit === undefined) continue
+    const each = round[unit]
+    if (each === null) return { trialsPerArm: null, best: null }
+    if (each > 0) trialsPerArm = Math.min(trialsPerArm, Math.floor(Math.max(0, limit - (reserved[unit] ?? 0)) / each))
+  }
+  return trialsPerArm === Infinity ? null : { trialsPerArm, best: bestSplit(trialsPerArm, runnable.length) }
+}
+
+/** Among splits that see the same whole number of points, the one with the fewest repeats. */
+export function bestSplit(trialsPerArm: number, available: number): Split | null {
+  const splits = Array.from({ length: MOST_REPEATS }, (_, index) => index + 1)
+    .map((repeats) => ({ tasks: Math.min(available, Math.floor(trialsPerArm / repeats)), repeats }))
+    .filter(({ tasks }) => tasks >= FEWEST_TASKS)
+    .map(({ tasks, repeats }) => ({
+      tasks,
+      repeats,
+      detectable: detectableEffect({ sd: plannedSd(repeats), tasks, step: 1 }),
+    }))
+  return splits.toSorted((a, b) => pointsOf(a) - pointsOf(b))[0] ?? null
+}
+
+function pointsOf({ detectable }: Split): number {
+  return Math.max(1, Math.round(detectable * 100))
+}
+
+export function describeAdvice({ trialsPerArm, best }: BudgetAdvice): string {
+  if (trialsPerArm === null)
+    return 'what the budget pays for cannot be estimated. Run every task once before repeating any, which sees most.'
+  const opening = `the budget pays for about ${count(trialsPerArm, 'trial')} of each arm`
+  if (!best) return `${opening}, and a verdict takes ${FEWEST_TASKS} tasks.`
+  const reach = best.detectable > 1 ? 'still no effect reliably' : `an effect of about ${count(pointsOf(best), 'point')}`
+  return `${opening}. The split that sees most is ${count(best.tasks, 'task')} × ${count(best.repeats, 'repeat')}: ${reach}.`
+}
