@@ -114,7 +114,11 @@ function reachOf({ candidate, tasks, detectable }: Comparison): string {
 }
 
 /** Why that figure differs from the forecast, or lies above an effect that the run did detect. */
-function apparentConflicts({ tasks, detectable, verdict, estimate }: Comparison, repeats: number, look?: number): string[] {
+function apparentConflicts(
+  { tasks, detectable, verdict, estimate }: Comparison,
+  repeats: number,
+  look?: number,
+): string[] {
   if (detectable === null || tasks < FEWEST_TASKS) return []
   const forecast = detectableEffect({ sd: plannedSd(repeats), tasks, step: 1, look })
   const found = (verdict === 'better' || verdict === 'worse') && Math.abs(estimate ?? 0) < detectable

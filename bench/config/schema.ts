@@ -10,6 +10,8 @@ export const sharedKeys = {
   /** Bundled suites that a bare `intentbench run` runs. */
   suite: z.array(z.string().min(1)).optional(),
   concurrency: z.int().min(1).optional(),
+  /** Look after each third of the tasks, and stop when the answer is clear or out of reach. */
+  stopEarly: z.boolean().optional(),
 }
 
 /** The config keys of every instrument in a list, as one type. */

@@ -1,9 +1,18 @@
-export { armRecords, countStatuses, readMetric, readPassed, taskMeans, type Reading } from './analysis/arm.js'
+export {
+  armRecords,
+  countStatuses,
+  readBehaviour,
+  readMetric,
+  readPassed,
+  taskMeans,
+  type Reading,
+} from './analysis/arm.js'
 export { ALPHA } from './analysis/effect.js'
 export { COMPLETENESS, describeGate, type GateResult } from './analysis/gates.js'
 export { judgeRun, requireArms, requireGatedArms, type RunOutcome } from './analysis/outcome.js'
 export type { CellSummary, Comparison, Provenance, Results, SuiteSummary, Verdict } from './analysis/results.js'
 export { withDetail, type InstrumentReport } from './analysis/instrument-report.js'
+export { dueBeforeNextLook } from './analysis/stopping.js'
 export { summarize } from './analysis/summary.js'
 export { OLD, pairRuns } from './analysis/two-runs.js'
 export {
@@ -52,6 +61,8 @@ export {
   type TrialEnd,
 } from './explanation.js'
 export { Budget } from './plan/budget.js'
+export { FEWEST_TASKS_TO_STOP, looksOf } from './plan/looks.js'
+export { budgetAdvice, describeAdvice, type BudgetAdvice } from './plan/split.js'
 export { planDifferences } from './plan/plan-changes.js'
 export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'
 export { openSpendingLink } from './plan/spending-link.js'

@@ -1,6 +1,11 @@
 import { count, dollars, plain } from '../text/index.js'
 import {
+  budgetAdvice,
   countTrials,
+  describeAdvice,
+  FEWEST_TASKS_TO_STOP,
+  looksOf,
+  type BudgetAdvice,
   estimateCost,
   type TrialGroup,
   type CostEstimate,
@@ -8,7 +13,14 @@ import {
   type Settings,
 } from '../experiment/index.js'
 import { askConsent, needsConsent } from '../model/index.js'
-import { chanceToPassRegressionGate, detectableEffect, FEWEST_TASKS, plannedSd, unchangedSd } from '../stats/index.js'
+import {
+  chanceToPassRegressionGate,
+  detectableEffect,
+  FEWEST_TASKS,
+  LOOKS,
+  plannedSd,
+  unchangedSd,
+} from '../stats/index.js'
 
 interface SuiteForecast {
   suite: string
@@ -21,6 +33,9 @@ interface SuiteForecast {
   detectable: number | null
   /** How often an unchanged candidate passes `--max-regression`; null without that gate. */
   unchangedPasses: number | null
+  /** After how many tasks `--stop-early` looks: none when there are too few, and null without that flag. */
+  looks: number[] | null
+  budget: BudgetAdvice | null
 }
 
 export interface Forecast extends CostEstimate {
@@ -37,23 +52,34 @@ export function forecast(plans: readonly Plan[], blocks: readonly TrialGroup[], 
     mock: settings.mock,
     replay,
     ...(settings.mock || replay ? free : estimateCost(plans, blocks, settings)),
-    suites: plans.map((plan) => forecastSuite(plan, blocks, settings)),
+    suites: plans.map((plan) => ({
+      ...forecastSuite(plan, blocks, settings),
+      budget: budgetAdvice(plan, plans, settings),
+    })),
   }
 }
 
-function forecastSuite(plan: Plan, blocks: readonly TrialGroup[], { gates }: Settings): SuiteForecast {
+function forecastSuite(
+  plan: Plan,
+  blocks: readonly TrialGroup[],
+  { gates, stopEarly }: Settings,
+): Omit<SuiteForecast, 'budget'> {
   const { suite, arms } = plan
   const repeats = plan.onlyRepeat === undefined ? plan.repeats : 1
   const tasks = plan.tasks.filter(({ skip }) => skip === undefined).length
   const margin = gates.maxRegression ?? plan.gates?.maxRegression
   const paired = arms.length > 1
+  const look = plan.stopEarly && LOOKS
+  const looks = plan.stopEarly ? looksOf(plan).map(({ size }) => size) : []
   return {
     suite,
     tasks: plan.tasks.length,
     arms: arms.map(({ name }) => name),
     repeats,
     trials: countTrials(blocks.filter((block) => block.suite === suite)),
-    detectable: paired && tasks >= FEWEST_TASKS ? detectableEffect({ sd: plannedSd(repeats), tasks, step: 1 }) : null,
+    detectable:
+      paired && tasks >= FEWEST_TASKS ? detectableEffect({ sd: plannedSd(repeats), tasks, step: 1, look }) : null,
+    looks: paired && stopEarly ? looks : null,
     unchangedPasses:
       paired && margin !== undefined
         ? chanceToPassRegressionGate({ sd: unchangedSd(repeats), tasks, step: 1, margin })
@@ -69,7 +95,16 @@ export function describeForecast({ mock, replay, suites, trials, tokens, costUsd
   return lines.map((line) => (mock ? `MOCK: ${line}` : line)).join('\n')
 }
 
-function describeSuite({ suite, tasks, arms, repeats, detectable, unchangedPasses }: SuiteForecast): string[] {
+function describeSuite({
+  suite,
+  tasks,
+  arms,
+  repeats,
+  detectable,
+  unchangedPasses,
+  looks,
+  budget,
+}: SuiteForecast): string[] {
   const reach =
     detectable === null
       ? `; a verdict takes at least ${FEWEST_TASKS} tasks`
@@ -77,7 +112,15 @@ function describeSuite({ suite, tasks, arms, repeats, detectable, unchangedPasse
   return [
     `${suite}: ${count(tasks, 'task')} × ${count(arms.length, 'arm')} (${arms.join(', ')}) × ${count(repeats, 'repeat')}${arms.length > 1 ? reach : ''}.`,
     ...(unchangedPasses === null ? [] : [`${suite}: ${describeChance(unchangedPasses)}`]),
+    ...(looks ? [`${suite}: ${describeLooks(looks)}`] : []),
+    ...(budget ? [`${suite}: ${describeAdvice(budget)}`] : []),
   ]
+}
+
+function describeLooks(looks: readonly number[]): string {
+  return looks.length > 0
+    ? `it may stop early, after ${looks.slice(0, -1).join(' or ')} tasks.`
+    : `it cannot stop early, which takes at least ${FEWEST_TASKS_TO_STOP} tasks.`
 }
 
 function describeChance(chance: number): string {

@@ -79,6 +79,7 @@ export function conductFlags(): Option[] {
       new Option('--budget-tokens <N>', 'stop, resumably, before the run has used this many tokens').argParser(
         wholeNumber(1),
       ),
+      new Option('--stop-early', 'look after each third of the tasks; stop when the answer is clear or out of reach'),
       new Option('--deadline <WHEN>', 'start no more trials after this long (90m, 8h) or this time').argParser(
         deadline,
       ),

@@ -34,5 +34,12 @@ export function pairedTest(differences: readonly number[], step: number, look?: 
   const se = flooredError(sd, tasks, step)
   const reach = tQuantile(1 - levelAt(look) / 2, tasks - 1) * se
   const p = tTwoSidedP(estimate / se, tasks - 1)
-  return { mean: estimate, sd, se, low: estimate - reach, high: estimate + reach, p: look === undefined ? p : repeatedP(p, look) }
+  return {
+    mean: estimate,
+    sd,
+    se,
+    low: estimate - reach,
+    high: estimate + reach,
+    p: look === undefined ? p : repeatedP(p, look),
+  }
 }

@@ -1,7 +1,17 @@
 import { FEWEST_TASKS, holm } from '../../stats/index.js'
 import type { MetricSpec } from '../plan/plan.js'
 import { readAll, readMetric, readPassed, taskMeans, type ArmRecords, type Reading } from './arm.js'
-import { ALPHA, directionOf, fragility, measureEffect, pairTasks, verdictOf, type Effect, type Rule, type Sampling } from './effect.js'
+import {
+  ALPHA,
+  directionOf,
+  fragility,
+  measureEffect,
+  pairTasks,
+  verdictOf,
+  type Effect,
+  type Rule,
+  type Sampling,
+} from './effect.js'
 import { pairsAtWorst, type Question } from './missing.js'
 import type { Comparison } from './results.js'
 import { confound, tooManyErrored } from './withholding.js'

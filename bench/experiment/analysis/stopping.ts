@@ -83,7 +83,8 @@ interface PairAtLook {
 }
 
 function settled(pair: PairAtLook, comparisons: readonly Comparison[]): StopReason | undefined {
-  const on = (name: string): Comparison | undefined => comparisons.find(({ metric, p }) => metric === name && p !== null)
+  const on = (name: string): Comparison | undefined =>
+    comparisons.find(({ metric, p }) => metric === name && p !== null)
   const [passed, cost] = [on('passed'), on('costUsd') ?? on('tokens')]
   if (!passed) return undefined
   const margin = pair.plan.stopEarly?.maxRegression
@@ -116,6 +117,11 @@ function isFutile({ plan, look, baseline, candidate }: PairAtLook, { metric, ver
   return [p, ...atWorst].every((each) => each !== null && each > futileAbove(look))
 }
 
-function readingOf(metric: string, { better = 'lower', scale = 'count' }: MetricSpec = {}): Pick<Question, 'rule' | 'read'> {
-  return metric === 'passed' ? { rule: PASSED, read: readPassed } : { rule: { better, scale }, read: readMetric(metric) }
+function readingOf(
+  metric: string,
+  { better = 'lower', scale = 'count' }: MetricSpec = {},
+): Pick<Question, 'rule' | 'read'> {
+  return metric === 'passed'
+    ? { rule: PASSED, read: readPassed }
+    : { rule: { better, scale }, read: readMetric(metric) }
 }

@@ -66,7 +66,10 @@ function summarizeSuite({ plans, records: all }: RunData, options: SummaryOption
     .reduce((most, { trials }) => Math.max(most, trials), 0)
   // The rule went by every arm of the run, whichever are shown.
   const stopEarly = stoppingOf({ plans, records: all })
-  const selected = plansGoingOn({ plans, records: all }).map((plan) => ({ ...plan, arms: plan.arms.filter(({ name }) => armOrder.includes(name)) }))
+  const selected = plansGoingOn({ plans, records: all }).map((plan) => ({
+    ...plan,
+    arms: plan.arms.filter(({ name }) => armOrder.includes(name)),
+  }))
   return {
     armOrder,
     arms: Object.fromEntries(arms.map((arm) => [arm.name, summarizeArm(arm, metricNames)])),

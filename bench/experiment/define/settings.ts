@@ -66,6 +66,7 @@ export const settingsSchema = sharedSettingsSchema.extend({
   onlyRepeat: z.int().min(0).optional(),
   concurrency: z.int().min(1).default(4),
   shard: shardSchema.optional(),
+  stopEarly: z.boolean().optional(),
   /** What the run spent before this process or batch, which counts against its budgets. */
   spent: z.object({ tokens: z.number(), costUsd: z.number() }).default({ tokens: 0, costUsd: 0 }),
   /** On a queue worker, the name of the link through which spending is shared with the run. */

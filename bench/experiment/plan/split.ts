@@ -65,6 +65,7 @@ export function describeAdvice({ trialsPerArm, best }: BudgetAdvice): string {
     return 'what the budget pays for cannot be estimated. Run every task once before repeating any, which sees most.'
   const opening = `the budget pays for about ${count(trialsPerArm, 'trial')} of each arm`
   if (!best) return `${opening}, and a verdict takes ${FEWEST_TASKS} tasks.`
-  const reach = best.detectable > 1 ? 'still no effect reliably' : `an effect of about ${count(pointsOf(best), 'point')}`
+  const reach =
+    best.detectable > 1 ? 'still no effect reliably' : `an effect of about ${count(pointsOf(best), 'point')}`
   return `${opening}. The split that sees most is ${count(best.tasks, 'task')} × ${count(best.repeats, 'repeat')}: ${reach}.`
 }

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError, notOurs, storing } from '../../files/index.js'
 import { count } from '../../text/index.js'
+import { plansGoingOn } from '../analysis/stopping.js'
 import { isMeasured } from '../record.js'
 import type { Plan } from '../plan/plan.js'
 import { blocksWithout, countTrials } from '../plan/schedule.js'
@@ -29,7 +30,7 @@ export function requireFinished(folder: string, shown = folder): void {
   if (!existsSync(join(folder, runFiles.journal))) return
   const { plans, records } = readJournal(folder)
   const ended = records.filter(({ reason }) => reason !== UNFINISHED)
-  const left = countTrials(blocksWithout(ended, plans))
+  const left = countTrials(blocksWithout(ended, plansGoingOn({ plans, records: ended })))
   if (left === 0 || !(records.some(isMeasured) || existsSync(join(folder, runFiles.replies)))) return
   throw new InputError(
     `${shown} holds an unfinished run, with ${count(left, 'trial')} to go. Add --resume to finish it, or --fresh to move it aside and start again.`,
