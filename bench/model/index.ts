@@ -32,7 +32,7 @@ export { isRecord, jsonValuesIn, parseJson } from './json-text.js'
 export { withMeter } from './metering/command.js'
 export { budgetOption, yesOption } from './metering/flags.js'
 export { CommandMeter, type MeteredModel, type ModelConfig } from './metering/command-meter.js'
-export { askConsent, needsConsent, unpricedBudget } from './metering/consent.js'
+export { askConsent, canAsk, needsConsent, unpricedBudget } from './metering/consent.js'
 export {
   addSpending,
   chargedCall,

@@ -1,5 +1,6 @@
-import { priceOf, requireBackend, unpricedBudget } from '../../model/index.js'
+import { priceOf, requireBackend, unpricedBudget, type Spending } from '../../model/index.js'
 import { sum } from '../../stats/index.js'
+import type { EarlierBills } from './earlier-bills.js'
 import type { Plan } from './plan.js'
 import { countTrials, type TrialGroup } from './schedule.js'
 import type { Settings } from '../define/settings.js'
@@ -15,6 +16,10 @@ export interface CostEstimate {
   costUsd: number | null
   /** The part of the cost that could be worked out. */
   atLeastUsd: number
+  /** Some of it comes from earlier records. */
+  fromRecords: boolean
+  /** The suites with an arm that no earlier record tells of. */
+  guessed: string[]
 }
 
 function callsModel({ mock, replay }: Settings): boolean {
@@ -46,25 +51,46 @@ export function requirePrices(plans: readonly Plan[], settings: Settings): void 
   if (unpriced !== undefined) throw unpricedBudget(unpriced, ', or use --budget-tokens')
 }
 
-export function estimateCost(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): CostEstimate {
-  const parts = plans.flatMap(({ suite, arms, tasks, tokensPerTrial }) => {
+/** From earlier records of the same arms, else from what the suite says that a trial uses. */
+export function estimateCost(
+  plans: readonly Plan[],
+  blocks: readonly TrialGroup[],
+  settings: Settings,
+  earlier: EarlierBills = () => undefined,
+): CostEstimate {
+  const guessed = new Set<string>()
+  let fromRecords = false
+  const parts = plans.flatMap((plan) => {
+    const { suite, arms, tasks, tokensPerTrial } = plan
     const skipped = new Set(tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id))
     const own = blocks.filter((block) => block.suite === suite && !skipped.has(block.task))
-    return arms.map(({ name, model = '', external }) => {
-      const trials = own.filter((block) => block.arms.includes(name)).length
-      if (trials === 0 || (tokensPerTrial === 0 && !external)) return { tokens: 0, costUsd: 0 }
-      if (tokensPerTrial === undefined || external) return { tokens: null, costUsd: null }
+    return arms.flatMap((arm): Spending[] => {
+      const { name, model = '', external } = arm
+      const trials = own.filter((block) => block.arms.includes(name))
+      if (trials.length === 0 || (tokensPerTrial === 0 && !external)) return []
       // Priced one trial at a time: tables charge more for a very long prompt.
-      const each = costOf(model, tokensPerTrial, settings)
-      return { tokens: trials * tokensPerTrial, costUsd: each === null ? null : each * trials }
+      const priced = (used: number | null): Spending => ({
+        tokens: used,
+        costUsd: used === null ? null : costOf(model, used, settings),
+      })
+      const billOf = earlier(plan, arm)
+      fromRecords ||= billOf !== undefined
+      if (!billOf) guessed.add(suite)
+      const guess = priced(external ? null : (tokensPerTrial ?? null))
+      return trials
+        .map(({ task }) => billOf?.(task) ?? guess)
+        .map((bill) => (bill !== guess && bill.costUsd === null ? priced(bill.tokens) : bill))
     })
   })
   const total = (values: (number | null)[]): number | null => (values.includes(null) ? null : sum(values.map(Number)))
+  const tokens = total(parts.map((part) => part.tokens))
   return {
     trials: countTrials(blocks),
-    tokens: total(parts.map(({ tokens }) => tokens)),
+    tokens: tokens && Math.round(tokens),
     costUsd: total(parts.map(({ costUsd }) => costUsd)),
     atLeastUsd: sum(parts.map(({ costUsd }) => costUsd ?? 0)),
+    fromRecords,
+    guessed: [...guessed],
   }
 }
 

@@ -1,10 +1,9 @@
 import type { AssistantMessage, ChatReply, ChatRequest } from '../chat.js'
 import { estimatePromptTokens } from '../estimate.js'
 
-interface Call {
-  model?: string
+export interface CountedCall {
+  model?: string | undefined
   messages: number
-  tools: number
   /** As the server counted them. */
   tokens: number
   /** As we estimate them. */
@@ -21,10 +20,46 @@ interface Evidence {
 /** Context windows come in multiples of this. */
 const WINDOW_STEP = 1024
 
-/** Notices a server that drops old messages without saying so, from its count of the prompt's tokens. */
+/** Judges from a server's counts of prompt tokens whether it drops old messages without saying so. */
+export class PromptCounts {
+  readonly #evidence = new Map<string | undefined, Evidence>()
+  readonly #wary: boolean
+
+  /** With `wary`, only a count near our estimate is taken for real. */
+  constructor({ wary }: { wary: boolean }) {
+    this.#wary = wary
+  }
+
+  /** `before` is the call that this one only adds messages to. A `doubt` is odd, but no proof. */
+  judge(call: CountedCall, before: CountedCall | undefined): { dropped?: string; doubt?: string } {
+    const { model, sent } = call
+    const evidence = this.#learn(call, before)
+    if (evidence.grew && call.tokens < sent / 4 && sent - call.tokens > WINDOW_STEP)
+      return dropped(`About ${sent} prompt tokens were sent to ${model}, and it counted ${call.tokens}.`)
+    if (!before || call.tokens > before.tokens) return {}
+    const finding = `The history grew, but the prompt tokens of ${model} did not (${before.tokens}, then ${call.tokens}).`
+    const atWindow = call.tokens < sent && (evidence.lowest < call.tokens || call.tokens % WINDOW_STEP === 0)
+    if (evidence.grew || atWindow || (isNearEstimate(before) && call.tokens < sent / 2 && call.tokens < before.tokens))
+      return dropped(finding)
+    return { doubt: finding }
+  }
+
+  #learn(call: CountedCall, before: CountedCall | undefined): Evidence {
+    const evidence = this.#evidence.get(call.model) ?? { grew: false, lowest: Infinity }
+    const credible = isNearEstimate(call) || (!this.#wary && call.tokens > WINDOW_STEP)
+    evidence.grew ||= credible && before !== undefined && call.tokens > before.tokens
+    if (isNearEstimate(call)) evidence.lowest = Math.min(evidence.lowest, call.tokens)
+    this.#evidence.set(call.model, evidence)
+    return evidence
+  }
+}
+
+type Call = CountedCall & { tools: number }
+
+/** Watches our own client's calls. */
 export class TruncationWatch {
   readonly #askedWith = new WeakMap<AssistantMessage, Call>()
-  readonly #evidence = new Map<string | undefined, Evidence>()
+  readonly #counts = new PromptCounts({ wary: false })
   readonly #warn: (message: string) => void
   #warned = false
 
@@ -38,43 +73,32 @@ export class TruncationWatch {
     const { model, messages, tools = [] } = request
     const sent = estimatePromptTokens(request)
     const call = { model, messages: messages.length, tools: tools.length, tokens: usage.prompt, sent }
-    const before = this.#previous(request)
-    const evidence = this.#learn(call, before)
+    const verdict = this.#counts.judge(call, this.#previous(request))
     this.#askedWith.set(message, call)
-    if (evidence.grew && call.tokens < sent / 4 && sent - call.tokens > WINDOW_STEP)
-      return dropped(`About ${sent} prompt tokens were sent to ${model}, and it counted ${call.tokens}.`)
-    if (!before || call.tokens > before.tokens) return undefined
-    const finding = `The history grew, but the prompt tokens of ${model} did not (${before.tokens}, then ${call.tokens}).`
-    const atWindow = call.tokens < sent && (evidence.lowest < call.tokens || call.tokens % WINDOW_STEP === 0)
-    if (evidence.grew || atWindow || (isNearEstimate(before) && call.tokens < sent / 2 && call.tokens < before.tokens))
-      return dropped(finding)
-    if (!this.#warned) this.#warn(`${finding} Its counts may be made up, so do not rely on its tokens or cost.`)
-    this.#warned = true
-    return undefined
+    if (verdict.doubt !== undefined && !this.#warned) {
+      this.#warn(`${verdict.doubt} Its counts may be made up, so do not rely on its tokens or cost.`)
+      this.#warned = true
+    }
+    return verdict.dropped
   }
 
   /** The call that this one only adds messages to. */
   #previous({ model, messages, tools = [] }: ChatRequest): Call | undefined {
     const place = messages.findLastIndex(({ role }) => role === 'assistant')
     const previous = messages[place]
-    const before = previous?.role === 'assistant' ? this.#askedWith.get(previous) : undefined
+    if (previous?.role !== 'assistant') return undefined
+    // The newer formats drop earlier reasoning when the user speaks, so the count may rightly fall.
+    if (previous.received && messages.at(-1)?.role === 'user') return undefined
+    const before = this.#askedWith.get(previous)
     return before?.messages === place && before.model === model && before.tools === tools.length ? before : undefined
-  }
-
-  #learn(call: Call, before: Call | undefined): Evidence {
-    const evidence = this.#evidence.get(call.model) ?? { grew: false, lowest: Infinity }
-    const credible = isNearEstimate(call) || call.tokens > WINDOW_STEP
-    evidence.grew ||= credible && before !== undefined && call.tokens > before.tokens
-    if (isNearEstimate(call)) evidence.lowest = Math.min(evidence.lowest, call.tokens)
-    this.#evidence.set(call.model, evidence)
-    return evidence
   }
 }
 
-function isNearEstimate({ tokens, sent }: Call): boolean {
+function isNearEstimate({ tokens, sent }: CountedCall): boolean {
   return tokens >= sent / 2 && tokens <= sent * 2.5
 }
 
-function dropped(finding: string): string {
-  return `${finding} The server drops old messages. Give it a larger context: for Ollama, raise OLLAMA_CONTEXT_LENGTH.`
+function dropped(finding: string): { dropped: string } {
+  const cure = 'Give it a larger context: for Ollama, raise OLLAMA_CONTEXT_LENGTH.'
+  return { dropped: `${finding} The server drops old messages. ${cure}` }
 }

@@ -38,11 +38,15 @@ const SPENT_AFTER_RETRIES = /exceeded your current quota/i
 
 /**
  * The last call of the agent's work decides, so an error that it overcame is none. `ranMs` is given for an agent that
- * was stopped: if it had waited half of that time for one silent call, the provider used up its time.
+ * was stopped: if it had waited half of that time for one silent call, the provider used up its time. So it
+ * did if the agent was still retrying through an outage, even a side call, such as gemini's choice of the next speaker.
  */
 export function judgeCalls(all: readonly CallEnd[], ranMs?: number): WireVerdict {
   const work = all.some(({ hadTools }) => hadTools) ? all.filter(({ hadTools }) => hadTools) : all
-  const last = work.findLast(({ silentMs }) => silentMs === undefined)
+  const answered = (calls: readonly CallEnd[]): CallEnd[] => calls.filter(({ silentMs }) => silentMs === undefined)
+  const lastTwo = answered(all).slice(-2)
+  const wasRetrying = ranMs !== undefined && lastTwo.length === 2 && lastTwo.every(isOutage)
+  const last = (wasRetrying ? lastTwo : answered(work)).at(-1)
   if (last?.failure) {
     const { failure, endpoint } = last
     const cause = SPENT_AFTER_RETRIES.test(failure.message) ? 'quota' : failure.cause
@@ -55,4 +59,8 @@ export function judgeCalls(all: readonly CallEnd[], ranMs?: number): WireVerdict
     return { fault: new Fault('stalled', message) }
   }
   return last?.finish === 'length' ? { miss: "The model's last reply was cut off at its output limit." } : {}
+}
+
+function isOutage({ failure }: CallEnd): boolean {
+  return ['passing', 'rate-limit', 'stalled', 'unreachable'].includes(failure?.cause ?? '')
 }

@@ -13,6 +13,7 @@ const FORMATS = {
     {
       model: 'm',
       stream,
+      stream_options: { include_usage: true },
       tools: [{ type: 'function', function: { ...tool, parameters: schema } }],
       messages: [
         { role: 'developer', content: 'Rules' },
@@ -249,4 +250,52 @@ test('a call that is not admitted never reaches the provider, and stops the agen
   const { gateway, provider, call } = await rig(undefined, { admit })
   expect(await call()).toContain('Spent.')
   expect([provider.requests, gateway.signal.reason]).toEqual([[], spent])
+})
+
+test.each([[undefined], [{ include_usage: false }]])(
+  'a stream with the options %j is metered, and the agent gets no event that it did not ask for',
+  async (options) => {
+    const { provider, call, charges } = await rig(() => ({ text: 'Héllo' }))
+    const heard = await call('chat-completions', { stream_options: options })
+    expect(JSON.parse(provider.requests[0].json).stream_options).toEqual({ include_usage: true })
+    expect(charges).toMatchObject([{ tokens: 1050 }])
+    const whole = await call('chat-completions')
+    expect(heard).toBe(whole.replace(/data: [^\n]*"usage"[^\n]*\n\n/, '').replaceAll('"id":"1"', '"id":"0"'))
+    expect(heard).not.toContain('usage')
+  },
+)
+
+test('a provider that refuses stream_options gets the request as the agent sent it', async () => {
+  const error = { status: 422, message: 'Extra inputs are not permitted: stream_options' }
+  const { call, gateway } = await rig(({ json }) => (json.includes('stream_options') ? { error } : {}))
+  expect(await call('chat-completions', { stream_options: undefined })).toContain('[DONE]')
+  expect(gateway.verdict()).toEqual({})
+})
+
+// oxfmt-ignore
+test.each([
+  ['stops growing', [2000, 4000, 4000], false, 'provider'],
+  ['is at a window', [2048, 2048, 2048], false, 'provider'],
+  ['grows', [2000, 4000, 6000], false, undefined],
+  ['is made up', [1100, 1200, 1300].map((n) => n / 10), false, undefined],
+  ['falls since the agent shortened its history', [2000, 4000, 4000], true, undefined],
+])('a count of prompt tokens that %s', async (_, counts, shortens, kind) => {
+  const { call, gateway } = await rig((_request, index) => ({ bill: { prompt: counts[index], cached: 0, cacheWrite: 0 } }))
+  const messages = [{ role: 'user', content: 'Fix' }]
+  for (const turn of counts.keys()) {
+    if (shortens && turn === 2) messages[1].content = '[cleared]'
+    messages.push({ role: 'tool', content: 'abc '.repeat(2000) })
+    await call('chat-completions', { messages })
+  }
+  expect(gateway.verdict().fault?.kind).toBe(kind)
+})
+
+test("an agent that is stopped while it retries a side call is the outage's victim", async () => {
+  const stopper = new AbortController()
+  const outage = { error: { status: 503, message: 'Down' } }
+  const { call, gateway } = await rig(({ tools }) => (tools.length > 0 ? {} : outage), { signal: stopper.signal })
+  for (const more of [{}, { tools: [] }, { tools: [] }]) await call('gemini', more)
+  expect(gateway.verdict()).toEqual({})
+  stopper.abort()
+  expect(gateway.verdict().fault?.kind).toBe('provider')
 })

@@ -1,18 +1,20 @@
 import { randomBytes } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
-import { messageOf } from '../../files/index.js'
+import { Fault, messageOf } from '../../files/index.js'
 import { finalError } from '../client/retry.js'
-import { parseJson } from '../json-text.js'
+import { isRecord, parseJson } from '../json-text.js'
 import { effortIn } from '../protocols/effort.js'
 import { protocols } from '../protocols/list.js'
 import type { Protocol, WireRequest } from '../protocols/protocol.js'
 import { judgeCalls, type WireCall, type WireVerdict } from './call.js'
+import { DroppedMessages } from './dropped-messages.js'
 import { Ledger, type GatewayHost, type Passage } from './ledger.js'
 import { providers, type Upstream } from './providers.js'
 import { dispatcherFor, readUpTo, relay, sendError, type Relay } from './relay.js'
 import { ReplyReader } from './reply-reader.js'
 import { Route } from './route.js'
+import { askingForUsage } from './stream-usage.js'
 
 const LARGEST_REQUEST_BYTES = 64 * 2 ** 20
 /** How long a call that the agent has left may go on. Its usage comes last, and many programs do not wait for it. */
@@ -42,6 +44,7 @@ export class Gateway {
   readonly #options: GatewayOptions
   readonly #host: GatewayHost
   readonly #ledger: Ledger
+  readonly #dropped = new DroppedMessages()
   readonly #token = `intentbench-${randomBytes(16).toString('hex')}`
   readonly #standIns = new Map<string, string>()
   readonly #routes: Map<string, Route>
@@ -119,6 +122,7 @@ export class Gateway {
 
   /** Ask it after `close`. */
   verdict(): WireVerdict {
+    if (this.#dropped.finding !== undefined) return { fault: new Fault('provider', this.#dropped.finding) }
     const ranMs = (this.#closedAt ?? performance.now()) - this.#openedAt
     return judgeCalls(this.#ledger.ends, this.#options.signal?.aborted ? ranMs : undefined)
   }
@@ -161,7 +165,8 @@ export class Gateway {
     }
     this.wasCalled = true
     const reader = new ReplyReader(protocol)
-    const ended = await this.#relay(incoming, reader)
+    const withUsage = protocol.name === 'chat-completions' ? askingForUsage(incoming.body, body) : undefined
+    const ended = await this.#relay({ ...incoming, withUsage }, reader)
     const request = { ...head, messages: protocol.messages(body), effort: effortIn(body) }
     const call = this.#ledger.enter({
       protocol,
@@ -172,6 +177,8 @@ export class Gateway {
       startedAt,
       ...ended,
     })
+    // With `context_management`, the agent has asked the provider to shorten its history.
+    if (call && isRecord(body) && !body['context_management']) this.#dropped.observe(call)
     if (call) this.#options.onCall?.(call)
     // A program that holds its own login may refresh it after a 401.
     if (ended.failure?.cause === 'quota' || (ended.failure?.cause === 'auth' && route.holdsKey))

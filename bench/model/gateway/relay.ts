@@ -9,6 +9,7 @@ import { parseJson } from '../json-text.js'
 import { readError } from '../protocols/error.js'
 import type { ReplyReader } from './reply-reader.js'
 import { withoutHopHeaders, type Route, type Target } from './route.js'
+import { UsageFilter } from './stream-usage.js'
 
 const LARGEST_ERROR_BYTES = 2 ** 20
 const LONGEST_TIMER_MS = 2 ** 31 - 1
@@ -19,6 +20,8 @@ export interface Relay extends Target {
   route: Route
   method: string
   body: Buffer
+  /** Sent in place of `body`, unless the provider refuses it. */
+  withUsage?: Buffer | undefined
   response: ServerResponse
   /** Absent for a request that is no model call. */
   reader: ReplyReader | undefined
@@ -57,7 +60,7 @@ export async function relay(given: Relay): Promise<Failure | undefined> {
       path: url.pathname + url.search,
       method: given.method,
       headers: given.headers,
-      body: given.body.length > 0 ? given.body : undefined,
+      body: given.withUsage ?? (given.body.length > 0 ? given.body : undefined),
       headersTimeout: timeoutMs,
       bodyTimeout: timeoutMs,
       signal,
@@ -77,24 +80,29 @@ export async function relay(given: Relay): Promise<Failure | undefined> {
   }
 }
 
-async function passBody(body: AsyncIterable<Buffer>, { response, reader, signal, onChunk }: Relay): Promise<void> {
+async function passBody(body: AsyncIterable<Buffer>, { response, reader, signal, onChunk, withUsage }: Relay): Promise<void> {
+  const filter = withUsage && new UsageFilter()
   const gone = new AbortController()
   response.once('close', () => gone.abort())
   for await (const chunk of body) {
-    const hasRoom = response.destroyed || response.write(chunk)
+    const hasRoom = response.destroyed || response.write(filter?.add(chunk) ?? chunk)
     // The write leaves at the end of this tick otherwise, which is after the reading.
     response.socket?.uncork()
     onChunk()
     reader?.add(chunk)
     if (!hasRoom) await once(response, 'drain', { signal: gone.signal }).catch(() => signal.throwIfAborted())
   }
+  if (filter && !response.destroyed) response.write(filter.end())
   reader?.end()
 }
 
 /** Providers quote a wrong key in their errors, so these are read whole and passed on without it. */
-async function passError(answer: Dispatcher.ResponseData, { route, response }: Relay): Promise<Failure> {
+async function passError(answer: Dispatcher.ResponseData, given: Relay): Promise<Failure | undefined> {
+  const { route, response, withUsage } = given
   const { statusCode: status, headers } = answer
   const { text } = route.redaction.body((await readUpTo(answer.body, LARGEST_ERROR_BYTES))?.toString() ?? '')
+  if (withUsage && (status === 400 || status === 422) && /stream_options|include_usage/.test(text))
+    return relay({ ...given, withUsage: undefined })
   const { location: _location, ...passed } = withoutHopHeaders(headers)
   response.writeHead(status, passed).write(text)
   const failure = readFailure({ status, headers, text }, readError(parseJson(text), true), route.variables)

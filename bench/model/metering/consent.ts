@@ -14,10 +14,14 @@ export function needsConsent(estimatedUsd: number, { yes, budgetUsd, budgetToken
   return estimatedUsd > ASK_ABOVE_USD && !yes && budgetUsd === undefined && budgetTokens === undefined
 }
 
+export function canAsk(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY
+}
+
 /** Asks in the terminal, and throws unless the answer is yes. */
 export async function askConsent(estimatedUsd: number): Promise<void> {
   const opening = `The estimated cost, ${dollars(estimatedUsd)}, is over $${ASK_ABOVE_USD}.`
-  if (!process.stdin.isTTY || !process.stderr.isTTY) {
+  if (!canAsk()) {
     throw new InputError(`${opening} Add --yes to run anyway, or set --budget-usd.`)
   }
   const { createInterface } = await import('node:readline/promises')

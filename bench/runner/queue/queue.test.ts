@@ -3,9 +3,11 @@ import { once } from 'node:events'
 import { readFileSync, rmSync } from 'node:fs'
 import { createServer } from 'node:net'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { Redis } from 'ioredis'
 import { expect, onTestFinished, test, vi } from 'vitest'
 import { runCli, startCli } from '../../testing/cli.js'
+import { paidProject } from '../../testing/paid-suite.js'
 import { sampleSuite, startedTrials } from '../../testing/sample-suite.js'
 import { scratchFolder } from '../../testing/scratch.js'
 
@@ -87,4 +89,22 @@ test.skipIf(!program)('a run carries on after the server restarts with no data, 
 
   expect(await run).toMatchObject({ exitCode: 0, stderr: expect.stringMatching(/is lost[^]*sent again/) })
   expect(readFileSync(join(cwd, 'results/journal.jsonl'), 'utf8').match(/"record"/g)).toHaveLength(16)
+})
+
+test.skipIf(!program)("workers share one budget, and a killed worker's spending stays in it", async () => {
+  // The first repeat is cheap, so that many shards are let out. The fifth call hangs until its worker is killed.
+  const script = (_request, index) => (index === 4 ? new Promise(() => {}) : sleep(30, {}))
+  const { cwd, env, provider } = await paidProject({ tasks: 1, calls: '(trial.repeat === 0 ? 1 : 99)' }, script)
+  const { url } = await startServer(scratchFolder(), await freePort())
+  const flags = ['--repeats', '6', '--concurrency', '1', '--budget-usd', '30', '--queue', url]
+  const run = startCli(['run', 's.suite.ts', ...flags], { cwd, env })
+  const doomed = startCli(['worker', '--queue', url], { cwd, env })
+  await vi.waitFor(() => expect(provider.requests).toHaveLength(5), { timeout: 60_000 })
+  doomed.kill('SIGKILL')
+  for (const _ of [1, 2]) void startCli(['worker', '--queue', url], { cwd, env })
+  expect((await run).exitCode).toBe(3)
+  const { records } = JSON.parse(readFileSync(join(cwd, 'results/results.raw.json'), 'utf8'))
+  expect(records.reduce((total, { bill }) => total + (bill?.costUsd ?? 0), 0)).toBe(provider.billed.calls)
+  expect(provider.billed.calls).toBeGreaterThanOrEqual(30)
+  expect(provider.billed.calls).toBeLessThan(35)
 })
