@@ -27,14 +27,7 @@ const HOLDS_KEY = /API_?KEY$/i
 /** Any shell line as an agent. It gets the directive on standard input. */
 export function chooseCommand(command: string, { gateway }: AgentChoice, settings: AgentSettings): ChosenAgent {
   const isOff = gateway === 'off'
-  const handed = pickEnvironment(settings.agentEnv ?? [])
-  const unknownKey =
-    upstreamsIn(handed, process.env).length === 0 && Object.keys(handed).find((name) => HOLDS_KEY.test(name))
-  const whyUnmetered = isOff
-    ? GATEWAY_OFF
-    : unknownKey
-      ? `since the gateway does not know ${unknownKey}. Hand it OPENAI_API_KEY and OPENAI_BASE_URL instead`
-      : undefined
+  const whyUnmetered = isOff ? GATEWAY_OFF : whyNoGateway(settings)
   return {
     kind: 'external',
     label: command,
@@ -47,6 +40,16 @@ export function chooseCommand(command: string, { gateway }: AgentChoice, setting
       return isOff ? run(direct(assignment)) : behindGateway(assignment, undefined, run)
     },
   }
+}
+
+/** A command without a key may still have a login or a key file of its own, so it is never taken for free. */
+function whyNoGateway({ agentEnv = [], mock }: AgentSettings): string | undefined {
+  const handed = pickEnvironment(agentEnv)
+  if (upstreamsIn(handed, process.env).length > 0) return undefined
+  const cure = 'Hand it OPENAI_API_KEY and OPENAI_BASE_URL'
+  const unknownKey = Object.keys(handed).find((name) => HOLDS_KEY.test(name))
+  if (unknownKey !== undefined) return `since the gateway does not know ${unknownKey}. ${cure} instead`
+  return mock ? undefined : `if it calls one, since it is handed no key. ${cure}, or another provider's, with --agent-env`
 }
 
 async function runCommand(

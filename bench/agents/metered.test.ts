@@ -109,6 +109,7 @@ test('a budget that cannot be kept is refused before anything is spent', async (
   await expect(rigFor({ command: ask() }, budget, { agentEnv: ['OTHER_API_KEY'] })).rejects.toThrow(
     'does not know OTHER_API_KEY',
   )
+  await expect(rigFor({ command: FIX }, budget, { agentEnv: [] })).rejects.toThrow('it is handed no key')
   await expect((await rigFor({ command: ask(undefined, 'unheard-of') }, budget)).run('sum', 'X')).rejects.toMatchObject(
     {
       cause: { message: expect.stringContaining('the price of unheard-of is unknown') },
