@@ -1,5 +1,5 @@
 // Runs the `sh` blocks of the README and the docs, page by page, in a copy of the checkout and with no key set.
-// Blocks marked `console` need a model, the network, a terminal or the reader's own files.
+// Blocks marked `console` need a model, the network, a terminal or the reader's own files: see live-examples.js.
 import { execFileSync, spawnSync } from 'node:child_process'
 import { readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'

@@ -30,9 +30,19 @@ function blocksOf(page, language) {
 function examplesOf(page) {
   const files = blocksOf(page, 'ts').flatMap((text) => {
     if (/import \{ defineConfig \} from 'intentbench'/.test(text))
-      return [{ command: `intentbench run${text.includes('tasks:') ? '' : ' --pilot'}`, file: ['intentbench.config.ts', text] }]
+      return [
+        {
+          command: `intentbench run${text.includes('tasks:') ? '' : ' --pilot'}`,
+          file: ['intentbench.config.ts', text],
+        },
+      ]
     if (!/^experiment\(/m.test(text)) return []
-    return [{ command: 'intentbench run example.suite.ts', file: ['example.suite.ts', text.includes('import ') ? text : IMPORTS + text] }]
+    return [
+      {
+        command: 'intentbench run example.suite.ts',
+        file: ['example.suite.ts', text.includes('import ') ? text : IMPORTS + text],
+      },
+    ]
   })
   const commands = blocksOf(page, 'console')
     .flatMap((block) => block.replaceAll('\\\n', '').split('\n'))
@@ -46,7 +56,9 @@ function makeProject(folder) {
   const tasks = { 'tasks/sum.yaml': JSON.stringify(TASK), 'fixtures/sum/sum.js': 'exports.sum = (a, b) => a - b\n' }
   const files = {
     ...Object.fromEntries(
-      ['benchmark', 'app/benchmark'].flatMap((home) => Object.entries(tasks).map(([path, text]) => [`${home}/${path}`, text])),
+      ['benchmark', 'app/benchmark'].flatMap((home) =>
+        Object.entries(tasks).map(([path, text]) => [`${home}/${path}`, text]),
+      ),
     ),
     'app/package.json': JSON.stringify({ type: 'module', scripts: { bench: 'intentbench run' } }),
     'app/AGENTS.md': 'Run the tests before you say that a change is done.\n',
@@ -67,7 +79,14 @@ async function runExample({ command, file }, cwd, env) {
   const out = join(cwd, /--out (\S+)/.exec(command)?.[1] ?? 'results')
   rmSync(out, { recursive: true, force: true })
   if (file) writeFileSync(join(cwd, file[0]), file[1])
-  const { exitCode, all } = await execa('bash', ['-c', command], { cwd, env, extendEnv: false, reject: false, all: true, stdin: 'ignore' })
+  const { exitCode, all } = await execa('bash', ['-c', command], {
+    cwd,
+    env,
+    extendEnv: false,
+    reject: false,
+    all: true,
+    stdin: 'ignore',
+  })
   if (file) rmSync(join(cwd, file[0]))
   if (![0, 1, 3].includes(exitCode)) throw new Error(all.slice(-2000))
   const { records } = JSON.parse(readFileSync(join(out, 'results.raw.json'), 'utf8'))
@@ -78,7 +97,10 @@ async function runExample({ command, file }, cwd, env) {
 }
 
 const chosen = process.argv.slice(2)
-const pages = ['README.md', ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : []))]
+const pages = [
+  'README.md',
+  ...readdirSync(join(root, 'docs')).flatMap((name) => (name.endsWith('.md') ? [`docs/${name}`] : [])),
+]
 const provider = await startProvider()
 for (const page of chosen.length > 0 ? chosen : pages) {
   const folder = mkdtempSync(join(tmpdir(), 'examples-'))

@@ -49,7 +49,9 @@ function whyNoGateway({ agentEnv = [], mock }: AgentSettings): string | undefine
   const cure = 'Hand it OPENAI_API_KEY and OPENAI_BASE_URL'
   const unknownKey = Object.keys(handed).find((name) => HOLDS_KEY.test(name))
   if (unknownKey !== undefined) return `since the gateway does not know ${unknownKey}. ${cure} instead`
-  return mock ? undefined : `if it calls one, since it is handed no key. ${cure}, or another provider's, with --agent-env`
+  return mock
+    ? undefined
+    : `if it calls one, since it is handed no key. ${cure}, or another provider's, with --agent-env`
 }
 
 async function runCommand(

@@ -1,6 +1,7 @@
 import { count, dollars, plain } from '../text/index.js'
 import {
   budgetAdvice,
+  billsIn,
   countTrials,
   describeAdvice,
   FEWEST_TASKS_TO_STOP,
@@ -47,11 +48,11 @@ export interface Forecast extends CostEstimate {
 /** What a run will do, cost and be able to see, before it starts. */
 export function forecast(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): Forecast {
   const replay = settings.replay !== undefined
-  const free = { trials: countTrials(blocks), tokens: null, costUsd: 0, atLeastUsd: 0 }
+  const free = { trials: countTrials(blocks), tokens: null, costUsd: 0, atLeastUsd: 0, fromRecords: false, guessed: [] }
   return {
     mock: settings.mock,
     replay,
-    ...(settings.mock || replay ? free : estimateCost(plans, blocks, settings)),
+    ...(settings.mock || replay ? free : estimateCost(plans, blocks, settings, billsIn(settings.out))),
     suites: plans.map((plan) => ({
       ...forecastSuite(plan, blocks, settings),
       budget: budgetAdvice(plan, plans, settings),
@@ -87,10 +88,15 @@ function forecastSuite(
   }
 }
 
-export function describeForecast({ mock, replay, suites, trials, tokens, costUsd, atLeastUsd }: Forecast): string {
+export function describeCost({ tokens, costUsd, atLeastUsd }: CostEstimate): string {
   const cost = costUsd === null && atLeastUsd > 0 ? `at least ${dollars(atLeastUsd)}` : dollars(costUsd)
-  const spending =
-    mock || replay ? 'No model is called.' : `Estimated tokens: ${plain(tokens)}. Estimated cost: ${cost}.`
+  return `Estimated tokens: ${plain(tokens)}. Estimated cost: ${cost}`
+}
+
+export function describeForecast(expected: Forecast): string {
+  const { mock, replay, suites, trials, fromRecords } = expected
+  const basis = fromRecords ? ', going by earlier records' : ''
+  const spending = mock || replay ? 'No model is called.' : `${describeCost(expected)}${basis}.`
   const lines = [...suites.flatMap(describeSuite), `${count(trials, 'trial')} to run. ${spending}`]
   return lines.map((line) => (mock ? `MOCK: ${line}` : line)).join('\n')
 }

@@ -21,6 +21,7 @@ import { exitCodes, Interrupt, print, printJson, tell, type ExitCode } from '../
 import { gravest, shownPath } from './conclude.js'
 import { confirmCost, describeForecast, forecast } from './announce.js'
 import type { Executor, Work, WorkResult } from './executor.js'
+import { withFirstPair } from './first-pair.js'
 import { withLooks } from './looks.js'
 import { showUntilInterrupted } from './ui.js'
 import { localExecutor } from './vitest/executor.js'
@@ -120,7 +121,7 @@ class Execution {
     requireRoom(settings.out, plans, shownPath(settings.out))
     tell(describeForecast(expected).split('\n').map(printable).join('\n'))
     await confirmCost(expected, settings)
-    const executor = withLooks(await this.#chooseExecutor(loaded))
+    const executor = withFirstPair(withLooks(await this.#chooseExecutor(loaded)), expected)
     const replay = this.#openFolder(plans)
     return { executor, plans, groups, settings: { ...settings, replay } }
   }

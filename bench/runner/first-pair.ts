@@ -1,8 +1,9 @@
 import { billsIn, estimateCost, type CostEstimate, type TrialGroup } from '../experiment/index.js'
 import { askConsent, canAsk, needsConsent } from '../model/index.js'
 import { tell } from '../terminal/index.js'
-import { count, dollars, plain } from '../text/index.js'
-import type { Executor, Work, WorkResult } from './executor.js'
+import { count } from '../text/index.js'
+import { describeCost } from './announce.js'
+import type { Executor, Work } from './executor.js'
 
 /** Above this, a run without a terminal looks for its first pair no more. */
 const MOST_TRIALS_WATCHED = 256
@@ -24,7 +25,7 @@ export function withFirstPair(executor: Executor, before: CostEstimate): Executo
     const expected = estimate()
     tell(`\n${describe(expected)}`)
     if (needsConsent(expected.atLeastUsd, work.settings) && !(await agrees(expected.atLeastUsd)))
-      return { ...opening, halt: { kind: 'fault', message: 'the cost was declined' } } satisfies WorkResult
+      return { ...opening, halt: { kind: 'fault', message: 'you declined the cost' } }
     const next = await executor({ ...work, groups: rest, settings: { ...work.settings, spent: opening.spent } })
     return { ...next, failures: [...opening.failures, ...next.failures] }
   }
@@ -49,9 +50,8 @@ function watching(work: Work, before: CostEstimate, estimate: () => CostEstimate
   return { ...work, onTrial }
 }
 
-function describe({ trials, tokens, costUsd, atLeastUsd }: CostEstimate): string {
-  const cost = costUsd === null && atLeastUsd > 0 ? `at least ${dollars(atLeastUsd)}` : dollars(costUsd)
-  return `Going by the first pair, for the other ${count(trials, 'trial')}: Estimated tokens: ${plain(tokens)}. Estimated cost: ${cost}.`
+function describe(expected: CostEstimate): string {
+  return `The first pair forecasts the other ${count(expected.trials, 'trial')}. ${describeCost(expected)}.`
 }
 
 function agrees(estimatedUsd: number): Promise<boolean> {

@@ -80,7 +80,10 @@ export async function relay(given: Relay): Promise<Failure | undefined> {
   }
 }
 
-async function passBody(body: AsyncIterable<Buffer>, { response, reader, signal, onChunk, withUsage }: Relay): Promise<void> {
+async function passBody(
+  body: AsyncIterable<Buffer>,
+  { response, reader, signal, onChunk, withUsage }: Relay,
+): Promise<void> {
   const filter = withUsage && new UsageFilter()
   const gone = new AbortController()
   response.once('close', () => gone.abort())
