@@ -34,15 +34,16 @@ test('gives one in ten free', () => equal(total([5], 10), 45))
 test('takes one price', () => equal(total([7], 5), 35))
 `
 
-async function plant(kind, files = {}) {
+async function plant(kind, files = {}, more = {}) {
   const repo = scratchRepository()
   repo.commit('Start', { 'cart.js': CART, 'cart.test.js': TESTS, ...files })
   const out = scratchFolder()
-  const options = { kind, repo: repo.root, out, test: 'node --test', size: 2, seed: 1, limit: 1, timeout: 60 }
+  const options = { kind, repo: repo.root, out, test: 'node --test', size: 2, seed: 1, limit: 1, timeout: 60, ...more }
   const planted = await plantTasks({ ...options, sandbox: 'off' })
+  const again = (changes) => plantTasks({ ...options, sandbox: 'off', out: scratchFolder(), ...changes })
   const [task] = planted.tasks.length > 0 ? loadTasks(out) : []
   const seen = (line) => Workbench.with(task, { sandbox: 'off' }, ({ copy }) => copy.run(line, { timeoutMs: 60_000 }))
-  return { planted, task, seen }
+  return { planted, task, seen, again }
 }
 
 test('a bug task is valid, reports one case, and leaves no trace of its faults in the copy', async () => {
@@ -66,6 +67,22 @@ test('a rebuild task keeps tests that reach every branch, and hides the others',
   expect(stdout.match(/^test\(/gm)).toHaveLength(2)
   expect(stdout).toContain('one in ten')
   expect(await validateTask(task, { sandbox: 'off' })).toMatchObject({ valid: true })
+}, 120_000)
+
+test('the seed fixes the tasks', async () => {
+  const { planted, again } = await plant('bug', {}, { size: 1 })
+  expect(planted.tasks).toHaveLength(1)
+  expect((await again({})).tasks).toEqual(planted.tasks)
+  expect((await again({ seed: 2 })).tasks).not.toEqual(planted.tasks)
+}, 120_000)
+
+test('neither history, build output nor file times give a removed body away', async () => {
+  const install = 'mkdir -p node_modules/built && cp cart.js node_modules/built/'
+  const { seen } = await plant('rebuild', { '.gitignore': 'node_modules\n', 'zoo.js': '\n' }, { install })
+  const everything = await seen('git cat-file --batch-all-objects --batch; cat node_modules/built/*; grep -RIh "" .')
+  expect(everything.stdout).toContain('function lineCost')
+  expect(everything.stdout).not.toContain('price * amount')
+  expect(await seen('find cart.js -newer zoo.js')).toMatchObject({ exitCode: 0, stdout: '' })
 }, 120_000)
 
 test('no task is made of code that committed build output also holds', async () => {

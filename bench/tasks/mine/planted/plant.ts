@@ -17,6 +17,7 @@ import type { Planter, Planting, Search } from './search.js'
 import { surveyHead } from './survey.js'
 
 const PLANTERS = { bug: plantBugs, rebuild: plantStubs } satisfies Record<string, Planter>
+const SEED_STEP = 1_000_003
 
 export interface PlantOptions extends TestSettings {
   kind: keyof typeof PLANTERS
@@ -72,7 +73,9 @@ export async function plantTasks(options: PlantOptions): Promise<Planted> {
   return inCopyOf(draftOfHead(repository, options), options, async (workbench) => {
     const lab = new Lab(workbench, withTestFiles(head.line, []), options)
     const survey = await surveyHead(repository, head, lab)
-    const context: Context = { survey, lab, size: options.size, seed: options.seed, options, repository, runner }
+    // Otherwise each task of a larger size would start from the fault or function of a smaller one.
+    const seed = options.seed + SEED_STEP * (options.size - 1)
+    const context: Context = { survey, lab, size: options.size, seed, options, repository, runner }
     const tasks: PlantedTask[] = []
     const dropped: Rejection[] = []
     for await (const found of PLANTERS[options.kind](context)) {
