@@ -2,7 +2,6 @@ import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { buildReport, writeRawResults, writeReport, type Report } from '../../reporters/index.js'
 import {
-  findAttachment,
   gatherAttachments,
   holdsRun,
   lockFolder,
@@ -31,7 +30,7 @@ const flagsSchema = outputFlagsSchema.extend({
 
 export const define: DefineCommand = (command) => {
   command
-    .argument('[PATH...]', 'run folders or results.raw.json files; several are merged (default: results)')
+    .argument('[PATH...]', 'run folders, results.raw.json files or Harbor jobs; several are merged (default: results)')
     .option('--out <DIR>', "where to write (default: the run's own folder; for several, results)")
     .option('--arms <A,B>', 'only these arms; the first is the baseline', commaList)
     .option('--ui', 'open the finished run in the vitest UI, with no model call')
@@ -92,9 +91,10 @@ function holdsSource(runs: StoredRun[], folder: string): boolean {
 
 /** A source's records are never rewritten. Any other folder gets the merged run, whole, with its earlier one moved aside. */
 async function store(folder: string, runs: StoredRun[], report: Report & { all: TrialRecord[] }): Promise<void> {
-  const folders = new Map(runs.flatMap((run) => run.records.map((record) => [record, run.folder])))
-  const find = (record: TrialRecord, path: string): string | undefined =>
-    findAttachment(folders.get(record) ?? folder, path)
+  // Merging may copy a record, but keeps its list of attachments.
+  const sources = new Map(runs.flatMap((run) => run.records.map((record) => [record.attachments, run])))
+  const find = ({ attachments }: TrialRecord, path: string): string | undefined =>
+    sources.get(attachments)?.attachment(path)
   if (rendersInPlace(runs, folder)) return writeReport(folder, report, find)
   if (holdsSource(runs, folder)) {
     throw new InputError(

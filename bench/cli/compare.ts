@@ -2,7 +2,6 @@ import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { buildReport, writeReport } from '../../reporters/index.js'
 import {
-  findAttachment,
   holdsRun,
   mergeSources,
   OLD,
@@ -21,7 +20,7 @@ const flagsSchema = outputFlagsSchema.extend({ out: z.string().optional(), arms:
 
 export const define: DefineCommand = (command) => {
   command
-    .argument('<OLD>', "the stored run's folder or results.raw.json")
+    .argument('<OLD>', "the stored run's folder or results.raw.json, or a Harbor job")
     .argument('<NEW>', 'the run to judge against it')
     .option('--arms <A,B>', 'only these arms', commaList)
     .option('--out <DIR>', 'also write the reports of the comparison here')
@@ -49,10 +48,7 @@ async function compare(olderPath: string, newerPath: string, given: Record<strin
   for (const sentence of paired.leftOut) tell(`warning: ${sentence}`)
   const report = await buildReport(paired)
   const folder = flags.out && resolve(flags.out)
-  if (folder)
-    await writeReport(folder, report, ({ arm }, path) =>
-      findAttachment((arm === OLD ? olderRun : newerRun).folder, path),
-    )
+  if (folder) await writeReport(folder, report, ({ arm }, path) => (arm === OLD ? olderRun : newerRun).attachment(path))
   const { partial } = summarize(newer)
   const gated = Object.entries(gates).some(
     ([name, value]) => name !== 'maxErrored' && value !== undefined && value !== false,

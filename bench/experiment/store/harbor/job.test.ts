@@ -1,0 +1,81 @@
+import { readFileSync, symlinkSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { runCli } from '../../../testing/cli.js'
+import { scratchFolder, writeFiles } from '../../../testing/scratch.js'
+import { summarize } from '../../analysis/summary.js'
+import { readRun } from '../read-runs.js'
+import { harborTrialSchema, outcomeOf } from './trial.js'
+
+const trial = (more = {}) => ({
+  task_name: 't0',
+  task_checksum: 'c',
+  agent_info: { name: 'codex', version: '1', model_info: { name: 'gpt-5' } },
+  agent_result: { n_input_tokens: 100, n_cache_tokens: 60, n_output_tokens: 10, cost_usd: 0.5 },
+  agent_execution: { started_at: '2026-01-01T00:00:00Z', finished_at: '2026-01-01T00:00:30Z' },
+  verifier_result: { rewards: { reward: 1 } },
+  ...more,
+})
+const rewards = (values) => ({ verifier_result: { rewards: values } })
+const threw = (exception_type) => ({ exception_info: { exception_type, exception_message: 'why' } })
+const filesOf = (trials, job = '.') =>
+  Object.fromEntries(trials.map((each, index) => [`${job}/trial-${index}/result.json`, JSON.stringify(each)]))
+const outcome = (more) => outcomeOf(harborTrialSchema.parse(trial(more)))
+
+test.each([
+  ['a partial reward', rewards({ reward: 0.5 }), 'failed'],
+  ['one of two rewards', rewards({ speed: 1, style: 0 }), 'failed'],
+  ['a main reward beside others', rewards({ reward: 1, style: 0 }), 'passed'],
+  ['no reward', { verifier_result: null }, 'errored'],
+  ['an outage, though graded', { ...threw('ApiRateLimitError'), ...rewards({ reward: 0 }) }, 'errored'],
+  ["the agent's graded time-out", { ...threw('AgentTimeoutError'), ...rewards({ reward: 0 }) }, 'failed'],
+  ['a time-out with no grade', { ...threw('AgentTimeoutError'), verifier_result: null }, 'errored'],
+  [
+    'a crash before any reply',
+    { ...threw('NonZeroAgentExitCodeError'), ...rewards({ reward: 0 }), agent_result: null },
+    'errored',
+  ],
+  ['an outage in one step', { step_results: [threw('ApiError')] }, 'errored'],
+])('%s: %j is %s', (_name, more, status) => expect(outcome(more).status).toBe(status))
+
+test('cached tokens count once, and what a step does not report is unavailable', () => {
+  expect(outcome({}).metrics).toEqual({ reward: 1, tokens: 110, costUsd: 0.5, wallTime: 30 })
+  const step_results = [{ agent_result: { n_input_tokens: 1, n_output_tokens: 2 } }, trial()]
+  expect(outcome({ agent_result: null, step_results }).bill).toEqual({ tokens: 113, costUsd: null })
+})
+
+test('attempts become repeats, and other options another arm, whose keys are not kept', () => {
+  const other = trial({ config: { agent: { kwargs: { api_key: 'hush' } } } })
+  const run = readRun(scratchFolder(filesOf([trial(), trial(), other, other])))
+  expect(run.plans).toMatchObject([{ repeats: 2, arms: [{ name: 'codex/gpt-5' }, { name: 'codex/gpt-5 #2' }] }])
+  expect(summarize(run).partial).toBe(false)
+  expect(JSON.stringify(run)).not.toContain('hush')
+})
+
+test('a job that stopped before some tasks is partial', () => {
+  const job = scratchFolder({ ...filesOf([trial()]), 'result.json': '{"n_total_trials": 3}' })
+  expect(summarize(readRun(job)).partial).toBe(true)
+})
+
+test('a trajectory that links out of its trial is not shown', () => {
+  const job = scratchFolder({ ...filesOf([trial()]), 'private.json': '{}', 'trial-0/agent/log': '' })
+  symlinkSync(join(job, 'private.json'), join(job, 'trial-0/agent/trajectory.json'))
+  expect(readRun(job).records[0].attachments).toEqual([])
+})
+
+test('analyze pairs two jobs, the earlier as the baseline, and its page has their trajectories', async () => {
+  const job = (name, reward, day) =>
+    Array.from({ length: 8 }, (_, n) =>
+      trial({ task_name: `t${n}`, agent_info: { name }, started_at: `2026-01-0${day}`, ...rewards({ reward }) }),
+    )
+  const cwd = scratchFolder({ ...filesOf(job('old', 0, 1), 'one'), ...filesOf(job('new', 1, 2), 'two') })
+  const steps = [{ step_id: 1, source: 'agent', message: 'I fixed the quokka' }]
+  writeFiles(cwd, { 'two/trial-0/agent/trajectory.json': JSON.stringify({ steps }) })
+  const { stdout } = await runCli(['analyze', 'two', 'one', '--json'], { cwd })
+  expect(JSON.parse(stdout).suites.harbor.comparisons[0]).toMatchObject({
+    baseline: 'old',
+    estimate: 1,
+    verdict: 'better',
+  })
+  expect(readFileSync(join(cwd, 'results/runs/harbor/t0/new-0/trajectory.json'), 'utf8')).toContain('quokka')
+})

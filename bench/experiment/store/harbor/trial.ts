@@ -1,0 +1,85 @@
+import { z } from 'zod'
+import { sum } from '../../../stats/index.js'
+import { oneLine, redact } from '../../../text/index.js'
+import type { TrialRecord } from '../../record.js'
+
+const usageSchema = z.object({
+  n_input_tokens: z.number().nullish(),
+  n_output_tokens: z.number().nullish(),
+  cost_usd: z.number().nullish(),
+})
+
+const stepSchema = z.object({
+  agent_result: usageSchema.nullish(),
+  agent_execution: z.object({ started_at: z.string().nullish(), finished_at: z.string().nullish() }).nullish(),
+  exception_info: z.object({ exception_type: z.string(), exception_message: z.string().default('') }).nullish(),
+})
+type Step = z.infer<typeof stepSchema>
+
+/** A trial's `result.json`, as Harbor writes it. */
+export const harborTrialSchema = stepSchema.extend({
+  task_name: z.string().min(1),
+  task_checksum: z.string().optional(),
+  source: z.string().nullish(),
+  started_at: z.string().nullish(),
+  agent_info: z.object({
+    name: z.string().min(1),
+    version: z.string().nullish(),
+    model_info: z.object({ name: z.string() }).nullish(),
+  }),
+  config: z
+    .object({
+      timeout_multiplier: z.number().nullish(),
+      agent_timeout_multiplier: z.number().nullish(),
+      agent: z.object({ kwargs: z.unknown(), skills: z.unknown(), mcp_servers: z.unknown() }).partial().nullish(),
+    })
+    .nullish(),
+  verifier_result: z.object({ rewards: z.record(z.string(), z.number()).nullish() }).nullish(),
+  step_results: z.array(stepSchema).nullish(),
+})
+export type HarborTrial = z.infer<typeof harborTrialSchema>
+
+/** The agent met a limit of its own, and Harbor still graded its work. Dropping these would flatter a slow agent. */
+const OWN_LIMIT =
+  /^(?:AgentTimeout|AgentSafetyRefusal|ContextWindowExceeded|ContextLengthExceeded|OutputTokenExceeded|OutputLengthExceeded)Error$/
+
+export function outcomeOf(trial: HarborTrial): Pick<TrialRecord, 'status' | 'reason' | 'metrics' | 'bill'> {
+  const steps = trial.step_results?.length ? trial.step_results : [trial]
+  const used = trial.agent_result ? [trial] : steps
+  const bill = { tokens: total(used, tokensOf), costUsd: total(used, (step) => step.agent_result?.cost_usd ?? null) }
+  const reward = rewardOf(trial.verifier_result?.rewards ?? {})
+  const exceptions = [trial, ...(trial.step_results ?? [])].flatMap((step) => step.exception_info ?? [])
+  const isOwn = (type: string): boolean =>
+    OWN_LIMIT.test(type) || (type === 'NonZeroAgentExitCodeError' && Boolean(bill.tokens || reward))
+  const fault = exceptions.find(({ exception_type }) => reward === null || !isOwn(exception_type))
+  const shown = fault ?? exceptions[0]
+  const thrown = shown && oneLine(redact(`${shown.exception_type}: ${shown.exception_message}`), 500)
+  if (fault || reward === null)
+    return { status: 'errored', reason: thrown ?? 'the verifier gave no reward', metrics: {}, bill }
+  const metrics = { reward, ...bill, wallTime: total(steps, secondsOf) }
+  if (reward >= 1) return { status: 'passed', metrics, bill }
+  return { status: 'failed', reason: thrown ?? `the reward is ${reward}`, metrics, bill }
+}
+
+/** Of several rewards with no main one, the lowest counts: a trial passes only with all of them. */
+function rewardOf(rewards: Record<string, number>): number | null {
+  const all = Object.values(rewards)
+  return rewards['reward'] ?? (all.length > 0 ? Math.min(...all) : null)
+}
+
+function total(steps: readonly Step[], valueOf: (step: Step) => number | null): number | null {
+  const values = steps.map(valueOf)
+  return values.includes(null) ? null : sum(values.map(Number))
+}
+
+/** The input count includes the cached tokens. */
+function tokensOf({ agent_result }: Step): number | null {
+  const [input, output] = [agent_result?.n_input_tokens, agent_result?.n_output_tokens]
+  return input == null || output == null ? null : input + output
+}
+
+function secondsOf({ agent_execution }: Step): number | null {
+  const seconds =
+    (Date.parse(agent_execution?.finished_at ?? '') - Date.parse(agent_execution?.started_at ?? '')) / 1000
+  return Number.isNaN(seconds) ? null : seconds
+}
