@@ -1,13 +1,18 @@
-import { groupBy, percent, points, pValue, times, UNAVAILABLE } from '../bench/text/index.js'
+import { groupBy, percent, plain, points, pValue, times, UNAVAILABLE } from '../bench/text/index.js'
 import type { Table } from '../bench/document/index.js'
 import {
+  behaviourNames,
+  behaviourWords,
   formatEstimate,
   formatInterval,
   formatMetric,
   formatVerdict,
   metricLabel,
+  missKinds,
+  missWords,
   type CellSummary,
   type Comparison,
+  type MissKind,
   type SuiteSummary,
   type TrialRecord,
 } from '../bench/experiment/index.js'
@@ -24,7 +29,7 @@ export function disagreement({ arms }: TaskSummary): number {
 
 export function taskTable(suite: SuiteSummary, tasks: readonly TaskSummary[]): Table {
   const [baseline = '', ...candidates] = suite.armOrder
-  const extras = ['tokens', 'unintendedChanges'].filter((metric) => metric in suite.metrics)
+  const extras = ['tokens', 'unintendedChanges'].filter((metric) => totalsOf(suite, metric).some((total) => total !== null))
   return {
     tasks: true,
     header: [
@@ -60,6 +65,30 @@ function describeCell(cell: CellSummary | undefined): string {
   ].join(', ')
 }
 
+function totalsOf({ arms }: SuiteSummary, metric: string): (number | null)[] {
+  return Object.values(arms).map(({ metrics }) => metrics[metric]?.total ?? null)
+}
+
+/**
+ * Leaves out what means nothing for these arms, such as questions where none can ask. An unknown cost stays, and so does a
+ * zero that is good or bad news. A part that is the whole, as the agent's tokens are with no layer, goes.
+ */
+function tellingMetrics(suite: SuiteSummary): string[] {
+  const tokens = totalsOf(suite, 'tokens')
+  return Object.entries(suite.metrics).flatMap(([metric, { better }]) => {
+    const totals = totalsOf(suite, metric)
+    if (totals.every((total) => total === null)) return ['tokens', 'costUsd'].includes(metric) ? [metric] : []
+    const isPartOfTokens = !better && /Tokens$/.test(metric)
+    const addsNothing = totals.every((total) => !total) || totals.every((total, index) => total === tokens[index])
+    return isPartOfTokens && addsNothing ? [] : [metric]
+  })
+}
+
+/** Records from before misses had kinds give no count. */
+function describeMisses({ misses, failed }: SuiteSummary['arms'][string], kind: MissKind): string | number {
+  return failed > 0 && Object.keys(misses).length === 0 ? UNAVAILABLE : (misses[kind] ?? 0)
+}
+
 export function armTable(suite: SuiteSummary): Table {
   const arms = suite.armOrder.flatMap((name) => suite.arms[name] ?? [])
   const row = (label: string, cell: (arm: (typeof arms)[number]) => string | number): (string | number)[] => [
@@ -79,9 +108,18 @@ export function armTable(suite: SuiteSummary): Table {
       ...(suite.repeats > 1
         ? [row('pass@k: one of k passes', reliability('passAtK')), row('pass^k: all k pass', reliability('passHatK'))]
         : []),
-      ...Object.keys(suite.metrics).map((metric) =>
+      ...tellingMetrics(suite).map((metric) =>
         row(metricLabel(suite, metric), (arm) => formatMetric(suite, metric, arm.metrics[metric]?.mean ?? null)),
       ),
+      ...missKinds
+        .filter((kind) => arms.some(({ misses }) => misses[kind]))
+        .map((kind) => row(`trials that ${missWords[kind]} (${kind})`, (arm) => describeMisses(arm, kind))),
+      ...behaviourNames
+        .filter((name) => arms.some(({ behaviour }) => behaviour[name]))
+        .map((name) => {
+          const { words, scale } = behaviourWords[name]
+          return row(`behaviour: ${words}`, ({ behaviour }) => (scale === 'rate' ? percent : plain)(behaviour[name] ?? null))
+        }),
       ...settings.map((name) => row(`setting: ${name}`, (arm) => arm.settings[name]?.join(', ') ?? 'not set')),
     ],
   }

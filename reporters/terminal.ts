@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from 'node:util'
+import { plainText } from '../bench/document/index.js'
 import {
   COMPLETENESS,
   describeGate,
@@ -9,6 +10,7 @@ import {
 } from '../bench/experiment/index.js'
 import { count, groupBy } from '../bench/text/index.js'
 import { cautions, powerSentences, suitesInOrder, verdictSentences } from './sentences.js'
+import { whySentences, whyTitle } from './why.js'
 
 const REASONS_SHOWN = 3
 
@@ -19,8 +21,13 @@ export function renderTerminal(results: Results, records: readonly TrialRecord[]
     ...powerSentences(suite),
     ...suite.notes.map((note) => labelled(suite.provenance, `${name}: ${note}`)),
   ])
+  const bySuite = groupBy(records, ({ suite }) => suite)
+  const whys = suitesInOrder(results).map(([name, suite]) => {
+    const sentences = whySentences(suite, bySuite.get(name) ?? []).map((sentence) => `- ${plainText(sentence)}`)
+    return sentences.length > 0 ? [whyTitle(suite, name), ...sentences] : []
+  })
   const missing = missingLines(records).map((line) => labelled(results.provenance, line))
-  const paragraphs = [verdicts, [...cautions(results), ...missing], gateLines(outcome)].filter(
+  const paragraphs = [verdicts, ...whys, [...cautions(results), ...missing], gateLines(outcome)].filter(
     ({ length }) => length > 0,
   )
   return paragraphs.map((lines) => lines.map(printable).join('\n')).join('\n\n')

@@ -17,14 +17,15 @@ const fewers: Fewer[] = [
   { label: 'Fewer unintended changes', metric: 'unintendedChanges' },
 ]
 
-/** The intent experiment's four questions; nothing for a suite that does not measure them. */
+/** The intent experiment's four questions; nothing for a suite that does not measure them, as one with no layer does not. */
 export function fewersTable(suite: SuiteSummary): Table | undefined {
   const candidates = suite.armOrder.slice(1)
-  if (candidates.length === 0 || !('checksPass' in suite.metrics && 'unintendedChanges' in suite.metrics))
+  const isMeasured = (metric: string): boolean => Object.values(suite.arms).some(({ metrics }) => metrics[metric]?.measured)
+  if (candidates.length === 0 || !['checksPass', 'unintendedChanges', 'questionAsked'].every(isMeasured))
     return undefined
   return {
     header: ['Mean over tasks', ...suite.armOrder, ...candidates.map((arm) => `Fewer with ${arm}?`)],
-    rows: fewers.map(({ label, metric, complement }) => [
+    rows: fewers.filter(({ metric }) => isMeasured(metric)).map(({ label, metric, complement }) => [
       metric === 'tokens' && suite.provenance.mock > 0 ? `${label}, mock estimate` : label,
       ...suite.armOrder.map((arm) => {
         const mean = suite.arms[arm]?.metrics[metric]?.mean ?? null
