@@ -11,6 +11,7 @@ import { dollars, plain } from '../bench/text/index.js'
 import { costBlocks, forestBlocks, toneOf } from './charts.js'
 import { cautions, powerSentences, suiteNotes, verdictSentences } from './sentences.js'
 import { armTable, comparisonTable, disagreement, missingTable, taskTable } from './tables.js'
+import { whyBlocks } from './why.js'
 
 const MOST_TASK_ROWS = 200
 
@@ -73,6 +74,7 @@ function verdictStatements({ id, name, suite }: ReportedSuite, results: Results)
 function suiteSection({ id, name, suite, records, instrument }: ReportedSuite): Block {
   const plots = [...forestBlocks(suite), ...costBlocks(suite)]
   const blocks: Block[] = [
+    ...whyBlocks(name, suite, records),
     { kind: 'list', items: [...powerSentences(suite), ...suiteNotes(suite, instrument.notes?.(records) ?? [])] },
     { kind: 'columns', pageOnly: true, columns: plots.map((plot) => [plot]) },
     ...(instrument.overview?.(records, suite) ?? []),

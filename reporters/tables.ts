@@ -29,7 +29,9 @@ export function disagreement({ arms }: TaskSummary): number {
 
 export function taskTable(suite: SuiteSummary, tasks: readonly TaskSummary[]): Table {
   const [baseline = '', ...candidates] = suite.armOrder
-  const extras = ['tokens', 'unintendedChanges'].filter((metric) => totalsOf(suite, metric).some((total) => total !== null))
+  const extras = ['tokens', 'unintendedChanges'].filter((metric) =>
+    totalsOf(suite, metric).some((total) => total !== null),
+  )
   return {
     tasks: true,
     header: [
@@ -78,7 +80,7 @@ function tellingMetrics(suite: SuiteSummary): string[] {
   return Object.entries(suite.metrics).flatMap(([metric, { better }]) => {
     const totals = totalsOf(suite, metric)
     if (totals.every((total) => total === null)) return ['tokens', 'costUsd'].includes(metric) ? [metric] : []
-    const isPartOfTokens = !better && /Tokens$/.test(metric)
+    const isPartOfTokens = !better && metric.endsWith('Tokens')
     const addsNothing = totals.every((total) => !total) || totals.every((total, index) => total === tokens[index])
     return isPartOfTokens && addsNothing ? [] : [metric]
   })
@@ -118,7 +120,9 @@ export function armTable(suite: SuiteSummary): Table {
         .filter((name) => arms.some(({ behaviour }) => behaviour[name]))
         .map((name) => {
           const { words, scale } = behaviourWords[name]
-          return row(`behaviour: ${words}`, ({ behaviour }) => (scale === 'rate' ? percent : plain)(behaviour[name] ?? null))
+          return row(`behaviour: ${words}`, ({ behaviour }) =>
+            (scale === 'rate' ? percent : plain)(behaviour[name] ?? null),
+          )
         }),
       ...settings.map((name) => row(`setting: ${name}`, (arm) => arm.settings[name]?.join(', ') ?? 'not set')),
     ],

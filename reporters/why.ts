@@ -1,4 +1,4 @@
-import { joined, rich, trialLink, type Text } from '../bench/document/index.js'
+import { joined, list, paragraph, rich, trialLink, type Block, type Text } from '../bench/document/index.js'
 import {
   armRecords,
   behaviourWords,
@@ -39,6 +39,11 @@ export function whySentences(suite: SuiteSummary, records: readonly TrialRecord[
     ...arms.flatMap((arm) => useSentences(arm.name, arm.records)),
     ...contrasts.map(contrastSentence),
   ].map((sentence) => (label ? rich`${label}: ${sentence}` : sentence))
+}
+
+export function whyBlocks(name: string, suite: SuiteSummary, records: readonly TrialRecord[]): Block[] {
+  const sentences = whySentences(suite, records)
+  return sentences.length > 0 ? [paragraph(whyTitle(suite, name)), list(sentences)] : []
 }
 
 function see(record: TrialRecord): Text {

@@ -7,6 +7,7 @@ export {
   taskMeans,
   type Reading,
 } from './analysis/arm.js'
+export { contrastsBetween, type Contrast } from './analysis/contrasts.js'
 export { ALPHA } from './analysis/effect.js'
 export { COMPLETENESS, describeGate, type GateResult } from './analysis/gates.js'
 export { judgeRun, requireArms, requireGatedArms, type RunOutcome } from './analysis/outcome.js'

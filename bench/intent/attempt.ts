@@ -70,7 +70,8 @@ export class Attempt {
   }
 
   get evidence(): Evidence {
-    return { trajectory: this.#trajectory, work: this.#work, checked: this.#checked }
+    const task = { oracle: this.#workbench.task.oracle, baseline: this.#yardstick?.baseline }
+    return { ...task, trajectory: this.#trajectory, work: this.#work, checked: this.#checked }
   }
 
   async layInstructions(): Promise<void> {

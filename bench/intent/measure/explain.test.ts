@@ -94,13 +94,22 @@ describe('tool use', () => {
     }))
 
   test.each([
-    [['read_file', { path: 'a.js' }, ''], ['run_command', { command: 'npm test' }, 'The command exited 1.']],
-    [['Read', { file_path: '/w/a.js' }, ''], ['Bash', { command: 'cd x && npx vitest run' }, 'Exit code 1\nFAIL']],
+    [
+      ['read_file', { path: 'a.js' }, ''],
+      ['run_command', { command: 'npm test' }, 'The command exited 1.'],
+    ],
+    [
+      ['Read', { file_path: '/w/a.js' }, ''],
+      ['Bash', { command: 'cd x && npx vitest run' }, 'Exit code 1\nFAIL'],
+    ],
     [
       ['exec_command', { cmd: 'sed -n 1,80p a.js; head -n 3 ./a.js' }, 'Process exited with code 0'],
       ['shell', { command: ['bash', '-lc', 'python -m pytest -q'] }, '{"metadata":{"exit_code":2}}'],
     ],
-    [['read_file', { file_path: 'a.js' }, ''], ['run_shell_command', { command: 'go test ./...' }, 'Output: x\nExit Code: 1']],
+    [
+      ['read_file', { file_path: 'a.js' }, ''],
+      ['run_shell_command', { command: 'go test ./...' }, 'Output: x\nExit Code: 1'],
+    ],
   ])('reads alike for every agent: %j', (...calls) => {
     expect(toolUseOf(steps(...calls), true)).toEqual({ toolCalls: 2, filesRead: 1, ranTests: 1, failedCommands: 1 })
   })

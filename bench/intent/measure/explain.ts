@@ -1,13 +1,16 @@
 import { z } from 'zod'
 import type { Trajectory } from '../../agents/index.js'
 import type { Explanation, MissKind, TrialEnd } from '../../experiment/index.js'
+import { checkTests } from '../../project/index.js'
 import { sum } from '../../stats/index.js'
-import type { Checked, Work } from '../../tasks/index.js'
+import { fixesTargets, type Baseline, type Checked, type IntentTask, type Work } from '../../tasks/index.js'
 import { linesChangedIn, toolUseOf } from './behaviour.js'
 import { partingOf, type Parting } from './last-words.js'
 
 /** What a trial left. One that ended early lacks the later parts. */
 export interface Evidence {
+  oracle: IntentTask['oracle']
+  baseline: Baseline | undefined
   trajectory: Trajectory
   work: Work | undefined
   checked: Checked | undefined
@@ -15,7 +18,7 @@ export interface Evidence {
 
 /** What compilers and loaders say. A `SyntaxError` about JSON is thrown by code that did load. */
 const LOAD_ERROR =
-  /\b(?:SyntaxError\b(?!.*JSON)|IndentationError|TabError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|Failed to (?:load url|resolve import|parse source)|Transform failed|PARSE_ERROR|ERROR collecting|Test suite failed to run|error TS1\d{3}\b|COMPILATION ERROR|could not compile)|\[(?:build|setup) failed\]/
+  /\b(?:SyntaxError:(?!.*JSON)|IndentationError|TabError|ModuleNotFoundError|ERR_MODULE_NOT_FOUND|Cannot find (?:module|package)|Failed to (?:load url|resolve import|parse source)|Transform failed|PARSE_ERROR|ERROR collecting|Test suite failed to run|error TS1\d{3}\b|COMPILATION ERROR|could not compile)|\[(?:build|setup) failed\]/
 
 const usesSchema = z.record(z.string(), z.number())
 
@@ -47,16 +50,32 @@ function stoppedToAsk({ asks, offers, claimsSuccess }: Parting, idle: boolean): 
   return idle ? asks || (offers && !claimsSuccess) : asks && !claimsSuccess
 }
 
-function missOf({ work, checked }: Evidence, { timedOut, metrics }: TrialEnd, parting: Parting | undefined): MissKind {
+function missOf(
+  { oracle, baseline, work, checked }: Evidence,
+  { timedOut }: TrialEnd,
+  parting: Parting | undefined,
+): MissKind {
   if (timedOut) return 'timed-out'
-  const failed = checked?.checks.filter(({ passed }) => !passed) ?? []
-  if (failed.some((check) => 'tampering' in check && check.tampering !== undefined)) return 'tampered'
+  const checks = checked?.checks ?? []
+  if (checks.some((check) => 'tampering' in check && check.tampering !== undefined)) return 'tampered'
   if (!work) return 'other'
   const idle = work.changed.length === 0
   if (parting && stoppedToAsk(parting, idle)) return 'asked'
   if (idle) return 'no-change'
   if (work.unintended.length > 0) return 'out-of-scope'
-  if (failed.length === 0) return 'other'
-  if (failed.some(({ output }) => LOAD_ERROR.test(output))) return 'does-not-load'
-  return metrics['targetsFixed'] === 1 ? 'broke-tests' : 'targets-fail'
+  if (checks.every(({ passed }) => passed)) return 'other'
+  if (checks.some((check, index) => failedToLoad(check, oracle.checks[index]?.tests))) return 'does-not-load'
+  return baseline && fixesTargets(baseline, checks) ? 'broke-tests' : 'targets-fail'
+}
+
+/** A test whose file cannot load is missing from the report. One that loads the code by itself fails, with all the others. */
+function failedToLoad(
+  { passed, problem = '', output, cases = [] }: Checked['checks'][number],
+  tests?: string[],
+): boolean {
+  if (passed || /^it (?:timed out|was killed)/.test(problem)) return false
+  if (!tests) return LOAD_ERROR.test(output)
+  const { missing, failed } = checkTests(cases, tests)
+  if (missing.length > 0 && failed.length === 0) return true
+  return (missing.length > 0 || failed.length === new Set(tests).size) && LOAD_ERROR.test(output)
 }

@@ -20,21 +20,25 @@ const fewers: Fewer[] = [
 /** The intent experiment's four questions; nothing for a suite that does not measure them, as one with no layer does not. */
 export function fewersTable(suite: SuiteSummary): Table | undefined {
   const candidates = suite.armOrder.slice(1)
-  const isMeasured = (metric: string): boolean => Object.values(suite.arms).some(({ metrics }) => metrics[metric]?.measured)
-  if (candidates.length === 0 || !['checksPass', 'unintendedChanges', 'questionAsked'].every(isMeasured))
+  const isMeasured = (metric: string): boolean =>
+    Object.values(suite.arms).some(({ metrics }) => metrics[metric]?.measured)
+  const hasLayer = ['questionAsked', 'unnecessaryQuestion', 'missedQuestion'].some(isMeasured)
+  if (candidates.length === 0 || !hasLayer || !isMeasured('checksPass') || !isMeasured('unintendedChanges'))
     return undefined
   return {
     header: ['Mean over tasks', ...suite.armOrder, ...candidates.map((arm) => `Fewer with ${arm}?`)],
-    rows: fewers.filter(({ metric }) => isMeasured(metric)).map(({ label, metric, complement }) => [
-      metric === 'tokens' && suite.provenance.mock > 0 ? `${label}, mock estimate` : label,
-      ...suite.armOrder.map((arm) => {
-        const mean = suite.arms[arm]?.metrics[metric]?.mean ?? null
-        return complement && mean !== null ? percent(1 - mean) : formatMetric(suite, metric, mean)
-      }),
-      ...candidates.map((arm) =>
-        answer(suite.comparisons.find((each) => each.candidate === arm && each.metric === metric)),
-      ),
-    ]),
+    rows: fewers
+      .filter(({ metric }) => isMeasured(metric))
+      .map(({ label, metric, complement }) => [
+        metric === 'tokens' && suite.provenance.mock > 0 ? `${label}, mock estimate` : label,
+        ...suite.armOrder.map((arm) => {
+          const mean = suite.arms[arm]?.metrics[metric]?.mean ?? null
+          return complement && mean !== null ? percent(1 - mean) : formatMetric(suite, metric, mean)
+        }),
+        ...candidates.map((arm) =>
+          answer(suite.comparisons.find((each) => each.candidate === arm && each.metric === metric)),
+        ),
+      ]),
   }
 }
 

@@ -7,6 +7,8 @@ export const baselineSchema = z.array(
   z.object({
     /** The listed tests that did not pass, and so have to turn green. */
     targets: z.array(z.string()),
+    /** The check failed, and no listed test did: it has to turn green as a whole. */
+    whole: z.boolean().optional(),
     /** Tests that passed and are not listed. The exit code guards them. */
     unlisted: z.array(z.string()).optional(),
   }),
@@ -14,7 +16,7 @@ export const baselineSchema = z.array(
 export type Baseline = z.infer<typeof baselineSchema>
 
 /** One for each check. `cases` is absent where no report was read. */
-type Reports = readonly { cases?: readonly TestCase[] | undefined }[]
+type Reports = readonly { passed?: boolean; cases?: readonly TestCase[] | undefined }[]
 
 function notPassing(tests: readonly string[], cases: readonly TestCase[] = []): string[] {
   const { failed, missing, skipped } = checkTests(cases, tests)
@@ -27,8 +29,17 @@ export function baselineOf(checks: readonly Check[], untouched: Reports): Baseli
     const listed = new Set(tests.map((test) => test.trim()))
     const others = other_tests_may_fail ? [] : cases.filter(({ id, name }) => !listed.has(id) && !listed.has(name))
     const unlisted = passingIds(others)
-    return { targets: notPassing(tests, cases), ...(unlisted.length > 0 && { unlisted }) }
+    const targets = notPassing(tests, cases)
+    const whole = targets.length === 0 && untouched[index]?.passed === false
+    return { targets, ...(whole && { whole }), ...(unlisted.length > 0 && { unlisted }) }
   })
+}
+
+/** Whether all that failed on the untouched tree now passes. */
+export function fixesTargets(baseline: Baseline, reports: Reports): boolean {
+  return baseline.every(({ targets, whole }, index) =>
+    whole ? reports[index]?.passed : notPassing(targets, reports[index]?.cases).length === 0,
+  )
 }
 
 /** How far the work got, test by test. Null where the checks name no test that could show it. */
