@@ -1,4 +1,4 @@
-import { resolve } from 'node:path'
+import { dirname, join, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { z } from 'zod'
 import { Fault, InputError, jsonText, readJson, StorageError, writeWhole } from '../../files/index.js'
@@ -167,6 +167,7 @@ function stored(file: string): Proof | undefined {
 /** Where nothing can be written, the next run proves the task again. */
 function store(file: string, proof: Proof): Proof {
   try {
+    writeWhole(join(dirname(file), '.gitignore'), '*\n')
     writeWhole(file, jsonText(proof))
   } catch (error) {
     if (!(error instanceof StorageError)) throw error

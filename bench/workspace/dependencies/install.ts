@@ -165,7 +165,9 @@ async function runInstall(
     const built = [...made].some(
       ([path, { kind }]) => kind !== 'folder' && !MANIFEST.test(path) && !BOOKKEEPING.test(path),
     )
-    const portable = !built && !folders.some((path) => holdsOwnCode(join(cwd, path), cwd))
+    const portable =
+      !built &&
+      !folders.some((path) => holdsOwnCode(join(cwd, path), cwd) || holdsSourceOf(join(cwd, path), root, tree))
     const place = portable ? places.shared : places.exact
     await saveInstallation({ schemaVersion: 1, installedIn: cwd, folders, portable }, made, place)
     const installation = load(place)
@@ -184,6 +186,25 @@ function holdsOwnCode(folder: string, project: string): boolean {
     const origin = basename(path) === 'direct_url.json' ? readFileSync(join(folder, 'lib', path), 'utf8') : ''
     return origin.includes(project) && !/"editable": ?true/.test(origin)
   })
+}
+
+const SOURCE = /\.(?:[cm]?[jt]sx?|py)$/
+/** A smaller file, such as an empty `__init__.py`, is the same in many projects. */
+const SMALLEST_SOURCE = 100
+
+/** A `file:` dependency or an install script may copy source files, which would show one task's code to another. */
+function holdsSourceOf(folder: string, root: string, tree: TreeListing): boolean {
+  const sources = [...tree].filter(
+    ([path, { kind, size }]) => kind === 'file' && size >= SMALLEST_SOURCE && SOURCE.test(path),
+  )
+  const names = new Set(sources.map(([path]) => basename(path)))
+  const sizes = new Set(sources.map(([, { size }]) => size))
+  const digests = new Set(sources.map(([path, entry]) => digestOf(join(root, path), entry)))
+  const installed = scanTree(folder, (path, isFolder) => !isFolder && !names.has(basename(path)))
+  return [...installed].some(
+    ([path, entry]) =>
+      entry.kind === 'file' && sizes.has(entry.size) && digests.has(digestOf(join(folder, path), entry)),
+  )
 }
 
 /** Appears whole or not at all, so that a killed or a concurrent run cannot leave half an installation. */

@@ -77,9 +77,9 @@ test('the seed fixes the tasks', async () => {
 }, 120_000)
 
 test('neither history, build output nor file times give a removed body away', async () => {
-  const install = 'mkdir -p node_modules/built && cp cart.js node_modules/built/'
+  const install = 'mkdir -p node_modules/cart && cp cart.js node_modules/cart/'
   const { seen } = await plant('rebuild', { '.gitignore': 'node_modules\n', 'zoo.js': '\n' }, { install })
-  const everything = await seen('git cat-file --batch-all-objects --batch; cat node_modules/built/*; grep -RIh "" .')
+  const everything = await seen('git cat-file --batch-all-objects --batch; cat node_modules/cart/*; grep -RIh "" .')
   expect(everything.stdout).toContain('function lineCost')
   expect(everything.stdout).not.toContain('price * amount')
   expect(await seen('find cart.js -newer zoo.js')).toMatchObject({ exitCode: 0, stdout: '' })
