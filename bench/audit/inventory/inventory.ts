@@ -4,11 +4,13 @@ import {
   readProjectSpecs,
   testFilesIn,
   treeInFolder,
+  type IsTest,
   type ProjectRequirement,
   type Segment,
 } from '../../project/index.js'
 import { compareText, groupBy, listSome } from '../../text/index.js'
 import { listFiles, readTagged, requireProject } from './files.js'
+import { linkedSites } from './links.js'
 import { sitesIn, type Site } from './sites.js'
 
 export interface Requirement extends ProjectRequirement {
@@ -30,7 +32,7 @@ export interface Inventory {
   warnings: string[]
 }
 
-const NOT_CODE = /\.(?:txt|rst|adoc|jsonl?|csv|log|lock|map|diff|patch|ipynb|snap|min\.js)$|^docs\/.*\.md$/i
+const NOT_CODE = /\.(?:txt|rst|adoc|jsonl?|csv|log|lock|map|diff|patch|ipynb|snap|min\.js)$|^docs\/.*\.md$|^intentbench\.\w+\.yaml$/i
 
 /** Every requirement of a project, with its segment and the code that cites it. No model is involved. */
 export async function readInventory(root: string, specs: readonly string[] = []): Promise<Inventory> {
@@ -39,7 +41,11 @@ export async function readInventory(root: string, specs: readonly string[] = [])
   const files = await listFiles(root)
   const warn = (message: string): void => void warnings.push(message)
   const ids = new Set(defined.map(({ id }) => id))
-  const sites = await readSites(root, files, [...ids], warn)
+  const tree = treeInFolder(root, files)
+  const isTest = testFilesIn(tree)
+  const sites = await readSites(root, codeFilesIn(files), [...ids], isTest, warn)
+  for (const [id, linked] of await linkedSites(root, [...ids], { tree, isTest, warn }))
+    sites.set(id, [...(sites.get(id) ?? []), ...linked])
   const requirements = defined.map((requirement) => ({ ...requirement, sites: sites.get(requirement.id) ?? [] }))
   const orphans = [...sites].flatMap(([id, cited]) => (ids.has(id) ? [] : [{ id, sites: cited }]))
   const byName = groupBy([...ids], (id) => id.replace(/.*\//, ''))
@@ -51,19 +57,30 @@ export async function readInventory(root: string, specs: readonly string[] = [])
   return { root, files, segments, requirements, orphans: orphans.toSorted((a, b) => compareText(a.id, b.id)), warnings }
 }
 
+export function codeFilesIn(files: readonly string[]): string[] {
+  // A folder with an overlay of its own is another project, whose tags cite its own specs.
+  const nested = files.filter((file) => file.endsWith(`/${INDEX}`)).map((file) => file.slice(0, -INDEX.length))
+  return files.filter((file) => !NOT_CODE.test(file) && !nested.some((folder) => file.startsWith(folder)))
+}
+
+export function hasCode({ sites }: Requirement): boolean {
+  return sites.some(({ test }) => !test)
+}
+
+export function hasTest({ sites }: Requirement): boolean {
+  return sites.some(({ test }) => test)
+}
+
 async function readSites(
   root: string,
   files: string[],
   ids: string[],
+  isTest: IsTest,
   warn: (message: string) => void,
 ): Promise<Map<string, Site[]>> {
   const resolve = citationResolver(ids)
-  // A folder with an overlay of its own is another project, whose tags cite its own specs.
-  const nested = files.filter((file) => file.endsWith(`/${INDEX}`)).map((file) => file.slice(0, -INDEX.length))
-  const isTest = testFilesIn(treeInFolder(root, files))
   const sites = new Map<string, Site[]>()
   for (const file of files) {
-    if (NOT_CODE.test(file) || nested.some((folder) => file.startsWith(folder))) continue
     const source = readTagged(root, file, warn)
     const seen = new Set<string>()
     for (const { site, citations } of source === null ? [] : await sitesIn(file, source, isTest)) {

@@ -9,7 +9,10 @@ import { regionsAt } from './window.js'
 export interface Site extends Region {
   /** Relative to the project, with forward slashes. */
   file: string
+  /** For confirmed code, which has no tag, its first line. */
   tagLine: number
+  /** Only confirmed code has it; null for a whole file. */
+  symbol?: string | null
 }
 
 export interface TaggedSite {

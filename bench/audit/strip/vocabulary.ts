@@ -26,7 +26,7 @@ export function stemsOf(text: string): Set<string> {
   return new Set(contentWordsOf(text).map(stemOf))
 }
 
-function stemOf(word: string): string {
+export function stemOf(word: string): string {
   return stemmer(word.replace(/(?<=..)(?<!s)s$/, ''))
 }
 

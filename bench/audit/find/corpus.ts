@@ -1,0 +1,97 @@
+import { testFilesIn, treeInFolder } from '../../project/index.js'
+import { decodeSource } from '../inventory/files.js'
+import { codeFilesIn, type Inventory } from '../inventory/inventory.js'
+import { outlineOf } from '../inventory/outline.js'
+import { wholeFile, type Region } from '../inventory/regions.js'
+import { isTestModule } from '../inventory/test-code.js'
+import { Bm25 } from './bm25.js'
+import type { Vocabulary } from './terms.js'
+
+/** What can be offered: a symbol, or with null the whole file. */
+export interface Unit extends Region {
+  file: string
+  symbol: string | null
+  /** Below 1 for lines that seldom carry behaviour, such as the imports above a file's functions. */
+  weight: number
+}
+
+export interface CorpusFile {
+  file: string
+  /** Its passages are those from `from` up to `to`. */
+  from: number
+  to: number
+  /** Below 1 for settings, styles and data. */
+  weight: number
+}
+
+export interface Corpus {
+  files: CorpusFile[]
+  /** The unit that each passage is part of. */
+  units: Unit[]
+  byFile: Bm25
+  byPath: Bm25
+  byPassage: Bm25
+}
+
+const PROGRAM =
+  /\.(?:[cm]?[jt]sx?|py[iw]?|go|rs|java|kts?|scala|swift|mm?|[ch](?:c|h|pp|xx)?|ino|cs|fs|vb|rb|php|exs?|erl|hs|ml|clj[sc]?|dart|lua|pl|r|jl|zig|nim|sol|gd|groovy|vue|svelte|astro|razor|cshtml|erb|html?|j2|jinja2?|sql|sh|bash|zsh|psm?1|bats|tf|bicep|nix)$/i
+const SETTINGS =
+  /\.(?:ya?ml|toml|ini|cfg|conf|xml|s?css|less|proto|graphql|prisma|gradle|cmake|feature)$|(?:^|\/)(?:Dockerfile|Makefile|SKILL\.md)$/i
+/** Other people's code, build output, and the spec tools' own folders. */
+const NOT_OURS =
+  /(?:^|\/)(?:vendor|third_party|dist|\.kiro|\.specify|openspec)\/|^docs\/arrows\/|^specs\/[^/]+\/contracts\/|[.-]lock\.\w+$|\.min\.\w+$/
+const LONGEST_MEAN_LINE = 300
+const PASSAGE_LINES = 40
+const WEIGHTS = { settings: 0.75, outsideSymbols: 0.8, name: 2 }
+
+/** Indexes the project's code by the vocabulary's terms, in passages that never cross a symbol's edge. */
+export function readCorpus({ root, files, requirements }: Inventory, vocabulary: Vocabulary): Corpus {
+  const tree = treeInFolder(root, files)
+  const isTest = testFilesIn(tree)
+  const specs = new Set(requirements.map(({ spec }) => spec.file))
+  const corpus: Corpus = { files: [], units: [], byFile: new Bm25(), byPath: new Bm25(), byPassage: new Bm25() }
+  for (const file of codeFilesIn(files)) {
+    if (!(PROGRAM.test(file) || SETTINGS.test(file)) || NOT_OURS.test(file) || specs.has(file)) continue
+    const source = decodeSource(Buffer.from(tree.read(file)))
+    const lines = source.split('\n')
+    if (source.includes('\0') || source.length > lines.length * LONGEST_MEAN_LINE) continue
+    const from = corpus.units.length
+    const inFile = new Map<number, number>()
+    let fileLength = 0
+    for (const { unit, text } of passagesOf(file, source, lines, isTest(file) || isTestModule(file, source))) {
+      const counts = new Map<number, number>()
+      const length = vocabulary.count(text, 1, counts)
+      if (length === 0) continue
+      vocabulary.count(unit.symbol ?? '', WEIGHTS.name, counts)
+      for (const [term, count] of counts) inFile.set(term, (inFile.get(term) ?? 0) + count)
+      fileLength += length
+      corpus.byPassage.add(counts, length)
+      corpus.units.push(unit)
+    }
+    const inPath = new Map<number, number>()
+    corpus.byPath.add(inPath, vocabulary.count(file.replace(/\.\w+$/, ''), 1, inPath))
+    corpus.byFile.add(inFile, fileLength)
+    corpus.files.push({ file, from, to: corpus.units.length, weight: PROGRAM.test(file) ? 1 : WEIGHTS.settings })
+  }
+  return corpus
+}
+
+function passagesOf(file: string, source: string, lines: string[], inTest: boolean): { unit: Unit; text: string }[] {
+  const outline = PROGRAM.test(file) ? outlineOf(source) : []
+  const weight = outline.length > 0 ? WEIGHTS.outsideSymbols : 1
+  const whole: Unit = { file, symbol: null, ...wholeFile(source), test: inTest, weight }
+  // A line belongs to the innermost symbol, and those come later in an outline.
+  const owners = lines.map(() => whole)
+  for (const { symbol, startLine, endLine, headLine, test } of outline)
+    owners.fill({ file, symbol, startLine, endLine, test: inTest || test, weight: 1 }, headLine - 1, endLine)
+  const owned = new Map<Unit, string[]>()
+  for (const [row, unit] of owners.entries()) {
+    const line = lines[row] ?? ''
+    if (line !== '' && !owned.get(unit)?.push(line)) owned.set(unit, [line])
+  }
+  return [...owned].flatMap(([unit, own]) => {
+    const parts = Math.ceil(own.length / PASSAGE_LINES)
+    const size = Math.ceil(own.length / parts)
+    return Array.from({ length: parts }, (_, part) => ({ unit, text: own.slice(part * size, (part + 1) * size).join('\n') }))
+  })
+}
