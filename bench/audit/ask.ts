@@ -3,7 +3,7 @@ import { askJson, InvalidOutput, type Chat, type ChatReply, type ChatRequest } f
 
 /** One prompt in a fresh conversation. `run` tells apart the calls that send the same prompt. */
 export interface Question {
-  step: 'A' | 'B' | 'compare-A' | 'compare-B' | 'pair' | 'adapt' | 'triage' | 'review'
+  step: 'choose' | 'A' | 'B' | 'compare-A' | 'compare-B' | 'pair' | 'adapt' | 'triage' | 'review'
   run?: number
   prompt: string
 }

@@ -7,6 +7,7 @@ import { pairFindings } from './blind/pairing.js'
 import { actionFor, classify } from './classify.js'
 import { codebaseLine } from './codebase.js'
 import { executedFindings } from './execute/triage.js'
+import { describeChoice } from './find/choose.js'
 import { findingFrom, isOpen, isSupported, worstFirst } from './findings.js'
 import { companionFor, isNegative } from './negative.js'
 import { implementPrompt, reconstructPrompt } from './prompts.js'
@@ -75,7 +76,9 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
     blind: { runs, A: a.result, B: b.result, overlap, suspect: overlap > SUSPECT_OVERLAP, stripping },
     findings,
     execution,
-    notes: await provenanceNotes(options.root, subject),
+    notes: [
+...(subject.unconfirmed ? [describeChoice(subject.unconfirmed)] : []),
+...(await provenanceNotes(options.root, subject))],
   }
 }
 
@@ -107,7 +110,7 @@ function runBothDirections(
 
 /** The result of a requirement that no blind run looked at. */
 export function unaudited(
-  { id, segment, text, files, tests, codeRemoved }: Subject,
+  { id, segment, text, files, tests, codeRemoved, unconfirmed }: Subject,
   outcome: Audit['outcome'],
   reason: string | null,
 ): Audit {
@@ -128,13 +131,14 @@ export function unaudited(
     companion: null,
     notes: [],
     ...(codeRemoved && { codeRemoved }),
+    ...(unconfirmed && { unconfirmed }),
   }
 }
 
 function withoutCode(subject: Subject): Audit {
   const where = subject.codeRemoved
     ? 'This change removed its code, or the tag on it.'
-    : subject.tests.length > 0
+    : subject.unconfirmed ? describeChoice(subject.unconfirmed) : subject.tests.length > 0
       ? 'Only tests carry its tag.'
       : 'No code carries its tag.'
   if (!isNegative(subject.text)) return unaudited(subject, 'coverage-gap', where)

@@ -4,6 +4,7 @@ import { ContextOverflow, InvalidOutput, type ChatModel } from '../model/index.j
 import { askerFor } from './ask.js'
 import { auditSubject, TooMuchCode, unaudited, type AuditOptions } from './audit.js'
 import { cachedAsker } from './cache.js'
+import { withChosenCode } from './find/choose.js'
 import type { Audit } from './result.js'
 import type { Subject } from './subject.js'
 
@@ -24,24 +25,26 @@ export async function auditAll(
   const { root, signal, cacheKey } = options
   let cached = 0
 
-  async function auditOne(subject: Subject): Promise<Audit> {
-    const model = options.modelFor(subject)
+  async function auditOne(given: Subject): Promise<[Audit, Subject]> {
+    const model = options.modelFor(given)
     const asker = askerFor((request) => model.chat(request))
     const key = { settings: cacheKey, model: model.name, mock: model.mock }
     const ask = cacheKey === null ? asker : cachedAsker(asker, root, key, () => cached++)
+    let subject = given
     try {
-      return await auditSubject(subject, { ...options, ask })
+      subject = await withChosenCode(given, ask, root)
+      return [await auditSubject(subject, { ...options, ask }), subject]
     } catch (error) {
       signal?.throwIfAborted()
       if (![Fault, InvalidOutput, ContextOverflow, TooMuchCode].some((kind) => error instanceof kind)) throw error
-      return unaudited(subject, 'error', messageOf(error))
+      return [unaudited(subject, 'error', messageOf(error)), subject]
     }
   }
 
   const limit = pLimit(REQUIREMENTS_AT_ONCE)
   const report = async (subject: Subject): Promise<Audit> => {
-    const audit = await auditOne(subject)
-    options.onAudit(audit, subject)
+    const [audit, audited] = await auditOne(subject)
+    options.onAudit(audit, audited)
     return audit
   }
   const audits = await Promise.all(subjects.map((subject) => limit(report, subject))).finally(() => limit.clearQueue())

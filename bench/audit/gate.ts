@@ -31,7 +31,10 @@ const CONDITIONS = new Map<string, Test>([
 
 export const gateConditions: readonly string[] = [...CONDITIONS.keys()]
 
-/** The audits that meet any of the conditions. */
+/** The audits that meet any of the conditions, leaving out what was accepted. */
 export function failing(audits: readonly Audit[], conditions: readonly string[]): Audit[] {
-  return audits.filter((audit) => conditions.some((condition) => CONDITIONS.get(condition)?.(audit)))
+  return audits.filter((audit) => {
+    const fresh = { ...audit, findings: audit.findings.filter(({ accepted }) => !accepted) }
+    return !audit.accepted && conditions.some((condition) => CONDITIONS.get(condition)?.(fresh))
+  })
 }

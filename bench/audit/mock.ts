@@ -49,6 +49,7 @@ export function mockScript(replies: Replies): MockScript {
     const { step, run, prompt } = questionOf(request)
     const runs = [...prompt.matchAll(/^Run (\d+):$/gm)].map(([, number]) => Number(number))
     if (step === 'A' || step === 'B') return inTurn(replies[step].replies, run) ?? ''
+    if (step === 'choose') return JSON.stringify({ chosen: [1] })
     if (step === 'pair') return JSON.stringify({ pairs: replies.pairs })
     if (step === 'adapt') return JSON.stringify(adaptation(replies, runs, prompt))
     if (step === 'triage') return JSON.stringify({ differences: triage(replies, prompt) })

@@ -1,7 +1,7 @@
 import { codeBlock } from '../text/index.js'
 
 /** Every text that the audit sends. Raise the version with any change of wording. */
-export const PROMPTS_VERSION = 4
+export const PROMPTS_VERSION = 5
 
 export function implementPrompt(requirement: string, codebase: string): string {
   return `Codebase: ${codebase}
@@ -10,6 +10,14 @@ Requirement:
 ${requirement}
 
 Write the plainest implementation of this requirement, as one self-contained function with no libraries. Do what it says and add nothing. Reply with one code block and nothing else: no comments, examples or tests.`
+}
+
+export function choosePrompt(requirement: string, candidates: readonly { name: string; code: string }[]): string {
+  return `Requirement:\n${requirement}
+
+${candidates.map(({ name, code }, index) => `Candidate ${index + 1} (${name}):\n${codeBlock(code)}`).join('\n\n')}
+
+A search by words found these candidates. In "chosen", give the numbers of those whose job it is to carry out the requirement, even if they do it wrongly or only in part. Leave out code that only calls them, or only shares words with the requirement. The list is empty if none has that job.`
 }
 
 const CONTEXT = `Context: the function round the code, and the constants and helpers that it uses. Take values and conditions from here, but describe nothing else that it does.`
@@ -107,7 +115,7 @@ The runs implemented the requirement without seeing the real signature. Set up a
 - target is the real function that carries the requirement, one of: ${targets.join(', ')}.
 - obstacle is "none" if the target can be called with JSON arguments and judged by what it returns.
 - parameters has one JSON Schema for each positional parameter of the target, such as [{"type": "string"}, {"type": "integer", "minimum": 0}] for two. Allow every input that a caller may pass, with empty, null and missing values where the types allow them, and nothing else. Give examples only where a string must have a format.
-- adapters has one ${language} expression for each run, in order, such as ${example}. It takes the target's arguments, calls that run's code, and returns the result in the target's shape. It only converts shapes: it must not add, fix or filter behaviour. It is "" for a run that cannot be adapted.`
+- adapters has one ${language} expression for each run, in order, such as ${example}. It takes the target's arguments, calls that run's code, and returns the result in the target's shape. It only converts shapes: it must not add, fix or filter behaviour, and it leaves out any field that the run does not compute. It is "" for a run that cannot be adapted.`
 }
 
 export function triagePrompt(evidence: Evidence, cases: readonly string[]): string {

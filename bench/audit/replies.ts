@@ -55,6 +55,10 @@ export function comparisonSchema(runs: number, siblings: Siblings): z.ZodType<Co
   })
 }
 
+export function choiceSchema(candidates: number): z.ZodType<{ chosen: number[] }> {
+  return z.object({ chosen: z.array(z.literal(numbersUpTo(candidates))).max(candidates) })
+}
+
 export function pairingSchema(a: number, b: number): z.ZodType<{ pairs: { a: number; b: number }[] }> {
   const pair = z.object({ a: z.literal(numbersUpTo(a)), b: z.literal(numbersUpTo(b)) })
   return z.object({ pairs: z.array(pair).max(Math.max(a, b)) })

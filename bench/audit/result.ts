@@ -41,6 +41,8 @@ export const findingSchema = z.object({
   proposal: z.string(),
   /** It was seen by running the code, not judged by a model. */
   executed: z.boolean(),
+  /** The committed list of accepted findings holds it. */
+  accepted: z.boolean().optional(),
 })
 export type Finding = z.infer<typeof findingSchema>
 
@@ -62,6 +64,8 @@ const executionSchema = z.discriminatedUnion('status', [
     reconstructions: z.int(),
     isolation: z.string(),
     counterexamples: z.array(counterexampleSchema),
+    /** Fields of the result that the requirement does not speak of, and that were not compared. */
+    ignored: z.array(z.string()).optional(),
   }),
 ])
 export type Execution = z.infer<typeof executionSchema>
@@ -111,6 +115,10 @@ export const auditSchema = z.object({
   companion: z.string().nullable(),
   /** With --changed: the change took away its last tagged code. */
   codeRemoved: z.boolean().optional(),
+  /** With --suggest: the candidates that the model saw and those that it chose, as `FILE#SYMBOL`. */
+  unconfirmed: z.object({ offered: z.array(z.string()), chosen: z.array(z.string()) }).optional(),
+  /** It shows nothing beyond the committed list of accepted findings. */
+  accepted: z.boolean().optional(),
   notes: z.array(z.string()),
 })
 export type Audit = z.infer<typeof auditSchema>

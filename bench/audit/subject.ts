@@ -7,13 +7,14 @@ import { decodeSource, LARGEST_SOURCE } from './inventory/files.js'
 import type { Inventory, Requirement } from './inventory/inventory.js'
 import { wholeFile, type Lines } from './inventory/regions.js'
 import { testFilesIn } from '../project/index.js'
-import type { Place } from './result.js'
+import type { Candidate } from './find/candidates.js'
+import type { Audit, Place } from './result.js'
 import type { SourceFile } from './strip/strip.js'
 
 export interface Sibling {
   id: string
   text: string
-  /** Its own tag stands on this code too. */
+  /** Its own tag stands on this code too, or the code has no tags. */
   tagged: boolean
 }
 
@@ -31,6 +32,9 @@ export interface Subject {
   context?: SourceFile[]
   /** The change under audit took away its last tagged code. */
   codeRemoved?: boolean
+  /** With --suggest, for a requirement without code: what the model is to choose among. */
+  candidates?: Candidate[]
+  unconfirmed?: Audit['unconfirmed']
   tests: Place[]
   siblings: Sibling[]
 }
@@ -38,16 +42,11 @@ export interface Subject {
 const MOST_SIBLINGS = 60
 
 export function subjectOf(
-  requirement: Requirement & Pick<Subject, 'codeRemoved'>,
+  requirement: Requirement & Pick<Subject, 'codeRemoved' | 'candidates'>,
   { root, requirements, segments }: Inventory,
 ): Subject {
-  const { id, segment, text, verbatim, spec, sites, codeRemoved } = requirement
-  const production = sites.filter(({ test }) => !test)
-  const files = [...groupBy(production, ({ file }) => file)].map(([file, regions]) => ({
-    file,
-    source: decodeSource(readFileSync(join(root, file))),
-    regions: merged(regions),
-  }))
+  const { id, segment, text, verbatim, spec, sites, codeRemoved, candidates } = requirement
+  const files = sourcesAt(root, sites.filter(({ test }) => !test))
   const tests = sites.filter(({ test }) => test).map(({ file, startLine, endLine }) => ({ file, startLine, endLine }))
   const design = segments.find(({ name }) => name === segment)?.design ?? null
   return {
@@ -59,9 +58,22 @@ export function subjectOf(
     design,
     files,
     codeRemoved,
+    candidates,
     tests,
     siblings: siblingsOf(requirement, requirements),
   }
+}
+
+export function sourcesAt(root: string, places: readonly Place[]): SourceFile[] {
+  return [...groupBy(places, ({ file }) => file)].map(([file, regions]) => ({
+    file,
+    source: decodeSource(readFileSync(join(root, file))),
+    regions: merged(regions),
+  }))
+}
+
+export function needsModel({ files, candidates = [] }: Subject): boolean {
+  return files.length > 0 || candidates.length > 0
 }
 
 export async function withContext(subjects: readonly Subject[], root: string): Promise<Subject[]> {
@@ -71,12 +83,7 @@ export async function withContext(subjects: readonly Subject[], root: string): P
     const places = await contextOf(
       subject.files.flatMap(({ file, regions }) => regions.map((lines) => ({ file, ...lines }))),
     )
-    const context = [...groupBy(places, ({ file }) => file)].map(([file, regions]) => ({
-      file,
-      source: decodeSource(readFileSync(join(root, file))),
-      regions: merged(regions),
-    }))
-    result.push({ ...subject, context })
+    result.push({ ...subject, context: sourcesAt(root, places) })
   }
   return result
 }
@@ -139,6 +146,8 @@ function merged(regions: Lines[]): Lines[] {
 function siblingsOf(own: Requirement, all: Requirement[]): Sibling[] {
   const position = all.findIndex(({ id }) => id === own.id)
   const regions = own.sites.filter(({ test }) => !test)
+  // Where this code has no tag either, a sibling's missing tag is no sign of anything.
+  const usesTags = regions.some(({ symbol }) => symbol === undefined)
   return all
     .map((other, index) => ({
       other,
@@ -148,5 +157,5 @@ function siblingsOf(own: Requirement, all: Requirement[]): Sibling[] {
     .filter(({ other, tagged }) => other.id !== own.id && (tagged || other.segment === own.segment))
     .toSorted((a, b) => Number(b.tagged) - Number(a.tagged) || a.distance - b.distance)
     .slice(0, MOST_SIBLINGS)
-    .map(({ other, tagged }) => ({ id: other.id, text: other.text, tagged }))
+    .map(({ other, tagged }) => ({ id: other.id, text: other.text, tagged: tagged || !usesTags }))
 }

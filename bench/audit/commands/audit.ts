@@ -1,13 +1,12 @@
 import { resolve } from 'node:path'
 import type { DefineHostedCommand } from '../../instrument/index.js'
-import { renderInventory } from '../report/inventory.js'
 import { requireProject } from '../inventory/files.js'
-import { readInventory, type Inventory } from '../inventory/inventory.js'
-import { requirementsNamed } from '../scope/selection.js'
+import { readInventory } from '../inventory/inventory.js'
 import { leaveGrammarsUnoptimised } from '../../syntax/index.js'
 import type { ModelConfig } from '../../model/index.js'
 import { checkCombination, withAuditFlags, type AuditFlags } from './flags.js'
-import { examples, print, printJson, tell } from '../../terminal/index.js'
+import { confirmCandidates, list } from './list.js'
+import { examples, tell } from '../../terminal/index.js'
 
 export const define: DefineHostedCommand = (command, host) => {
   withAuditFlags(command)
@@ -16,8 +15,10 @@ export const define: DefineHostedCommand = (command, host) => {
       examples(
         'intentbench audit --project . --list',
         'intentbench audit --spec docs/prd.md --list',
+        'intentbench audit --list --suggest',
+        'intentbench audit login/1.2 --confirm 1,t1',
         'intentbench audit AUTH-UI-001 AUTH-UI-002',
-        'intentbench audit --changed main --reply all --fail-on drift',
+        'intentbench audit --changed main --reply all --fail-on drift --sarif audit.sarif',
         'intentbench audit --requirement "The system shall trim names." --code src/names.ts',
       ),
     )
@@ -33,33 +34,9 @@ async function audit(ids: string[], flags: AuditFlags, loadConfig: () => Promise
   leaveGrammarsUnoptimised()
   const inventory = flags.requirement === undefined ? await readInventory(root, flags.spec) : null
   for (const warning of inventory?.warnings ?? []) tell(`warning: ${warning}`)
-  if (inventory && flags.list) {
-    return list(
-      ids.length > 0 ? { ...inventory, requirements: requirementsNamed(ids, inventory), orphans: [] } : inventory,
-      flags,
-    )
-  }
+  if (inventory && flags.list) return list(inventory, ids, flags)
+  if (inventory && flags.confirm !== undefined) return confirmCandidates(inventory, ids, flags)
   // Listing needs none of what follows, and starts sooner without it.
   const { chooseAndAudit } = await import('./scope.js')
   return chooseAndAudit({ root, inventory, ids, flags }, loadConfig)
-}
-
-function list(inventory: Inventory, { json }: AuditFlags): void {
-  const { requirements, orphans } = inventory
-  if (!json) return print(renderInventory(inventory))
-  printJson({
-    schemaVersion: 1,
-    requirements: requirements.map(({ id, label, segment, status, marker, text, spec, sites, tasks }) => ({
-      id,
-      label,
-      segment,
-      status,
-      marker,
-      text,
-      spec,
-      sites,
-      tasks,
-    })),
-    orphans,
-  })
 }

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path'
 import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-typings'
 import { gateConditions } from '../gate.js'
 import { MOST_RUNS } from '../inventory/settings.js'
@@ -10,6 +11,12 @@ export interface AuditFlags {
   project: string
   spec?: string[]
   list?: true
+  suggest?: true
+  confirm?: string | true
+  skeletons?: true
+  sarif?: string
+  summary?: string
+  accept?: true
   changed?: string
   reply?: string
   requirement?: string
@@ -58,6 +65,9 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
     .option('--project <DIR>', "the project's root", '.')
     .option('--spec <PATH>', 'a spec file or folder, in place of those that the audit finds; repeatable', paths)
     .option('--list', 'print the requirements and their code; no model is called')
+    .option('--suggest', 'search for code that has no tag; in an audit, the model chooses among the candidates')
+    .option('--confirm [PICKS]', 'save these candidates, such as 1,t2, as the code of the IDs; with none, a terminal asks')
+    .option('--skeletons', 'with --list: write a skipped test for each requirement that has none')
     .option('--changed <REF>', 'offer the requirements that changed since this git ref')
     .option('--reply <ANSWER>', 'with --changed: all, none, a list, or skip-arrow')
     .option('--requirement <TEXT>', 'audit this one requirement, in any project')
@@ -76,18 +86,20 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
     .option('--no-execute', 'run no code')
     .addOption(new Option('--sandbox <MODE>', 'whether code runs in bubblewrap').choices(sandboxModes).default('auto'))
     .option('--fail-on <CONDITIONS>', `exit 1 on any of: ${gateConditions.join(', ')}`, conditions)
+    .option('--accept', "add this audit's findings to the list that --fail-on passes")
+    .option('--sarif <FILE>', 'write the findings as SARIF 2.1.0')
+    .option('--summary <FILE>', "write Markdown for a pull request's comment or a job's page")
     .option('--dry-run', 'print the estimate and stop')
     .addOption(budgetOption)
     .addOption(yesOption)
     .option('--json', 'print one JSON value')
 }
 
-export function checkCombination(
-  ids: string[],
-  { list, changed, reply, requirement, code, failOn, spec }: AuditFlags,
-): void {
+export function checkCombination(ids: string[], flags: AuditFlags): void {
+  const { list, changed, reply, requirement, code, failOn, spec, confirm, suggest, skeletons } = flags
   const scopes = [
-    ids.length > 0 && !list && 'IDs',
+    ids.length > 0 && !list && confirm === undefined && 'IDs',
+    confirm !== undefined && '--confirm',
     list && '--list',
     changed !== undefined && '--changed',
     requirement !== undefined && '--requirement',
@@ -101,4 +113,16 @@ export function checkCombination(
     throw new InputError('--reply answers the question of --changed REF. Add that.')
   if (list && failOn)
     throw new InputError('--list audits nothing, so --fail-on could never fail. Give IDs or --changed REF.')
+  if (skeletons && !list) throw new InputError('--skeletons goes with --list. Add that.')
+  if (suggest && requirement !== undefined) throw new InputError('Give --suggest or --code, not both.')
+  checkOutputs(flags)
+}
+
+function checkOutputs({ list, confirm, dryRun, sarif, summary, accept, failOn }: AuditFlags): void {
+  const idle = (list && '--list') ?? (confirm === undefined ? dryRun && '--dry-run' : '--confirm')
+  const output = [sarif && '--sarif', summary && '--summary', accept && '--accept', !dryRun && failOn && '--fail-on'].find(Boolean)
+  if (idle && output) throw new InputError(`${idle} audits nothing, so it cannot go with ${output}. Leave one out.`)
+  if (accept && failOn) throw new InputError('With --accept, --fail-on could never fail. Leave one out.')
+  if (sarif && summary && resolve(sarif) === resolve(summary))
+    throw new InputError('--sarif and --summary name one file. Give each its own.')
 }

@@ -9,10 +9,14 @@ import { failing } from '../gate.js'
 import { moduleNames } from '../inventory/files.js'
 import { headOf } from '../provenance.js'
 import { hasLiveRecord, saveRecord, saveTest } from '../records.js'
+import { InputError } from '../../files/index.js'
+import { readList, updateList } from '../inventory/list-file.js'
+import { ACCEPTED, entryFor, withAcceptance } from '../review/accepted.js'
+import { writeReviewFiles } from './review.js'
 import type { Audit } from '../result.js'
-import { withContext, type Subject } from '../subject.js'
+import { needsModel, withContext, type Subject } from '../subject.js'
 import type { CommandMeter } from '../../model/index.js'
-import { groupBy, listSome, secretRedactor } from '../../text/index.js'
+import { count, groupBy, listSome, secretRedactor } from '../../text/index.js'
 import { isolationFor } from '../../workspace/index.js'
 import type { AuditFlags } from './flags.js'
 import { connect, forecast, NO_MODEL, type Models } from './model.js'
@@ -30,11 +34,19 @@ export interface Job {
   confirmed: boolean
 }
 
+interface Result {
+  audit: SavedAudit
+  /** With the code that the model chose, if it had only candidates. */
+  subject: Subject
+}
+
 export async function runAudits(chosen: Job): Promise<ExitCode> {
   const job = { ...chosen, subjects: await withContext(chosen.subjects, chosen.root) }
   const { flags, subjects, meter } = job
-  const models = flags.mock || subjects.some(({ files }) => files.length > 0) ? await connect(flags, meter) : NO_MODEL
+  const models = flags.mock || subjects.some(needsModel) ? await connect(flags, meter) : NO_MODEL
   const { sentence, ...estimate } = forecast(subjects, job.runs, models)
+  if (flags.accept && models.mock) throw new InputError('--accept needs a real model: mock replies say nothing about the code.')
+  const accepted = new Map(readList(job.root, ACCEPTED).map((entry) => [entry.id, entry]))
   if (flags.dryRun) {
     if (flags.json)
       printJson({ schemaVersion: 1, mock: models.mock, requirements: subjects.map(({ id }) => id), estimate })
@@ -46,21 +58,34 @@ export async function runAudits(chosen: Job): Promise<ExitCode> {
     await models.approve(estimate.usage)
   }
   if (flags.execute) await isolationFor(flags.sandbox)
-  const { audits, cached } = await auditAndSave(job, models)
+  const { results, cached } = await auditAndSave(job, models)
+  const done = results.filter(({ audit }) => audit.outcome !== 'error')
+  if (flags.accept) {
+    const entries = new Map(done.map(({ audit, subject }) => [audit.id, entryFor(audit, subject, accepted.get(audit.id))]))
+    await updateList(job.root, ACCEPTED, entries)
+    for (const [id, entry] of entries) if (entry) accepted.set(id, entry)
+    tell(`${ACCEPTED.name} now accepts what ${count(done.length, 'requirement')} showed. Read it, and commit it.`)
+  }
+  const audited = results.map(({ audit, subject }) => ({
+    subject,
+    audit: { ...audit, ...withAcceptance(audit, subject, accepted.get(audit.id)) },
+  }))
+  const audits = audited.map(({ audit }) => audit)
   report(audits, { ...meter.bill, cached }, models, flags)
+  await writeReviewFiles({ audited, mock: models.mock, unaudited: null }, flags)
   return exitCodeFor(audits, models, flags)
 }
 
 async function auditAndSave(
   { root, flags, files, words, subjects, runs, meter }: Job,
   models: Models,
-): Promise<{ audits: SavedAudit[]; cached: number }> {
+): Promise<{ results: Result[]; cached: number }> {
   const { name: model, mock } = models
   const head = await headOf(root)
-  const saved = new Map<Audit, SavedAudit>()
+  const saved = new Map<Audit, Result>()
   const onAudit = (audit: Audit, subject: Subject): void => {
     tell(`${mock ? 'MOCK ' : ''}[${saved.size + 1}/${subjects.length}] ${audit.id}: ${classLabel(audit)}`)
-    saved.set(audit, { ...audit, record: null, generatedTest: null })
+    saved.set(audit, { subject, audit: { ...audit, record: null, generatedTest: null } })
     if (audit.outcome !== 'classified') return
     if (mock && hasLiveRecord(root, subject))
       return tell(`${audit.id} keeps its record from a real model; the mock's is not saved.`)
@@ -71,7 +96,7 @@ async function auditAndSave(
       subject,
       renderAuditRecord(audit, subject, { time: new Date(), head, model, mock, runs, test }),
     )
-    saved.set(audit, { ...audit, record, generatedTest: test?.file ?? null })
+    saved.set(audit, { subject, audit: { ...audit, record, generatedTest: test?.file ?? null } })
   }
   const { audits, cached } = await auditAll(subjects, {
     root,
@@ -87,7 +112,7 @@ async function auditAndSave(
     sandbox: flags.sandbox,
     execute: flags.execute,
   })
-  return { audits: audits.flatMap((audit) => saved.get(audit) ?? []), cached }
+  return { results: audits.flatMap((audit) => saved.get(audit) ?? []), cached }
 }
 
 function report(audits: SavedAudit[], bill: Bill, { name: model, mock }: Models, { json }: AuditFlags): void {

@@ -1,5 +1,6 @@
+import { withCodeCandidates } from '../find/suggest.js'
 import { listFiles } from '../inventory/files.js'
-import type { Inventory, Requirement } from '../inventory/inventory.js'
+import { hasCode, type Inventory, type Requirement } from '../inventory/inventory.js'
 import { readSettings, type AuditSettings } from '../inventory/settings.js'
 import {
   askAmbient,
@@ -18,6 +19,7 @@ import { InputError } from '../../files/index.js'
 import { withMeter, type CommandMeter, type ModelConfig } from '../../model/index.js'
 import type { AuditFlags } from './flags.js'
 import { connect, forecast } from './model.js'
+import { requireReviewFiles, writeReviewFiles } from './review.js'
 import { runAudits, type Job } from './run.js'
 import { inTerminal, withDialogue } from './terminal.js'
 import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/index.js'
@@ -35,7 +37,9 @@ export function chooseAndAudit(request: Request, loadConfig: () => Promise<Model
   return withMeter(request.flags, loadConfig, (meter) => auditChosen(request, meter))
 }
 
-async function auditChosen({ root, inventory, ids, flags }: Request, meter: CommandMeter): Promise<ExitCode> {
+async function auditChosen({ root, inventory: read, ids, flags }: Request, meter: CommandMeter): Promise<ExitCode> {
+  requireReviewFiles(flags)
+  const inventory = read && flags.suggest ? await withCodeCandidates(read, ids) : read
   const settings = readSettings(root)
   const files = inventory?.files ?? (await listFiles(root))
   const base = { root, flags, meter, files, words: settings.words, runs: flags.runs ?? settings.runs, confirmed: false }
@@ -84,6 +88,8 @@ async function chooseAmbient(
   const { root } = inventory
   const asking = flags.reply === undefined
   const all = await touchedSince(ref, inventory)
+  if (all.length === 0 && !flags.suggest && !inventory.requirements.some(hasCode))
+    return withoutAudit('No requirement has tagged or confirmed code, so no change can select one. Add --suggest.', [], flags)
   if (asking && !ambient)
     return withoutAudit('The project sets `ambient: false`, so no audit is offered.', [], flags, all.length > 0)
   // A gate must see every touched requirement, whatever was silenced at this desk.
@@ -110,7 +116,9 @@ async function chooseAmbient(
 }
 
 /** Declining is free, but a gate cannot pass on what it was not shown. */
-function withoutAudit(message: string, touched: Requirement[], { json, failOn }: AuditFlags, owed = true): ExitCode {
+async function withoutAudit(message: string, touched: Requirement[], flags: AuditFlags, owed = true): Promise<ExitCode> {
+  const { json, failOn } = flags
+  await writeReviewFiles({ audited: [], mock: false, unaudited: owed ? message : null }, flags)
   if (json)
     printJson({
       schemaVersion: 1,

@@ -183,3 +183,12 @@ test.runIf(hasPython)('Python source runs in the encoding that it declares', asy
   )
   expect(await evaluate([[0]])).toMatchObject([{ real: { value: 'café' } }])
 })
+
+test('a field that only the real code returns is no counterexample, but a wrong tier still is', async () => {
+  const real = (limit: number) => ({ 'a.js': `export function f(n) { return { tier: n > ${limit}, model: 'm' } }` })
+  const version = ['function g(n) { return { tier: n > 3 } }']
+  expect((await contest(real(3), version)).execution).toMatchObject({ counterexamples: [], ignored: ['model'] })
+  expect((await contest(real(4), version)).execution).toMatchObject({
+    counterexamples: [{ args: [4], actual: { value: { tier: false } }, expected: { value: { tier: true } } }],
+  })
+})

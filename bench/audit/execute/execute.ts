@@ -92,6 +92,7 @@ async function contest(
     const found = await search(
       inputs,
       await evaluatorFor({ root, target, source, reconstructions }, { cwd, sandbox, signal }),
+      subject.text,
     )
     return {
       status: 'executed',

@@ -28,7 +28,7 @@ export function testFilesOf(id: string): Record<'JavaScript' | 'Python', string>
 /** The counterexamples as a test. It holds data only: no code that a model wrote. */
 export function generatedTest({ id, text, execution, findings }: Audit, mock: boolean): GeneratedTest | null {
   if (execution.status !== 'executed') return null
-  const { target } = execution
+  const { target, ignored = [] } = execution
   // Behaviour that another requirement asks for is correct, so it gets no failing test.
   const uncovered = findings.filter(({ coveredBy }) => coveredBy === null).map(({ summary }) => summary)
   const counterexamples = execution.counterexamples.filter((found) =>
@@ -41,20 +41,20 @@ export function generatedTest({ id, text, execution, findings }: Audit, mock: bo
     return {
       file: python,
       command: `python3 ${python}`,
-      contents: { [python]: pythonTest(title, target, counterexamples) },
+      contents: { [python]: pythonTest(title, target, counterexamples, ignored) },
     }
   }
   return {
     file: script,
     command: `npx vitest run --config ${CONFIG} ${script}`,
     contents: {
-      [script]: javascriptTest(title, target, counterexamples),
+      [script]: javascriptTest(title, target, counterexamples, ignored),
       [CONFIG]: programText('audit/audit.config.mjs'),
     },
   }
 }
 
-function javascriptTest(title: string, { file, name }: Target, cases: Counterexample[]): string {
+function javascriptTest(title: string, { file, name }: Target, cases: Counterexample[], ignored: string[]): string {
   const [owner = '', method] = name.split('.')
   const json = JSON.stringify
   const tests = cases.map(({ args, expected }) => {
@@ -69,7 +69,10 @@ function javascriptTest(title: string, { file, name }: Target, cases: Counterexa
 import { ${owner === 'default' ? 'default as audited' : 'audited'} } from ${json(`../../${file}?audit=${owner}`)}
 
 ${sharedJavaScript()}
-const call = async (args) => JSON.parse(plain(await bind(audited${method ? `, ${json(method)}` : ''})(...JSON.parse(args))))
+// The requirement does not speak of these fields.
+const IGNORED = ${json(ignored)}
+const spoken = (key, value) => (IGNORED.includes(key) ? undefined : value)
+const call = async (args) => JSON.parse(plain(await bind(audited${method ? `, ${json(method)}` : ''})(...JSON.parse(args))), spoken)
 
 describe(${json(title)}, () => {
 ${tests.join('\n\n')}
@@ -77,11 +80,11 @@ ${tests.join('\n\n')}
 `
 }
 
-function pythonTest(title: string, { file, name }: Target, cases: Counterexample[]): string {
+function pythonTest(title: string, { file, name }: Target, cases: Counterexample[], ignored: string[]): string {
   // A JSON string is a Python string too.
   const data = (value: unknown): string => `json.loads(${JSON.stringify(JSON.stringify(value))})`
   const tests = cases.map(({ args, expected }, index) => {
-    const call = `plain(audited(*${data(args)}))`
+    const call = `spoken(plain(audited(*${data(args)})))`
     const check =
       'threw' in expected
         ? `self.assertRaises(Exception, lambda: ${call})`
@@ -94,10 +97,16 @@ import unittest
 ${sharedPython()}
 
 REQUIREMENT = ${JSON.stringify(title)}
+# The requirement does not speak of these fields.
+IGNORED = ${data(ignored)}
 
 module = new_module(os.path.abspath(os.path.join(__file__, "../../..")), ${JSON.stringify(file)})
 module.__spec__.loader.exec_module(module)
 audited = bind(module, ${JSON.stringify(name)})
+
+
+def spoken(value):
+    return json.loads(json.dumps(value), object_hook=lambda fields: {k: v for k, v in fields.items() if k not in IGNORED})
 
 
 class Audit(unittest.TestCase):

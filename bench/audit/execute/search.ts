@@ -3,6 +3,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus'
 import { NotExecutable, shrink } from '../../differential/index.js'
 import { canonicalJson, groupBy } from '../../text/index.js'
 import type { Counterexample, CallResult } from '../result.js'
+import { unspokenFields, withoutFields } from './fields.js'
 
 /** What the real code and each reconstruction did with one input; null where a reconstruction could not run. */
 export interface Row {
@@ -27,17 +28,20 @@ const SHRINKS_PER_ROUND = 60
 export async function search(
   arbitrary: fc.Arbitrary<unknown[]>,
   evaluate: Evaluate,
-): Promise<{ inputs: number; counterexamples: Counterexample[] }> {
+  requirement: string,
+): Promise<{ inputs: number; counterexamples: Counterexample[]; ignored: string[] }> {
   const random = new fc.Random(xoroshiro128plus(SEED))
   const drawn = Array.from({ length: SAMPLES }, () => arbitrary.generate(random, undefined))
   const samples = distinctBy(drawn, ({ value }) => canonicalJson(value)).toSorted(
     (a, b) => sizeOf(a.value) - sizeOf(b.value),
   )
-  const rows = await evaluate(samples.map(({ value }) => value))
+  const values = samples.map(({ value }) => value)
+  const rows = await evaluate(values)
   const silent = requireEvidence(rows)
+  const ignored = unspokenFields(rows, values, requirement)
   const judge = (inputs: fc.Value<unknown[]>[], results: Row[]): Lead[] =>
     inputs.flatMap((input, index) => {
-      const found = results[index] && disagreement(input.value, results[index], silent)
+      const found = results[index] && disagreement(input.value, withoutFields(results[index], ignored), silent)
       return found ? [{ input, found }] : []
     })
   const test = async (inputs: fc.Value<unknown[]>[]): Promise<Lead[]> =>
@@ -54,7 +58,7 @@ export async function search(
   if (canonicalJson(again.map(({ found }) => found)) !== canonicalJson(shrunk.map(({ found }) => found))) {
     throw new NotExecutable('a disagreement did not recur in a fresh process, so the results are not repeatable')
   }
-  return { inputs: samples.length, counterexamples: again.map(({ found }) => found) }
+  return { inputs: samples.length, counterexamples: again.map(({ found }) => found), ignored }
 }
 
 /** Throws when a run shows nothing either way. Returns the reconstructions that never gave an answer. */

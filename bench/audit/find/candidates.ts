@@ -31,14 +31,13 @@ interface Shortlist {
 export const MOST_CANDIDATES = 5
 const MOST_LEADS = 25
 const UNITS_PER_FILE = 3
-const E = (k: string, d: number): number => Number(process.env[k] ?? d)
 /** Requirements that stand together in a spec tend to share files. This many on each side count. */
-const NEIGHBOURS = E('N', 3)
-const WEIGHTS = { file: E('FILE', 0.8), path: E('PATH_', 0.2), neighbours: E('NB', 0.6), repeat: E('REP', 0.8), tests: E('TESTS', 0.2) }
+const NEIGHBOURS = 4
+const WEIGHTS = { file: 0.5, path: 0.3, neighbours: 1.2, repeat: 0.8 }
 const TERMS = {
-  own: { word: 1, pair: E('PAIR', 0.4), whole: E('WHOLE', 1) },
+  own: { word: 1, pair: 0.4, whole: 1 },
   task: { word: 0.25, pair: 0.1, whole: 0.6 },
-  segment: { word: E('SEG', 0.5), pair: 0, whole: 0 },
+  segment: { word: 0.5, pair: 0, whole: 0 },
 }
 
 /** The likeliest production code and tests of each wanted requirement, best first. No model is involved. */
@@ -93,14 +92,13 @@ function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, c
       if (own && unit) own[place] = Math.max(own[place] ?? 0, (passages[passage] ?? 0) * unit.weight)
     }
   }
-  const [topPath, topTest] = [largest(inPath), largest(best[1])]
+  const topPath = largest(inPath)
   return best.map((matches, kind) => {
     const strength = largest(matches)
     const topFile = largest(inFile.filter((_, place) => (matches[place] ?? 0) > 0))
     const supportOf = (place: number): number =>
       (WEIGHTS.file * (inFile[place] ?? 0)) / topFile +
       (WEIGHTS.path * (inPath[place] ?? 0)) / topPath +
-      (kind === 0 ? (WEIGHTS.tests * (best[1]?.[place] ?? 0)) / topTest : 0) +
       (hints.get(place) ?? 0)
     const totals = matches.map((match, place) =>
       match > 0 || hints.has(place) ? (match / strength + supportOf(place)) * (corpus.files[place]?.weight ?? 0) : 0,
@@ -121,8 +119,8 @@ function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, c
 }
 
 /** Never 0, so that it can divide. */
-function largest(values: Float32Array | undefined): number {
-  return values?.reduce((most, value) => Math.max(most, value), 1e-3) ?? 1
+function largest(values: Float32Array): number {
+  return values.reduce((most, value) => Math.max(most, value), 1e-3)
 }
 
 function totalOf({ support, weight, units }: Lead): number {

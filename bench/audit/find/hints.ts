@@ -4,8 +4,7 @@ import type { Inventory, Requirement } from '../inventory/inventory.js'
 import type { CorpusFile } from './corpus.js'
 import { commitFinder } from './history.js'
 
-const E = (k: string, d: number): number => Number(process.env[k] ?? d)
-const WEIGHTS = { cited: E('CITED', 0.6), task: 0.6, groupTask: 0.3, design: E('DESIGN', 0.15), commit: E('COMMIT', 0.3) }
+const WEIGHTS = { cited: 0.6, task: 0.6, groupTask: 0.3, design: 0.15, commit: 0.3 }
 
 /**
  * Returns a function that gives, by their place in `files`, the files that something besides words points to: a path

@@ -33,7 +33,7 @@ export function countsOf(audits: readonly Audit[]): Record<string, number> {
   )
 }
 
-function describeCounts(audits: readonly Audit[]): string {
+export function describeCounts(audits: readonly Audit[]): string {
   return Object.entries(countsOf(audits))
     .flatMap(([name, amount]) => (amount > 0 ? [`${amount} ${name.replace('coverage-gap', 'coverage gap')}`] : []))
     .join(', ')
@@ -65,7 +65,7 @@ function findingsBlock(audits: readonly Audit[], label: string): string[] {
     .slice(0, MOST_FINDINGS)
     .map(
       (finding) =>
-        `  ${finding.severity}  ${finding.id}  ${oneLine(describePlace(finding.lines))}  (${describeSupport(finding)}${finding.executed ? ', executed' : ''})\n    ${oneLine(finding.summary, 300)}`,
+        `  ${finding.severity}  ${finding.id}  ${oneLine(describePlace(finding.lines))}  (${describeSupport(finding)}${finding.executed ? ', executed' : ''}${finding.accepted ? ', accepted' : ''})\n    ${oneLine(finding.summary, 300)}`,
     )
   if (open.length > MOST_FINDINGS) lines.push(`  …and ${open.length - MOST_FINDINGS} more in the records.`)
   return open.length > 0 ? [[`${label}Findings, worst first`, ...lines].join('\n')] : []
@@ -83,7 +83,7 @@ function auditLines(audit: SavedAudit): string[] {
   ]
   const suspect = blind?.suspect ? `  (suspect: ${Math.round(100 * blind.overlap)}% word overlap)` : ''
   return [
-    `  ${id}  ${classLabel(audit)}${action ? ` → ${action}` : ''}${suspect}`,
+    `  ${id}  ${classLabel(audit)}${action ? ` → ${action}` : ''}${suspect}${audit.accepted ? '  (accepted)' : ''}`,
     ...details.flatMap((line) => (line ? [`    ${oneLine(line)}`] : [])),
   ]
 }

@@ -19,7 +19,8 @@ export function describeSupport({ support }: Finding): string {
 
 export function describeExecution(execution: Execution): string {
   if (execution.status === 'not-executed') return `not executed: ${execution.reason.replace(/\.$/, '')}.`
-  const { target, inputs, reconstructions, isolation, counterexamples } = execution
+  const { target, inputs, reconstructions, isolation, counterexamples, ignored = [] } = execution
+  const left = ignored.length > 0 ? ` Not compared, as only one side returns them: ${ignored.join(', ')}.` : ''
   const found = counterexamples.length > 0 ? count(counterexamples.length, 'counterexample') : 'no counterexample'
-  return `executed ${target.name} and ${count(reconstructions, 'reconstruction')} on ${count(inputs, 'input')} (${isolation}): ${found}.`
+  return `executed ${target.name} and ${count(reconstructions, 'reconstruction')} on ${count(inputs, 'input')} (${isolation}): ${found}.${left}`
 }

@@ -6,6 +6,7 @@ import type { Inventory, Requirement } from '../inventory/inventory.js'
 import { tagsIn } from '../inventory/tags.js'
 import type { Place } from '../result.js'
 import { overlaps, type Subject } from '../subject.js'
+import { changedLinks } from './changed-links.js'
 
 const DIFF = [
   '-c',
@@ -26,10 +27,12 @@ const DIFF = [
 /** A removed Markdown line that continued a list item: `-  and retry once.`, but not `-  - [x] NEXT-002`. */
 const DELETED_CONTINUATION = /^-(?:[ \t]+(?![ \t]|[-*+] .?\[)|\p{L})/u
 
-export type Touched = Requirement & Pick<Subject, 'codeRemoved'>
+export type Touched = Requirement & Pick<Subject, 'codeRemoved' | 'candidates'>
 
 /** The requirements whose text, code, context or tests differ between the working tree and the point where it left `ref`. */
-export async function touchedSince(ref: string, { root, requirements }: Inventory): Promise<Touched[]> {
+export async function touchedSince(ref: string, inventory: Inventory): Promise<Touched[]> {
+  const { root } = inventory
+  const requirements: Touched[] = inventory.requirements
   const commit = await resolveCommit(root, ref)
   const base = await git(['merge-base', commit, 'HEAD'], { cwd: root }).catch(() => commit)
   const diff = await git([...DIFF, base.trim(), '--', '.'], { cwd: root })
@@ -40,8 +43,11 @@ export async function touchedSince(ref: string, { root, requirements }: Inventor
   const citedIn = (text: string): Set<string> =>
     new Set(tagsIn(text).flatMap(({ citations }) => citations.flatMap(resolve)))
   const [untagged, lostCode] = [citedIn(removed), citedIn(removedFromCode)]
+  const links = await changedLinks(base.trim(), inventory)
+  for (const id of links.changed) untagged.add(id)
+  for (const id of links.lostCode) lostCode.add(id)
   const isChanged = (place: Place): boolean => places.some((change) => overlaps(place, change))
-  const isTouched = ({ id, spec, sites }: Requirement): boolean => {
+  const isTouched = ({ id, spec, sites, candidates = [] }: Touched): boolean => {
     // Deleting a region's first or last line leaves the change just outside it, so the region grows by half a line
     // at each end. It does not grow above its tag.
     const code = sites.map(({ file, startLine, endLine, tagLine }) => ({
@@ -49,14 +55,14 @@ export async function touchedSince(ref: string, { root, requirements }: Inventor
       startLine: Math.min(startLine - 0.5, tagLine),
       endLine: endLine + 0.5,
     }))
-    return untagged.has(id) || [spec, ...code].some(isChanged)
+    return untagged.has(id) || [spec, ...code, ...candidates].some(isChanged)
   }
   const contextOf = contextFinder(root)
   const touched: Touched[] = []
   for (const requirement of requirements) {
     const production = requirement.sites.filter(({ test }) => !test)
-    if (production.length === 0 && lostCode.has(requirement.id)) touched.push({ ...requirement, codeRemoved: true })
-    else if (isTouched(requirement) || (await contextOf(production)).some(isChanged)) touched.push(requirement)
+    if (production.length === 0 && lostCode.has(requirement.id)) touched.push({ ...requirement, codeRemoved: true, candidates: undefined })
+    else if (isTouched(requirement) || (await contextOf([...production, ...(requirement.candidates ?? []).slice(0, 1)])).some(isChanged)) touched.push(requirement)
   }
   return touched
 }
