@@ -77,8 +77,9 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
     findings,
     execution,
     notes: [
-...(subject.unconfirmed ? [describeChoice(subject.unconfirmed)] : []),
-...(await provenanceNotes(options.root, subject))],
+      ...(subject.unconfirmed ? [describeChoice(subject.unconfirmed)] : []),
+      ...(await provenanceNotes(options.root, subject)),
+    ],
   }
 }
 
@@ -138,9 +139,11 @@ export function unaudited(
 function withoutCode(subject: Subject): Audit {
   const where = subject.codeRemoved
     ? 'This change removed its code, or the tag on it.'
-    : subject.unconfirmed ? describeChoice(subject.unconfirmed) : subject.tests.length > 0
-      ? 'Only tests carry its tag.'
-      : 'No code carries its tag.'
+    : subject.unconfirmed
+      ? describeChoice(subject.unconfirmed)
+      : subject.tests.length > 0
+        ? 'Only tests carry its tag.'
+        : 'No code carries its tag.'
   if (!isNegative(subject.text)) return unaudited(subject, 'coverage-gap', where)
   return {
     ...unaudited(subject, 'classified', `It asks for an absence. ${where}`),

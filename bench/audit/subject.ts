@@ -46,7 +46,10 @@ export function subjectOf(
   { root, requirements, segments }: Inventory,
 ): Subject {
   const { id, segment, text, verbatim, spec, sites, codeRemoved, candidates } = requirement
-  const files = sourcesAt(root, sites.filter(({ test }) => !test))
+  const files = sourcesAt(
+    root,
+    sites.filter(({ test }) => !test),
+  )
   const tests = sites.filter(({ test }) => test).map(({ file, startLine, endLine }) => ({ file, startLine, endLine }))
   const design = segments.find(({ name }) => name === segment)?.design ?? null
   return {

@@ -66,7 +66,10 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
     .option('--spec <PATH>', 'a spec file or folder, in place of those that the audit finds; repeatable', paths)
     .option('--list', 'print the requirements and their code; no model is called')
     .option('--suggest', 'search for code that has no tag; in an audit, the model chooses among the candidates')
-    .option('--confirm [PICKS]', 'save these candidates, such as 1,t2, as the code of the IDs; with none, a terminal asks')
+    .option(
+      '--confirm [PICKS]',
+      'save these candidates, such as 1,t2, as the code of the IDs; with none, a terminal asks',
+    )
     .option('--skeletons', 'with --list: write a skipped test for each requirement that has none')
     .option('--changed <REF>', 'offer the requirements that changed since this git ref')
     .option('--reply <ANSWER>', 'with --changed: all, none, a list, or skip-arrow')
@@ -120,7 +123,12 @@ export function checkCombination(ids: string[], flags: AuditFlags): void {
 
 function checkOutputs({ list, confirm, dryRun, sarif, summary, accept, failOn }: AuditFlags): void {
   const idle = (list && '--list') ?? (confirm === undefined ? dryRun && '--dry-run' : '--confirm')
-  const output = [sarif && '--sarif', summary && '--summary', accept && '--accept', !dryRun && failOn && '--fail-on'].find(Boolean)
+  const output = [
+    sarif && '--sarif',
+    summary && '--summary',
+    accept && '--accept',
+    !dryRun && failOn && '--fail-on',
+  ].find(Boolean)
   if (idle && output) throw new InputError(`${idle} audits nothing, so it cannot go with ${output}. Leave one out.`)
   if (accept && failOn) throw new InputError('With --accept, --fail-on could never fail. Leave one out.')
   if (sarif && summary && resolve(sarif) === resolve(summary))

@@ -12,10 +12,16 @@ import { requirementsNamed } from '../scope/selection.js'
 import type { AuditFlags } from './flags.js'
 import { inTerminal, withDialogue } from './terminal.js'
 
-export async function list(inventory: Inventory, ids: string[], { json, suggest, skeletons }: AuditFlags): Promise<void> {
+export async function list(
+  inventory: Inventory,
+  ids: string[],
+  { json, suggest, skeletons }: AuditFlags,
+): Promise<void> {
   const named = ids.length > 0 ? requirementsNamed(ids, inventory) : inventory.requirements
   const orphans = ids.length > 0 ? [] : inventory.orphans
-  const requirements = suggest ? await withCandidates(inventory, named) : named.map((one) => ({ ...one, candidates: [] }))
+  const requirements = suggest
+    ? await withCandidates(inventory, named)
+    : named.map((one) => ({ ...one, candidates: [] }))
   const written = skeletons ? writeSkeletons(inventory, requirements) : new Map<string, string>()
   if (skeletons) tell(`${count(written.size, 'skipped test')} in ${SKELETONS}/.`)
   if (!json) return print(renderInventory({ requirements, orphans }, suggest ?? false))
@@ -34,9 +40,15 @@ export async function list(inventory: Inventory, ids: string[], { json, suggest,
 }
 
 /** Adds the picked candidates to the committed links. Without picks, a terminal asks for each requirement. */
-export async function confirmCandidates(inventory: Inventory, ids: string[], { confirm, json }: AuditFlags): Promise<void> {
+export async function confirmCandidates(
+  inventory: Inventory,
+  ids: string[],
+  { confirm, json }: AuditFlags,
+): Promise<void> {
   if (confirm === true ? !inTerminal() : ids.length === 0)
-    throw new InputError('Name a requirement and its candidates, as in `audit ID --confirm 1,t2`. --list --suggest shows them.')
+    throw new InputError(
+      'Name a requirement and its candidates, as in `audit ID --confirm 1,t2`. --list --suggest shows them.',
+    )
   const named = ids.length > 0 ? requirementsNamed(ids, inventory) : inventory.requirements
   const requirements = await withCandidates(inventory, named)
   const confirmed = new Map<string, string[]>()
@@ -58,7 +70,12 @@ export async function confirmCandidates(inventory: Inventory, ids: string[], { c
       }
     })
   }
-  if (json) return printJson({ schemaVersion: 1, file: LINKS.name, confirmed: [...confirmed].map(([id, code]) => ({ id, code })) })
+  if (json)
+    return printJson({
+      schemaVersion: 1,
+      file: LINKS.name,
+      confirmed: [...confirmed].map(([id, code]) => ({ id, code })),
+    })
   const lines = [...confirmed].map(([id, links]) => `${id}: ${links.join(', ')}`)
   print(lines.length === 0 ? 'Nothing was confirmed.' : `${lines.join('\n')}\nSaved in ${LINKS.name}. Commit it.`)
 }
@@ -79,13 +96,17 @@ function readPicks(answer: string, { id, candidates }: Suggested): { links: stri
   const offered = byPick(candidates)
   const picks = answer.toLowerCase().match(/[^\s,]+/g) ?? [answer]
   const unknown = picks.find((pick) => !offered.has(pick))
-  if (unknown === undefined) return { links: [...offered].filter(([pick]) => picks.includes(pick)).map(([, one]) => linkTo(one)) }
+  if (unknown === undefined)
+    return { links: [...offered].filter(([pick]) => picks.includes(pick)).map(([, one]) => linkTo(one)) }
   const choice = offered.size > 0 ? `Choose from ${[...offered.keys()].join(', ')}, or write` : 'Write'
   return { problem: `${id} has no candidate ${unknown}. ${choice} FILE#SYMBOL in ${LINKS.name}.` }
 }
 
 async function addLinks({ root, requirements }: Inventory, added: Map<Requirement['id'], string[]>): Promise<void> {
-  const known = linksById(readList(root, LINKS), requirements.map(({ id }) => id))
+  const known = linksById(
+    readList(root, LINKS),
+    requirements.map(({ id }) => id),
+  )
   const entries = [...added].map(([id, links]) => ({ id, code: [...new Set([...(known.get(id) ?? []), ...links])] }))
   await updateList(root, LINKS, new Map(entries.map((entry) => [entry.id, entry])))
 }

@@ -45,7 +45,8 @@ export async function runAudits(chosen: Job): Promise<ExitCode> {
   const { flags, subjects, meter } = job
   const models = flags.mock || subjects.some(needsModel) ? await connect(flags, meter) : NO_MODEL
   const { sentence, ...estimate } = forecast(subjects, job.runs, models)
-  if (flags.accept && models.mock) throw new InputError('--accept needs a real model: mock replies say nothing about the code.')
+  if (flags.accept && models.mock)
+    throw new InputError('--accept needs a real model: mock replies say nothing about the code.')
   const accepted = new Map(readList(job.root, ACCEPTED).map((entry) => [entry.id, entry]))
   if (flags.dryRun) {
     if (flags.json)
@@ -61,7 +62,9 @@ export async function runAudits(chosen: Job): Promise<ExitCode> {
   const { results, cached } = await auditAndSave(job, models)
   const done = results.filter(({ audit }) => audit.outcome !== 'error')
   if (flags.accept) {
-    const entries = new Map(done.map(({ audit, subject }) => [audit.id, entryFor(audit, subject, accepted.get(audit.id))]))
+    const entries = new Map(
+      done.map(({ audit, subject }) => [audit.id, entryFor(audit, subject, accepted.get(audit.id))]),
+    )
     await updateList(job.root, ACCEPTED, entries)
     for (const [id, entry] of entries) if (entry) accepted.set(id, entry)
     tell(`${ACCEPTED.name} now accepts what ${count(done.length, 'requirement')} showed. Read it, and commit it.`)

@@ -89,7 +89,11 @@ async function chooseAmbient(
   const asking = flags.reply === undefined
   const all = await touchedSince(ref, inventory)
   if (all.length === 0 && !flags.suggest && !inventory.requirements.some(hasCode))
-    return withoutAudit('No requirement has tagged or confirmed code, so no change can select one. Add --suggest.', [], flags)
+    return withoutAudit(
+      'No requirement has tagged or confirmed code, so no change can select one. Add --suggest.',
+      [],
+      flags,
+    )
   if (asking && !ambient)
     return withoutAudit('The project sets `ambient: false`, so no audit is offered.', [], flags, all.length > 0)
   // A gate must see every touched requirement, whatever was silenced at this desk.
@@ -116,7 +120,12 @@ async function chooseAmbient(
 }
 
 /** Declining is free, but a gate cannot pass on what it was not shown. */
-async function withoutAudit(message: string, touched: Requirement[], flags: AuditFlags, owed = true): Promise<ExitCode> {
+async function withoutAudit(
+  message: string,
+  touched: Requirement[],
+  flags: AuditFlags,
+  owed = true,
+): Promise<ExitCode> {
   const { json, failOn } = flags
   await writeReviewFiles({ audited: [], mock: false, unaudited: owed ? message : null }, flags)
   if (json)

@@ -38,6 +38,9 @@ export class Bm25 {
 
   #lengthNorms(): Float32Array {
     const mean = this.#lengths.reduce((sum, length) => sum + length, 1) / this.#lengths.length
-    return Float32Array.from(this.#lengths, (length) => SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / mean))
+    return Float32Array.from(
+      this.#lengths,
+      (length) => SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / mean),
+    )
   }
 }

@@ -65,7 +65,10 @@ export async function findCandidates(
   const candidatesOf = (requirement: Requirement): Candidate[] =>
     (shortlists.get(requirement.id) ?? []).flatMap((own, kind) => {
       const others = around(requirement).filter(({ id }) => id !== requirement.id)
-      return ranked(own, others.flatMap(({ id }) => shortlists.get(id)?.[kind] ?? []))
+      return ranked(
+        own,
+        others.flatMap(({ id }) => shortlists.get(id)?.[kind] ?? []),
+      )
     })
   return new Map(wanted.map((one) => [one.id, candidatesOf(one).toSorted((a, b) => b.score - a.score)]))
 }
@@ -111,8 +114,13 @@ function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, c
         .map((unit, at) => ({ unit, match: ((passages[from + at] ?? 0) * unit.weight) / strength }))
         .filter(({ unit }) => Number(unit.test) === kind)
         .toSorted((a, b) => b.match - a.match)
-        .filter(({ unit, match }, at, all) => at === 0 || (match > 0 && all.findIndex((one) => one.unit.symbol === unit.symbol) === at))
-      return units.length > 0 ? [{ file, weight, support: supportOf(place), units: units.slice(0, UNITS_PER_FILE) }] : []
+        .filter(
+          ({ unit, match }, at, all) =>
+            at === 0 || (match > 0 && all.findIndex((one) => one.unit.symbol === unit.symbol) === at),
+        )
+      return units.length > 0
+        ? [{ file, weight, support: supportOf(place), units: units.slice(0, UNITS_PER_FILE) }]
+        : []
     })
     return { leads, strength }
   })

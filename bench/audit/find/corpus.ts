@@ -82,8 +82,10 @@ function passagesOf(file: string, source: string, lines: string[], inTest: boole
   const whole: Unit = { file, symbol: null, ...wholeFile(source), test: inTest, weight }
   // A line belongs to the innermost symbol, and those come later in an outline.
   const owners = lines.map(() => whole)
-  for (const { symbol, startLine, endLine, headLine, test } of outline)
-    owners.fill({ file, symbol, startLine, endLine, test: inTest || test, weight: 1 }, headLine - 1, endLine)
+  for (const { symbol, startLine, endLine, headLine, test } of outline) {
+    const unit = { file, symbol, startLine, endLine, test: inTest || test, weight: 1 }
+    for (let row = headLine - 1; row < endLine; row++) owners[row] = unit
+  }
   const owned = new Map<Unit, string[]>()
   for (const [row, unit] of owners.entries()) {
     const line = lines[row] ?? ''
@@ -92,6 +94,9 @@ function passagesOf(file: string, source: string, lines: string[], inTest: boole
   return [...owned].flatMap(([unit, own]) => {
     const parts = Math.ceil(own.length / PASSAGE_LINES)
     const size = Math.ceil(own.length / parts)
-    return Array.from({ length: parts }, (_, part) => ({ unit, text: own.slice(part * size, (part + 1) * size).join('\n') }))
+    return Array.from({ length: parts }, (_, part) => ({
+      unit,
+      text: own.slice(part * size, (part + 1) * size).join('\n'),
+    }))
   })
 }

@@ -28,8 +28,14 @@ async function suggested(root: string) {
 test('words find the symbol and its test, and nothing for what was never built', async () => {
   const [session, password, comet] = await suggested(scratchFolder(UNTAGGED_PROJECT))
   expect(session.candidates.map(linkTo)).toContain('src/session.js#Session.hasExpired')
-  expect(password.candidates.find((one) => !one.test)).toMatchObject({ symbol: 'rejectsPassword', startLine: 1, endLine: 3 })
-  expect(password.candidates.filter((one) => one.test).map(linkTo)).toEqual(['test/rules.test.js#rejects a short password'])
+  expect(password.candidates.find((one) => !one.test)).toMatchObject({
+    symbol: 'rejectsPassword',
+    startLine: 1,
+    endLine: 3,
+  })
+  expect(password.candidates.filter((one) => one.test).map(linkTo)).toEqual([
+    'test/rules.test.js#rejects a short password',
+  ])
   expect(comet.candidates).toEqual([])
 })
 
@@ -102,7 +108,10 @@ test('a skeleton runs as skipped, is no test yet, and stays once it is edited', 
   const root = scratchFolder(UNTAGGED_PROJECT)
   const write = async () => writeSkeletons(await readInventory(root), await suggested(root))
   const [first, second] = [...(await write()).values()].map((file) => join(root, file))
-  const run = spawnSync(process.execPath, ['--test', '--test-reporter=tap', first], { encoding: 'utf8', env: cleanEnv() })
+  const run = spawnSync(process.execPath, ['--test', '--test-reporter=tap', first], {
+    encoding: 'utf8',
+    env: cleanEnv(),
+  })
   expect(run.stdout).toMatch(/# fail 0[^]*# skipped 1/)
   appendFileSync(first, '// mine\n')
   writeFiles(root, { 'test/new.test.js': "// @spec login/1.1, 1.2\ntest('x', () => {})\n" })

@@ -4,7 +4,7 @@ import type { Inventory, Requirement } from '../inventory/inventory.js'
 import type { CorpusFile } from './corpus.js'
 import { commitFinder } from './history.js'
 
-const WEIGHTS = { cited: 0.6, task: 0.6, groupTask: 0.3, design: 0.15, commit: 0.3 }
+const WEIGHTS = { cited: 0.6, task: 0.6, groupTask: 0.3, design: 0.3, commit: 0.3 }
 
 /**
  * Returns a function that gives, by their place in `files`, the files that something besides words points to: a path
@@ -39,7 +39,11 @@ export async function hintFinder(
     add(inTasks(false), WEIGHTS.groupTask)
     add(designs.get(requirement.segment) ?? [], WEIGHTS.design, 0)
     const commits = commitsOf(requirement)
-    for (const changed of commits) add(changed.flatMap((file) => places.get(file) ?? []), WEIGHTS.commit / commits.length)
+    for (const changed of commits)
+      add(
+        changed.flatMap((file) => places.get(file) ?? []),
+        WEIGHTS.commit / commits.length,
+      )
     return hints
   }
 }

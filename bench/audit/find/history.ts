@@ -5,9 +5,18 @@ import type { Requirement } from '../inventory/inventory.js'
 import type { Place } from '../result.js'
 
 const MOST_COMMITS = 2000
-/** A commit of more files says nothing about any one of them. */
+/** A commit of more files, like a project's first, says nothing about any one of them. */
 const MOST_FILES = 60
-const LOG = ['-c', 'core.quotePath=false', 'log', `-${MOST_COMMITS}`, '--no-merges', '--no-renames', '--relative']
+const LOG = [
+  '-c',
+  'core.quotePath=false',
+  'log',
+  `-${MOST_COMMITS}`,
+  '--no-merges',
+  '--min-parents=1',
+  '--no-renames',
+  '--relative',
+]
 
 /**
  * Returns a function that gives the files of each commit that belongs to a requirement: the one that last changed its
@@ -29,9 +38,13 @@ export async function commitFinder(
     ({ id }) => id,
   )
   const touched = new Set(commits.flatMap(({ files }) => files))
-  const specFiles = [...new Set(requirements.flatMap(linesOf).map(({ file }) => file))].filter((file) => touched.has(file))
+  const specFiles = [...new Set(requirements.flatMap(linesOf).map(({ file }) => file))].filter((file) =>
+    touched.has(file),
+  )
   const limit = pLimit(4)
-  const blames = new Map(await Promise.all(specFiles.map(async (file) => [file, await limit(blame, root, file)] as const)))
+  const blames = new Map(
+    await Promise.all(specFiles.map(async (file) => [file, await limit(blame, root, file)] as const)),
+  )
   return (requirement) => {
     const blamed = linesOf(requirement).map(({ file, startLine }) => bySha.get(blames.get(file)?.[startLine - 1] ?? ''))
     const cited = (citing.get(requirement.id) ?? []).map(({ commit }) => commit)

@@ -9,7 +9,8 @@ import { hasTest, type Inventory, type Requirement } from '../inventory/inventor
 import type { Suggested } from './suggest.js'
 
 export const SKELETONS = 'generated/audit/skeletons'
-const PURPOSE = 'Written by `intentbench audit --skeletons`. Fill it in and move it to your tests, where its tag counts.'
+const PURPOSE =
+  'Written by `intentbench audit --skeletons`. Fill it in and move it to your tests, where its tag counts.'
 const SEAL = /^(?:\/\/|#) unedited ([\da-f]{12})\n/m
 
 interface Facts {
@@ -89,7 +90,11 @@ export function writeSkeletons(inventory: Inventory, listed: readonly Suggested[
       const code = [...one.sites, ...one.candidates].find(({ test }) => !test)
       const { file, mark, body } = (WRITERS[languageOf(code?.file ?? '') ?? usual] ?? gherkin)(factsOf(one, runner))
       const text = `${mark} ${PURPOSE}\n\n${body}`
-      return { id: one.id, file: `${SKELETONS}/${file}`, content: `${mark} unedited ${sha256(text).slice(0, 12)}\n${text}` }
+      return {
+        id: one.id,
+        file: `${SKELETONS}/${file}`,
+        content: `${mark} unedited ${sha256(text).slice(0, 12)}\n${text}`,
+      }
     })
   const own = skeletons
     .map(({ file, content }) => ({ path: resolveInside(root, file), content, signature: isUnedited }))
@@ -113,7 +118,10 @@ function factsOf({ id, text, spec }: Requirement, runner: string | null): Facts 
   const literal = (line: string): string => oneLine(line).replaceAll('\\u', '\\ u').replaceAll('@spec', '@ spec')
   return {
     id: literal(id),
-    name: `${id.toLowerCase().replace(/[^a-z\d]+/g, '_').slice(0, 60)}_${sha256(id).slice(0, 6)}`,
+    name: `${id
+      .toLowerCase()
+      .replace(/[^a-z\d]+/g, '_')
+      .slice(0, 60)}_${sha256(id).slice(0, 6)}`,
     comments: [`From ${spec.file}:`, ...text.split('\n')].map(literal).filter(Boolean),
     title: oneLine(`${id}: ${text}`, 160),
     runner,

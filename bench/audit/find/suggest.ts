@@ -22,8 +22,14 @@ export async function withCandidates(inventory: Inventory, requirements: readonl
 /** For an audit: gives production candidates to the requirements without code, or to those of them that are named. */
 export async function withCodeCandidates(inventory: Inventory, ids: readonly string[]): Promise<Inventory> {
   const named = ids.length > 0 ? requirementsNamed(ids, inventory) : inventory.requirements
-  const found = await findCandidates(inventory, named.filter((one) => !hasCode(one)))
-  const requirements = inventory.requirements.map((one) => ({ ...one, candidates: found.get(one.id)?.filter(({ test }) => !test) }))
+  const found = await findCandidates(
+    inventory,
+    named.filter((one) => !hasCode(one)),
+  )
+  const requirements = inventory.requirements.map((one) => ({
+    ...one,
+    candidates: found.get(one.id)?.filter(({ test }) => !test),
+  }))
   return { ...inventory, requirements }
 }
 

@@ -32,7 +32,8 @@ export interface Inventory {
   warnings: string[]
 }
 
-const NOT_CODE = /\.(?:txt|rst|adoc|jsonl?|csv|log|lock|map|diff|patch|ipynb|snap|min\.js)$|^docs\/.*\.md$|^intentbench\.\w+\.yaml$/i
+const NOT_CODE =
+  /\.(?:txt|rst|adoc|jsonl?|csv|log|lock|map|diff|patch|ipynb|snap|min\.js)$|^docs\/.*\.md$|^intentbench\.\w+\.yaml$/i
 
 /** Every requirement of a project, with its segment and the code that cites it. No model is involved. */
 export async function readInventory(root: string, specs: readonly string[] = []): Promise<Inventory> {

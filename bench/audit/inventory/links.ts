@@ -61,7 +61,9 @@ export async function linkedSites(
     for (const { id, link, symbol } of own) {
       const regions = source.trim() === '' ? [] : regionsOf(symbol)
       if (regions.length === 0)
-        warn(`${LINKS.name}: ${id} names ${link}, which is not there. Correct the name, or remove it and run --list --suggest.`)
+        warn(
+          `${LINKS.name}: ${id} names ${link}, which is not there. Correct the name, or remove it and run --list --suggest.`,
+        )
       const found = regions.map((region) => ({
         file,
         ...region,

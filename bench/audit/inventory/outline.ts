@@ -22,8 +22,14 @@ const CONTAINER = new RegExp(
   String.raw`^${MODIFIERS}(?:(?:class|trait|module|defmodule|mod|object|namespace|extension|actor) |impl(?:<.*?>)? (?:.* for )?)(${NAME})(?![\w$]| ?[;=])`,
   'u',
 )
-const TYPE = new RegExp(String.raw`^${MODIFIERS}(?:struct|enum(?: class)?|interface|type|record|protocol) (${NAME})(?![\w$]| \*?\w+\()`, 'u')
-const VARIABLE = new RegExp(String.raw`^${MODIFIERS}(?:(?:let|var|val) |#define (?=\w+ ))?(${NAME})(?: ?:[^=]+)? ?=(?!=)`, 'u')
+const TYPE = new RegExp(
+  String.raw`^${MODIFIERS}(?:struct|enum(?: class)?|interface|type|record|protocol) (${NAME})(?![\w$]| \*?\w+\()`,
+  'u',
+)
+const VARIABLE = new RegExp(
+  String.raw`^${MODIFIERS}(?:(?:let|var|val) |#define (?=\w+ ))?(${NAME})(?: ?:[^=]+)? ?=(?!=)`,
+  'u',
+)
 const METHOD = new RegExp(String.raw`^(?:[\w<>\[\],.*&?:]+ ){0,8}[*&#]?(?:(\w+)::)?(${NAME})(?:<[^(]*>)?\(`, 'u')
 /** `it('expires', …)` and `app.get('/login', …)`, which have only their text for a name. */
 const TITLED = /^([\w.]+)\( ?(['"`])(.{1,200}?)\2 ?(?:,.*(?:=>|\bfunction\b|,$)|\) ?\{)/

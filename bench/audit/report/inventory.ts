@@ -20,7 +20,11 @@ export function renderInventory(
       '',
     ]),
     ...(orphans.length > 0
-      ? ['Cited, but defined in no spec', ...orphans.flatMap(({ id, sites }) => [`  ${oneLine(id)}`, ...siteLines(sites)]), '']
+      ? [
+          'Cited, but defined in no spec',
+          ...orphans.flatMap(({ id, sites }) => [`  ${oneLine(id)}`, ...siteLines(sites)]),
+          '',
+        ]
       : []),
     ...(searched ? gapLines(requirements) : []),
     `${count(requirements.length, 'requirement')}, ${withCode.toLocaleString('en-US')} with a production site; ${count(orphans.length, 'orphan')}.`,
@@ -33,12 +37,15 @@ export function describeCandidates(requirement: Suggested): string {
 }
 
 function siteLines(sites: Site[]): string[] {
-  return sites.map((site) => `        ${oneLine(`${describePlace(site)} ${site.symbol ?? ''}`)}${site.test ? ' (test)' : ''}`)
+  return sites.map(
+    (site) => `        ${oneLine(`${describePlace(site)} ${site.symbol ?? ''}`)}${site.test ? ' (test)' : ''}`,
+  )
 }
 
 function candidateLines({ candidates }: Suggested): string[] {
   return [...byPick(candidates)].map(
-    ([pick, one]) => `${pick.padStart(6)}? ${oneLine(`${describePlace(one)} ${one.symbol ?? ''}`)} (${one.score.toFixed(2)})`,
+    ([pick, one]) =>
+      `${pick.padStart(6)}? ${oneLine(`${describePlace(one)} ${one.symbol ?? ''}`)} (${one.score.toFixed(2)})`,
   )
 }
 
@@ -49,9 +56,13 @@ function gapLines(requirements: Suggested[]): string[] {
   ].flatMap(({ noun, lacking, test }) =>
     [...groupBy(lacking, ({ candidates }) => candidates.some((one) => one.test === test))].map(
       ([offered, own]) =>
-        `No ${noun}, ${offered ? 'but candidates' : 'and no candidate'} (${own.length}): ${listSome(own.map(({ id }) => id), MOST_NAMED)}`,
+        `No ${noun}, ${offered ? 'but candidates' : 'and no candidate'} (${own.length}): ${listSome(
+          own.map(({ id }) => id),
+          MOST_NAMED,
+        )}`,
     ),
   )
-  const cure = '`audit ID --confirm 1,t2` confirms candidates, and --skeletons writes a skipped test where there is none.'
+  const cure =
+    '`audit ID --confirm 1,t2` confirms candidates, and --skeletons writes a skipped test where there is none.'
   return gaps.length > 0 ? [...gaps, cure, ''] : []
 }

@@ -31,13 +31,16 @@ export type Accepted = z.infer<typeof entrySchema>
 export const ACCEPTED: ListFile<Accepted> = {
   name: 'intentbench.accepted.yaml',
   what: 'list of accepted findings',
-  purpose: '`intentbench audit --fail-on` passes these. `--accept` adds to the list. Add a `reason`, or delete what you do not accept.',
+  purpose:
+    '`intentbench audit --fail-on` passes these. `--accept` adds to the list. Add a `reason`, or delete what you do not accept.',
   entry: entrySchema,
 }
 
 /** A model words a finding anew each time, so a finding is known by the code that it is about, not by its words. */
 export function keyOf({ lines, executed, summary }: Finding, { text, files, context = [] }: Subject): string {
-  const code = codeOf([...files, ...context].map((one) => ({ ...one, regions: one.file === lines.file ? [lines] : [] })))
+  const code = codeOf(
+    [...files, ...context].map((one) => ({ ...one, regions: one.file === lines.file ? [lines] : [] })),
+  )
   return fingerprint([text, [...new Set(code)], codeOf(context), executed ? summary : '']).slice(0, 12)
 }
 
@@ -49,7 +52,12 @@ function auditedOf({ text, files, context = [] }: Subject): string {
 function codeOf(files: readonly SourceFile[]): string[] {
   return files.flatMap(({ source, regions }) => {
     const lines = source.split('\n').map((line) => line.trimEnd())
-    return regions.map(({ startLine, endLine }) => lines.slice(startLine - 1, endLine).filter(Boolean).join('\n'))
+    return regions.map(({ startLine, endLine }) =>
+      lines
+        .slice(startLine - 1, endLine)
+        .filter(Boolean)
+        .join('\n'),
+    )
   })
 }
 
@@ -93,7 +101,11 @@ export function withAcceptance(audit: Audit, subject: Subject, entry: Accepted |
 }
 
 /** Each accepted finding covers one open finding that is no worse. */
-function matchesOf(audit: Audit, subject: Subject, entry: Accepted | undefined): Map<Finding, Accepted['findings'][number]> {
+function matchesOf(
+  audit: Audit,
+  subject: Subject,
+  entry: Accepted | undefined,
+): Map<Finding, Accepted['findings'][number]> {
   const unused = new Set(entry?.findings)
   const matches = new Map<Finding, Accepted['findings'][number]>()
   const match = (isSame: (finding: Finding, accepted: Accepted['findings'][number]) => boolean): void => {

@@ -24,15 +24,20 @@ export function commentOf(review: Review): string {
     ...(unaudited !== null || errors.length > 0 ? ['incomplete'] : []),
     audits.length === errors.length ? 'nothing audited' : count(fresh.length, 'new finding'),
   ]
-  const rows = fresh.slice(0, MOST_ROWS).map(({ id, level, rule, place, message, requirement }) => [
-    `${level}: ${rule}`,
-    oneLine(`${id}: ${requirement.text}`, 200),
-    place ? oneLine(describePlace(place), 200) : '',
-    oneLine(message, 300),
-  ])
+  const rows = fresh
+    .slice(0, MOST_ROWS)
+    .map(({ id, level, rule, place, message, requirement }) => [
+      `${level}: ${rule}`,
+      oneLine(`${id}: ${requirement.text}`, 200),
+      place ? oneLine(describePlace(place), 200) : '',
+      oneLine(message, 300),
+    ])
   const blocks: Block[] = [
     heading(`${mock ? 'MOCK ' : ''}Requirements audit: ${outcome.join(', ')}`, 2),
-    ...when(mock, { kind: 'quote', text: 'MOCK: scripted replies stood in for a model, so this says nothing about the code.' }),
+    ...when(mock, {
+      kind: 'quote',
+      text: 'MOCK: scripted replies stood in for a model, so this says nothing about the code.',
+    }),
     paragraph(
       audits.length > 0
         ? `${count(audits.length, 'requirement')}: ${describeCounts(audits)}.`
@@ -48,7 +53,9 @@ export function commentOf(review: Review): string {
     ),
     ...when(
       fresh.length > 0,
-      paragraph(rich`Change the code or the requirement, or accept a finding with ${code('intentbench audit ID --accept')}.`),
+      paragraph(
+        rich`Change the code or the requirement, or accept a finding with ${code('intentbench audit ID --accept')}.`,
+      ),
     ),
   ]
   return `${COMMENT_MARK}\n${markdownOf(blocks)}`

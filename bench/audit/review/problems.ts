@@ -54,7 +54,11 @@ export function problemsIn({ audited }: Review): Problem[] {
 
 function problemsOf(audit: Audit, subject: Subject): Problem[] {
   const { id, text, classification, codeRemoved, regions, reason } = audit
-  const shared = { id, requirement: { text, spec: subject.spec }, unconfirmed: Boolean(audit.unconfirmed?.chosen.length) }
+  const shared = {
+    id,
+    requirement: { text, spec: subject.spec },
+    unconfirmed: Boolean(audit.unconfirmed?.chosen.length),
+  }
   const found = audit.findings.filter(isOpen).map((finding) => ({
     ...shared,
     rule: finding.kind,

@@ -54,7 +54,9 @@ test("a model's words stay text in SARIF and in Markdown", () => {
   const review = { audited: [audited(SOURCE, { line: 3, summary: '<b> {0} [a](1) | x' })], mock: true, unaudited: null }
   const location = { physicalLocation: { artifactLocation: { uri: 'app/src/a%20b.js' }, region: { startLine: 3 } } }
   const message = { text: expect.stringContaining('MOCK: X-001: <b> {{0}} \\[a\\](1)') }
-  expect(sarifOf(review, 'app/')).toMatchObject({ runs: [{ results: [{ level: 'warning', message, locations: [location] }] }] })
+  expect(sarifOf(review, 'app/')).toMatchObject({
+    runs: [{ results: [{ level: 'warning', message, locations: [location] }] }],
+  })
   expect(commentOf(review)).toContain('&lt;b&gt; {0} \\[a\\](1) \\| x')
 })
 
@@ -67,7 +69,13 @@ test('a review that audited nothing of what was due does not read as clean', () 
 test('an untagged requirement goes from its spec to SARIF, and an accepted finding passes the gate', async () => {
   const { root, commit } = scratchRepository()
   commit('Start', UNTAGGED_PROJECT)
-  const difference = { summary: 'It counts units.', kind: 'contradiction', severity: 'possible-bug', firstLine: 2, lastLine: 2 }
+  const difference = {
+    summary: 'It counts units.',
+    kind: 'contradiction',
+    severity: 'possible-bug',
+    firstLine: 2,
+    lastLine: 2,
+  }
   const judged = JSON.stringify({
     chosen: [1],
     runs: [{ summary: '', main: 'same' }],
@@ -78,12 +86,15 @@ test('an untagged requirement goes from its spec to SARIF, and an accepted findi
   const stub = await startStub({ reply: ({ messages }) => (messages.length === 1 ? 'It shall work.' : judged) })
   onTestFinished(() => stub.close())
   const cli = (...args: string[]) => runCli(['audit', 'login/1.2', ...args], { cwd: root, env: stub.env })
-  const audit = (...args: string[]) => cli('--runs', '1', '--no-execute', '--sarif', 'a.sarif', '--summary', 'a.md', ...args)
+  const audit = (...args: string[]) =>
+    cli('--runs', '1', '--no-execute', '--sarif', 'a.sarif', '--summary', 'a.md', ...args)
   const read = (file: string) => readFileSync(join(root, file), 'utf8')
 
   expect((await audit('--suggest', '--fail-on', 'drift')).exitCode).toBe(1)
   const at = { physicalLocation: { artifactLocation: { uri: 'src/rules.js' }, region: { startLine: 2 } } }
-  expect(JSON.parse(read('a.sarif')).runs[0].results).toMatchObject([{ locations: [at], properties: { unconfirmed: true } }])
+  expect(JSON.parse(read('a.sarif')).runs[0].results).toMatchObject([
+    { locations: [at], properties: { unconfirmed: true } },
+  ])
   expect(read('a.md')).toMatch(/1 new finding[^]*Unconfirmed/)
 
   expect((await cli('--confirm', '1,t1')).stdout).toContain('src/rules.js#rejectsPassword')
@@ -91,5 +102,8 @@ test('an untagged requirement goes from its spec to SARIF, and an accepted findi
   expect((await audit('--fail-on', 'any')).exitCode).toBe(0)
   expect(read('a.md')).toMatch(/0 new findings[^]*1 finding accepted/)
 
-  expect(await cli('--sarif', 'src/rules.js')).toMatchObject({ exitCode: 2, stderr: expect.stringContaining('did not write') })
+  expect(await cli('--sarif', 'src/rules.js')).toMatchObject({
+    exitCode: 2,
+    stderr: expect.stringContaining('did not write'),
+  })
 }, 120_000)

@@ -12,7 +12,10 @@ export function sarifOf(review: Review, prefix: string): object {
   const { audited, mock, unaudited } = review
   const locationOf = ({ file, startLine, endLine }: Place): object => ({
     physicalLocation: {
-      artifactLocation: { uri: posix.join(prefix, file).split('/').map(encodeURIComponent).join('/'), uriBaseId: '%SRCROOT%' },
+      artifactLocation: {
+        uri: posix.join(prefix, file).split('/').map(encodeURIComponent).join('/'),
+        uriBaseId: '%SRCROOT%',
+      },
       region: { startLine, endLine },
     },
   })
@@ -22,22 +25,33 @@ export function sarifOf(review: Review, prefix: string): object {
   })
   const failures = [
     ...(unaudited === null ? [] : [unaudited]),
-    ...audited.flatMap(({ audit: { id, outcome, reason } }) => (outcome === 'error' ? [`${id} was not audited: ${reason}`] : [])),
-  ]
-  const results = problemsIn(review).map(({ id, rule, level, message, place, requirement, key, accepted, unconfirmed }) => ({
-    ruleId: rule,
-    ruleIndex: Object.keys(RULES).indexOf(rule),
-    level,
-    message: messageOf(
-      `${id}: ${message}${unconfirmed ? ' (A model chose this code; nobody has confirmed it.)' : ''} The requirement: ${requirement.text}`,
+    ...audited.flatMap(({ audit: { id, outcome, reason } }) =>
+      outcome === 'error' ? [`${id} was not audited: ${reason}`] : [],
     ),
-    locations: place ? [locationOf(place)] : [],
-    relatedLocations: requirement.spec ? [{ id: 1, ...locationOf(requirement.spec), message: messageOf(id) }] : [],
-    partialFingerprints: { 'intentbench/v1': `${id}:${rule}:${key}` },
-    suppressions: accepted ? [{ kind: 'external', status: 'accepted', justification: `Listed in ${ACCEPTED.name}.` }] : [],
-    properties: { requirement: id, unconfirmed },
+  ]
+  const results = problemsIn(review).map(
+    ({ id, rule, level, message, place, requirement, key, accepted, unconfirmed }) => ({
+      ruleId: rule,
+      ruleIndex: Object.keys(RULES).indexOf(rule),
+      level,
+      message: messageOf(
+        `${id}: ${message}${unconfirmed ? ' (A model chose this code; nobody has confirmed it.)' : ''} The requirement: ${requirement.text}`,
+      ),
+      locations: place ? [locationOf(place)] : [],
+      relatedLocations: requirement.spec ? [{ id: 1, ...locationOf(requirement.spec), message: messageOf(id) }] : [],
+      partialFingerprints: { 'intentbench/v1': `${id}:${rule}:${key}` },
+      suppressions: accepted
+        ? [{ kind: 'external', status: 'accepted', justification: `Listed in ${ACCEPTED.name}.` }]
+        : [],
+      properties: { requirement: id, unconfirmed },
+    }),
+  )
+  const rules = Object.entries(RULES).map(([id, text]) => ({
+    id,
+    shortDescription: { text },
+    fullDescription: { text },
+    help: { text },
   }))
-  const rules = Object.entries(RULES).map(([id, text]) => ({ id, shortDescription: { text }, fullDescription: { text }, help: { text } }))
   return {
     $schema: 'https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json',
     version: '2.1.0',

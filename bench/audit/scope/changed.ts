@@ -61,8 +61,13 @@ export async function touchedSince(ref: string, inventory: Inventory): Promise<T
   const touched: Touched[] = []
   for (const requirement of requirements) {
     const production = requirement.sites.filter(({ test }) => !test)
-    if (production.length === 0 && lostCode.has(requirement.id)) touched.push({ ...requirement, codeRemoved: true, candidates: undefined })
-    else if (isTouched(requirement) || (await contextOf([...production, ...(requirement.candidates ?? []).slice(0, 1)])).some(isChanged)) touched.push(requirement)
+    if (production.length === 0 && lostCode.has(requirement.id))
+      touched.push({ ...requirement, codeRemoved: true, candidates: undefined })
+    else if (
+      isTouched(requirement) ||
+      (await contextOf([...production, ...(requirement.candidates ?? []).slice(0, 1)])).some(isChanged)
+    )
+      touched.push(requirement)
   }
   return touched
 }
