@@ -64,7 +64,7 @@ test.each([
   const repo = repository({ 'a.js': 'a()\n', 'step.sh': 'true' })
   writeFiles(repo, { 'step.sh': behaviour })
   const frozen = await freeze(
-    oneStepProfile({ test: `. ./st*.sh; ${REPORT}`, timeout: 2, coverage: 'off', loadProbe: 'off' }),
+    oneStepProfile({ test: `. ./st*.sh; ${REPORT}`, timeout: 2, sandbox: 'off', coverage: 'off', loadProbe: 'off' }),
     await locate({ repo, baseline: 'HEAD' }),
   )
   const report = await evaluate(frozen)
@@ -90,7 +90,7 @@ test('deleting a test is no clean reduction, though behaviour is kept', async ()
 
 test('a check that writes into the original tree makes the run invalid', async () => {
   const repo = repository({ 'a.js': 'a()\n' })
-  const report = await oneStep(repo, { test: `cd ${repo}*; echo 'b()' >> a.js; ${REPORT}` })
+  const report = await oneStep(repo, { test: `cd ${repo}*; echo 'b()' >> a.js; ${REPORT}`, sandbox: 'off' })
   expect([report.decision, report.reasons[0]]).toEqual(['invalid', 'The candidate changed after it was planned: a.js.'])
 })
 
@@ -109,10 +109,10 @@ test("one package of a monorepo is tested against the copy's sibling, even by it
 })
 
 test.skipIf(!hasPython)('Python imports the copy, where an editable install maps a name to the original', async () => {
-  const repo = repository({ 'code/impl/__init__.py': 'VALUE = 1\n' })
+  const repo = repository({ 'code/impl/__init__.py': 'VALUE = 1\n', '.gitignore': 'site\n' })
   writeFiles(repo, { 'code/impl/__init__.py': 'VALUE = 2\n' })
-  const site = scratchFolder({
-    'sitecustomize.py': [
+  writeFiles(repo, {
+    'site/sitecustomize.py': [
       'import importlib.util, sys',
       'class Editable:',
       '    @staticmethod',
@@ -121,8 +121,8 @@ test.skipIf(!hasPython)('Python imports the copy, where an editable install maps
       'sys.meta_path.append(Editable)',
     ].join('\n'),
   })
-  const command = `PYTHONPATH=$PYTHONPATH:${site} python3 -c 'import pkg; assert pkg.VALUE == 1' && ${REPORT}`
-  expect((await oneStep(repo, { test: command })).decision).toBe('rejected')
+  const command = `PYTHONPATH=$PYTHONPATH:site python3 -c 'import pkg; assert pkg.VALUE == 1' && ${REPORT}`
+  expect((await oneStep(repo, { test: command, dependency: ['site'], api: 'off' })).decision).toBe('rejected')
 })
 
 test('normalized evidence from an independent check is bound to the tree and the plan', async () => {

@@ -1,4 +1,4 @@
-// Each evaluation starts a dozen processes, so one project holds several refactors.
+// Each evaluation starts a dozen processes, so one project holds several refactors, and few are confined.
 import { spawnSync } from 'node:child_process'
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
@@ -20,7 +20,7 @@ const hasPython = spawnSync('python3', ['--version']).status === 0
 
 async function judge(before: Files, edits: Files, command: string, options: OneStepOptions = {}) {
   const [baseline, candidate] = [scratchFolder(before), scratchFolder({ ...before, ...edits })]
-  const profile = oneStepProfile({ test: command + REPORT, ...options })
+  const profile = oneStepProfile({ test: command + REPORT, sandbox: 'off', ...options })
   const report = await evaluate(await freeze(profile, await locate({ baseline, candidate })))
   return { ...report, folders: [baseline, candidate] }
 }
@@ -133,7 +133,7 @@ describe.each(languages)('$name', ({ path, parts, tests, command, runs, expected
   const version = (at: number) => ({ [path]: `${parts.map((part) => part[at]).join('\n\n')}\n` })
 
   test('sound refactors are accepted, also where no test looks', async () => {
-    const report = await judge({ ...version(0), ...tests }, version(1), command)
+    const report = await judge({ ...version(0), ...tests }, version(1), command, { sandbox: 'auto' })
     expect([report.decision, report.reasons]).toEqual(['accepted', []])
     expect(report.coverage?.functions.map(({ status }) => status)).toEqual(['same', 'same', 'same', 'same'])
   })
@@ -158,17 +158,17 @@ const TOTAL = {
   zero: total('return 0'),
 }
 
-test.each([
-  ['returns 0', 'rejected', TOTAL.zero],
-  ['is sound', 'accepted', TOTAL.sound],
-])('while the tests import a stale build, a function that %s is %s', async (_, decision, source) => {
+test('while the tests import a stale build, a function that returns 0 is rejected, and a sound one is confirmed', async () => {
   const files = {
     'src/a.js': TOTAL.before,
+    'src/b.js': TOTAL.before,
     'dist/a.js': TOTAL.before,
     'test/a.js': `if (require('../dist/a.js').total(100) !== 110) throw 1`,
   }
-  const report = await judge(files, { 'src/a.js': source }, 'node test/a.js')
-  expect([report.decision, report.changes_loaded]).toEqual([decision, false])
+  const report = await judge(files, { 'src/a.js': TOTAL.zero, 'src/b.js': TOTAL.sound }, 'node test/a.js')
+  expect([report.decision, report.changes_loaded]).toEqual(['rejected', false])
+  expect(report.coverage?.functions.map(({ status }) => status)).toEqual(['differs', 'same'])
+  expect(report.coverage?.unreached.map(({ path }) => path)).not.toContain('src/b.js')
 })
 
 test('under --load-probe require, a tested file does not hide one that is never loaded', async () => {

@@ -32,6 +32,8 @@ export async function findDuplication(
   files: readonly SourceFile[],
   signal?: AbortSignal,
 ): Promise<Duplication | { unavailable: string }> {
+  if (files.every(({ bytes }) => bytes.length < MIN_TOKENS))
+    return { clones: [], duplicatedTokens: 0, tokens: 0, scanned: [], options: [] }
   const staged = new Map(
     files.map((file, index) => [
       `${String(index).padStart(7, '0')}${languageOf(file.path) === 'cpp' ? '.cpp' : extname(file.path).toLowerCase()}`,
