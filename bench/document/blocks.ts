@@ -53,6 +53,16 @@ export interface Table {
   rows: (string | number)[][]
   /** The first column holds task ids, which open their task on the page. */
   tasks?: boolean
+  /** The page shows each row as a card, in its arm's colour. */
+  cards?: boolean
+}
+
+/** One thing that was said or done in a conversation. */
+export interface Step {
+  /** "user", "agent calls bash", "result". */
+  title: string
+  kind: 'prompt' | 'reply' | 'call' | 'result'
+  text: string
 }
 
 export type ListItem = Text | { text: Text; under: Text[] }
@@ -73,6 +83,9 @@ export type Block = { pageOnly?: boolean } & (
   | { kind: 'list'; items: readonly ListItem[]; style?: 'numbered' | 'checkboxes' }
   | { kind: 'code'; text: string; title?: string; language?: string; firstLine?: number; marked?: number[] }
   | ({ kind: 'table'; title?: string } & Table)
+  | { kind: 'transcript'; steps: Step[] }
+  /** What the words of the block before it mean. */
+  | { kind: 'terms'; terms: Record<string, string> }
   | { kind: 'chart'; title: string; chart: Chart }
   | { kind: 'fold'; title: string; blocks: Block[]; open?: boolean }
   | { kind: 'columns'; columns: Block[][] }
@@ -92,6 +105,8 @@ export interface Document {
   title: string
   /** Warnings that stay in view on the page, such as "PARTIAL". The opening says the same in full. */
   stamps: string[]
+  /** Short facts under the page's title, such as the date. */
+  facts?: string[]
   opening: Statement[]
   blocks: Block[]
 }
@@ -105,6 +120,8 @@ export const heading = (text: string, level?: 1 | 2 | 3): Block => ({ kind: 'hea
 export const paragraph = (text: Text, title?: string): Block => ({ kind: 'text', text, title })
 export const list = (items: readonly ListItem[]): Block => ({ kind: 'list', items })
 export const table = (header: string[], rows: Table['rows']): Block => ({ kind: 'table', header, rows })
+
+export const terms = (meanings: Record<string, string>): Block => ({ kind: 'terms', terms: meanings, pageOnly: true })
 
 /** A titled text, or nothing when there is none. */
 export function textBlock(title: string, text: string | undefined): Block[] {

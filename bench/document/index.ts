@@ -8,6 +8,7 @@ export {
   rich,
   strong,
   table,
+  terms,
   textBlock,
   trialLink,
   type Block,
@@ -15,11 +16,12 @@ export {
   type ForestRow,
   type ListItem,
   type Statement,
+  type Step,
   type Table,
   type Text,
   type Tone,
 } from './blocks.js'
 export type { TrialAddress } from './address.js'
-export { renderHtml } from './html.js'
+export { PAGE_SIGNATURE, pageOf, renderHtml } from './html.js'
 export { markdownOf, renderMarkdown } from './markdown.js'
 export type { GridTask, TrialGrid } from './trial-grid.js'

@@ -41,6 +41,10 @@ function paragraphsOf(block: Block, label: string): string[] {
       return [...title(block.title), codeBlock(block.text, block.language)]
     case 'table':
       return block.rows.length > 0 ? [...title(block.title), markdownTable(block.header, block.rows)] : []
+    case 'transcript':
+      return block.steps.flatMap((step) => [...title(step.title), codeBlock(step.text)])
+    case 'terms':
+      return inner([{ kind: 'fields', fields: block.terms }])
     case 'fold':
       return [`### ${titled(block.title)}`, ...inner(block.blocks)]
     case 'columns':

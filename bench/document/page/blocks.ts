@@ -1,14 +1,12 @@
 import { trialFragment } from '../address.js'
-import type { Block, ListItem, Text } from '../blocks.js'
-import type { GridTask, TrialGrid } from '../trial-grid.js'
-import { badge, button, element, headerRow } from './dom.js'
+import type { Block, ListItem, Step, Text } from '../blocks.js'
+import type { TrialGrid } from '../trial-grid.js'
+import { badge, element, headerRow } from './dom.js'
 import { taskGrid } from './grid.js'
 import { chartFigure } from './plots.js'
-import { openTask } from './task.js'
 
 /** What a block knows of the section that it is in. */
 interface Surroundings {
-  title: string
   /** Goes on every plot and table, since those get copied out of the page. */
   label: string
   grids: TrialGrid[]
@@ -29,7 +27,7 @@ function renderBlock(block: Block, around: Surroundings): HTMLElement {
       const { id, title, label, blocks } = block
       const grid = around.grids.find(({ section }) => section === id)
       const heading = element('h2', {}, [title, badge(label)])
-      return element('section', { id }, [heading, ...renderBlocks(blocks, { ...around, title, label, grid })])
+      return element('section', { id }, [heading, ...renderBlocks(blocks, { ...around, label, grid })])
     }
     case 'heading':
       return element(`h${block.level ?? 3}`, {}, [block.text])
@@ -44,13 +42,21 @@ function renderBlock(block: Block, around: Surroundings): HTMLElement {
     case 'quote':
       return element('p', { class: 'caution' }, inline(block.text))
     case 'list':
-      return element(block.style === 'numbered' ? 'ol' : 'ul', {}, block.items.map(listItem))
+      return element(block.style === 'numbered' ? 'ol' : 'ul', { class: block.style ?? '' }, block.items.map(listItem))
     case 'grid':
-      return element('div', {}, around.grid ? taskGrid(around.grid, around.title, (task) => open(task, around)) : [])
+      return element('div', {}, around.grid ? taskGrid(around.grid) : [])
     case 'code':
       return code(block)
     case 'table':
       return table(block, around)
+    case 'transcript':
+      return transcript(block.steps)
+    case 'terms':
+      return element(
+        'div',
+        { class: 'terms' },
+        Object.entries(block.terms).map(([term, meaning]) => element('p', {}, [element('dfn', {}, [term]), `: ${meaning}`])),
+      )
     case 'chart':
       return chartFigure(block.chart, block.title)
     case 'fold':
@@ -65,10 +71,6 @@ function renderBlock(block: Block, around: Surroundings): HTMLElement {
         block.columns.map((column) => element('div', {}, renderBlocks(column, around))),
       )
   }
-}
-
-function open(task: GridTask | undefined, around: Surroundings): void {
-  if (task && around.grid) openTask(task, around.grid.arms, around.label, (blocks) => renderBlocks(blocks, around))
 }
 
 function inline(text: Text): (string | HTMLElement)[] {
@@ -104,18 +106,35 @@ function code({ text, language, firstLine, marked }: Extract<Block, { kind: 'cod
   return element('pre', { tabindex: '0' }, lines)
 }
 
-function table({ header, rows, tasks }: Extract<Block, { kind: 'table' }>, around: Surroundings): HTMLElement {
-  const openById = (id: string): void =>
-    open(
-      around.grid?.tasks.find((task) => task.id === id),
-      around,
-    )
+const LONG_STEP = { characters: 700, lines: 12 }
+
+/** One tab stop, however long. A long step shows its start, until it is clicked or the keyboard reaches the transcript. */
+function transcript(steps: readonly Step[]): HTMLElement {
+  const drawn = steps.map(({ title, kind, text }) => {
+    const isLong = text.length > LONG_STEP.characters || text.split('\n').length > LONG_STEP.lines
+    const step = element('div', { class: `step ${kind}${isLong ? ' cut' : ''}` }, [
+      element('p', { class: 'title' }, [title]),
+      element('div', { class: 'said' }, [text]),
+    ])
+    step.addEventListener('click', () => step.classList.remove('cut'))
+    return step
+  })
+  return element('div', { class: 'transcript', tabindex: '0', role: 'group', 'aria-label': 'Transcript' }, drawn)
+}
+
+/** On a phone, a table with more columns than this shows each row as a list. */
+const NARROW_COLUMNS = 3
+
+function table({ header, rows, tasks, cards }: Extract<Block, { kind: 'table' }>, { grid }: Surroundings): HTMLElement {
   const cell = (text: string, column: number): HTMLElement =>
-    element('td', {}, [tasks && column === 0 ? button(text, () => openById(text), { class: 'link' }) : text])
+    element('td', { 'data-label': header[column] ?? '' }, [
+      grid && tasks && column === 0 ? element('a', { href: trialFragment({ suite: grid.suite, task: text }) }, [text]) : text,
+    ])
   const body = element(
     'tbody',
     {},
     rows.map((row) => element('tr', {}, row.map(String).map(cell))),
   )
-  return element('div', { class: 'scroll' }, [element('table', {}, [headerRow(header), body])])
+  const look = cards ? 'cards' : header.length > NARROW_COLUMNS ? 'wide' : ''
+  return element('div', { class: 'scroll' }, [element('table', { class: look }, [headerRow(header), body])])
 }

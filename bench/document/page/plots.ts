@@ -1,27 +1,19 @@
-import { barX, dot, frame, line, link, plot, ruleX, text, type PlotOptions } from '@observablehq/plot'
-import type { Chart, ForestRow } from '../blocks.js'
+import { dot, line, plot, text, type PlotOptions } from '@observablehq/plot'
+import type { Chart } from '../blocks.js'
 import { element } from './dom.js'
 
 type Of<Type extends Chart['type']> = Extract<Chart, { type: Type }>
 
 const TONES = { good: 'var(--good)', bad: 'var(--bad)', neutral: 'var(--soft)' }
-const SERIES = ['var(--accent)', 'var(--warn)', 'var(--good)', 'var(--bad)', 'var(--soft)']
-const HALO = { stroke: 'var(--page)', strokeWidth: 4, paintOrder: 'stroke' }
+const COLOURS = 5
+const colourOf = (index: number): string => `var(--arm-${index % COLOURS})`
 
-/** Drawn at its real width, and again when that changes, so that its text is as legible on a phone. */
+/** Names stand outside the drawing, where they wrap: two long names often differ only at their ends. */
 export function chartFigure(chart: Chart, title: string): HTMLElement {
-  const figure = element('figure', { role: 'img', 'aria-label': `${title}. ${inWords(chart)}` })
-  const draw = (width: number): void => figure.replaceChildren(plot({ width, ...optionsFor(chart) }))
-  let drawnAt = 520
-  draw(drawnAt)
-  new ResizeObserver(() => {
-    const width = figure.clientWidth
-    if (width > 0 && width !== drawnAt) requestAnimationFrame(() => draw((drawnAt = width)))
-  }).observe(figure)
-  return figure
+  return element('figure', { role: 'img', 'aria-label': `${title}. ${inWords(chart)}` }, partsOf(chart))
 }
 
-function optionsFor(chart: Chart): PlotOptions {
+function partsOf(chart: Chart): HTMLElement[] {
   if (chart.type === 'forest') return forest(chart)
   if (chart.type === 'bars') return bars(chart)
   return chart.type === 'scatter' ? scatter(chart) : curve(chart)
@@ -38,19 +30,44 @@ function inWords(chart: Chart): string {
     .join('; ')
 }
 
-/** Labels stand above their intervals, not beside them, which leaves the whole width to the scale. */
-function forest({ rows, axis, log }: Of<'forest'>): PlotOptions {
+/** Drawn at its real width, and again when that changes, so that its text is as legible on a phone. */
+function fitted(options: PlotOptions): HTMLElement {
+  const holder = element('div')
+  let drawnAt = 0
+  new ResizeObserver(() => {
+    const width = holder.clientWidth
+    if (width > 0 && width !== drawnAt)
+      requestAnimationFrame(() => holder.replaceChildren(plot({ width: (drawnAt = width), ...options })))
+  }).observe(holder)
+  holder.style.height = `${options.height}px`
+  return holder
+}
+
+function legend(names: readonly string[]): HTMLElement {
+  const entry = (name: string, index: number): HTMLElement =>
+    element('span', {}, [element('span', { class: 'key', style: `background: ${colourOf(index)}` }, [String(index + 1)]), name])
+  return element('div', { class: 'controls legend' }, names.map(entry))
+}
+
+function forest({ rows, axis, log }: Of<'forest'>): HTMLElement[] {
+  const scaled = (value: number): number => (log ? Math.log(value) : value)
   const ends = rows.flatMap(({ estimate, low, high }) => [estimate, low ?? estimate, high ?? estimate])
-  const reach = 1.05 * Math.max(0.1, ...ends.map((end) => Math.abs(log ? Math.log(end) : end)))
-  const y = (_: ForestRow, index: number): number => index
-  const colour = ({ tone }: ForestRow): string => TONES[tone]
-  const caption = { y, frameAnchor: 'left', textAnchor: 'start', ...HALO } as const
-  return {
-    height: rows.length * 58 + 62,
-    marginTop: 18,
-    marginLeft: 4,
-    marginRight: 12,
-    marginBottom: 44,
+  const reach = 1.05 * Math.max(0.1, ...ends.map((end) => Math.abs(scaled(end))).filter(Number.isFinite))
+  const percentAt = (value: number): number => 50 + 50 * Math.max(-1, Math.min(1, scaled(value) / reach))
+  const intervals = rows.map(({ label, summary, estimate, low, high, tone }) => {
+    const [from, to] = [percentAt(low ?? estimate), percentAt(high ?? estimate)]
+    return element('div', { style: `color: ${TONES[tone]}` }, [
+      element('p', {}, [element('strong', {}, [label]), ` ${summary}`]),
+      element('div', { class: 'track' }, [
+        element('span', { class: 'interval', style: `left: ${from}%; width: ${to - from}%` }),
+        element('span', { class: 'estimate', style: `left: ${percentAt(estimate)}%` }),
+      ]),
+    ])
+  })
+  const scale = fitted({
+    height: 44,
+    margin: 0,
+    marginBottom: 42,
     x: {
       type: log ? 'log' : 'linear',
       domain: log ? [Math.exp(-reach), Math.exp(reach)] : [-reach, reach],
@@ -62,88 +79,52 @@ function forest({ rows, axis, log }: Of<'forest'>): PlotOptions {
       labelAnchor: 'center',
       labelArrow: false,
     },
-    y: { type: 'band', axis: null },
-    color: { type: 'identity' },
-    marks: [
-      ruleX([log ? 1 : 0], { stroke: 'var(--soft)', strokeDasharray: '3 3' }),
-      text(rows, { ...caption, text: 'label', dy: -30, fill: 'var(--ink)', fontWeight: 600 }),
-      text(rows, { ...caption, text: 'summary', dy: -15, fill: colour }),
-      link(rows, { x1: 'low', x2: 'high', y1: y, y2: y, stroke: colour, strokeWidth: 3, strokeLinecap: 'round' }),
-      dot(rows, { x: 'estimate', y, r: 5, fill: colour }),
-    ],
-  }
+  })
+  return [...intervals, scale]
 }
 
-function scatter({ points, x, y }: Of<'scatter'>): PlotOptions {
+function scatter({ points, x, y }: Of<'scatter'>): HTMLElement[] {
   const most = Math.max(...points.map((point) => point.x)) || 1
-  const colours = points.map((_, index) => SERIES[index % SERIES.length])
-  // Arms that lie close together would otherwise print their names over each other.
-  const names = points.map((point, index) =>
-    text([point], { x: 'x', y: 'y', text: 'label', dy: [-14, 16, -28, 30][index % 4], fill: colours[index], ...HALO }),
-  )
-  return {
-    height: 250,
+  const drawing = fitted({
+    height: 230,
     marginTop: 36,
     marginBottom: 44,
     x: { domain: [0, most * 1.2], label: x, ticks: 5, labelAnchor: 'center', labelArrow: false },
-    y: { domain: [0, 100], label: y, ticks: 5, grid: true, labelArrow: false, insetBottom: 22 },
+    y: { domain: [0, 100], label: y, ticks: 5, grid: true, labelArrow: false, insetBottom: 12 },
     color: { type: 'identity' },
-    marks: [dot(points, { x: 'x', y: 'y', r: 6, fill: colours, fillOpacity: 0.8 }), ...names],
-  }
-}
-
-function bars({ bars: data, axis, most }: Of<'bars'>): PlotOptions {
-  const groups = [...new Set(data.map(({ group }) => group))]
-  const series = [...new Set(data.map((bar) => bar.series))]
-  return {
-    height: data.length * 26 + 70,
-    marginLeft: 100,
-    marginRight: 110,
-    marginBottom: 44,
-    x: {
-      domain: [0, most ?? Math.max(...data.map(({ value }) => value))],
-      label: axis,
-      ticks: 4,
-      labelAnchor: 'center',
-      labelArrow: false,
-    },
-    y: { axis: null, domain: series },
-    fy: { domain: groups, label: null, axis: 'left' },
-    color: { domain: series, range: SERIES },
     marks: [
-      barX(data, { x: 'value', y: 'series', fy: 'group', fill: 'series' }),
-      text(data, {
-        x: 'value',
-        y: 'series',
-        fy: 'group',
-        text: (bar: (typeof data)[number]) => `${bar.text} ${bar.series}`,
-        dx: 5,
-        textAnchor: 'start',
-      }),
-      frame({ anchor: 'left', stroke: 'var(--line)' }),
+      dot(points, { x: 'x', y: 'y', r: 9, fill: (_, index) => colourOf(index), stroke: 'var(--page)' }),
+      text(points, { x: 'x', y: 'y', text: (_, index) => index + 1, fill: 'var(--page)', fontWeight: 700 }),
     ],
-  }
+  })
+  return [drawing, legend(points.map(({ label }) => label))]
 }
 
-function curve({ points, x, y }: Of<'line'>): PlotOptions {
-  const lasts = [...new Map(points.map((point) => [point.series, point])).values()]
-  return {
+function bars({ bars: data, most = Math.max(...data.map(({ value }) => value)) }: Of<'bars'>): HTMLElement[] {
+  const groups = [...new Set(data.map(({ group }) => group))]
+  return groups.flatMap((name, index) => [
+    element('p', {}, [element('strong', {}, [name])]),
+    ...data
+      .filter(({ group }) => group === name)
+      .map((bar) =>
+        element('div', { class: 'bar' }, [
+          element('span', { style: `width: ${(60 * bar.value) / (most || 1)}%; background: ${colourOf(index)}` }),
+          `${bar.text} ${bar.series}`,
+        ]),
+      ),
+  ])
+}
+
+function curve({ points, x, y }: Of<'line'>): HTMLElement[] {
+  const names = [...new Set(points.map(({ series }) => series))]
+  const drawing = fitted({
     height: 250,
     marginTop: 36,
     marginBottom: 44,
     x: { label: x, interval: 1, tickFormat: 'd', inset: 30, labelAnchor: 'center', labelArrow: false },
     y: { domain: [0, 1], label: y, ticks: 5, grid: true, labelArrow: false, insetBottom: 24 },
-    color: { range: SERIES },
-    marks: [
-      line(points, { x: 'x', y: 'y', stroke: 'series' }),
-      dot(points, { x: 'x', y: 'y', fill: 'series', r: 4 }),
-      text(lasts, {
-        x: 'x',
-        y: 'y',
-        text: (point: (typeof points)[number]) => point.series.slice(0, 24),
-        dy: 16,
-        textAnchor: 'end',
-      }),
-    ],
-  }
+    color: { domain: names, range: names.map((_, index) => colourOf(index)) },
+    marks: [line(points, { x: 'x', y: 'y', stroke: 'series' }), dot(points, { x: 'x', y: 'y', fill: 'series', r: 4 })],
+  })
+  return [drawing, legend(names)]
 }
