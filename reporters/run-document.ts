@@ -8,7 +8,8 @@ import {
   type TrialRecord,
 } from '../bench/experiment/index.js'
 import { dollars, plain } from '../bench/text/index.js'
-import { costBlocks, forestBlocks, toneOf } from './charts.js'
+import { armCards, comparisonTerms, runFacts, verdictTerms } from './about.js'
+import { leadingPlots, otherPlots, toneOf } from './charts.js'
 import { cautions, powerSentences, suiteNotes, verdictSentences } from './sentences.js'
 import { armTable, comparisonTable, disagreement, missingTable, taskTable } from './tables.js'
 import { whyBlocks } from './why.js'
@@ -38,6 +39,7 @@ export function runDocument(
   return {
     title: 'intentbench report',
     stamps: stampsOf(results),
+    facts: runFacts(results, records, mockLabel(results.provenance)),
     opening: [
       ...(verdicts.length > 0 ? verdicts : [{ text: 'Nothing was measured.', tone: 'neutral' } as const]),
       ...cautions(results).map((text): Statement => ({ text, tone: 'caution' })),
@@ -72,17 +74,19 @@ function verdictStatements({ id, name, suite }: ReportedSuite, results: Results)
 }
 
 function suiteSection({ id, name, suite, records, instrument }: ReportedSuite): Block {
-  const plots = [...forestBlocks(suite), ...costBlocks(suite)]
   const blocks: Block[] = [
+    armCards(suite),
     ...whyBlocks(name, suite, records),
     { kind: 'list', items: [...powerSentences(suite), ...suiteNotes(suite, instrument.notes?.(records) ?? [])] },
-    { kind: 'columns', pageOnly: true, columns: plots.map((plot) => [plot]) },
+    ...leadingPlots(suite),
+    ...verdictTerms(suite),
     ...(instrument.overview?.(records, suite) ?? []),
     { kind: 'grid' },
     { kind: 'heading', pageOnly: true, text: 'All figures' },
     ...perTask(suite),
     ...folded('Aggregates', armTable(suite)),
-    ...folded('Paired comparisons', comparisonTable(suite)),
+    ...folded('Paired comparisons', comparisonTable(suite), comparisonTerms),
+    ...otherPlots(suite),
     ...folded('Errored and skipped', missingTable(records)),
     ...(instrument.appendix?.(records, suite) ?? []),
   ]

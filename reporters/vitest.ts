@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs'
+import { existsSync, rmSync } from 'node:fs'
 import { join, relative, resolve } from 'node:path'
 import type { Reporter, TestCase, TestModule, Vitest } from 'vitest/node'
 import { z } from 'zod'
@@ -21,6 +21,7 @@ import {
   sharedSettingsSchema,
   startingSettings,
   type Plan,
+  type Results,
   type RunData,
   type Settings,
 } from '../bench/experiment/index.js'
@@ -39,6 +40,9 @@ export default class IntentbenchReporter implements Reporter {
   readonly #suiteFiles = new Set<string>()
   /** Each experiment's name, by the id of its vitest suite. */
   readonly #experiments = new Map<string, string>()
+  /** The suite files of this run, and of the last one that wrote the report. */
+  #files = new Set<string>()
+  #reported: Set<string> | undefined
   #vitest: Vitest | undefined
   #settings: Settings | undefined
   #progress: Progress | undefined
@@ -58,6 +62,7 @@ export default class IntentbenchReporter implements Reporter {
 
   onTestRunStart(): void {
     this.#experiments.clear()
+    this.#files = new Set()
     const { mock = false, resume, seed } = this.#options
     const folder = this.#resultsFolder()
     const earlier = resume ? this.#reopen(folder) : undefined
@@ -81,7 +86,7 @@ export default class IntentbenchReporter implements Reporter {
 
   onTestModuleCollected(module: TestModule): void {
     const trials = [...module.children.allTests()].filter((test) => test.meta().intentbenchTrial)
-    if (trials.length > 0) this.#suiteFiles.add(module.moduleId)
+    if (trials.length > 0) for (const files of [this.#suiteFiles, this.#files]) files.add(module.moduleId)
     for (const { parent } of trials) if (parent.type === 'suite') this.#experiments.set(parent.id, parent.name)
     this.#progress?.expect(trials.length)
   }
@@ -108,7 +113,10 @@ export default class IntentbenchReporter implements Reporter {
   async #report(staged: string, settings: Settings): Promise<void> {
     requireDistinctNames([...this.#experiments.values()])
     const { results, plans, records } = await finishRun(staged)
-    const folder = this.#options.resume ? staged : this.#publish(staged, plans)
+    const isRerun = this.#repeatsOnlyPart(results)
+    const place = isRerun ? join(this.#resultsFolder(), 'again') : this.#resultsFolder()
+    const folder = this.#options.resume ? staged : this.#publish(staged, plans, place)
+    if (!isRerun) this.#reported = this.#files
     const outcome = judgeRun(results, plans, settings)
     const where = relative(process.cwd(), join(folder, 'results.md'))
     this.#vitest?.logger.log(`\n${renderTerminal(results, records, outcome)}\n\nReport: ${where}\n`)
@@ -117,12 +125,17 @@ export default class IntentbenchReporter implements Reporter {
     requireGatedArms(settings.gates, arms)
     // A filter can leave out the gates' own tests, which must not turn them green.
     const gated = outcome.gates.some(({ name }) => name !== COMPLETENESS)
-    if (gated && outcome.overall !== 'passed') process.exitCode ||= outcome.overall === 'failed' ? 1 : 3
+    if (gated && !isRerun && outcome.overall !== 'passed') process.exitCode ||= outcome.overall === 'failed' ? 1 : 3
+  }
+
+  /** Running one trial or one file again, in the UI or in watch mode, must not replace the report of the whole. */
+  #repeatsOnlyPart({ partial }: Results): boolean {
+    const reported = this.#reported
+    return reported !== undefined && (partial || [...reported].some((file) => !this.#files.has(file) && existsSync(file)))
   }
 
   /** Makes the staged run the folder's current one, unless a user's file, or an unfinished run of the command line, is in the way. */
-  #publish(staged: string, plans: readonly Plan[]): string {
-    const folder = this.#resultsFolder()
+  #publish(staged: string, plans: readonly Plan[], folder: string): string {
     let release: (() => void) | undefined
     try {
       release = lockFolder(folder)

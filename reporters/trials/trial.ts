@@ -3,6 +3,8 @@ import { basename } from 'node:path'
 import {
   formatMetric,
   metricLabel,
+  missWords,
+  readTranscript,
   type AttachmentFinder,
   type InstrumentReport,
   type Plan,
@@ -10,12 +12,12 @@ import {
   type TrialRecord,
 } from '../../bench/experiment/index.js'
 import { MEBIBYTE } from '../../bench/files/index.js'
-import { shellQuote } from '../../bench/text/index.js'
+import { count, dollars, shellQuote } from '../../bench/text/index.js'
 import { clip } from './clip.js'
-import { trajectoryBlocks } from './trajectory.js'
-import type { Block } from '../../bench/document/index.js'
+import type { Block, Step } from '../../bench/document/index.js'
 
 const LARGEST_READ = 8 * MEBIBYTE
+const LONGEST_STEP = 4000
 
 /** Flags that the command for one trial sets by itself. */
 const NARROWED = /^--(?:task|arms|repeats|only-repeat|seed)=/
@@ -29,20 +31,23 @@ export interface TrialContext {
 
 /** All that is known of one trial. */
 export function trialBlocks(record: TrialRecord, { suite, plans, instrument, find }: TrialContext): Block[] {
-  const { reason, metrics, detail, attachments = [] } = record
+  const { reason, miss, metrics, detail, conversation, attachments = [] } = record
   const own = instrument.trial?.(record)
-  const figures = Object.entries(metrics).map(
-    ([name, value]) => `${metricLabel(suite, name)}: ${formatMetric(suite, name, value)}`,
-  )
+  const figures = Object.entries(metrics).map(([name, value]) => [metricLabel(suite, name), formatMetric(suite, name, value)])
+  const { costUsd = null, tokens = null } = metrics
+  const spent = [costUsd !== null && dollars(costUsd), tokens !== null && `${formatMetric(suite, 'tokens', tokens)} tokens`]
+  const why = [miss && `It ${missWords[miss]}.`, reason].filter(Boolean).join('\n')
   const command = commandFor(record, plans)
   const blocks: (Block | false)[] = [
-    reason !== undefined && { kind: 'text', title: 'Why', text: reason },
+    why !== '' && { kind: 'text', title: 'Why', text: why },
+    spent.some(Boolean) && { kind: 'text', title: record.mock ? 'Cost (MOCK)' : 'Cost', text: spent.filter(Boolean).join(', ') },
     ...(own ?? [
       detail !== undefined && ({ kind: 'code', title: 'Detail', text: clip(JSON.stringify(detail, null, 2)) } as const),
     ]),
     ...attachments.toSorted(diffsFirst).map((path) => attachmentBlock(path, find(record, path))),
-    figures.length > 0 && { kind: 'text', title: 'Metrics', text: figures.join(' · ') },
-    command !== undefined && { kind: 'code', title: 'Run this trial again', text: command },
+    conversation !== undefined && transcriptBlock(conversation, 'results.raw.json'),
+    figures.length > 0 && { kind: 'fold', title: 'Metrics', blocks: [{ kind: 'table', header: ['Metric', 'Value'], rows: figures }] },
+    command !== undefined && { kind: 'fold', title: 'Run this trial again', blocks: [{ kind: 'code', text: command }] },
   ]
   return blocks.filter((block) => block !== false)
 }
@@ -62,13 +67,20 @@ function attachmentBlock(path: string, file: string | undefined): Block {
     return { kind: 'text', title: name, text: `Too large to show here; open ${path}.` }
   const text = readFileSync(file, 'utf8')
   if (isDiff(path)) return { kind: 'code', title: 'Diff', language: 'diff', text: clip(text, path) || 'No change.' }
-  const steps = name === 'trajectory.json' ? trajectoryBlocks(text, path) : undefined
-  if (steps) return { kind: 'fold', title: 'Trajectory', blocks: steps }
+  const steps = readTranscript(path, text)
+  if (steps) return transcriptBlock(steps, path)
   return {
     kind: 'fold',
     title: name === 'checks.txt' ? 'Check output' : name,
     blocks: [{ kind: 'code', text: clip(text, path) }],
   }
+}
+
+function transcriptBlock(whole: readonly Step[], path: string): Block {
+  const steps = whole.map((step) => ({ ...step, text: clip(step.text, path, LONGEST_STEP) }))
+  const calls = steps.filter(({ kind }) => kind === 'call').length
+  const title = calls > 0 ? `Conversation (${count(calls, 'tool call')})` : 'Conversation'
+  return { kind: 'fold', title, open: true, blocks: [{ kind: 'transcript', steps }] }
 }
 
 function commandFor({ run, suite, task, arm, repeat }: TrialRecord, plans: readonly Plan[]): string | undefined {

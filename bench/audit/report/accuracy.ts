@@ -1,6 +1,7 @@
-import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../index.js'
+import { auditDetailSchema, classes, FIXTURE_SUITE, PAIR_SUITE } from '../index.js'
 import { compareText, groupBy, percent } from '../../text/index.js'
-import type { Block } from '../../document/index.js'
+import { auditTerms } from './terms.js'
+import { terms, type Block } from '../../document/index.js'
 import { isMeasured, labelled, type Provenance, type TrialRecord } from '../../experiment/index.js'
 import { mean, wilson } from '../../stats/index.js'
 
@@ -46,6 +47,7 @@ function fixtureBlocks(records: readonly TrialRecord[], provenance: Provenance):
   const having = (word: string): number => rows.filter((row) => row.at(-1) === word).length
   const judged = rows.length - having('too few runs')
   const sentences = [
+    'A trial passes when the audit gives a known requirement its expected class, which does not mean that the code is right.',
     'A fixture holds when 4 of 5 runs give its class.',
     judged > 0 ? `${having('yes')} of ${judged} hold.` : '',
     judged < rows.length ? `For ${rows.length - judged}, there are too few runs to say; use --repeats 5.` : '',
@@ -54,6 +56,7 @@ function fixtureBlocks(records: readonly TrialRecord[], provenance: Provenance):
     { kind: 'heading', text: 'Audit fixtures' },
     { kind: 'text', text: labelled(provenance, sentences.filter(Boolean).join(' ')) },
     { kind: 'table', tasks: true, header: ['Fixture', 'Expected', 'Given', 'Right', 'Holds'], rows },
+    terms(auditTerms(classes)),
   ]
 }
 
@@ -82,7 +85,7 @@ function pairBlocks(records: readonly TrialRecord[], provenance: Provenance): Bl
       ]
     })
   const method =
-    'Rates are over the pairs that an arm gave an answer for, with 95% Wilson intervals. A trial with no usable answer counts as failed in the pass rate.'
+    'A trial passes when it raises an alarm on a planted drift, or none on its clean control. Rates are over the pairs that an arm gave an answer for, with 95% Wilson intervals. A trial with no usable answer counts as failed in the pass rate.'
   const header = ['Arm', 'Catch rate', 'Caught on the planted lines', 'False alarms', 'No usable answer', 'Errored']
   return [
     { kind: 'heading', text: 'Planted drifts and clean controls' },

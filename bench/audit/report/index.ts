@@ -1,5 +1,6 @@
 import { auditDetailSchema, isOpen, worstFirst, type AuditDetail, type Finding } from '../index.js'
 import { accuracyBlocks } from './accuracy.js'
+import { classMeaning } from './terms.js'
 import { count, groupBy } from '../../text/index.js'
 import { textBlock, type Block } from '../../document/index.js'
 import { withDetail, type InstrumentReport } from '../../experiment/index.js'
@@ -64,13 +65,14 @@ function codeBlocks({ code, findings }: AuditDetail): Block[] {
 }
 
 function findingBlocks({ expected, actual, action, suspect, findings, execution }: AuditDetail): Block[] {
+  const meaning = classMeaning(actual)
   const verdict = [
     `${actual ?? 'no class'} (expected: ${expected})`,
     action,
     suspect && 'suspect: B may have seen the wording',
   ]
   return [
-    ...textBlock('Class', verdict.filter(Boolean).join(' · ')),
+    ...textBlock('Class', [verdict.filter(Boolean).join(' · '), meaning && `It means that ${meaning}`].filter(Boolean).join('\n')),
     ...findings.toSorted(worstFirst).flatMap((finding) => textBlock(titleOf(finding), finding.summary)),
     ...textBlock(
       'Execution',

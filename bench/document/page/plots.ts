@@ -57,7 +57,7 @@ function forest({ rows, axis, log }: Of<'forest'>): HTMLElement[] {
   const intervals = rows.map(({ label, summary, estimate, low, high, tone }) => {
     const [from, to] = [percentAt(low ?? estimate), percentAt(high ?? estimate)]
     return element('div', { style: `color: ${TONES[tone]}` }, [
-      element('p', {}, [element('strong', {}, [label]), ` ${summary}`]),
+      element('p', {}, [element('strong', {}, [label]), `\n${summary}`]),
       element('div', { class: 'track' }, [
         element('span', { class: 'interval', style: `left: ${from}%; width: ${to - from}%` }),
         element('span', { class: 'estimate', style: `left: ${percentAt(estimate)}%` }),

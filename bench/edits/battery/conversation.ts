@@ -3,6 +3,7 @@ import { withChanges } from '../apply.js'
 import { classOf, RepairLoop } from '../loop.js'
 import type { EditFormat } from '../outcome.js'
 import { requestPrompt, systemPrompt } from '../prompts.js'
+import { synthesizeDiff } from '../diff/synthesize.js'
 import type { ReplyNote } from './detail.js'
 import type { EditTask } from './pool.js'
 
@@ -35,6 +36,15 @@ export class EditConversation {
       errorClass: classOf(result),
       ...(result.outcome === 'refused' ? { reason: result.reason, repairs: [] } : { repairs: result.repairs }),
     }))
+  }
+
+  /** All that the accepted edits changed. */
+  get diff(): string {
+    const [start, end] = [this.task.files, this.files].map((files) => new Map(Object.entries(files)))
+    const changes = Object.keys({ ...this.task.files, ...this.files })
+      .map((path) => ({ path, before: start?.get(path) ?? null, after: end?.get(path) ?? null }))
+      .filter(({ before, after }) => before !== after)
+    return synthesizeDiff(changes)
   }
 
   /** Goes through every turn, asking again after a refusal. Throws `FormatFailure` when the loop gives up. */

@@ -23,6 +23,8 @@ export const editsDetailSchema = z.object({
   exampleVersion: z.string(),
   /** The hash of the pool that the task was drawn from. */
   pool: z.string(),
+  /** What each turn asked for. Older records lack it. */
+  instructions: z.array(z.string()).optional(),
   replies: z.array(replySchema),
   reminders: z.int(),
   /** Why the trial was no raw pass; null when it was one. */

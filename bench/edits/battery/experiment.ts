@@ -8,7 +8,7 @@ import {
   type Trial,
 } from '../../experiment/index.js'
 import { defaultModelName } from '../../model/index.js'
-import { fingerprint } from '../../text/index.js'
+import { clipText, fingerprint } from '../../text/index.js'
 import { isolationFor, modeForOwnCode, type SandboxMode } from '../../workspace/index.js'
 import type { EditFormat } from '../outcome.js'
 import { EXAMPLE_VERSION } from '../prompts.js'
@@ -150,6 +150,7 @@ export class EditTrial {
       format: this.arm.format,
       exampleVersion: EXAMPLE_VERSION,
       pool: this.battery.pool,
+      instructions: this.task.turns.map(({ request }) => clipText(request)),
       replies,
       reminders: remindersSent,
       errorClass,
@@ -159,5 +160,6 @@ export class EditTrial {
     this.trial.measure({ strictPassRaw: Number(errorClass === null), repairs: loop.repairCount })
     const kept = replies.map((note, index) => ({ ...note, raw: loop.attempts[index]?.raw }))
     this.trial.attach('replies.json', jsonText({ schemaVersion: 1, replies: kept }))
+    this.trial.attach('diff.patch', this.conversation.diff)
   }
 }

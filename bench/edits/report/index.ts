@@ -1,11 +1,29 @@
-import { editsDetailSchema } from '../battery/detail.js'
+import { editsDetailSchema, LATE_TURN } from '../battery/detail.js'
 import { diffRepairReport } from '../battery/report.js'
 import { jsonText } from '../../files/index.js'
 import { scorecardBlocks } from './scorecard.js'
-import { errorClasses } from '../outcome.js'
+import { errorClasses, type ErrorClass } from '../outcome.js'
 import { percent } from '../../text/index.js'
-import { textBlock, type Block } from '../../document/index.js'
+import { terms, textBlock, type Block } from '../../document/index.js'
 import { withDetail, type InstrumentReport } from '../../experiment/index.js'
+
+const CLASS_MEANINGS: Record<ErrorClass, string> = {
+  'WRONG-HUNK-COUNTS': "the model got a hunk's line numbers or order wrong.",
+  'MALFORMED-MARKERS': 'it broke the form of the edit in another way, or sent none.',
+  'SEMANTIC-DRIFT': 'the edited code behaves wrongly, or the quoted text does not place the edit.',
+  'CONTEXT-DRIFT': `it was strict until turn ${LATE_TURN} or later, or until time or context ran out.`,
+}
+
+const OUTCOME_TERMS = {
+  Strict: 'a reply in exactly the form that was asked for, which applies as it is.',
+  Repaired: 'a reply with a slip, such as wrong indentation, that could be mended safely.',
+  Refused: 'a reply that could not be applied safely, so the model was asked again.',
+}
+
+const PASS_TERMS = {
+  Raw: 'the edited files behave, and every reply was strict.',
+  'With repair': 'they behave after any repairs and second tries. This is the pass rate.',
+}
 
 export const report: InstrumentReport = {
   overview: (records, { armOrder, arms }) => {
@@ -33,6 +51,7 @@ export const report: InstrumentReport = {
               title: 'Raw against repaired passes',
               chart: { type: 'bars', axis: 'pass rate, %', most: 100, bars },
             },
+            terms({ ...PASS_TERMS, ...OUTCOME_TERMS }),
           ],
           [
             {
@@ -41,6 +60,7 @@ export const report: InstrumentReport = {
               header: ['Class', ...armOrder],
               rows,
             },
+            terms(CLASS_MEANINGS),
           ],
         ],
       },
@@ -56,6 +76,12 @@ export const report: InstrumentReport = {
     const figures = diffRepairReport(records)
     return figures ? { 'diff-repair-report.json': jsonText(figures) } : {}
   },
+  task: (record) => {
+    const { instructions = [] } = editsDetailSchema.safeParse(record.detail).data ?? {}
+    return instructions.length > 1
+      ? textBlock('Instructions', instructions.map((text, index) => `Turn ${index + 1}: ${text}`).join('\n'))
+      : textBlock('Instruction', instructions[0])
+  },
   trial: (record) => {
     const detail = editsDetailSchema.safeParse(record.detail).data
     if (!detail) return undefined
@@ -68,7 +94,7 @@ export const report: InstrumentReport = {
       ? [{ kind: 'code', title: 'The first block that was not strict', text: detail.rawBlock }]
       : []
     return [
-      ...textBlock('Error class', detail.errorClass ?? undefined),
+      ...textBlock('Error class', detail.errorClass ? `${detail.errorClass}: ${CLASS_MEANINGS[detail.errorClass]}` : undefined),
       { kind: 'table', title: 'Replies', header: ['Turn', 'Outcome', 'Repairs or refusal'], rows },
       ...block,
     ]

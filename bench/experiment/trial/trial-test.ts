@@ -1,10 +1,11 @@
-import { readFileSync } from 'node:fs'
-import { basename } from 'node:path'
 import { test, type TestContext } from 'vitest'
+import { percent } from '../../text/index.js'
 import { describeGate, type GateResult } from '../analysis/gates.js'
+import type { SuiteSummary } from '../analysis/results.js'
+import { formatEstimate, formatInterval, formatVerdict, labelled, metricLabel } from '../analysis/wording.js'
 import type { Spending } from '../define/definition.js'
 import { isMeasured, type Cell, type Status, type TrialRecord } from '../record.js'
-import { findAttachment } from '../store/attachments.js'
+import { panelTexts } from './panel.js'
 
 /** What a trial's test tells the reporter. */
 export interface TrialMeta extends Partial<Spending> {
@@ -57,23 +58,30 @@ export function withoutStack(message: string): Error {
   return Object.assign(new Error(message), { stack: message })
 }
 
-async function annotateForUi(
-  record: TrialRecord,
-  { annotate }: TestContext,
-  folder: string | undefined,
-): Promise<void> {
+async function annotateForUi(record: TrialRecord, { annotate, task }: TestContext, folder: string | undefined): Promise<void> {
   const metrics = Object.entries(record.metrics).map(
     ([name, value]) => `${name}: ${value === null ? 'unavailable' : +value.toPrecision(6)}`,
   )
   await annotate([`${record.mock ? 'MOCK ' : ''}${record.status}`, ...metrics].join(' · '), 'metrics')
-  for (const path of record.attachments ?? []) {
-    const file = folder === undefined ? undefined : findAttachment(folder, path)
-    if (file === undefined) continue
-    const contentType = path.endsWith('.json') ? 'application/json' : 'text/plain'
-    await annotate(basename(path), 'attachment', {
-      body: readFileSync(file, 'utf8'),
-      bodyEncoding: 'utf-8',
-      contentType,
+  // The UI runs an annotation's lines together, and offers an attachment only as a download. It shows meta as it is.
+  Object.assign(task.meta, panelTexts(record, folder))
+}
+
+/** A suite's name in the UI's list, where every trial of it is then under the label. */
+export function nameInUi(name: string, label: string): string {
+  return label === '' ? name : `${name} (${label})`
+}
+
+/** The verdict of a suite that has just run, a line for each arm and comparison. */
+export function verdictLines(suite: SuiteSummary): string[] {
+  const rates = suite.armOrder.map((arm) => `${arm} passes ${percent(suite.arms[arm]?.passRate ?? null)}`)
+  const pairs = suite.comparisons
+    .filter(({ metric, estimate }) => metric === 'passed' || (['costUsd', 'tokens'].includes(metric) && estimate !== null))
+    .map((pair) => {
+      const figures = `${formatEstimate(pair)}, 95% interval ${formatInterval(pair)}`
+      const verdict = [formatVerdict(pair), pair.reason].filter(Boolean).join(', because ')
+      return `${pair.candidate} against ${pair.baseline}, ${metricLabel(suite, pair.metric)}: ${verdict} (${figures})`
     })
-  }
+  const partial = suite.neverRan > 0 ? 'PARTIAL: ' : ''
+  return [...pairs, rates.join(', ')].map((line) => labelled(suite.provenance, `${partial}${line}.`))
 }

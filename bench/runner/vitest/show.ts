@@ -4,6 +4,8 @@ import {
   assertGate,
   judgeRun,
   mergeSources,
+  mockLabel,
+  nameInUi,
   readRun,
   runSettings,
   showRecord,
@@ -18,10 +20,11 @@ export async function showRuns(paths: readonly string[]): Promise<void> {
   const { results, records, plans } = await buildReport(mergeSources(runs), settings.arms)
   const { gates } = judgeRun(results, plans, settings)
   for (const [name, suite] of Object.entries(results.suites)) {
-    describe(name, () => {
-      test('verdict', async ({ annotate }) => {
-        for (const sentence of verdictSentences(name, suite, results)) await annotate(sentence, 'verdict')
-      })
+    describe(nameInUi(name, mockLabel(suite.provenance)), () => {
+      for (const sentence of verdictSentences(name, suite, results)) {
+        // The list shows the start of a name, and the panel the whole sentence.
+        test(`verdict: ${sentence.replace(`In ${name}, `, '')}`, ({ annotate }) => annotate(sentence, 'verdict'))
+      }
       for (const gate of gates.filter((each) => each.suite === name)) test(`gate: ${gate.name}`, () => assertGate(gate))
       for (const record of records.filter((each) => each.suite === name)) {
         trialTest(record, (context) => showRecord(record, context, { ui: true, folder: folders.get(record) }))

@@ -18,11 +18,15 @@ import type { Agreement } from '../evaluator/listed.js'
 
 /** A Markdown task list. It is a plain one when the engine gives only the items' texts. */
 export function renderChecklist(name: string, checklist: OfferedChecklist): string {
+  return markdownOf(checklistBlocks(name, checklist))
+}
+
+export function checklistBlocks(name: string, checklist: OfferedChecklist): Block[] {
   const full = checklistSchema.safeParse(checklist).data
   const lists = full ? sectionBlocks(full) : [taskList(checklist.items.map(({ text }) => prose(text)))]
   const amount = checklist.items.length
   const summary = amount === 0 ? 'No requirement was found.' : `${count(amount, 'item')}.`
-  return markdownOf([heading(`Checklist: ${name}`, 1), paragraph(summary), ...lists])
+  return [heading(`Checklist: ${name}`, 1), paragraph(summary), ...lists]
 }
 
 export function renderFigures({

@@ -1,7 +1,8 @@
 import { groupBy, percent, plain } from '../../text/index.js'
 import { gapTypes, specsDetailSchema, type Gap } from '../index.js'
 import { sum } from '../../stats/index.js'
-import { textBlock, type Block } from '../../document/index.js'
+import { GAP_MEANINGS } from './iteration-page.js'
+import { terms, textBlock, type Block } from '../../document/index.js'
 import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
 const MOST_GAPS = 100
@@ -44,7 +45,7 @@ export const report: InstrumentReport = {
         kind: 'columns',
         columns: [
           [curve],
-          [{ kind: 'table', title: 'Open gaps', header: ['Type', ...byArm.map(([arm]) => arm)], rows: counts }],
+          [{ kind: 'table', title: 'Open gaps', header: ['Type', ...byArm.map(([arm]) => arm)], rows: counts }, terms(GAP_MEANINGS)],
         ],
       },
       ...(gaps.length > 0

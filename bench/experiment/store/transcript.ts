@@ -1,0 +1,53 @@
+import { basename } from 'node:path'
+import { z } from 'zod'
+import type { Step } from '../../document/index.js'
+import { conversationSchema, CONVERSATION_FILE } from '../record.js'
+
+const trajectoryStepSchema = z.object({
+  step_id: z.number(),
+  source: z.string(),
+  message: z.string().catch(''),
+  tool_calls: z
+    .array(z.object({ function_name: z.string(), arguments: z.record(z.string(), z.unknown()) }))
+    .default([]),
+  observation: z.object({ results: z.array(z.object({ content: z.string().catch('') })) }).optional(),
+  extra: z.object({ phase: z.string().optional() }).optional(),
+})
+
+export const TRAJECTORY_FILE = 'trajectory.json'
+
+/** The steps of an attachment that is an ATIF trajectory or a conversation; undefined for any other. */
+export function readTranscript(path: string, text: string): Step[] | undefined {
+  try {
+    if (basename(path) === CONVERSATION_FILE) return z.object({ steps: conversationSchema }).parse(JSON.parse(text)).steps
+    if (basename(path) !== TRAJECTORY_FILE) return undefined
+    return z.object({ steps: z.array(trajectoryStepSchema) }).parse(JSON.parse(text)).steps.flatMap(stepsOf)
+  } catch {
+    return undefined
+  }
+}
+
+function stepsOf(step: z.infer<typeof trajectoryStepSchema>): Step[] {
+  const { step_id: id, source, message, tool_calls: calls, observation, extra } = step
+  const speaker = extra?.phase === 'layer' ? `layer, ${source === 'agent' ? 'model' : source}` : source
+  const said: Step = { title: `${id}. ${speaker}`, kind: source === 'agent' ? 'reply' : 'prompt', text: message }
+  return [
+    ...(message === '' && calls.length > 0 ? [] : [said]),
+    ...calls.map((call) => callStep(`${id}. ${speaker}`, call.function_name, call.arguments)),
+    ...(observation?.results ?? []).map(({ content }): Step => ({ title: `${id}. result`, kind: 'result', text: content })),
+  ]
+}
+
+export function callStep(speaker: string, tool: string, values: Record<string, unknown>): Step {
+  return { title: `${speaker} calls ${tool}`, kind: 'call', text: describeValues(values) || 'no arguments' }
+}
+
+/** A line for each value. Texts keep their own line breaks, which JSON would escape. */
+export function describeValues(values: object): string {
+  return Object.entries(values)
+    .flatMap(([name, value]) => {
+      const text = typeof value === 'string' ? value : JSON.stringify(value)
+      return text === undefined ? [] : [`${name}: ${text}`]
+    })
+    .join('\n')
+}

@@ -1,0 +1,46 @@
+import { readFileSync, statSync } from 'node:fs'
+import { basename } from 'node:path'
+import type { Step } from '../../document/index.js'
+import { MEBIBYTE } from '../../files/index.js'
+import type { TrialRecord } from '../record.js'
+import { findAttachment } from '../store/attachments.js'
+import { readTranscript } from '../store/transcript.js'
+
+const LARGEST_READ = 8 * MEBIBYTE
+const LONGEST_TEXT = 60_000
+const LONGEST_STEP = 2000
+/** The UI does not wrap lines. */
+const LONG_LINE = /(?=.{91})(?:.{1,90}(?: |$)|.{90})/gm
+
+/** A trial's diff, check output and conversation as plain texts, by the names that the vitest UI shows beside them. */
+export function panelTexts({ attachments = [], conversation }: TrialRecord, folder: string | undefined): Record<string, string> {
+  const entries = attachments.flatMap((path) => {
+    const file = folder === undefined ? undefined : findAttachment(folder, path)
+    return file === undefined ? [] : [entryOf(path, file)]
+  })
+  const order = ([name]: [string, string]): number => (name === 'diff' ? 0 : name === 'conversation' ? 2 : 1)
+  return Object.fromEntries([
+    ...entries.toSorted((a, b) => order(a) - order(b)),
+    ...(conversation ? [['conversation', transcriptText(conversation)]] : []),
+  ])
+}
+
+function entryOf(path: string, file: string): [string, string] {
+  const name = basename(path)
+  if (statSync(file).size > LARGEST_READ) return [name, `Too large to show here; open ${path}.`]
+  const text = readFileSync(file, 'utf8')
+  const steps = readTranscript(path, text)
+  const shown = cut(steps ? transcriptText(steps) : text, LONGEST_TEXT, path)
+  if (name === 'diff.patch') return ['diff', shown || 'No change.']
+  return [steps ? 'conversation' : `file ${name}`, shown]
+}
+
+function transcriptText(steps: readonly Step[]): string {
+  return steps
+    .map(({ title, text }) => `── ${title}\n${cut(text.trimEnd(), LONGEST_STEP, "the trial's folder").replace(LONG_LINE, '$&\n')}`)
+    .join('\n\n')
+}
+
+function cut(text: string, most: number, wholeAt: string): string {
+  return text.length > most ? `${text.slice(0, most)}\n… ${text.length - most} more characters are in ${wholeAt}` : text
+}
