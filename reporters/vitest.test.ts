@@ -38,3 +38,20 @@ test("under the user's own vitest, suites in two processes share one budget, and
   expect(new Set(startedTrials(cwd)).size).toBe(6)
   expect(startedTrials(cwd)).toHaveLength(6)
 })
+
+test('running one trial again leaves the full report, and writes its own beside it', async () => {
+  const cwd = scratchFolder({
+    'one.suite.ts': suite('one'),
+    'rerun.mjs': `
+      import { createVitest } from ${JSON.stringify(packagePath('node_modules/vitest/dist/node.js'))}
+      const vitest = await createVitest('test', { watch: false, include: ['*.suite.ts'], reporters: ['intentbench/reporter'] })
+      const [module] = (await vitest.start()).testModules
+      await vitest.rerunTestSpecifications([[...module.children.allTests()][0].toTestSpecification()])
+      await vitest.close()`,
+  })
+  mkdirSync(join(cwd, 'node_modules'))
+  symlinkSync(packagePath(), join(cwd, 'node_modules/intentbench'))
+  await execa(process.execPath, ['rerun.mjs'], { cwd, env: cleanEnv(), extendEnv: false })
+  const trialsIn = (folder) => JSON.parse(readFileSync(join(cwd, folder, 'results.raw.json'), 'utf8')).records.length
+  expect([trialsIn('results'), trialsIn('results/again')]).toEqual([3, 1])
+})

@@ -42,8 +42,20 @@ export function callStep(speaker: string, tool: string, values: Record<string, u
   return { title: `${speaker} calls ${tool}`, kind: 'call', text: describeValues(values) || 'no arguments' }
 }
 
+const LONGEST_TASK = 2000
+
+/** The start of a user's own task as text, without its id. `clean` removes secrets. */
+export function taskText({ id: _id, ...fields }: { id: string }, clean: (text: string) => string): string | undefined {
+  try {
+    return clean(describeValues(fields)).slice(0, LONGEST_TASK) || undefined
+  } catch {
+    // JSON cannot hold every task, such as one that refers to itself.
+    return undefined
+  }
+}
+
 /** A line for each value. Texts keep their own line breaks, which JSON would escape. */
-export function describeValues(values: object): string {
+function describeValues(values: object): string {
   return Object.entries(values)
     .flatMap(([name, value]) => {
       const text = typeof value === 'string' ? value : JSON.stringify(value)
