@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { pathToFileURL } from 'node:url'
 import { chromium } from 'playwright-core'
-import { afterAll, beforeAll, describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest'
 import { findAttachment } from '../bench/experiment/store/attachments.js'
 import { chromiumFlags, findChromium } from '../bench/testing/chromium.js'
 import { runCli } from '../bench/testing/cli.js'
@@ -101,6 +101,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
 
   async function open(path, { hash = '', ...options } = {}) {
     const page = await browser.newPage(options)
+    onTestFinished(() => page.close())
     const problems = []
     const url = pathToFileURL(path).href
     page.on('console', (message) => problems.push(message.text()))
