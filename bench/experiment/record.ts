@@ -16,6 +16,13 @@ export type Status = (typeof statuses)[number]
 export const plainValuesSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
 export type PlainValues = z.infer<typeof plainValuesSchema>
 
+export const conversationSchema = z.array(
+  z.object({ title: z.string(), kind: z.enum(['prompt', 'reply', 'call', 'result']), text: z.string() }),
+)
+
+/** The attachment that holds a conversation which is too long for its record. */
+export const CONVERSATION_FILE = 'conversation.json'
+
 /** One finished trial. Other programs need write only the keys down to `metrics`. */
 export const recordSchema = z.object({
   suite: z.string().min(1),
@@ -49,6 +56,8 @@ export const recordSchema = z.object({
   budgeted: z.object({ tokens: z.number(), costUsd: z.number() }).optional(),
   /** Its model replies came from a recording. */
   replayed: z.boolean().optional(),
+  /** Its prompts and replies, when they are short and it has no trajectory. */
+  conversation: conversationSchema.optional(),
   /** Paths inside the run's folder. */
   attachments: z.array(z.string()).optional(),
   detail: z.record(z.string(), z.unknown()).optional(),

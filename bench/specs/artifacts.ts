@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
+import { markdownOf, pageOf, type Block } from '../document/index.js'
 import { jsonText, packageVersion, readJson, readText } from '../files/index.js'
 import { sha256 } from '../text/index.js'
 import type { OfferedChecklist } from './checklist.js'
@@ -16,7 +17,7 @@ interface Made {
   /** Undefined for the built-in engine. */
   command: string | undefined
   checklist: OfferedChecklist
-  markdown: string
+  blocks: Block[]
 }
 
 /** Evaluates a checklist, and writes the files of `checklist --out`. */
@@ -34,7 +35,7 @@ function isInManifest(path: string): boolean {
 }
 
 /** They hold no time and no machine's path, so the same spec gives the same bytes. */
-function checklistFiles({ spec, command, checklist, markdown }: Made, evaluation: Evaluation): Files {
+function checklistFiles({ spec, command, checklist, blocks }: Made, evaluation: Evaluation): Files {
   const { reference, items, gates, claimed_sufficient, quality_ratio, coverage, passed_over } = evaluation
   const requirements = evaluation.requirements.map((requirement) => ({
     ...requirement,
@@ -43,7 +44,8 @@ function checklistFiles({ spec, command, checklist, markdown }: Made, evaluation
   const uncovered_units = requirements.filter(({ state }) => state === 'UNBOUND').map(({ ptr }) => ptr)
   const files = {
     'checklist.json': jsonText(checklist),
-    'checklist.md': markdown,
+    'checklist.md': markdownOf(blocks),
+    'checklist.html': pageOf(blocks),
     'checklist_quality.json': versioned({ quality_ratio, items }),
     'spec_coverage.json': versioned({ reference, coverage, uncovered_units, passed_over, requirements }),
     'checklist_sufficiency.json': versioned({ ...figuresOf(evaluation), reference, claimed_sufficient, gates }),

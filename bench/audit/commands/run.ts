@@ -1,4 +1,5 @@
-import { renderAuditRecord } from '../report/record.js'
+import { AuditPage } from '../report/page.js'
+import { recordBlocks, renderAuditRecord } from '../report/record.js'
 import { countsOf, renderAuditSummary, type Bill, type SavedAudit } from '../report/summary.js'
 import { classLabel } from '../report/words.js'
 import { DEFAULT_MAX_CODE } from '../audit.js'
@@ -86,6 +87,7 @@ async function auditAndSave(
   const { name: model, mock } = models
   const head = await headOf(root)
   const saved = new Map<Audit, Result>()
+  const page = new AuditPage(root, mock)
   const onAudit = (audit: Audit, subject: Subject): void => {
     tell(`${mock ? 'MOCK ' : ''}[${saved.size + 1}/${subjects.length}] ${audit.id}: ${classLabel(audit)}`)
     saved.set(audit, { subject, audit: { ...audit, record: null, generatedTest: null } })
@@ -94,11 +96,9 @@ async function auditAndSave(
       return tell(`${audit.id} keeps its record from a real model; the mock's is not saved.`)
     const test = generatedTest(audit, mock)
     saveTest(root, audit, test)
-    const record = saveRecord(
-      root,
-      subject,
-      renderAuditRecord(audit, subject, { time: new Date(), head, model, mock, runs, test }),
-    )
+    const blocks = recordBlocks(audit, subject, { time: new Date(), head, model, mock, runs, test })
+    const record = saveRecord(root, subject, renderAuditRecord(blocks, mock))
+    page.add(audit, blocks)
     saved.set(audit, { subject, audit: { ...audit, record, generatedTest: test?.file ?? null } })
   }
   const { audits, cached } = await auditAll(subjects, {
@@ -115,6 +115,7 @@ async function auditAndSave(
     sandbox: flags.sandbox,
     execute: flags.execute,
   })
+  if (audits.length > 0) tell(`Page: ${page.save(audits)}`)
   return { results: audits.flatMap((audit) => saved.get(audit) ?? []), cached }
 }
 

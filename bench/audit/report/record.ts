@@ -32,12 +32,12 @@ const MOCK: Block = {
   text: 'MOCK: scripted replies stood in for a model, so this record says nothing about the code.',
 }
 
-export function renderAuditRecord(audit: Audit, subject: Subject, context: RecordContext): string {
-  return `${markdownOf(recordBlocks(audit, subject, context))}\n${recordMark(context.mock)}\n`
+export function renderAuditRecord(blocks: readonly Block[], mock: boolean): string {
+  return `${markdownOf(blocks)}\n${recordMark(mock)}\n`
 }
 
 /** One requirement's record, in the layout of Linked-Intent Development's differential audit. */
-function recordBlocks(audit: Audit, subject: Subject, context: RecordContext): Block[] {
+export function recordBlocks(audit: Audit, subject: Subject, context: RecordContext): Block[] {
   const { blind, findings, notes } = audit
   const { test } = context
   return [

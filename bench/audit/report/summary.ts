@@ -20,7 +20,7 @@ const WORST_FIRST = [
   'UNANNOTATABLE',
 ]
 
-function rankOf({ classification, outcome }: Audit): number {
+export function rankOf({ classification, outcome }: Audit): number {
   const rank = WORST_FIRST.indexOf(classification ?? outcome)
   return rank < 0 ? WORST_FIRST.length : rank
 }

@@ -7,6 +7,7 @@ import { seedFor } from '../plan/schedule.js'
 import type { Settings } from '../define/settings.js'
 import type { Replies } from '../store/replies.js'
 import { UNFINISHED } from '../store/journal.js'
+import { ChatLog } from './chat-log.js'
 import { Clock } from './clock.js'
 import { Conversation } from './conversation.js'
 import { TrialBill } from './meter.js'
@@ -63,6 +64,7 @@ class RunningTrial<T extends Task, Output, Context> {
   readonly #aborter = new AbortController()
   readonly #meter = new TrialBill()
   readonly #notes = new Notes()
+  readonly #log = new ChatLog()
   readonly #conversation: Conversation
   readonly #trial: Trial
   #context: Context | undefined
@@ -97,7 +99,7 @@ class RunningTrial<T extends Task, Output, Context> {
       seed: seedFor(settings.seed, cell.task, cell.repeat),
       mock: settings.mock,
       signal,
-      chat: (request) => this.#conversation.chat(request),
+      chat: (request) => this.#log.note(request, this.#conversation.chat(request)),
       gateway: async (options) => {
         const gateway = await this.#conversation.gateway(options)
         this.#trial.defer(() => gateway.close())

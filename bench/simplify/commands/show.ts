@@ -1,6 +1,6 @@
 import { writeWhole } from '../../files/index.js'
 import { generatedTests } from '../comparison/generated-test.js'
-import { renderEvaluation, renderEvaluationInFull } from '../report/evaluation.js'
+import { renderEvaluation, evaluationInFull } from '../report/evaluation.js'
 import type { Decision } from '../decision/finding.js'
 import type { EvaluateOptions } from '../evaluate.js'
 import type { EvaluationPlan } from '../plan/plan.js'
@@ -29,7 +29,7 @@ export async function evaluateAndShow(
     if (store) store.write(path, text)
     else writeWhole(path, text)
   }
-  store?.finalize(report, renderEvaluationInFull(report))
+  store?.finalize(report, evaluationInFull(report))
   if (options.json) printJson(report)
   else print(renderEvaluation(report))
   finish(EXIT_CODES[report.decision])

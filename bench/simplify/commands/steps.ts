@@ -1,3 +1,4 @@
+import { markdownOf } from '../../document/index.js'
 import { existsSync, realpathSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { jsonText, writeOwn } from '../../files/index.js'
@@ -85,15 +86,15 @@ export const defineSummarize: DefineCommand = (command) => {
     .action(async (manifest, trials, { out, json }) => {
       // The other steps should not wait for the statistics to load.
       const { summarizeTrials } = await import('../trials/summary.js')
-      const { renderExperiment } = await import('../report/experiment.js')
+      const { experimentBlocks } = await import('../report/experiment.js')
       const report = summarizeTrials(readManifest(manifest), trials.flatMap(readTrials))
-      const summary = renderExperiment(report)
+      const summary = experimentBlocks(report)
       const store = out === undefined ? undefined : new ArtifactFolder(out, 'experiment')
       const { attempts, ...figures } = report
       store?.writeJson('evaluations.json', { schema_version: 1, attempts })
       store?.finalize(figures, summary)
       if (json) printJson(report)
-      else print(summary)
+      else print(markdownOf(summary))
     })
 }
 

@@ -28,8 +28,8 @@ export function renderEvaluation(report: Report): string {
 }
 
 /** `summary.md`: the short account, with the hotspots, definitions and identities behind it. */
-export function renderEvaluationInFull(report: Report): string {
-  return markdownOf([...accountBlocks(report), ...evidenceBlocks(report)])
+export function evaluationInFull(report: Report): Block[] {
+  return [...accountBlocks(report), ...evidenceBlocks(report)]
 }
 
 function accountBlocks(report: Report): Block[] {

@@ -1,4 +1,4 @@
-import { heading, list, markdownOf, paragraph, table, type Block } from '../../document/index.js'
+import { heading, list, paragraph, table, type Block } from '../../document/index.js'
 import { percent, plain, pValue, UNAVAILABLE } from '../../text/index.js'
 import { decisions } from '../decision/finding.js'
 import type { Cell } from '../trials/attempts.js'
@@ -10,12 +10,12 @@ import { formatEstimate, formatInterval, formatVerdict } from '../../experiment/
 const MOST_LISTED = 30
 const DELTAS_SHOWN = ['code_tokens', 'physical_lines', 'source_bytes', 'complexity.total', 'duplication.tokens']
 
-export function renderExperiment(report: ExperimentReport): string {
+export function experimentBlocks(report: ExperimentReport): Block[] {
   const { manifest, pairs, extra, attempts } = report
   const arms = manifest.arms.flatMap((name) => (report.arms[name] ? [[name, report.arms[name]] as const] : []))
   const confounded = pairs.filter((pair) => pair.confounded_by.length > 0)
   const unevaluated = attempts.filter(({ problem }) => problem !== null)
-  return markdownOf([
+  return [
     heading(`Simplification experiment: ${manifest.id}`, 2),
     verdicts(report),
     table(
@@ -48,7 +48,7 @@ export function renderExperiment(report: ExperimentReport): string {
     paragraph(
       'Trial records are their producer’s claim. Matching metadata does not prove that an experiment was controlled.',
     ),
-  ])
+  ]
 }
 
 function verdicts({ comparisons, manifest }: ExperimentReport): Block {

@@ -1,5 +1,6 @@
 import { mkdirSync, readdirSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { markdownOf, pageOf, type Block } from '../../document/index.js'
 import { codeOf, InputError, jsonText, storing, writeWhole } from '../../files/index.js'
 import { entryFor, INDEX, indexText, MANIFEST, type IndexedArtifact, type Manifest } from './index-file.js'
 
@@ -48,9 +49,10 @@ export class ArtifactFolder implements Store {
     this.write(path, jsonText(value))
   }
 
-  finalize(report: unknown, summary: string): void {
+  finalize(report: unknown, summary: readonly Block[]): void {
     this.writeJson('report.json', report)
-    this.write('summary.md', summary)
+    this.write('summary.md', markdownOf(summary))
+    this.write('summary.html', pageOf(summary))
     this.writeJson(MANIFEST, this.#manifest('finalized'))
     writeWhole(join(this.#folder, INDEX), indexText([...this.#entries.values()]), { durable: true })
   }

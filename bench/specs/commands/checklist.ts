@@ -1,5 +1,5 @@
 import { basename, join, relative } from 'node:path'
-import { renderAgreement, renderChecklist, renderFigures } from '../report/checklist.js'
+import { checklistBlocks, renderAgreement, renderChecklist, renderFigures } from '../report/checklist.js'
 import { Fault, kindOf, readJson } from '../../files/index.js'
 import type { OfferedChecklist } from '../checklist.js'
 import { buildChecklist } from '../engine/build.js'
@@ -63,6 +63,6 @@ async function checklistFrom(command: string, spec: Spec, timeout: number | unde
 
 async function writeEvaluation(out: string, spec: Spec, checklist: OfferedChecklist, command?: string): Promise<void> {
   const { writeChecklistFiles } = await import('../artifacts.js')
-  const markdown = renderChecklist(basename(spec.name), checklist)
-  tell(`${renderFigures(writeChecklistFiles(out, { spec, command, checklist, markdown }))} Wrote ${out}.`)
+  const blocks = checklistBlocks(basename(spec.name), checklist)
+  tell(`${renderFigures(writeChecklistFiles(out, { spec, command, checklist, blocks }))} Wrote ${out}.`)
 }

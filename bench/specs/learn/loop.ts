@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { jsonText } from '../../files/index.js'
 import type { MeteredModel } from '../../model/index.js'
 import { writeFiles, type Files } from '../files.js'
+import { iterationPage } from '../report/iteration-page.js'
 import type { Engine } from '../runner.js'
 import { readSpec } from '../../project/index.js'
 import { assessAll, type Assessment, type Subject } from '../subject.js'
@@ -67,6 +68,7 @@ async function iterate(options: LoopOptions, advised: HistoryEntry | undefined):
   writeFiles(folder, {
     [GAP_REPORT]: jsonText(report),
     'improvement_prompts.md': promptsDocument(prompts),
+    'report.html': iterationPage(report, [...readHistory(out), entry], prompts),
     ...(baseline && { 'baseline_diff.json': jsonText(baseline) }),
     ...(await featureChecklist(options)),
   })
