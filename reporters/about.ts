@@ -1,5 +1,11 @@
 import { terms, type Block } from '../bench/document/index.js'
-import { formatMetric, type ArmSummary, type Results, type SuiteSummary, type TrialRecord } from '../bench/experiment/index.js'
+import {
+  formatMetric,
+  type ArmSummary,
+  type Results,
+  type SuiteSummary,
+  type TrialRecord,
+} from '../bench/experiment/index.js'
 import { count, dollars, percent, plain } from '../bench/text/index.js'
 
 /** When the run began, its size and its cost. */
@@ -20,7 +26,9 @@ function describeDates(records: readonly TrialRecord[]): string {
     .map((parts) => parts.replace(/(.*),(.*),(.*),(.*),/, '$1-$2-$3 $4:'))
     .toSorted()
   if (starts.length === 0) return 'Date unavailable'
-  return starts.length === 1 ? `Run on ${starts[0]} UTC` : `${starts.length} runs, from ${starts[0]} to ${starts.at(-1)} UTC`
+  return starts.length === 1
+    ? `Run on ${starts[0]} UTC`
+    : `${starts.length} runs, from ${starts[0]} to ${starts.at(-1)} UTC`
 }
 
 /** A card for each arm: what it is, how often it passes, and what it costs. */
@@ -29,7 +37,11 @@ export function armCards(suite: SuiteSummary): Block {
   const mean = (arm: ArmSummary, metric: string): number | null => arm.metrics[metric]?.mean ?? null
   const spending = [
     { name: 'a trial', metric: 'costUsd', format: dollars },
-    { name: 'tokens a trial', metric: 'tokens', format: (value: number | null) => formatMetric(suite, 'tokens', value) },
+    {
+      name: 'tokens a trial',
+      metric: 'tokens',
+      format: (value: number | null) => formatMetric(suite, 'tokens', value),
+    },
   ]
     .filter(({ metric }) => arms.some(([, arm]) => mean(arm, metric) !== null))
     .slice(0, 1)

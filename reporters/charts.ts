@@ -36,7 +36,9 @@ function sideBySide(plots: Block[]): Block[] {
 /** One plot for each scale, since points, ratios and counts cannot share an axis. */
 function forestBlocks(suite: SuiteSummary, shows: (metric: string) => boolean): Block[] {
   return (['rate', 'ratio', 'count'] as const).flatMap((scale): Block[] => {
-    const rows = suite.comparisons.filter((each) => each.scale === scale && shows(each.metric)).flatMap((each) => forestRow(suite, each))
+    const rows = suite.comparisons
+      .filter((each) => each.scale === scale && shows(each.metric))
+      .flatMap((each) => forestRow(suite, each))
     const chart = { type: 'forest', axis: `${AXES[scale]}, with 95% interval`, log: scale === 'ratio', rows } as const
     return rows.length > 0 ? [{ kind: 'chart', title: `${TITLES[scale]}, against ${suite.armOrder[0]}`, chart }] : []
   })

@@ -161,7 +161,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     const openCoding = async (options = {}) =>
       (await open(await codingReport(), { viewport: { width: 1280, height: 800 }, ...options })).page
 
-    test("the top gives the date, the whole cost and what each arm is", async () => {
+    test('the top gives the date, the whole cost and what each arm is', async () => {
       const page = await openCoding()
       expect(await page.locator('.facts span').allTextContents()).toEqual(
         expect.arrayContaining(['Run on 2026-01-31 09:30 UTC', '24 trials', '$6.00 in all']),
@@ -198,7 +198,11 @@ describe.skipIf(!executablePath)('in Chromium', () => {
 
     test('the search reads requests and reasons, and says when nothing matches', async () => {
       const page = await openCoding()
-      for (const [words, found] of [['KETTLE mend', ['t3']], ['rounding', ['t1']], ['teapot', []]]) {
+      for (const [words, found] of [
+        ['KETTLE mend', ['t3']],
+        ['rounding', ['t1']],
+        ['teapot', []],
+      ]) {
         await page.getByRole('searchbox').fill(words)
         expect(await tasksOf(page)).toEqual(found)
       }
@@ -207,7 +211,11 @@ describe.skipIf(!executablePath)('in Chromium', () => {
 
     test('filters are kept in the address, also while a trial is open', async () => {
       const page = await openCoding()
-      for (const [name, found] of [['Failures (3)', ['t1', 't0', 't2']], ['Arms disagree (2)', ['t1', 't0']], ['asked (1)', ['t0']]]) {
+      for (const [name, found] of [
+        ['Failures (3)', ['t1', 't0', 't2']],
+        ['Arms disagree (2)', ['t1', 't0']],
+        ['asked (1)', ['t0']],
+      ]) {
         await page.getByRole('button', { name }).click()
         expect(await tasksOf(page)).toEqual(found)
       }
@@ -249,7 +257,8 @@ describe.skipIf(!executablePath)('in Chromium', () => {
 
     test('at 390 px nothing is cut off, and a trial shows the arm that was chosen', async () => {
       const page = await openCoding({ viewport: { width: 390, height: 800 } })
-      const openAll = () => page.evaluate(() => document.querySelectorAll('details').forEach((fold) => (fold.open = true)))
+      const openAll = () =>
+        page.evaluate(() => document.querySelectorAll('details').forEach((fold) => (fold.open = true)))
       await openAll()
       await page.locator('figure svg').first().waitFor()
       expect(await page.evaluate(cutOff)).toEqual([])
@@ -290,14 +299,20 @@ describe.skipIf(!executablePath)('in Chromium', () => {
     const cwd = scratchFolder()
     await runCli(['run', '--suite', 'edits', '--mock', '--draw', '1', '--repeats', '1', '--arms', 'udiff'], { cwd })
     const { page } = await open(join(cwd, 'results/report.html'))
-    expect(await page.locator('dfn').allTextContents()).toEqual(expect.arrayContaining(['Raw', 'Strict', 'SEMANTIC-DRIFT']))
+    expect(await page.locator('dfn').allTextContents()).toEqual(
+      expect.arrayContaining(['Raw', 'Strict', 'SEMANTIC-DRIFT']),
+    )
     await page.locator('.grid th a').click()
     expect(await page.locator('.sheet > .title').textContent()).toMatch(/^Instruction/)
     expect(await page.locator('dialog :is(.added, .removed)').count()).toBeGreaterThan(0)
   })
 
   test.each([
-    [['audit', 'BOX-CAP-001', '--mock', '--no-execute'], '.intentbench/audit/mock-report.html', /^MOCK[^]*Direction A: [^]*Drift findings/],
+    [
+      ['audit', 'BOX-CAP-001', '--mock', '--no-execute'],
+      '.intentbench/audit/mock-report.html',
+      /^MOCK[^]*Direction A: [^]*Drift findings/,
+    ],
     [['checklist', 'spec.md', '--out', 'out'], 'out/checklist.html', /^Checklist: spec.md[^]*Reject an empty name/],
   ])("%j writes a page, but never over a file of the user's", async (args, path, text) => {
     const cwd = scratchFolder({ ...CAP_PROJECT, 'spec.md': 'The server MUST reject an empty name.\n' })

@@ -131,7 +131,9 @@ export default class IntentbenchReporter implements Reporter {
   /** Running one trial or one file again, in the UI or in watch mode, must not replace the report of the whole. */
   #repeatsOnlyPart({ partial }: Results): boolean {
     const reported = this.#reported
-    return reported !== undefined && (partial || [...reported].some((file) => !this.#files.has(file) && existsSync(file)))
+    return (
+      reported !== undefined && (partial || [...reported].some((file) => !this.#files.has(file) && existsSync(file)))
+    )
   }
 
   /** Makes the staged run the folder's current one, unless a user's file, or an unfinished run of the command line, is in the way. */

@@ -12,12 +12,16 @@ export const PAGE_SIGNATURE = /^<!doctype html>[^]{0,200}<meta name="generator" 
 /** The page for the same blocks as a Markdown file. A heading that opens them is its title. */
 export function pageOf(blocks: readonly Block[], stamps: string[] = []): string {
   const [first, ...rest] = blocks
-  const titled = first?.kind === 'heading' ? { title: first.text, blocks: rest } : { title: 'intentbench', blocks: [...blocks] }
+  const titled =
+    first?.kind === 'heading' ? { title: first.text, blocks: rest } : { title: 'intentbench', blocks: [...blocks] }
   return renderHtml({ ...titled, stamps, opening: [] })
 }
 
 /** One file that loads nothing. The opening is in its markup, and its script draws the rest from data. */
-export function renderHtml({ title, stamps, facts = [], opening, blocks }: Document, grids: readonly TrialGrid[] = []): string {
+export function renderHtml(
+  { title, stamps, facts = [], opening, blocks }: Document,
+  grids: readonly TrialGrid[] = [],
+): string {
   const script = readFileSync(packagePath('dist', 'bench', 'document', 'page.bundle.js'), 'utf8')
   const policy = `default-src 'none'; style-src 'unsafe-inline'; img-src data:; script-src 'sha256-${createHash('sha256').update(script).digest('base64')}'`
   return `<!doctype html>

@@ -31,7 +31,9 @@ function inReadingOrder({ tasks }: SuiteSummary): string[] {
 
 export function trialGrid(input: GridInput): TrialGrid {
   const { suite, name, records, instrument, plans } = input
-  const planned = new Map(plans.flatMap((plan) => (plan.suite === name ? plan.tasks : [])).map(({ id, text }) => [id, text]))
+  const planned = new Map(
+    plans.flatMap((plan) => (plan.suite === name ? plan.tasks : [])).map(({ id, text }) => [id, text]),
+  )
   const byTask = groupBy(records, ({ task }) => task)
   const tasks: GridTask[] = []
   let { room } = input
@@ -58,9 +60,21 @@ export function trialGrid(input: GridInput): TrialGrid {
     // Repeat by repeat, so that every arm loses the same repeats when the room ends.
     for (const record of own.toSorted((a, b) => a.repeat - b.repeat)) {
       const { repeat, status, miss, arm } = record
-      row.arms[suite.armOrder.indexOf(arm)]?.push({ repeat, status, miss, blocks: ifRoom(() => trialBlocks(record, input)) })
+      row.arms[suite.armOrder.indexOf(arm)]?.push({
+        repeat,
+        status,
+        miss,
+        blocks: ifRoom(() => trialBlocks(record, input)),
+      })
     }
     tasks.push(row)
   }
-  return { section: input.id, suite: name, arms: suite.armOrder, misses: missWords, tasks, tasksLeftOut: suite.tasks.length - tasks.length }
+  return {
+    section: input.id,
+    suite: name,
+    arms: suite.armOrder,
+    misses: missWords,
+    tasks,
+    tasksLeftOut: suite.tasks.length - tasks.length,
+  }
 }

@@ -33,20 +33,34 @@ export interface TrialContext {
 export function trialBlocks(record: TrialRecord, { suite, plans, instrument, find }: TrialContext): Block[] {
   const { reason, miss, metrics, detail, conversation, attachments = [] } = record
   const own = instrument.trial?.(record)
-  const figures = Object.entries(metrics).map(([name, value]) => [metricLabel(suite, name), formatMetric(suite, name, value)])
+  const figures = Object.entries(metrics).map(([name, value]) => [
+    metricLabel(suite, name),
+    formatMetric(suite, name, value),
+  ])
   const { costUsd = null, tokens = null } = metrics
-  const spent = [costUsd !== null && dollars(costUsd), tokens !== null && `${formatMetric(suite, 'tokens', tokens)} tokens`]
+  const spent = [
+    costUsd !== null && dollars(costUsd),
+    tokens !== null && `${formatMetric(suite, 'tokens', tokens)} tokens`,
+  ]
   const why = [miss && `It ${missWords[miss]}.`, reason].filter(Boolean).join('\n')
   const command = commandFor(record, plans)
   const blocks: (Block | false)[] = [
     why !== '' && { kind: 'text', title: 'Why', text: why },
-    spent.some(Boolean) && { kind: 'text', title: record.mock ? 'Cost (MOCK)' : 'Cost', text: spent.filter(Boolean).join(', ') },
+    spent.some(Boolean) && {
+      kind: 'text',
+      title: record.mock ? 'Cost (MOCK)' : 'Cost',
+      text: spent.filter(Boolean).join(', '),
+    },
     ...(own ?? [
       detail !== undefined && ({ kind: 'code', title: 'Detail', text: clip(JSON.stringify(detail, null, 2)) } as const),
     ]),
     ...attachments.toSorted(diffsFirst).map((path) => attachmentBlock(path, find(record, path))),
     conversation !== undefined && transcriptBlock(conversation, 'results.raw.json'),
-    figures.length > 0 && { kind: 'fold', title: 'Metrics', blocks: [{ kind: 'table', header: ['Metric', 'Value'], rows: figures }] },
+    figures.length > 0 && {
+      kind: 'fold',
+      title: 'Metrics',
+      blocks: [{ kind: 'table', header: ['Metric', 'Value'], rows: figures }],
+    },
     command !== undefined && { kind: 'fold', title: 'Run this trial again', blocks: [{ kind: 'code', text: command }] },
   ]
   return blocks.filter((block) => block !== false)

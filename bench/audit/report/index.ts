@@ -72,7 +72,10 @@ function findingBlocks({ expected, actual, action, suspect, findings, execution 
     suspect && 'suspect: B may have seen the wording',
   ]
   return [
-    ...textBlock('Class', [verdict.filter(Boolean).join(' · '), meaning && `It means that ${meaning}`].filter(Boolean).join('\n')),
+    ...textBlock(
+      'Class',
+      [verdict.filter(Boolean).join(' · '), meaning && `It means that ${meaning}`].filter(Boolean).join('\n'),
+    ),
     ...findings.toSorted(worstFirst).flatMap((finding) => textBlock(titleOf(finding), finding.summary)),
     ...textBlock(
       'Execution',

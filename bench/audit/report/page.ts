@@ -31,7 +31,11 @@ export class AuditPage {
   /** Returns the page's path in the project. */
   save(audits: readonly Audit[]): string {
     const blocks = mapStrings(this.#blocks(audits.toSorted((a, b) => rankOf(a) - rankOf(b))), secretRedactor())
-    saveFile(this.#root, this.#file, pageOf(blocks, this.#mock ? ['MOCK: these classes say nothing about the code'] : []))
+    saveFile(
+      this.#root,
+      this.#file,
+      pageOf(blocks, this.#mock ? ['MOCK: these classes say nothing about the code'] : []),
+    )
     return this.#file
   }
 
@@ -42,12 +46,16 @@ export class AuditPage {
       .map(({ id, severity, lines, summary }) => [id, severity, describePlace(lines), summary])
     const records = audits.flatMap((audit): Block[] => {
       const blocks = this.#records.get(audit.id)
-      return blocks ? [{ kind: 'fold', title: `${audit.id}: ${classLabel(audit)}`, open: audits.length === 1, blocks }] : []
+      return blocks
+        ? [{ kind: 'fold', title: `${audit.id}: ${classLabel(audit)}`, open: audits.length === 1, blocks }]
+        : []
     })
     return [
       heading(`Audit of ${count(audits.length, 'requirement')}`, 1),
       paragraph(describeCounts(audits)),
-      ...(findings.length > 0 ? [heading('Open findings, worst first'), table(['Requirement', 'Severity', 'Place', 'Finding'], findings)] : []),
+      ...(findings.length > 0
+        ? [heading('Open findings, worst first'), table(['Requirement', 'Severity', 'Place', 'Finding'], findings)]
+        : []),
       heading('Requirements, worst first'),
       table(
         ['Requirement', 'Class', 'What to do'],

@@ -55,7 +55,9 @@ function renderBlock(block: Block, around: Surroundings): HTMLElement {
       return element(
         'div',
         { class: 'terms' },
-        Object.entries(block.terms).map(([term, meaning]) => element('p', {}, [element('dfn', {}, [term]), `: ${meaning}`])),
+        Object.entries(block.terms).map(([term, meaning]) =>
+          element('p', {}, [element('dfn', {}, [term]), `: ${meaning}`]),
+        ),
       )
     case 'chart':
       return chartFigure(block.chart, block.title)
@@ -128,7 +130,9 @@ const NARROW_COLUMNS = 3
 function table({ header, rows, tasks, cards }: Extract<Block, { kind: 'table' }>, { grid }: Surroundings): HTMLElement {
   const cell = (text: string, column: number): HTMLElement =>
     element('td', { 'data-label': header[column] ?? '' }, [
-      grid && tasks && column === 0 ? element('a', { href: trialFragment({ suite: grid.suite, task: text }) }, [text]) : text,
+      grid && tasks && column === 0
+        ? element('a', { href: trialFragment({ suite: grid.suite, task: text }) }, [text])
+        : text,
     ])
   const body = element(
     'tbody',

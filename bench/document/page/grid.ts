@@ -30,7 +30,9 @@ export function taskGrid(grid: TrialGrid): HTMLElement[] {
   search.addEventListener('input', () => changeView({ [keys.search]: search.value }))
   const choices = filters.flatMap(({ key, label, keeps }) => {
     const { length } = grid.tasks.filter(keeps)
-    const choice = button(`${label} (${length})`, () => changeView({ [keys.filter]: key }), { title: grid.misses[key] ?? '' })
+    const choice = button(`${label} (${length})`, () => changeView({ [keys.filter]: key }), {
+      title: grid.misses[key] ?? '',
+    })
     return length > 0 ? [{ key, choice }] : []
   })
   let shown: { words: string; filter: Filter; tasks: GridTask[] } | undefined
@@ -66,7 +68,12 @@ export function taskGrid(grid: TrialGrid): HTMLElement[] {
   ]
 }
 
-function describeShown({ arms, tasks, tasksLeftOut, misses }: TrialGrid, found: number, words: string, filter: Filter): string {
+function describeShown(
+  { arms, tasks, tasksLeftOut, misses }: TrialGrid,
+  found: number,
+  words: string,
+  filter: Filter,
+): string {
   const leftOut = tasksLeftOut > 0 ? ` ${tasksLeftOut} more tasks are only in results.json.` : ''
   if (found === 0) {
     const wanted = [words && `"${words}"`, filter !== ALL && `the filter "${filter.label}"`].filter(Boolean)
@@ -80,14 +87,17 @@ function describeShown({ arms, tasks, tasksLeftOut, misses }: TrialGrid, found: 
 function row(task: GridTask, { suite, arms }: TrialGrid, { picks }: Filter): HTMLElement {
   const rounds = roundsOf(task)
   const address = (round: Round, arm: number): string =>
-    trialFragment({ suite, task: task.id, arm: arms[arm], repeat: round.repeat }) + (round.copy > 0 ? `&copy=${round.copy}` : '')
+    trialFragment({ suite, task: task.id, arm: arms[arm], repeat: round.repeat }) +
+    (round.copy > 0 ? `&copy=${round.copy}` : '')
   const pickedIn = ({ trials }: Round): number => trials.findIndex((trial) => trial && picks?.(trial))
   const picked = mostTelling(rounds.filter((round) => pickedIn(round) >= 0))
   const { id, request = '' } = task
   const name = element('th', { scope: 'row' }, [
     element('a', { href: picked ? address(picked, pickedIn(picked)) : trialFragment({ suite, task: id }) }, [id]),
     request !== '' &&
-      element('span', { class: 'request' }, [request.length > REQUEST_SHOWN ? `${request.slice(0, REQUEST_SHOWN)}…` : request]),
+      element('span', { class: 'request' }, [
+        request.length > REQUEST_SHOWN ? `${request.slice(0, REQUEST_SHOWN)}…` : request,
+      ]),
   ])
   const cells = task.arms.map((trials, arm) => {
     const marks = rounds.slice(0, MOST_MARKS).map((round) => {
@@ -102,7 +112,11 @@ function row(task: GridTask, { suite, arms }: TrialGrid, { picks }: Filter): HTM
     const { passed, measured } = tally(trials)
     const sum = measured > 0 ? `${passed}/${measured}` : (trials[0]?.status ?? 'not run')
     return element('td', { 'data-label': arms[arm] ?? '' }, [
-      element('span', {}, [...marks, rounds.length > MOST_MARKS && '…', element('span', { class: 'soft' }, [` ${sum}`])]),
+      element('span', {}, [
+        ...marks,
+        rounds.length > MOST_MARKS && '…',
+        element('span', { class: 'soft' }, [` ${sum}`]),
+      ]),
     ])
   })
   return element('tr', {}, [name, ...cells])

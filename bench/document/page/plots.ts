@@ -45,7 +45,10 @@ function fitted(options: PlotOptions): HTMLElement {
 
 function legend(names: readonly string[]): HTMLElement {
   const entry = (name: string, index: number): HTMLElement =>
-    element('span', {}, [element('span', { class: 'key', style: `background: ${colourOf(index)}` }, [String(index + 1)]), name])
+    element('span', {}, [
+      element('span', { class: 'key', style: `background: ${colourOf(index)}` }, [String(index + 1)]),
+      name,
+    ])
   return element('div', { class: 'controls legend' }, names.map(entry))
 }
 

@@ -64,19 +64,26 @@ function drawTask(dialog: HTMLDialogElement, task: GridTask, { grid, label, draw
     rounds.length > 1 && element('div', { class: 'controls repeats' }, ['Repeat', ...repeats]),
     element('div', { class: 'sides arms' }, headings),
   ])
-  const sheet = element('div', { class: 'sheet', style: `--arms: ${grid.arms.length}` }, [top, ...draw(task.intro ?? []), controls, rows])
+  const sheet = element('div', { class: 'sheet', style: `--arms: ${grid.arms.length}` }, [
+    top,
+    ...draw(task.intro ?? []),
+    controls,
+    rows,
+  ])
   dialog.replaceChildren(sheet)
   new ResizeObserver(() => (controls.style.top = `${top.offsetHeight}px`)).observe(top)
   let drawn: Round | undefined
   return () => {
     const chosen = view()
     const round =
-      rounds.find(({ repeat, copy }) => String(repeat) === chosen.get('repeat') && copy === Number(chosen.get('copy'))) ??
-      mostTelling(rounds)
+      rounds.find(
+        ({ repeat, copy }) => String(repeat) === chosen.get('repeat') && copy === Number(chosen.get('copy')),
+      ) ?? mostTelling(rounds)
     if (round !== drawn) {
       const trials = (drawn = round)?.trials ?? []
       rows.replaceChildren(...sideBySide(trials, draw))
-      for (const [index, choice] of repeats.entries()) choice.setAttribute('aria-pressed', String(rounds[index] === round))
+      for (const [index, choice] of repeats.entries())
+        choice.setAttribute('aria-pressed', String(rounds[index] === round))
     }
     const named = grid.arms.indexOf(chosen.get('arm') ?? '')
     const arm = named >= 0 ? named : Math.max(0, round?.trials.findIndex((trial) => trial?.status !== 'passed') ?? 0)
@@ -85,7 +92,8 @@ function drawTask(dialog: HTMLDialogElement, task: GridTask, { grid, label, draw
       heading.setAttribute('aria-current', String(index === arm))
     }
     // A phone has room for one arm.
-    for (const row of rows.children) [...row.children].forEach((cell, index) => cell.classList.toggle('chosen', index === arm))
+    for (const row of rows.children)
+      [...row.children].forEach((cell, index) => cell.classList.toggle('chosen', index === arm))
   }
 }
 

@@ -94,7 +94,10 @@ export const report: InstrumentReport = {
       ? [{ kind: 'code', title: 'The first block that was not strict', text: detail.rawBlock }]
       : []
     return [
-      ...textBlock('Error class', detail.errorClass ? `${detail.errorClass}: ${CLASS_MEANINGS[detail.errorClass]}` : undefined),
+      ...textBlock(
+        'Error class',
+        detail.errorClass ? `${detail.errorClass}: ${CLASS_MEANINGS[detail.errorClass]}` : undefined,
+      ),
       { kind: 'table', title: 'Replies', header: ['Turn', 'Outcome', 'Repairs or refusal'], rows },
       ...block,
     ]

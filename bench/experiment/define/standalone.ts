@@ -13,7 +13,7 @@ import type { RunData } from '../store/journal.js'
 import { takeTurn } from '../store/turn.js'
 import { registerTrials } from '../trial/register.js'
 import { Session } from '../trial/session.js'
-import { assertGate, showRecord, trialTest } from '../trial/trial-test.js'
+import { assertGate, nameInUi, showRecord, trialTest, verdictLines } from '../trial/trial-test.js'
 import type { Settings } from './settings.js'
 import type { Suite } from './suite.js'
 
@@ -39,11 +39,17 @@ export function registerStandalone(suite: Suite, settings: Settings): void {
     judgeRun(summarize({ plans, records: [...records.values()] }), plans, settings).gates
   let results: GateResult[] | undefined
 
-  describe(suite.name, { shuffle: false }, () => {
+  describe(nameInUi(suite.name, ui && settings.mock ? 'MOCK' : ''), { shuffle: false }, () => {
     const session = sessionOfSuite(settings)
     beforeAll(() => plans.forEach((plan) => session().writePlan(plan)))
     for (const record of kept) trialTest(record, (context) => showRecord(record, context, { ui, folder: out }))
     registerTrials(suite, groups, session, (record) => records.set(cellKey(record), record))
+    if (ui) {
+      test('verdict', { concurrent: false, retry: 0 }, async ({ annotate }) => {
+        const summary = summarize({ plans, records: [...records.values()] }).suites[suite.name]
+        for (const line of summary ? verdictLines(summary) : []) await annotate(line, 'verdict')
+      })
+    }
     for (const [index, { name }] of gates().entries()) {
       test(`gate: ${name}`, { concurrent: false, retry: 0 }, () => {
         const result = (results ??= gates())[index]

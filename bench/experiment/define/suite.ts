@@ -10,6 +10,7 @@ import { conditionsFor } from './conditions.js'
 import { plainValuesSchema, type Cell, type PlainValues, type TrialRecord } from '../record.js'
 import { gatesSchema, type Settings } from './settings.js'
 import { codeStamp } from './versions.js'
+import { taskText } from '../store/transcript.js'
 import { runTrial, type TrialHost } from '../trial/run.js'
 
 const DEFAULT_TIMEOUT_SECONDS = 600
@@ -98,6 +99,7 @@ export function defineSuite<T extends Task, Output, Context>(
       const repeats = experiment.deterministic
         ? 1
         : (settings.repeats ?? settings.earlierRepeats?.[name] ?? experiment.repeats ?? 1)
+      const clean = secretRedactor()
       const plan: Plan = {
         run: settings.run,
         suite: name,
@@ -109,6 +111,7 @@ export function defineSuite<T extends Task, Output, Context>(
             hash: hashOf(task),
             group: experiment.group?.(task),
             skip: experiment.skip?.(task) || undefined,
+            text: experiment.instrument === undefined ? taskText(task, clean) : undefined,
           })),
         arms: planned.map((arm) => ({
           name: arm,

@@ -36,6 +36,8 @@ export const planSchema = z.object({
       hash: z.string().optional(),
       group: z.string().optional(),
       skip: z.string().optional(),
+      /** The start of the task as text, for the page. A bundled instrument's records describe their own. */
+      text: z.string().optional(),
     }),
   ),
   /** The first is the baseline. */

@@ -19,9 +19,13 @@ export const TRAJECTORY_FILE = 'trajectory.json'
 /** The steps of an attachment that is an ATIF trajectory or a conversation; undefined for any other. */
 export function readTranscript(path: string, text: string): Step[] | undefined {
   try {
-    if (basename(path) === CONVERSATION_FILE) return z.object({ steps: conversationSchema }).parse(JSON.parse(text)).steps
+    if (basename(path) === CONVERSATION_FILE)
+      return z.object({ steps: conversationSchema }).parse(JSON.parse(text)).steps
     if (basename(path) !== TRAJECTORY_FILE) return undefined
-    return z.object({ steps: z.array(trajectoryStepSchema) }).parse(JSON.parse(text)).steps.flatMap(stepsOf)
+    return z
+      .object({ steps: z.array(trajectoryStepSchema) })
+      .parse(JSON.parse(text))
+      .steps.flatMap(stepsOf)
   } catch {
     return undefined
   }
@@ -34,7 +38,11 @@ function stepsOf(step: z.infer<typeof trajectoryStepSchema>): Step[] {
   return [
     ...(message === '' && calls.length > 0 ? [] : [said]),
     ...calls.map((call) => callStep(`${id}. ${speaker}`, call.function_name, call.arguments)),
-    ...(observation?.results ?? []).map(({ content }): Step => ({ title: `${id}. result`, kind: 'result', text: content })),
+    ...(observation?.results ?? []).map(({ content }): Step => ({
+      title: `${id}. result`,
+      kind: 'result',
+      text: content,
+    })),
   ]
 }
 

@@ -11,7 +11,10 @@ test('a conversation that goes on shows each message once, and a failed call sho
   await log.note({ messages }, reply('1'))
   messages.push({ role: 'assistant', content: '1' }, { role: 'user', content: 'Two?' })
   await log.note({ messages }, reply('2'))
-  const judged = log.note({ messages: [{ role: 'user', content: 'Right?' }], purpose: 'judge' }, Promise.reject(new Error('down')))
+  const judged = log.note(
+    { messages: [{ role: 'user', content: 'Right?' }], purpose: 'judge' },
+    Promise.reject(new Error('down')),
+  )
   await expect(judged).rejects.toThrow('down')
   expect(log.keep(new Map()).map(({ title, text }) => `${title} ${text}`)).toEqual([
     'user One?',

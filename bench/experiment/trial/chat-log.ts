@@ -29,7 +29,8 @@ export class ChatLog {
 
   /** Gives a short conversation, and attaches a long one. A trial that has its own needs neither. */
   keep(attachments: Map<string, string>): Step[] | undefined {
-    if (this.#calls.length === 0 || attachments.has(TRAJECTORY_FILE) || attachments.has(CONVERSATION_FILE)) return undefined
+    if (this.#calls.length === 0 || attachments.has(TRAJECTORY_FILE) || attachments.has(CONVERSATION_FILE))
+      return undefined
     const steps = this.#calls
       .flatMap((call, index) => stepsOf(call, this.#calls[index - 1]))
       .map((step) => ({ ...step, text: clipText(step.text, LONGEST_STEP) }))
@@ -44,7 +45,11 @@ function stepsOf({ messages, purpose, reply }: Call, before: Call | undefined): 
   const sent = messages.slice(shownAlready(messages, before)).map((message): Step => {
     const { role, content } = message
     const kind = role === 'assistant' ? 'reply' : role === 'tool' ? 'result' : 'prompt'
-    return { title: party + role, kind, text: typeof content === 'string' ? content : JSON.stringify(content ?? message) }
+    return {
+      title: party + role,
+      kind,
+      text: typeof content === 'string' ? content : JSON.stringify(content ?? message),
+    }
   })
   const { text = '(no reply)', refusal, toolCalls = [] } = reply ?? {}
   const said: Step = { title: `${party}model`, kind: 'reply', text: refusal ?? text }

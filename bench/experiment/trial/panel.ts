@@ -13,7 +13,10 @@ const LONGEST_STEP = 2000
 const LONG_LINE = /(?=.{91})(?:.{1,90}(?: |$)|.{90})/gm
 
 /** A trial's diff, check output and conversation as plain texts, by the names that the vitest UI shows beside them. */
-export function panelTexts({ attachments = [], conversation }: TrialRecord, folder: string | undefined): Record<string, string> {
+export function panelTexts(
+  { attachments = [], conversation }: TrialRecord,
+  folder: string | undefined,
+): Record<string, string> {
   const entries = attachments.flatMap((path) => {
     const file = folder === undefined ? undefined : findAttachment(folder, path)
     return file === undefined ? [] : [entryOf(path, file)]
@@ -37,7 +40,10 @@ function entryOf(path: string, file: string): [string, string] {
 
 function transcriptText(steps: readonly Step[]): string {
   return steps
-    .map(({ title, text }) => `── ${title}\n${cut(text.trimEnd(), LONGEST_STEP, "the trial's folder").replace(LONG_LINE, '$&\n')}`)
+    .map(
+      ({ title, text }) =>
+        `── ${title}\n${cut(text.trimEnd(), LONGEST_STEP, "the trial's folder").replace(LONG_LINE, '$&\n')}`,
+    )
     .join('\n\n')
 }
 

@@ -243,8 +243,9 @@ class RunningTrial<T extends Task, Output, Context> {
   }
 
   #record(outcome: TrialStatus): TrialRecord {
+    const conversation = this.#log.keep(this.#notes.attachments)
     const attachments = this.#host.attach(this.#setup.cell, this.#notes.attachments)
-    return { ...this.#plainRecord(outcome), attachments, detail: this.#notes.detail }
+    return { ...this.#plainRecord(outcome), conversation, attachments, detail: this.#notes.detail }
   }
 
   #plainRecord(outcome: TrialStatus): TrialRecord {

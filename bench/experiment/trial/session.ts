@@ -179,8 +179,9 @@ export class Session implements TrialHost {
   }
 }
 
-function withoutSecrets(record: TrialRecord): TrialRecord {
+function withoutSecrets(made: TrialRecord): TrialRecord {
   const clean = secretRedactor()
+  const record = { ...made, conversation: made.conversation && mapStrings(made.conversation, clean) }
   const reason = record.reason && clean(record.reason).slice(0, LONGEST_REASON)
   const settings = record.settings && mapStrings(record.settings, clean)
   try {

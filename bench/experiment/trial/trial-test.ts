@@ -58,7 +58,11 @@ export function withoutStack(message: string): Error {
   return Object.assign(new Error(message), { stack: message })
 }
 
-async function annotateForUi(record: TrialRecord, { annotate, task }: TestContext, folder: string | undefined): Promise<void> {
+async function annotateForUi(
+  record: TrialRecord,
+  { annotate, task }: TestContext,
+  folder: string | undefined,
+): Promise<void> {
   const metrics = Object.entries(record.metrics).map(
     ([name, value]) => `${name}: ${value === null ? 'unavailable' : +value.toPrecision(6)}`,
   )
@@ -76,7 +80,9 @@ export function nameInUi(name: string, label: string): string {
 export function verdictLines(suite: SuiteSummary): string[] {
   const rates = suite.armOrder.map((arm) => `${arm} passes ${percent(suite.arms[arm]?.passRate ?? null)}`)
   const pairs = suite.comparisons
-    .filter(({ metric, estimate }) => metric === 'passed' || (['costUsd', 'tokens'].includes(metric) && estimate !== null))
+    .filter(
+      ({ metric, estimate }) => metric === 'passed' || (['costUsd', 'tokens'].includes(metric) && estimate !== null),
+    )
     .map((pair) => {
       const figures = `${formatEstimate(pair)}, 95% interval ${formatInterval(pair)}`
       const verdict = [formatVerdict(pair), pair.reason].filter(Boolean).join(', because ')

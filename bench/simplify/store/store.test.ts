@@ -6,7 +6,15 @@ import { scratchFolder, writeFiles } from '../../testing/scratch.js'
 import { ArtifactFolder } from './store.js'
 import { verifyFolder } from './verify.js'
 
-const FILES = ['evaluations.json', 'raw/output.log', 'report.json', 'summary.md', 'manifest.json', 'artifacts.json']
+const FILES = [
+  'evaluations.json',
+  'raw/output.log',
+  'report.json',
+  'summary.md',
+  'summary.html',
+  'manifest.json',
+  'artifacts.json',
+]
 
 function started() {
   const folder = scratchFolder()

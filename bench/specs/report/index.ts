@@ -45,7 +45,10 @@ export const report: InstrumentReport = {
         kind: 'columns',
         columns: [
           [curve],
-          [{ kind: 'table', title: 'Open gaps', header: ['Type', ...byArm.map(([arm]) => arm)], rows: counts }, terms(GAP_MEANINGS)],
+          [
+            { kind: 'table', title: 'Open gaps', header: ['Type', ...byArm.map(([arm]) => arm)], rows: counts },
+            terms(GAP_MEANINGS),
+          ],
         ],
       },
       ...(gaps.length > 0

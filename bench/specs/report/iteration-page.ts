@@ -19,10 +19,16 @@ export function iterationPage(report: GapReport, history: readonly HistoryEntry[
   const { iteration_id: id, counts, gaps } = report
   const scores = history.slice(-1).map(({ corpus_score, mean_complete_pct, specs_met, specs_total }) => {
     const met = `${specs_met} of ${count(specs_total, report.criteria ? 'feature' : 'spec')} met`
-    return paragraph(`Score ${corpus_score}, ${percent(mean_complete_pct, 1)} complete, ${met}, ${count(gaps.length, 'gap')}.`)
+    return paragraph(
+      `Score ${corpus_score}, ${percent(mean_complete_pct, 1)} complete, ${met}, ${count(gaps.length, 'gap')}.`,
+    )
   })
   const points = history.map(({ corpus_score: y }, index) => ({ series: 'score', x: index + 1, y }))
-  const curve: Block = { kind: 'chart', title: 'Learning curve', chart: { type: 'line', x: 'iteration', y: 'corpus score', points } }
+  const curve: Block = {
+    kind: 'chart',
+    title: 'Learning curve',
+    chart: { type: 'line', x: 'iteration', y: 'corpus score', points },
+  }
   const rows = gaps.slice(0, MOST_ROWS).map(({ spec, type, evidence }) => [spec, type, evidence])
   const ofGaps: Block[] = [
     heading('Improvement prompts'),
@@ -38,7 +44,16 @@ export function iterationPage(report: GapReport, history: readonly HistoryEntry[
   return pageOf([
     heading(`Learning: ${id}`, 1),
     ...scores,
-    { kind: 'columns', columns: [[curve], [{ kind: 'table', title: 'Open gaps', header: ['Type', 'Gaps'], rows: Object.entries(counts) }, terms(GAP_MEANINGS)]] },
+    {
+      kind: 'columns',
+      columns: [
+        [curve],
+        [
+          { kind: 'table', title: 'Open gaps', header: ['Type', 'Gaps'], rows: Object.entries(counts) },
+          terms(GAP_MEANINGS),
+        ],
+      ],
+    },
     ...(gaps.length > 0 ? ofGaps : [paragraph('The evaluator found no gap.')]),
   ])
 }
