@@ -1,12 +1,8 @@
 import { terms, type Block } from '../bench/document/index.js'
-import {
-  formatMetric,
-  type ArmSummary,
-  type Results,
-  type SuiteSummary,
-  type TrialRecord,
-} from '../bench/experiment/index.js'
+import { formatMetric, type Results, type SuiteSummary, type TrialRecord } from '../bench/experiment/index.js'
 import { count, dollars, percent, plain } from '../bench/text/index.js'
+
+type ArmSummary = SuiteSummary['arms'][string]
 
 /** When the run began, its size and its cost. */
 export function runFacts({ bill }: Results, records: readonly TrialRecord[], label: string): string[] {

@@ -313,7 +313,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
       '.intentbench/audit/mock-report.html',
       /^MOCK[^]*Direction A: [^]*Drift findings/,
     ],
-    [['checklist', 'spec.md', '--out', 'out'], 'out/checklist.html', /^Checklist: spec.md[^]*Reject an empty name/],
+    [['checklist', 'spec.md', '--out', 'out'], 'out/checklist.html', /^Checklist: spec.md[^]*reject an empty name/],
   ])("%j writes a page, but never over a file of the user's", async (args, path, text) => {
     const cwd = scratchFolder({ ...CAP_PROJECT, 'spec.md': 'The server MUST reject an empty name.\n' })
     expect(await runCli(args, { cwd })).toMatchObject({ exitCode: 0 })

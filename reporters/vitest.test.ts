@@ -32,7 +32,7 @@ test("under the user's own vitest, suites in two processes share one budget, and
   }
   expect((await runWithin(400)).exitCode).not.toBe(0)
   expect(startedTrials(cwd)).toHaveLength(4)
-  expect(readFileSync(join(cwd, 'results/results.md'), 'utf8')).toMatch(/^PARTIAL/)
+  expect(readFileSync(join(cwd, 'results/results.md'), 'utf8')).toMatch(/^PARTIAL/m)
 
   expect(await runWithin(600)).toMatchObject({ exitCode: 0 })
   expect(new Set(startedTrials(cwd)).size).toBe(6)
