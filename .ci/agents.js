@@ -1,66 +1,23 @@
-// Has real agent programs solve a task through the gateway, against a loopback stub, and compares the bills.
+// Has real agent programs solve a task through the gateway, against a loopback stub, with a set-up and without it.
 // Usage: node .ci/agents.js [PROGRAM…], after a build and with the programs on PATH. .ci/agents installs them.
 import { deepEqual } from 'node:assert/strict'
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { execa } from 'execa'
 import { createJiti } from 'jiti'
+import { ANSWER, CASES, FILES, MARKS, mayAsk, model, OWN_MARKS, SERVER_SAYS } from './agents-cases.js'
 
 const root = resolve(import.meta.dirname, '..')
 const { startProvider, STUB_KEY } = await createJiti(root).import(join(root, 'bench/testing/stub-provider.ts'))
 
-const BROKEN = 'exports.sum = (a, b) => a - b'
-const FIXED = 'exports.sum = (a, b) => a + b'
-const FIX = `echo '${FIXED}' > sum.js; env > seen.txt`
-const EDIT = `sum.js\n\`\`\`js\n<<<<<<< SEARCH\n${BROKEN}\n=======\n${FIXED}\n>>>>>>> REPLACE\n\`\`\`\n`
-
-/** Each program's shell tool, with its arguments. */
-const SHELLS = {
-  exec_command: { cmd: FIX },
-  shell_command: { command: FIX },
-  Bash: { command: FIX },
-  bash: { command: FIX, description: 'Fix the sum' },
-  run_shell_command: { command: FIX },
-}
-
-const CASES = [
-  { agent: 'codex', model: 'gpt-5', protocol: 'responses' },
-  { agent: 'claude', model: 'claude-sonnet-4-5', protocol: 'anthropic-messages' },
-  { agent: 'gemini', model: 'gemini-2.5-pro', protocol: 'gemini' },
-  { agent: 'opencode', model: 'gpt-4o', protocol: 'chat-completions' },
-  { agent: 'aider', model: 'gpt-4o', protocol: 'chat-completions' },
-  { agent: 'opencode', model: 'anthropic/claude-sonnet-4-5', protocol: 'anthropic-messages' },
-  { agent: 'aider', model: 'gemini/gemini-2.5-pro', protocol: 'gemini' },
-]
-
-const TASK = {
-  id: 'sum',
-  fixture: 'sum',
-  messy_request: 'The totals of sum.js are off.',
-  oracle: { allow_any_change: true, checks: ["grep -q 'a + b' sum.js"] },
-}
-
-/** Runs the fix once, in the program's own shell tool. aider has none, and takes an edit. */
-function model({ tools, messages }) {
-  const shell = tools.find(({ name }) => name in SHELLS)
-  if (!shell) return { text: messages.some(({ text }) => text.includes('SEARCH/REPLACE')) ? EDIT : 'Fix the sum' }
-  if (messages.some(({ role }) => role === 'tool')) return { text: 'Fixed.' }
-  return { toolCalls: [{ name: shell.name, arguments: SHELLS[shell.name] }] }
-}
-
 /** Runs the arms as a user would, and returns the records. */
 async function run(folder, provider, arms) {
-  const files = {
-    'bench/tasks/sum.yaml': JSON.stringify(TASK),
-    'bench/fixtures/sum/sum.js': `${BROKEN}\n`,
-    'home/.keep': '',
-  }
-  for (const [path, text] of Object.entries(files)) {
+  for (const [path, text] of Object.entries(FILES)) {
     mkdirSync(dirname(join(folder, path)), { recursive: true })
     writeFileSync(join(folder, path), text)
   }
-  const flags = ['--suite', 'intent', '--tasks', 'bench', '--out', 'out', '--budget-usd', '1', '--timeout', '240']
+  const flags = ['--suite', 'intent', '--tasks', 'bench', '--out', 'out', '--budget-usd', '1', '--timeout', '240', '--concurrency', '2']
   const { all } = await execa(
     process.execPath,
     [join(root, 'bin/intentbench.js'), 'run', ...flags, ...arms.flatMap((arm) => ['--arm', arm])],
@@ -72,49 +29,69 @@ async function run(folder, provider, arms) {
       all: true,
     },
   )
-  try {
-    return JSON.parse(readFileSync(join(folder, 'out/results.raw.json'), 'utf8')).records
-  } catch {
-    throw new Error(all)
-  }
+  const results = join(folder, 'out/results.raw.json')
+  const records = existsSync(results) ? JSON.parse(readFileSync(results, 'utf8')).records : []
+  if (records.length < arms.length || records.some(({ status }) => status !== 'passed'))
+    throw new Error([all, ...records.map(({ reason }) => reason)].join('\n'))
+  return records
 }
 
-async function check({ agent, model: name, protocol }, folder, provider) {
-  const [record] = await run(folder, provider, [`X:agent=${agent},model=${name}`])
+async function check({ agent, model: name, protocol, effort }, folder, provider) {
+  const hasTools = agent !== 'aider'
+  const plain = `agent=${agent},model=${name}`
+  const keys = [
+    `instructions=AGENTS.md,ask=user,env=SAYS=${SERVER_SAYS}`,
+    hasTools && 'skills=skills,mcp=mcp/servers.json',
+    effort && `effort=${effort}`,
+  ]
+  const records = await run(folder, provider, [`plain:${plain}`, `set:${[plain, ...keys].filter(Boolean).join(',')}`])
+  const { detail, metrics } = records.find(({ arm }) => arm === 'set')
+  const total = (metric) => records.reduce((sum, record) => sum + record.metrics[metric], 0)
   const attached = (file) =>
-    readFileSync(
-      join(
-        folder,
-        'out',
-        record.attachments.find((path) => path.endsWith(file)),
-      ),
-      'utf8',
+    records.map(({ attachments }) => readFileSync(join(folder, 'out', attachments.find((path) => path.endsWith(file))), 'utf8'))
+  const steps = attached('trajectory.json').flatMap((text) => JSON.parse(text).steps)
+  const seen = (marks, inSet) =>
+    Object.keys(marks).filter((key) =>
+      provider.requests.some((request) => mayAsk(request) === inSet && request.json.includes(marks[key])),
     )
-  const { steps } = JSON.parse(attached('trajectory.json'))
+  const own = hasTools ? ['skills', 'mcp'] : []
   deepEqual(
     {
-      status: record.reason ?? record.status,
-      tokens: record.metrics.tokens,
-      calls: record.metrics.turns,
-      isPriced: record.metrics.costUsd > 0,
+      tokens: total('tokens'),
+      calls: total('turns'),
+      isPriced: total('costUsd') > 0,
       protocols: [...new Set(provider.requests.map((request) => request.protocol))],
-      providerGotKey: provider.requests.every(({ headers, path }) =>
-        JSON.stringify([headers, path]).includes(STUB_KEY),
-      ),
-      agentHeldKey: /(?:KEY|TOKEN)=(?:\[redacted|sk-stub)/.test(attached('diff.patch')),
+      providerGotKey: provider.requests.every(({ headers, path }) => JSON.stringify([headers, path]).includes(STUB_KEY)),
+      agentHeldKey: attached('diff.patch').some((diff) => /(?:KEY|TOKEN)=(?:\[redacted|sk-stub)/.test(diff)),
       unanswered: steps.filter((step) => step.tool_calls && !step.observation).length,
+      changed: records.map((record) => record.detail.changed.filter((path) => !path.startsWith('.aider'))),
+      tested: { plain: seen(MARKS, false), set: seen(MARKS, true) },
+      committed: { plain: seen(OWN_MARKS, false), set: seen(OWN_MARKS, true) },
+      // gemini turns this model's effort into a budget.
+      notArrived: detail.treatment.filter(({ state }) => state !== 'arrived').map(({ what }) => what),
+      uses: [detail.skillUses, detail.mcpUses],
+      serverAnswered: steps.some(({ observation }) => observation?.results[0].content.includes(SERVER_SAYS)),
+      asked: [metrics.questionAsked, detail.answer],
+      hasVersion: /^\d+\.\d+/.test(detail.agentVersion),
     },
     {
-      status: 'passed',
       ...provider.billed,
       isPriced: true,
       protocols: [protocol],
       providerGotKey: true,
       agentHeldKey: false,
       unanswered: 0,
+      changed: records.map(() => ['.npmrc', 'seen.txt', 'sum.js']),
+      tested: { plain: [], set: ['instructions', ...own] },
+      committed: { plain: own, set: own },
+      notArrived: agent === 'gemini' ? ['effort'] : [],
+      uses: hasTools ? [{ [MARKS.skills]: 1 }, { [`docs/${MARKS.mcp}`]: 1 }] : [undefined, undefined],
+      serverAnswered: hasTools,
+      asked: [1, ANSWER],
+      hasVersion: true,
     },
   )
-  return `${record.metrics.turns} calls, ${record.metrics.tokens} tokens, isolation ${record.isolation}`
+  return `${detail.agentVersion}, ${total('turns')} calls, ${total('tokens')} tokens, isolation ${records[0].isolation}`
 }
 
 const wanted = process.argv.slice(2)

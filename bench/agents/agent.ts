@@ -1,5 +1,6 @@
 import type { Spending, Trial } from '../experiment/index.js'
 import type { Chat } from '../model/index.js'
+import type { Wire } from './setup/wire.js'
 import type { Trajectory } from './trajectory.js'
 import type { Workbench } from '../tasks/index.js'
 
@@ -27,6 +28,9 @@ export interface Assignment extends Pick<AgentContext, 'directive' | 'chat' | 's
   trajectory: Trajectory
   measure: Trial['measure']
   gateway: Trial['gateway']
+  wire: Wire
+  /** With `ask=user`: what the user says to the agent's last words, if they ask something. */
+  answer?: ((lastWords: string) => Promise<string | undefined>) | undefined
   /** Reports what was used outside `chat`. */
   used: (usage: Spending & { turns: number | null }) => void
 }

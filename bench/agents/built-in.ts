@@ -19,11 +19,12 @@ export function builtInAgent({ prompt, tools, maxTurns }: BuiltInAgent): AgentRu
       { role: 'user', content: assignment.directive },
     ]
     for (let turn = 0; turn < maxTurns; turn++) {
-      const { message, toolCalls, finishReason } = await assignment.chat({ messages: [...messages], tools: specs })
+      const { message, text, toolCalls, finishReason } = await assignment.chat({ messages: [...messages], tools: specs })
       messages.push(message)
       if (toolCalls.length === 0) {
-        if (finishReason !== 'length') return { remark: turn === 0 ? 'The agent called no tool.' : undefined }
-        messages.push({ role: 'user', content: cutOffPrompt.text })
+        const content = finishReason === 'length' ? cutOffPrompt.text : await assignment.answer?.(text)
+        if (content === undefined) return { remark: turn === 0 ? 'The agent called no tool.' : undefined }
+        messages.push({ role: 'user', content })
       }
       for (const call of toolCalls) {
         const content = await callTool(tools, call, assignment)

@@ -1,16 +1,18 @@
 import type { Settings } from '../experiment/index.js'
 import { InputError } from '../files/index.js'
 import type { BuiltInOptions } from './options.js'
-import { agentPrompt } from './prompts.js'
+import { agentPrompt, NOBODY_ANSWERS } from './prompts.js'
 import { tagged } from '../model/index.js'
 import type { Agent, AgentRunner } from './agent.js'
 import { builtInAgent } from './built-in.js'
 import { chooseCommand } from './command.js'
 import { controlAgents, ownAgent } from './in-process.js'
+import { refuseOtherKeys, type SetupKeys } from './setup/keys.js'
+import type { Places, Setup } from './setup/setup.js'
 import { standardTools } from './tools.js'
 
 /** The part of an arm that decides its agent. */
-export interface AgentChoice {
+export interface AgentChoice extends SetupKeys {
   /** A shell line that is the agent. It runs in the copy, with the request on standard input. */
   command?: string
   model?: string
@@ -37,8 +39,12 @@ export interface ChosenAgent {
   spendsOutside?: boolean
   /** A preset takes the arm's model for itself, in its own naming. */
   ownModel?: string
-  /** The name under which it looks for instructions. */
-  instructionFile?: string
+  /** Where a preset finds instructions, skills and servers. */
+  places?: Places
+  /** Its program may turn a level of effort into a budget of tokens. */
+  budgetsEffort?: boolean
+  /** What its program says its version is. */
+  version?: () => Promise<string | undefined>
   /** Throws unless it can run here. */
   check?: () => unknown
 }
@@ -48,19 +54,23 @@ export type AgentSettings = BuiltInOptions &
 
 export async function chooseAgent(
   choice: AgentChoice,
-  instructions: string | undefined,
+  setup: Setup,
   settings: AgentSettings,
 ): Promise<ChosenAgent> {
   const { agent, command } = choice
   if (choice.editTool !== undefined && (command ?? agent) !== undefined) {
     throw new InputError('Only the built-in agent takes an edit tool. Remove it.')
   }
-  if (command !== undefined) return chooseCommand(command, choice, settings)
+  if (command !== undefined) return chooseCommand(command, choice, setup, settings)
   if (choice.gateway !== undefined && (typeof agent !== 'string' || controlAgents.has(agent)))
     throw new InputError('Only a preset or a command takes `gateway`. Remove it.')
-  if (agent === undefined) return builtIn(choice, instructions, settings)
+  if (agent === undefined) {
+    refuseOtherKeys(choice, 'the built-in agent', ['files', 'ask'])
+    return builtIn(choice, setup, settings)
+  }
   if (typeof agent === 'function') {
-    const { run, identity } = await builtIn({}, instructions, settings)
+    refuseOtherKeys(choice, 'your own agent', ['files'])
+    const { run, identity } = await builtIn({}, setup, settings)
     return {
       kind: 'function',
       label: 'own',
@@ -69,23 +79,27 @@ export async function chooseAgent(
     }
   }
   const control = controlAgents.get(agent)
-  if (control) return { kind: 'external', label: agent, run: control }
-  const preset = (await import('./preset.js')).choosePreset(agent, choice, settings)
+  if (control) {
+    refuseOtherKeys(choice, `the control ${agent}`, ['files'])
+    return { kind: 'external', label: agent, run: control }
+  }
+  const preset = (await import('./preset.js')).choosePreset(agent, choice, setup, settings)
   // A preset would spend real money, so under the mock the built-in agent stands in.
   return settings.mock
-    ? { ...(await builtIn(choice, instructions, settings)), label: `mock in place of ${agent}` }
+    ? { ...(await builtIn(choice, setup, settings)), label: `mock in place of ${agent}` }
     : preset
 }
 
 async function builtIn(
   choice: AgentChoice,
-  instructions: string | undefined,
+  { instructions, mayAsk }: Setup,
   settings: AgentSettings,
 ): Promise<ChosenAgent> {
   const format = choice.editTool ?? settings.editTool
   const editTools = format === undefined ? [] : [(await import('./edit-tool.js')).editTool(format)]
   const tools = [...standardTools(settings.commandTimeout), ...editTools]
-  const prompt = [choice.prompt ?? agentPrompt.text, tagged({ repository_instructions: instructions })]
+  const standard = mayAsk ? agentPrompt.text.replace(NOBODY_ANSWERS, '') : agentPrompt.text
+  const prompt = [choice.prompt ?? standard, tagged({ repository_instructions: instructions?.text })]
     .join('\n\n')
     .trim()
   return {

@@ -15,6 +15,8 @@ import type { AgentEnd, Assignment } from './agent.js'
 import type { AgentChoice, AgentSettings, ChosenAgent } from './choose.js'
 import { behindGateway, direct, GATEWAY_OFF, requireMetered, type Link } from './metered.js'
 import { modelHosts } from './model-hosts.js'
+import { refuseOtherKeys } from './setup/keys.js'
+import type { Setup } from './setup/setup.js'
 
 const OUTPUT_BYTES = 256 * 1024
 /** No agent has this much to say: it is stuck, and would hold a core until the time limit. */
@@ -25,9 +27,11 @@ const SAYS_NOT_FOUND = /no such file|not found|cannot (?:find|open)|can't open/i
 const HOLDS_KEY = /API_?KEY$/i
 
 /** Any shell line as an agent. It gets the directive on standard input. */
-export function chooseCommand(command: string, { gateway }: AgentChoice, settings: AgentSettings): ChosenAgent {
+export function chooseCommand(command: string, choice: AgentChoice, { env }: Setup, settings: AgentSettings): ChosenAgent {
+  refuseOtherKeys(choice, 'a command', ['files', 'env'])
+  const { gateway } = choice
   const isOff = gateway === 'off'
-  const whyUnmetered = isOff ? GATEWAY_OFF : whyNoGateway(settings)
+  const whyUnmetered = isOff ? GATEWAY_OFF : whyNoGateway(settings, env)
   return {
     kind: 'external',
     label: command,
@@ -36,16 +40,16 @@ export function chooseCommand(command: string, { gateway }: AgentChoice, setting
     check: () => requireMetered(settings, `\`${clipText(command, 200)}\``, whyUnmetered),
     run: (assignment) => {
       if (whyUnmetered !== undefined) assignment.used({ tokens: null, costUsd: null, turns: null })
-      const run = (link: Link): Promise<AgentEnd> => runCommand(command, assignment, link)
-      return isOff ? run(direct(assignment)) : behindGateway(assignment, undefined, run)
+      const run = (link: Link): Promise<AgentEnd> => runCommand(command, assignment, link, env)
+      return isOff ? run(direct(assignment, env)) : behindGateway(assignment, undefined, env, run)
     },
   }
 }
 
 /** A command without a key may still have a login or a key file of its own, so it is never taken for free. */
-function whyNoGateway({ agentEnv = [], mock }: AgentSettings): string | undefined {
-  const handed = pickEnvironment(agentEnv)
-  if (upstreamsIn(handed, process.env).length > 0) return undefined
+function whyNoGateway({ agentEnv = [], mock }: AgentSettings, env: Setup['env']): string | undefined {
+  const handed = { ...pickEnvironment(agentEnv), ...env }
+  if (upstreamsIn(handed, { ...process.env, ...env }).length > 0) return undefined
   const cure = 'Hand it OPENAI_API_KEY and OPENAI_BASE_URL'
   const unknownKey = Object.keys(handed).find((name) => HOLDS_KEY.test(name))
   if (unknownKey !== undefined) return `since the gateway does not know ${unknownKey}. ${cure} instead`
@@ -58,6 +62,7 @@ async function runCommand(
   command: string,
   { directive, workbench, trajectory }: Assignment,
   { env, allowHosts, signal }: Link,
+  own: Setup['env'],
 ): Promise<AgentEnd> {
   trajectory.add('agent', { source: 'user', message: directive })
   const absent = absentScript(command, workbench.copy.root)
@@ -73,7 +78,7 @@ async function runCommand(
     const result = await workbench.runAsAgent(command, {
       stdin: directive,
       env,
-      allowHosts: [...allowHosts, ...modelHosts({ ...pickEnvironment(BASE_URLS), ...workbench.agentAccess().env })],
+      allowHosts: [...allowHosts, ...modelHosts({ ...pickEnvironment(BASE_URLS), ...workbench.agentAccess().env, ...own })],
       alwaysProxy: true,
       readOnly: workbench.scriptsFor(command),
       mustStart: absent === undefined,

@@ -21,18 +21,19 @@ export interface Link {
 }
 
 /**
- * Runs a program behind a gateway to `own` and to the providers that `--agent-env` hands on. What the wire shows
+ * Runs a program behind a gateway to `own` and to the providers that `--agent-env` and `env=` hand on. What the wire shows
  * overrules how the program says that it ended.
  */
 export async function behindGateway(
   assignment: Assignment,
   own: Upstream | undefined,
+  armEnv: Link['env'],
   run: (link: Link) => Promise<AgentEnd>,
 ): Promise<AgentEnd> {
-  const { workbench, trajectory, signal } = assignment
-  const handed = workbench.agentAccess().env
-  const upstreams = joined(own, upstreamsIn(handed, process.env))
-  const plain = direct(assignment)
+  const { workbench, trajectory, wire, signal } = assignment
+  const handed = { ...workbench.agentAccess().env, ...armEnv }
+  const upstreams = joined(own, upstreamsIn(handed, { ...process.env, ...armEnv }))
+  const plain = direct(assignment, armEnv)
   if (upstreams.length === 0) return run(plain)
   const steps = new WireSteps(trajectory)
   let turns = 0
@@ -41,10 +42,12 @@ export async function behindGateway(
     webTools: plain.allOpen,
     onCall: (call) => {
       steps.add(call)
+      wire.add(call)
       // The gateway has already charged the call.
       assignment.used({ tokens: 0, costUsd: 0, turns: ++turns })
     },
   })
+  wire.openings = gateway.openings
   const link: Link = {
     ...plain,
     gateway,
@@ -61,6 +64,8 @@ export async function behindGateway(
   const notes = gateway.wasCalled || refusals.length > 0 ? refusals : [NO_CALL]
   if (ran.status === 'rejected') {
     const error: unknown = ran.reason
+    // A program may take a reply that met the output limit for a failure of its provider.
+    if (miss !== undefined && error instanceof Fault && error.kind === 'provider') return { unfinished: miss }
     throw own && error instanceof Fault ? new Fault(error.kind, [error.message, ...notes].join(' ')) : error
   }
   return {
@@ -71,8 +76,8 @@ export async function behindGateway(
 }
 
 /** The program holds the real keys. */
-export function direct({ signal, workbench }: Assignment): Link {
-  return { gateway: undefined, env: {}, allowHosts: [], allOpen: workbench.allOpen, signal }
+export function direct({ signal, workbench }: Assignment, env: Link['env']): Link {
+  return { gateway: undefined, env, allowHosts: [], allOpen: workbench.allOpen, signal }
 }
 
 function joined(own: Upstream | undefined, handed: Upstream[]): Upstream[] {

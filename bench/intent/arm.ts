@@ -1,8 +1,7 @@
-import { basename } from 'node:path'
 import { versionStamp } from '../experiment/index.js'
 import { InputError, readText } from '../files/index.js'
 import { fingerprint } from '../text/index.js'
-import { chooseAgent, type AgentChoice, type AgentSettings, type ChosenAgent } from '../agents/index.js'
+import { chooseAgent, describeSetup, instructionFileOf, mayAskPrompt, readSetup, type AgentChoice, type AgentSettings, type ChosenAgent, type Placed } from '../agents/index.js'
 import { intentLayer } from './layer/intent-layer.js'
 import { mapAndAnswer, type Layer } from './layer/layer.js'
 import type { ArmSpec } from './options.js'
@@ -16,14 +15,15 @@ export interface IntentArm extends AgentChoice, Pick<ArmSpec, 'instructions' | '
 }
 
 /** An arm with its files read and its agent chosen. */
-export interface ReadyArm {
+export interface ReadyArm extends Placed {
   layer: Layer | undefined
   agent: ChosenAgent
   /** Goes before the directive, for agents whose system prompt is not ours to set. */
   preface: string | undefined
-  instructions: { name: string; text: string } | undefined
-  /** Instruction files that it must not find in a fixture. */
-  withheld: string[]
+  /** The arms for which it is a control. */
+  others: Placed[]
+  /** What the user has set, but that cannot reach its agent. */
+  notApplied: string[]
   /** It is shown the hidden tests. */
   informed: boolean
   /** The model that its records name. */
@@ -43,21 +43,35 @@ export function armFromSpec({ name: _name, layer = 'none', prompt, ...rest }: Ar
   return { ...rest, layer: layers[layer], prompt: prompt && readText(prompt, { what: 'prompt file' }) }
 }
 
-export async function readyArm(name: string, arm: IntentArm, settings: AgentSettings): Promise<ReadyArm> {
-  const { layer, prompt, instructions: file } = arm
-  const text = file === undefined ? undefined : readText(file, { what: 'instruction file' })
-  const agent = await chooseAgent(arm, text, settings).catch((error: unknown) => {
+/** `ownAgentOnly` names the run's settings that the user has set, and that only an agent of our own can follow. */
+export async function readyArm(
+  name: string,
+  arm: IntentArm,
+  settings: AgentSettings,
+  ownAgentOnly: readonly string[],
+): Promise<ReadyArm> {
+  try {
+    const setup = readSetup(arm, settings.agentEnv)
+    return assemble(arm, setup, await chooseAgent(arm, setup, settings), ownAgentOnly)
+  } catch (error) {
     throw error instanceof InputError ? new InputError(`Arm ${name}: ${error.message}`) : error
-  })
-  const instructions = text === undefined ? undefined : { name: agent.instructionFile ?? basename(`${file}`), text }
+  }
+}
+
+function assemble(arm: IntentArm, setup: Placed['setup'], agent: ChosenAgent, ownAgentOnly: readonly string[]): ReadyArm {
+  const { layer, prompt } = arm
+  const { instructions } = setup
+  const placed = { setup, places: agent.places }
+  const isModelIdle = arm.model !== undefined && agent.ownModel === undefined
   const layerName = Object.entries(layers).find(([, known]) => known === layer)?.[0]
   return {
     layer,
     agent,
     preface: agent.kind === 'built-in' ? undefined : prompt,
-    instructions,
-    withheld: [],
+    ...placed,
+    others: [],
     informed: arm.informed === true,
+    notApplied: agent.spendsOutside ? [...ownAgentOnly, ...(isModelIdle ? ['model'] : [])] : [],
     model: agent.ownModel ?? arm.model,
     callsModel: agent.kind !== 'external' || (layer !== undefined && layer !== mapAndAnswer),
     isScripted: agent.kind === 'built-in' && layerName !== undefined,
@@ -67,9 +81,10 @@ export async function readyArm(name: string, arm: IntentArm, settings: AgentSett
       ...agent.settings,
       ...(arm.informed && { informed: 'true' }),
       ...(prompt !== undefined && { prompt: `own ${fingerprint(prompt)}` }),
-      ...(instructions && { instructions: `${instructions.name} ${fingerprint(instructions.text)}` }),
+      ...(instructions && { instructions: `${instructionFileOf(placed)} ${fingerprint(instructions.text)}` }),
+      ...describeSetup(setup),
     },
-    version: fingerprint([arm.version, agent.identity, identityOf(layer)]),
+    version: fingerprint([arm.version, agent.identity, identityOf(layer), ...(setup.mayAsk ? [mayAskPrompt] : [])]),
   }
 }
 
@@ -79,10 +94,8 @@ function identityOf(layer: Layer | undefined): unknown {
   return layer === mapAndAnswer ? versionStamp('map layer 1') : layer
 }
 
-/** A fixture often holds the instruction file that is being tested. The arm without instructions must not find it. */
+/** A fixture often holds what is being tested. An arm that does not have it must not find it there. */
 export function asControlFor(others: readonly ReadyArm[], arm: ReadyArm): ReadyArm {
-  const onTrial = others.flatMap(({ instructions }) => instructions?.name ?? [])
-  if (arm.instructions || onTrial.length === 0) return arm
-  const withheld = [...new Set([...onTrial, arm.agent.instructionFile ?? []].flat())]
-  return { ...arm, withheld, settings: { ...arm.settings, instructions: 'none' } }
+  const lacksInstructions = !arm.setup.instructions && others.some(({ setup }) => setup.instructions)
+  return { ...arm, others: [...others], settings: { ...arm.settings, ...(lacksInstructions && { instructions: 'none' }) } }
 }

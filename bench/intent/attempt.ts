@@ -1,7 +1,7 @@
 import type { Metrics, Score, Trial } from '../experiment/index.js'
 import { Fault, packageVersion } from '../files/index.js'
 import { ContextOverflow, InvalidOutput, type Chat } from '../model/index.js'
-import { Trajectory, type AgentEnd } from '../agents/index.js'
+import { mayAskPrompt, Trajectory, type AgentEnd } from '../agents/index.js'
 import type { ReadyArm } from './arm.js'
 import { consult, type Exchange } from './layer/consultation.js'
 import {
@@ -24,6 +24,8 @@ import { accuracyOf, judge } from './measure/judge.js'
 import { questionMetrics } from './measure/metrics.js'
 import { signalOf, type Yardstick } from './measure/signal.js'
 import { measureStructure } from './measure/structure.js'
+import { listeningUser } from './questions.js'
+import { Treatment } from './treatment.js'
 
 /** The models that serve a trial without being part of its arm. */
 export interface Panel {
@@ -47,6 +49,7 @@ export class Attempt {
   readonly #trajectory = new Trajectory()
   readonly #exchange: Exchange
   readonly #disk: DiskWatch
+  readonly #treatment: Treatment
   #directive: string | undefined
   #end: AgentEnd = {}
   /** Null until an agent that may not use our model client is seen to use anything. */
@@ -63,6 +66,7 @@ export class Attempt {
     this.#panel = panel
     this.#yardstick = yardstick
     this.#disk = new DiskWatch(workbench.copy.root)
+    this.#treatment = new Treatment(arm)
     this.#isMetered = arm.agent.kind === 'built-in'
     this.#turns = this.#isMetered ? 0 : null
     this.#exchange = { asking: arm.layer ? 'silent' : 'cannot', questions: [], answers: [] }
@@ -74,18 +78,15 @@ export class Attempt {
     return { ...task, trajectory: this.#trajectory, work: this.#work, checked: this.#checked }
   }
 
-  async layInstructions(): Promise<void> {
-    const { instructions, withheld } = this.#arm
-    const workbench = this.#workbench
-    if (instructions) await workbench.addArmFile(instructions.name, instructions.text)
-    for (const name of withheld) if (workbench.template.files.includes(name)) await workbench.addArmFile(name, '')
+  async prepare(): Promise<void> {
+    await this.#treatment.install(this.#workbench)
     const targets = this.#yardstick?.baseline.flatMap((check) => check.targets) ?? []
-    if (this.#arm.informed) this.#briefing = `\n\n${await showHiddenTests(workbench, targets)}`
+    if (this.#arm.informed) this.#briefing = `\n\n${await showHiddenTests(this.#workbench, targets)}`
   }
 
   /** The arm: its layer, if it has one, and then its agent. */
   async run(): Promise<this> {
-    const { layer, agent, preface } = this.#arm
+    const { layer, agent, preface, setup } = this.#arm
     const shared = { workbench: this.#workbench, trajectory: this.#trajectory }
     const trial = this.#trial
     const models = {
@@ -94,10 +95,16 @@ export class Attempt {
     }
     try {
       this.#directive = layer && (await consult(layer, { ...shared, trial, exchange: this.#exchange, ...models }))
-      const directive = (this.#directive ?? this.#workbench.task.messy_request) + this.#briefing
-      this.#end = await agent.run({
+      const request = (this.#directive ?? this.#workbench.task.messy_request) + this.#briefing
+      const directive = [preface?.trim(), request, setup.mayAsk ? mayAskPrompt.text : undefined]
+        .filter((part) => part !== undefined)
+        .join('\n\n')
+      const user = { workbench: this.#workbench, exchange: this.#exchange, chat: trial.chat, userModel: this.#panel.user }
+      const running = agent.run({
         ...shared,
-        directive: preface === undefined ? directive : `${preface.trim()}\n\n${directive}`,
+        directive,
+        wire: this.#treatment.wire,
+        answer: setup.mayAsk ? listeningUser(user) : undefined,
         chat: this.#trajectory.recording('agent', this.#agentChat),
         signal: trial.signal,
         measure: trial.measure,
@@ -108,12 +115,15 @@ export class Attempt {
           trial.spend('agent', spending)
         },
       })
+      const fault = this.#treatment.check(trial.arm, directive, await running.catch(() => undefined))
+      if (fault) throw fault
+      this.#end = await running
     } catch (error) {
       if (this.#disk.check()) {
         this.#end = { unfinished: FILLED_DISK }
         return this
       }
-      const cutOff = this.#cutOff()
+      const cutOff = error instanceof Fault && error.kind === 'treatment' ? undefined : this.#cutOff()
       this.#metFault = error instanceof Fault || cutOff !== undefined
       if (cutOff) throw cutOff
       // These are misses whose tree is still worth measuring.
@@ -224,7 +234,7 @@ export class Attempt {
     trial.attach(
       'trajectory.json',
       this.#trajectory.render({
-        agent: { name: this.#arm.agent.label, version: packageVersion },
+        agent: { name: this.#arm.agent.label, version: this.#treatment.detail.agentVersion ?? packageVersion },
         notes: trial.mock ? 'MOCK run: any model replies are scripted, and their tokens are estimates.' : undefined,
         extra: {
           task: this.#workbench.task.id,
@@ -266,6 +276,7 @@ export class Attempt {
       directive: this.#directive && clipText(this.#directive),
       agentEnd: this.#end.unfinished ?? this.#end.remark,
       refusedHosts: refused.length > 0 ? refused : undefined,
+      ...this.#treatment.detail,
       changed: clipList(changed),
       unintended: clipList(unintended),
       testFiles: clipList(tests),

@@ -8,6 +8,8 @@ const { arm, sandbox, agentEnv, agentMount, allowHost, ignore, maxTurns, command
   intentOptionsSchema.shape
 const { name: _name, ...armKeys } = arm.unwrap().element.shape
 
+const PATH_KEYS = ['prompt', 'instructions', 'skills', 'mcp', 'files'] as const
+
 const keys = {
   ...optionalKeys,
   // Without their defaults, which would win over what a suite file sets.
@@ -27,9 +29,9 @@ export const config: InstrumentConfig<typeof keys> = {
   read: ({ tasks, agentMount: mounts, arms }, { path, locate }) => {
     const defined = Array.isArray(arms) ? undefined : arms
     requireOrderableNames(defined, path, { ordered: false })
-    const located = Object.entries(defined ?? {}).map(([name, { prompt, instructions, ...rest }]) => [
+    const located = Object.entries(defined ?? {}).map(([name, fields]) => [
       name,
-      { ...rest, prompt: prompt && locate(prompt), instructions: instructions && locate(instructions) },
+      { ...fields, ...Object.fromEntries(PATH_KEYS.map((key) => [key, fields[key] && locate(fields[key])])) },
     ])
     return {
       tasks: tasks && locate(tasks),

@@ -55,7 +55,7 @@ export async function intentExperiment(
     prices: run.prices,
     budgetUsd: run.budgetUsd,
     budgetTokens: run.budgetTokens,
-  })
+  }, ownAgentOnly(design, run))
   const named = run.arms?.filter((name) => arms.has(name)) ?? []
   const running = (named.length > 0 ? named : defaultArms).flatMap((name) => arms.get(name) ?? [])
   for (const { agent } of running) await agent.check?.()
@@ -86,6 +86,7 @@ export async function intentExperiment(
           settings: shown,
           version,
           external: agent.spendsOutside,
+          notApplied: agent.kind === 'external' ? ['maxTurns', 'commandTimeout'] : undefined,
         },
       ]),
     ),
@@ -105,7 +106,7 @@ export async function intentExperiment(
         proofs.of(task),
       )
       trial.defer(() => attempt.close())
-      await attempt.layInstructions()
+      await attempt.prepare()
       return attempt
     },
     score: versioned('intent score 1', (attempt) => attempt.score()),
@@ -150,10 +151,19 @@ function settingsFrom({ tasks, ...design }: IntentDesign, { options }: Settings)
   return settings
 }
 
+/** The settings that the user has given, of those that no preset or command can follow. */
+function ownAgentOnly(design: IntentDesign, run: Settings): string[] {
+  const builtIn = (['maxTurns', 'commandTimeout', 'editTool'] as const).filter(
+    (key) => (run.options[key] ?? design[key]) !== undefined,
+  )
+  return [...(['temperature', 'maxTokens', 'extraBody'] as const).filter((key) => run[key] !== undefined), ...builtIn]
+}
+
 /** Arms from flags run in place of the suite's, which `--arms` can still name. */
 async function armsFrom(
   design: IntentDesign,
   settings: IntentSettings & AgentSettings,
+  ownOnly: readonly string[],
 ): Promise<{ arms: Map<string, ReadyArm>; defaultArms: string[] }> {
   const specs = settings.arm ?? []
   const names = specs.map(({ name }) => name)
@@ -161,8 +171,9 @@ async function armsFrom(
   if (twice !== undefined) throw new InputError(`Two arms are named ${twice}. Give each its own name.`)
   const all = new Map([...Object.entries(design.arms), ...specs.map((spec) => [spec.name, armFromSpec(spec)] as const)])
   const arms = new Map<string, ReadyArm>()
-  for (const [name, arm] of all) arms.set(name, await readyArm(name, arm, settings))
-  for (const [name, arm] of arms) arms.set(name, asControlFor([...arms.values()], arm))
+  for (const [name, arm] of all) arms.set(name, await readyArm(name, arm, settings, ownOnly))
+  const ready = [...arms.values()]
+  for (const [name, arm] of arms) arms.set(name, asControlFor(ready.filter((other) => other !== arm), arm))
   return { arms, defaultArms: names.length > 0 ? names : (design.defaultArms ?? [...arms.keys()]) }
 }
 

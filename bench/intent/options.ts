@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { builtInOptionsSchema } from '../agents/index.js'
+import { builtInOptionsSchema, setupKeysSchema } from '../agents/index.js'
 import { taskSelectionSchema, workbenchOptionsSchema } from '../tasks/index.js'
 
 const armSpecSchema = z
@@ -14,6 +14,7 @@ const armSpecSchema = z
     prompt: z.string().min(1).optional(),
     /** An instruction file, such as AGENTS.md, to lay in the copy. */
     instructions: z.string().min(1).optional(),
+    ...setupKeysSchema.shape,
     /** `map` is arm C's control: the map and the user's answer, with no model. */
     layer: z.enum(['intent', 'map', 'none']).optional(),
     /** `off` hands a preset or a command the real key, unmetered. */

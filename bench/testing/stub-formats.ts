@@ -74,7 +74,8 @@ function responses({ id, model, text, toolCalls, finish, bill }: StubReply): Wri
     id: `fc_${id}_${index}`,
     call_id: `call_${id}_${index}`,
     status: 'completed',
-    name,
+    name: name.split('.').at(-1),
+    namespace: name.includes('.') ? name.split('.')[0] : undefined,
     arguments: JSON.stringify(given),
   }))
   const status = finish === 'length' ? 'incomplete' : 'completed'

@@ -15,15 +15,19 @@ import type { AgentEnd } from '../agent.js'
 import type { Link } from '../metered.js'
 import { parseJson, type Prices, type Upstream } from '../../model/index.js'
 import { loginHosts, modelHosts } from '../model-hosts.js'
+import type { Places, Setup } from '../setup/setup.js'
 import { environmentFor, findProgram, writeHome, readLog, readLogin, rememberLogin } from './home.js'
 import { presets } from './list.js'
 import { faultOf, judgeRun, totalOf } from './outcome.js'
 import type { AgentStep, Preset, Situation, Transcript } from './preset.js'
+import { versionOf } from './version.js'
 
 /** Raise it when a change to the presets could change what an agent does. */
 const PRESETS_VERSION = 1
 
 const OUTPUT_BYTES = 32 * 2 ** 20
+/** A preset builds these from the arm's variables, so that they lead to the gateway. In all others the arm's win. */
+const ROUTING = /_(?:BASE_URL|API_BASE|CONFIG_CONTENT)$/
 
 /** What an agent did and used. Null stands for what its output does not tell. */
 export interface AgentReport {
@@ -33,18 +37,19 @@ export interface AgentReport {
   turns: number | null
 }
 
-export interface AgentJob extends Link {
+export interface AgentJob extends Link, Pick<Situation, 'servers' | 'repository' | 'resumes'> {
   request: string
   /** Runs a command in the trial's copy. */
   execute: (command: Command, options: RunOptions) => Promise<ProcessResult>
-  /** Whether `execute` confines it. Only then may an agent run any command that it likes. */
-  confined: boolean
+  /** What the user says once the program has stopped, if it is to go on. */
+  nextRequest?: () => Promise<string | undefined>
   /** Called once the program has ended, also when it was stopped or met a fault, unless the gateway saw its calls. */
   onReport: (report: AgentReport) => void
 }
 
 interface Choices {
   model?: string
+  setup?: Setup
   prices?: Prices
   env?: NodeJS.ProcessEnv
 }
@@ -52,9 +57,10 @@ interface Choices {
 /** An agent program, set up to edit a copy without asking, in a home of its own. */
 export class PresetAgent {
   readonly name: string
-  readonly version: string
-  /** The name under which it reads a repository's instructions. */
-  readonly instructionFile: string
+  readonly identity: string
+  readonly places: Places
+  readonly budgetsEffort: boolean | undefined
+  readonly leftovers: readonly string[]
   /** The model that it is told to use; undefined when the program chooses. */
   readonly model: string | undefined
   /** Undefined when it takes no base URL, so that only its output tells what it used. */
@@ -65,8 +71,10 @@ export class PresetAgent {
 
   constructor(name: string, preset: Preset, choices: Choices) {
     this.name = name
-    this.version = `${name} preset ${PRESETS_VERSION}`
-    this.instructionFile = preset.instructionFile
+    this.identity = `${name} preset ${PRESETS_VERSION}`
+    this.places = preset.places
+    this.budgetsEffort = preset.budgetsEffort
+    this.leftovers = preset.leftovers ?? []
     this.#preset = preset
     this.#choices = choices
     this.#env = choices.env ?? process.env
@@ -74,7 +82,8 @@ export class PresetAgent {
       request: '',
       model: choices.model,
       home: '',
-      confined: false,
+      setup: choices.setup,
+      servers: choices.setup?.servers,
       allOpen: false,
       env: this.#env,
     }
@@ -88,30 +97,40 @@ export class PresetAgent {
     if (findProgram(this.name, this.#env) === undefined) throw new InputError(this.#notInstalled())
   }
 
+  async version(): Promise<string | undefined> {
+    const program = findProgram(this.name, this.#env)
+    return program && versionOf(program)
+  }
+
   /** Throws a `Fault` for an error that is not the agent's doing. */
   async run(job: AgentJob): Promise<AgentEnd> {
     const program = findProgram(this.name, this.#env)
     if (program === undefined) throw new Fault('spawn', this.#notInstalled())
     const home = makeScratch('home')
     try {
-      return await this.#runIn(home, program, job)
+      for (let turn = job; ; ) {
+        const end = await this.#runIn(home, program, turn)
+        const request = end.unfinished === undefined && !end.crashed ? await job.nextRequest?.() : undefined
+        if (request === undefined) return end
+        turn = { ...job, request, resumes: true }
+      }
     } finally {
       removeTree(home)
     }
   }
 
   async #runIn(home: string, program: string, job: AgentJob): Promise<AgentEnd> {
-    const { request, confined, allOpen, gateway, signal } = job
+    const { request, allOpen, servers, repository, resumes, gateway, signal } = job
+    const { model, setup } = this.#choices
     const preset = this.#preset
     const { upstream } = this
     const [key] = upstream?.keys ?? []
     const via = gateway &&
       upstream && { baseUrl: gateway.baseUrlOf(upstream.provider), key: key && gateway.conceal(key) }
-    const launch = preset.launch({ request, model: this.#choices.model, home, confined, allOpen, via, env: this.#env })
-    const own = Object.entries(environmentFor(launch.env, this.#env)).map(([name, value]) => [
-      name,
-      gateway?.conceal(value) ?? value,
-    ])
+    const launch = preset.launch({ request, model, home, setup, servers, repository, resumes, allOpen, via, env: this.#env })
+    const own = Object.entries(environmentFor(launch.env, this.#env))
+      .filter(([name]) => setup?.env[name] === undefined || ROUTING.test(name))
+      .map(([name, value]) => [name, gateway?.conceal(value) ?? value])
     const isSeen = (): boolean => via !== undefined && gateway?.wasCalled === true
     const redact = secretRedactor(this.#env, writeHome(home, launch))
     const report = (stdout: string, stderr: string): Transcript => {
@@ -131,6 +150,7 @@ export class PresetAgent {
         writable: [home],
         allowHosts: [
           ...job.allowHosts,
+          ...(launch.hosts ?? []),
           ...modelHosts(launch.env, launch.files),
           ...(launch.login ? loginHosts(this.name) : []),
         ],
@@ -150,7 +170,8 @@ export class PresetAgent {
     const transcript = report(clean.stdout, clean.stderr)
     if (result.exceeded !== undefined) return { unfinished: `${this.name} ${describeEnd(result)}.` }
     if (!isSeen()) return { ...judgeRun(this.name, preset, transcript, clean), ...(via && { crashed: true }) }
-    if (transcript.ending.kind === 'gave-up') return judgeRun(this.name, preset, transcript, clean)
+    const { ending } = transcript
+    if (ending.kind === 'gave-up' || (ending.kind === 'error' && ending.hidden)) return judgeRun(this.name, preset, transcript, clean)
     return result.exitCode === 0 ? {} : { remark: `${this.name} ${describeEnd(result)}.`, crashed: true }
   }
 

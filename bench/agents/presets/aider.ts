@@ -1,29 +1,42 @@
 import { join } from 'node:path'
+import { z } from 'zod'
+import { parseYaml } from '../../files/index.js'
+import { attempt } from '../../workspace/index.js'
 import type { Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { credentialsOf, routeOf, upstreamFor, withoutVersion, withVersion } from './route.js'
 
 const INSTRUCTIONS = 'CONVENTIONS.md'
+const SETTINGS = '.aider.conf.yml'
 const REQUEST = 'request.md'
 
 export const aider: Preset = {
-  install: 'pipx install aider-chat',
+  // Under Python 3.13 and later, pip finds only a version from 2023.
+  install: 'uv tool install --python 3.12 aider-chat',
   signIn: "Set the key of the model's provider.",
-  instructionFile: INSTRUCTIONS,
+  places: { instructions: [INSTRUCTIONS, 'AGENTS.md'] },
   upstream: ({ model, env }) => upstreamFor(routeOf(model, env), env),
   launch,
   read,
 }
 
-function launch({ request, model, home, via, env }: Situation): PresetCall {
+function launch({ request, model, home, setup, repository, resumes, via, env }: Situation): PresetCall {
   const { provider, name, credentials, baseUrl } = routeOf(model, env)
   return {
     args: [
-      ['--model', `${provider}/${name}`, '--message-file', join(home, REQUEST), '--read', INSTRUCTIONS],
-      ['--yes-always', '--no-auto-commits', '--no-dirty-commits', '--no-gitignore', '--no-detect-urls'],
+      ['--model', `${provider}/${name}`, '--message-file', join(home, REQUEST)],
+      [INSTRUCTIONS, ...committedReads(repository?.read(SETTINGS))].flatMap((path) => ['--read', path]),
+      // With no input it takes each question's default, yes. `--yes-always` would decline shell commands.
+      ['--no-fancy-input', '--no-auto-commits', '--no-dirty-commits', '--no-gitignore', '--no-detect-urls'],
       ['--no-check-update', '--no-show-release-notes', '--no-show-model-warnings', '--no-pretty', '--no-stream'],
       ['--no-analytics'],
       ['--chat-history-file', join(home, 'chat.md'), '--input-history-file', join(home, 'input.txt')],
+      setup?.effort ? ['--reasoning-effort', setup.effort] : [],
+      // It would drop the effort for a model that is not in its list.
+      setup?.effort && provider === 'openai' ? ['--no-check-model-accepts-settings'] : [],
+      resumes ? ['--restore-chat-history'] : [],
+      setup?.args ?? [],
     ].flat(),
+    stdin: '',
     env: {
       ...credentials,
       // Its client insists on a key, even for a server that needs none.
@@ -35,9 +48,17 @@ function launch({ request, model, home, via, env }: Situation): PresetCall {
       }),
       COLUMNS: '10000',
     },
-    files: { [REQUEST]: request },
+    // It takes a message that starts with / or ! for a command.
+    files: { [REQUEST]: request.replace(/^(?=[/!])/, ' ') },
     model: provider === 'openai' ? name : `${provider}/${name}`,
   }
+}
+
+const settingsSchema = z.object({ read: z.union([z.string(), z.array(z.string())]) })
+
+/** A `--read` of ours replaces those of the repository's settings, so they are given again. */
+function committedReads(settings = ''): string[] {
+  return [attempt(() => parseYaml(settings, settingsSchema, SETTINGS).read) ?? []].flat()
 }
 
 const USAGE_LINE = /^Tokens: [\d.]+k? sent,.*\n?/m

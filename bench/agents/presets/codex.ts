@@ -1,13 +1,24 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { InputError, MEBIBYTE } from '../../files/index.js'
 import { setting, upstreamOf, type Upstream } from '../../model/index.js'
+import type { Server } from '../setup/servers.js'
 import { eventsIn } from './events.js'
+import { PROXIES } from './home.js'
 import type { Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
+
+const SETTINGS = '.codex/config.toml'
+/** It cuts instructions at 32 KiB, unless told otherwise. */
+const LONGEST_INSTRUCTIONS = 16 * MEBIBYTE
 
 export const codex: Preset = {
   install: 'npm install -g @openai/codex',
   signIn: 'Set OPENAI_API_KEY, or run `codex login`.',
-  instructionFile: 'AGENTS.md',
+  places: {
+    instructions: ['AGENTS.md', 'AGENTS.override.md'],
+    skills: ['.agents/skills', '.codex/skills'],
+    mcp: { files: [SETTINGS], key: 'mcp_servers', prefix: 'mcp__' },
+  },
   upstream,
   launch,
   read,
@@ -28,14 +39,14 @@ function upstream({ env }: Situation, login: unknown): Upstream | undefined {
   return upstreamOf('openai', { OPENAI_API_KEY: key, OPENAI_BASE_URL: env['OPENAI_BASE_URL'] })
 }
 
-function launch({ request, model: chosen, confined, allOpen, via, env }: Situation): PresetCall {
+function launch(situation: Situation): PresetCall {
+  const { request, model: chosen, setup, servers = {}, repository, resumes, allOpen, via, env } = situation
   const ownUrl = setting(env['OPENAI_BASE_URL'])
   const baseUrl = via?.baseUrl ?? ownUrl
   const key = via?.key ?? keyIn(env)
   const usesLogin = ownUrl === undefined && key === undefined
   const model = chosen ?? (ownUrl && setting(env['OPENAI_MODEL']))
-  // Its own sandbox cannot start inside ours.
-  const sandbox = confined ? 'danger-full-access' : 'workspace-write'
+  const hasHooks = repository?.read('.codex/hooks.json') ?? repository?.read(SETTINGS)?.match(/^\s*\[*hooks\b/m)
   const from = join(env['CODEX_HOME'] ?? join(env['HOME'] ?? '', '.codex'), 'auth.json')
   const provider = [
     'model_provider = "endpoint"',
@@ -51,17 +62,47 @@ function launch({ request, model: chosen, confined, allOpen, via, env }: Situati
   const config = [
     'check_for_update_on_startup = false',
     'analytics.enabled = false',
-    !allOpen && 'web_search = "disabled"',
+    setup?.instructions && `project_doc_max_bytes = ${LONGEST_INSTRUCTIONS}`,
     ...(baseUrl ? provider : []),
+    // Only in a trusted project does it read the committed settings.
+    repository && `[projects.${JSON.stringify(repository.root)}]\ntrust_level = "trusted"`,
+    ...Object.entries(servers).flatMap(([name, server]) => serverTable(name, server)),
   ]
   return {
-    args: ['exec', '--json', '--sandbox', sandbox, ...(model ? ['--model', model] : []), '-'],
+    // Unlike those of its home, these settings win over the repository's.
+    args: [
+      ['exec', '--json', '--sandbox', 'danger-full-access'],
+      hasHooks ? ['--dangerously-bypass-hook-trust'] : [],
+      allOpen ? [] : ['-c', 'web_search="disabled"'],
+      model ? ['--model', model] : [],
+      setup?.effort ? ['-c', `model_reasoning_effort="${setup.effort}"`] : [],
+      setup?.args ?? [],
+      resumes ? ['resume', '--last', '-'] : ['-'],
+    ].flat(),
     stdin: request,
     env: { [baseUrl ? 'OPENAI_API_KEY' : 'CODEX_API_KEY']: key },
-    files: { '.codex/config.toml': `${config.filter(Boolean).join('\n')}\n` },
+    files: { [SETTINGS]: `${config.filter(Boolean).join('\n')}\n` },
     login: usesLogin ? { from, to: '.codex/auth.json' } : undefined,
     model,
   }
+}
+
+function serverTable(name: string, { type, command, args, env, url, headers }: Server): string[] {
+  if (type === 'sse') throw new InputError(`codex cannot reach the SSE server ${name}. Give its streamable HTTP address.`)
+  const table = `mcp_servers.${name}`
+  // A server gets only the variables that are named for it.
+  const fields = command ? { command, args, env_vars: [...PROXIES, 'no_proxy', 'NO_PROXY'] } : { url }
+  return [
+    `[${table}]`,
+    ...assignments({ ...fields, required: true, startup_timeout_sec: 60 }),
+    `[${table}.${command ? 'env' : 'http_headers'}]`,
+    ...assignments(command ? env : headers),
+  ]
+}
+
+/** JSON's strings, numbers and lists are also TOML's. */
+function assignments(values: object): string[] {
+  return Object.entries(values).map(([key, value]) => `${JSON.stringify(key)} = ${JSON.stringify(value)}`)
 }
 
 const eventSchema = z.discriminatedUnion('type', [
@@ -75,7 +116,8 @@ function read({ stdout }: Output): Transcript {
 }
 
 function endingOf(last: z.infer<typeof eventSchema> | undefined): Ending {
-  if (last?.type === 'error') return { kind: 'error', message: last.message }
-  if (last?.type === 'turn.failed') return { kind: 'error', message: last.error.message }
+  const message = last?.type === 'error' ? last.message : last?.type === 'turn.failed' ? last.error.message : undefined
+  if (message !== undefined)
+    return { kind: /Incomplete response.*max_output_tokens/i.test(message) ? 'gave-up' : 'error', message }
   return { kind: last?.type === 'turn.completed' ? 'finished' : 'unknown' }
 }

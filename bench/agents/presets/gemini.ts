@@ -1,44 +1,92 @@
 import { join } from 'node:path'
 import { z } from 'zod'
+import { InputError } from '../../files/index.js'
 import { upstreamOf } from '../../model/index.js'
+import { mapServers } from '../setup/servers.js'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
-import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
+import type { ModelUse, Ending, Login, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { pick } from './route.js'
 
 const ACCESS = ['GEMINI_API_KEY', 'GOOGLE_GEMINI_BASE_URL']
+const VERTEX = ['GOOGLE_GENAI_USE_VERTEXAI', 'GOOGLE_API_KEY', 'GOOGLE_CLOUD_LOCATION', 'GOOGLE_VERTEX_BASE_URL']
+const SETTINGS = '.gemini/settings.json'
+const OAUTH_LOGIN = '.gemini/oauth_creds.json'
+const CLOUD_LOGIN = '.config/gcloud/application_default_credentials.json'
+
+/** Each level of effort as thinking tokens, for the models before Gemini 3, which have no levels. */
+const BUDGETS = new Map(Object.entries({ minimal: 512, low: 1024, medium: 8192, high: 24_576 }))
 
 export const gemini: Preset = {
   install: 'npm install -g @google/gemini-cli',
-  signIn: 'Set GEMINI_API_KEY, or start `gemini` once and sign in.',
-  instructionFile: 'GEMINI.md',
-  // Its own login takes no base URL.
+  signIn: 'Set GEMINI_API_KEY, or for Vertex AI set GOOGLE_GENAI_USE_VERTEXAI=true.',
+  places: {
+    instructions: ['GEMINI.md', '.gemini/GEMINI.md', 'AGENTS.md'],
+    skills: ['.gemini/skills', '.agents/skills'],
+    mcp: { files: [SETTINGS], key: 'mcpServers', prefix: 'mcp_' },
+  },
+  budgetsEffort: true,
+  // Its own login takes no base URL, and the gateway does not speak to Vertex AI.
   upstream: ({ env }) =>
-    Object.values(pick(env, ACCESS)).some(Boolean) ? upstreamOf('gemini', pick(env, ACCESS)) : undefined,
+    authOf(env) === 'gemini-api-key' ? upstreamOf('gemini', pick(env, ACCESS)) : undefined,
   launch,
   read,
 }
 
-function launch({ request, model, allOpen, via, confined, env }: Situation): PresetCall {
-  const access = { ...pick(env, ACCESS), ...(via && { GOOGLE_GEMINI_BASE_URL: via.baseUrl }) }
-  const usesLogin = !Object.values(access).some(Boolean)
-  const path = '.gemini/oauth_creds.json'
+function authOf(env: NodeJS.ProcessEnv): 'vertex-ai' | 'gemini-api-key' | 'oauth-personal' {
+  if (/^(?:true|1)$/i.test(env['GOOGLE_GENAI_USE_VERTEXAI'] ?? '')) return 'vertex-ai'
+  return Object.values(pick(env, ACCESS)).some(Boolean) ? 'gemini-api-key' : 'oauth-personal'
+}
+
+function launch({ request, model, setup, servers, resumes, allOpen, via, env }: Situation): PresetCall {
+  const auth = authOf(env)
+  const isVertex = auth === 'vertex-ai'
   const settings = {
-    security: { auth: { selectedType: usesLogin ? 'oauth-personal' : 'gemini-api-key' } },
+    security: { auth: { selectedType: auth } },
     privacy: { usageStatisticsEnabled: false },
     tools: allOpen ? undefined : { exclude: ['google_web_search', 'web_fetch'] },
     general: { enableAutoUpdate: false },
+    mcpServers: mapServers(servers, ({ type, command, args, url, headers, ...rest }) =>
+      command ? { command, args, env: rest.env } : { [type === 'sse' ? 'url' : 'httpUrl']: url, headers },
+    ),
+    modelConfigs: setup?.effort && thinking(setup.effort, model ?? env['GEMINI_MODEL']),
   }
+  const region = env['GOOGLE_CLOUD_LOCATION']
   return {
     args: [
-      ['--skip-trust', '--approval-mode', confined ? 'yolo' : 'auto_edit', '-o', 'stream-json'],
+      ['--skip-trust', '--approval-mode', 'yolo', '-o', 'stream-json'],
       model ? ['--model', model] : [],
+      resumes ? ['--resume', 'latest'] : [],
+      setup?.args ?? [],
     ].flat(),
     stdin: request,
-    env: { ...access, ...pick(env, ['GEMINI_MODEL', 'GOOGLE_CLOUD_PROJECT']), NO_BROWSER: 'true' },
-    files: { '.gemini/settings.json': JSON.stringify(settings) },
-    login: usesLogin ? { from: join(env['HOME'] ?? '', path), to: path } : undefined,
+    env: {
+      ...pick(env, [...(isVertex ? VERTEX : ACCESS), 'GEMINI_MODEL', 'GOOGLE_CLOUD_PROJECT']),
+      ...(via && { GOOGLE_GEMINI_BASE_URL: via.baseUrl }),
+      // `--skip-trust` comes too late for the repository's own settings.
+      GEMINI_CLI_TRUST_WORKSPACE: 'true',
+      NO_BROWSER: 'true',
+    },
+    files: { [SETTINGS]: JSON.stringify(settings) },
+    login: loginFor(env),
+    hosts: isVertex ? ['', ...(region ? [`${region}-`] : [])].map((at) => `${at}aiplatform.googleapis.com:443`) : [],
     model,
   }
+}
+
+function loginFor(env: NodeJS.ProcessEnv): Login | undefined {
+  const inHome = (path: string): string => join(env['HOME'] ?? '', path)
+  if (authOf(env) === 'oauth-personal') return { from: inHome(OAUTH_LOGIN), to: OAUTH_LOGIN }
+  if (authOf(env) === 'gemini-api-key' || env['GOOGLE_API_KEY']) return undefined
+  return { from: env['GOOGLE_APPLICATION_CREDENTIALS'] ?? inHome(CLOUD_LOGIN), to: CLOUD_LOGIN }
+}
+
+function thinking(effort: string, model: string | undefined): object {
+  const thinkingBudget = BUDGETS.get(effort)
+  if (thinkingBudget === undefined)
+    throw new InputError(`gemini has no effort ${effort}. Choose from ${[...BUDGETS.keys()].join(', ')}.`)
+  if (!model) throw new InputError('gemini takes an effort only for a named model. Add model=.')
+  const thinkingConfig = model.startsWith('gemini-2') ? { thinkingBudget } : { thinkingLevel: effort.toUpperCase() }
+  return { customOverrides: [{ match: { model }, modelConfig: { generateContentConfig: { thinkingConfig } } }] }
 }
 
 const eventSchema = z.discriminatedUnion('type', [
@@ -68,6 +116,7 @@ const modelStatsSchema = z.union([
 const resultSchema = z
   .object({
     type: z.literal('result').optional(),
+    status: z.string().optional(),
     response: z.string().optional(),
     error: z.object({ type: z.string().optional(), message: z.string(), code: z.unknown().optional() }).optional(),
     stats: z.object({ models: z.record(z.string(), modelStatsSchema).catch({}) }).optional(),
@@ -96,6 +145,7 @@ function usesOf(result: Result | undefined): ModelUse[] {
 }
 
 function endingOf(result: Result | undefined): Ending {
+  if (result?.status === 'error' && !result.error) return { kind: 'error', message: 'empty replies', hidden: true }
   if (!result?.error) return { kind: result ? 'finished' : 'unknown' }
   const { type, message, code } = result.error
   if (type === 'FatalTurnLimitedError') return { kind: 'gave-up', message }

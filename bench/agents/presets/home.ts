@@ -1,7 +1,7 @@
-import { accessSync, constants, lstatSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs'
+import { accessSync, constants, lstatSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
 import { rememberSecrets } from '../../text/index.js'
-import { attempt } from '../../workspace/index.js'
+import { attempt, resolveInside } from '../../workspace/index.js'
 import { isRecord, parseJson } from '../../model/index.js'
 import type { PresetCall, Login } from './preset.js'
 import { pick } from './route.js'
@@ -10,7 +10,7 @@ const LARGEST_LOG_BYTES = 16 * 2 ** 20
 const MOST_TOKENS = 50
 /** Google's and GitHub's stay valid after use. */
 const REUSABLE_TOKEN = /^(?:1\/\/|gh[ou]_)/
-const PROXIES = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
+export const PROXIES: string[] = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
 
 /** Where a program is on the user's PATH. A program of the same name in a task's copy is never taken for it. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {
@@ -39,8 +39,10 @@ export function writeHome(home: string, { files, login }: PresetCall): string[] 
   const content = login && readLogin(login)
   const all = { ...files, ...(login && content && { [login.to]: content }) }
   for (const [path, text] of Object.entries(all)) {
-    mkdirSync(dirname(join(home, path)), { recursive: true })
-    writeFileSync(join(home, path), text, { mode: 0o600 })
+    // Before a second run the agent has been here, and may have left links.
+    mkdirSync(resolveInside(home, dirname(path)), { recursive: true })
+    rmSync(join(home, path), { force: true, recursive: true })
+    writeFileSync(join(home, path), text, { mode: 0o600, flag: 'wx' })
   }
   return rememberLogin(home, login)
 }

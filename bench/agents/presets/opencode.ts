@@ -1,14 +1,25 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { isRecord, parseJson, setting, type Upstream } from '../../model/index.js'
+import { mapServers } from '../setup/servers.js'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
 import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { credentialsOf, routeOf, upstreamFor, withVersion, type Route } from './route.js'
 
+const SETTINGS = ['opencode.json', 'opencode.jsonc', '.opencode/opencode.json', '.opencode/opencode.jsonc']
+const SERVERS = 'servers.json'
+const NO_WEB = { webfetch: 'deny', websearch: 'deny', codesearch: 'deny' }
+
 export const opencode: Preset = {
   install: 'npm install -g opencode-ai',
   signIn: "Set the key of the model's provider, or run `opencode auth login`.",
-  instructionFile: 'AGENTS.md',
+  places: {
+    instructions: ['AGENTS.md', 'CLAUDE.md', 'CONTEXT.md'],
+    skills: ['.agents/skills', '.claude/skills', '.opencode/skills', '.opencode/skill'],
+    mcp: { files: SETTINGS, key: 'mcp', prefix: '' },
+  },
+  budgetsEffort: true,
+  leftovers: ['.gitignore', 'package.json', 'package-lock.json', 'bun.lock'].map((name) => `.opencode/${name}`),
   log: '.local/share/opencode/log/opencode.log',
   upstream,
   launch,
@@ -39,24 +50,38 @@ function routeIn(model: string | undefined, env: NodeJS.ProcessEnv): Route {
   return routeOf(model, ownConfigIn(env) ? { ...env, OPENAI_BASE_URL: undefined } : env)
 }
 
-function launch({ request, model, allOpen, via, env }: Situation): PresetCall {
+function launch({ request, model, home, setup, servers, repository, resumes, allOpen, via, env }: Situation): PresetCall {
   const ownConfig = setting(env['OPENCODE_CONFIG_CONTENT'])
   const route = routeIn(model, env)
   const chosen = `${route.baseUrl ? 'endpoint' : route.provider}/${route.name}`
   const leftToConfig = ownConfig !== undefined && model === undefined
   const hasAccess = via !== undefined || route.baseUrl !== undefined || Object.values(route.credentials).some(Boolean)
   const from = join(env['XDG_DATA_HOME'] ?? join(env['HOME'] ?? '', '.local/share'), 'opencode/auth.json')
+  const hasPlugins =
+    repository?.files.some((path) => /^\.opencode\/plugins?\//.test(path)) ||
+    SETTINGS.some((path) => repository?.read(path)?.includes('"plugin"'))
+  const mcp = mapServers(servers, ({ command, args, env: environment, url, headers }) =>
+    command ? { type: 'local', command: [command, ...args], environment } : { type: 'remote', url, headers },
+  )
+  const hasServers = Object.keys(mcp).length > 0
   return {
-    // With a title, it makes no model call of its own to find one, which its output would not count.
-    args: ['run', '--pure', '--format', 'json', '--title', 'trial', ...(leftToConfig ? [] : ['-m', chosen])],
+    args: [
+      // With a title, it makes no model call of its own to find one, which its output would not count.
+      ['run', '--auto', '--format', 'json', '--title', 'trial'],
+      hasPlugins ? [] : ['--pure'],
+      leftToConfig ? [] : ['-m', chosen],
+      setup?.effort ? ['--variant', setup.effort] : [],
+      resumes ? ['--continue'] : [],
+      setup?.args ?? [],
+    ].flat(),
+    files: hasServers ? { [SERVERS]: JSON.stringify({ mcp }) } : undefined,
     stdin: request,
     env: {
       ...route.credentials,
       ...(via && credentialsOf(route.provider, via.key)),
-      OPENCODE_CONFIG_CONTENT: ownConfig && !via ? ownConfig : config(route, via?.baseUrl, ownConfigIn(env)),
-      OPENCODE_PERMISSION: allOpen
-        ? undefined
-        : JSON.stringify({ webfetch: 'deny', websearch: 'deny', codesearch: 'deny' }),
+      OPENCODE_CONFIG_CONTENT: ownConfig && !via ? ownConfig : config(route, via?.baseUrl, ownConfigIn(env), setup?.effort),
+      OPENCODE_CONFIG: hasServers ? join(home, SERVERS) : undefined,
+      OPENCODE_PERMISSION: JSON.stringify({ external_directory: 'allow', ...(!allOpen && NO_WEB) }),
       OPENCODE_DISABLE_AUTOUPDATE: '1',
       OPENCODE_DISABLE_LSP_DOWNLOAD: '1',
       OPENCODE_DISABLE_MODELS_FETCH: route.baseUrl && '1',
@@ -70,9 +95,11 @@ function config(
   { provider: id, baseUrl, name, credentials }: Route,
   gateway: string | undefined,
   own: object | undefined,
+  effort: string | undefined,
 ): string {
   const options = { baseURL: gateway ?? baseUrl, apiKey: credentials['OPENAI_API_KEY'] && '{env:OPENAI_API_KEY}' }
-  const endpoint = { npm: '@ai-sdk/openai-compatible', options, models: { [name]: {} } }
+  const variants = effort && { [effort]: { reasoningEffort: effort } }
+  const endpoint = { npm: '@ai-sdk/openai-compatible', options, models: { [name]: { variants } } }
   const provider = baseUrl ? { endpoint } : gateway && { [id]: { options: { baseURL: withVersion(gateway, id) } } }
   return JSON.stringify({ share: 'disabled', snapshot: false, ...own, provider })
 }

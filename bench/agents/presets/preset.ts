@@ -1,4 +1,7 @@
 import type { Upstream, Usage } from '../../model/index.js'
+import type { Repository } from '../setup/install.js'
+import type { Servers } from '../setup/servers.js'
+import type { Places, Setup } from '../setup/setup.js'
 
 /** All that a preset may base its call on. */
 export interface Situation {
@@ -7,8 +10,14 @@ export interface Situation {
   model: string | undefined
   /** The program's private home. */
   home: string
-  /** It runs in our sandbox, so it needs no sandbox of its own. */
-  confined: boolean
+  /** The arm's own keys. */
+  setup?: Pick<Setup, 'instructions' | 'effort' | 'args' | 'mayAsk'> | undefined
+  /** The arm's MCP servers, ready to start. */
+  servers?: Servers | undefined
+  /** The copy, with the arm's files in it. */
+  repository?: Repository | undefined
+  /** The request answers a question of its last run. */
+  resumes?: boolean | undefined
   /** Every host is open, so the provider's own web tools may stay on. */
   allOpen: boolean
   /** The user's environment, to choose from. */
@@ -34,6 +43,8 @@ export interface PresetCall {
   /** Files to write in the private home. */
   files?: Record<string, string>
   login?: Login
+  /** Hosts that it needs besides those of its keys and logins. */
+  hosts?: string[]
   /** The model that it was told to use, for its price. */
   model: string | undefined
 }
@@ -67,7 +78,8 @@ export type Ending =
   | { kind: 'finished' }
   /** It met a limit of its own, which is a miss. */
   | { kind: 'gave-up'; message: string }
-  | { kind: 'error'; message: string; status?: number }
+  /** `hidden` marks one that the gateway takes for an answer. */
+  | { kind: 'error'; message: string; status?: number; hidden?: boolean }
   /** The output does not say. */
   | { kind: 'unknown' }
 
@@ -87,11 +99,16 @@ export interface Preset {
   install: string
   /** What to do about a refused login. */
   signIn: string
-  instructionFile: string
+  places: Places
+  /** It may turn a level of effort into a budget of tokens. */
+  budgetsEffort?: boolean
+  /** Files that it writes in the copy for itself. */
+  leftovers?: string[]
   /** A file in the private home that tells what its output does not. */
   log?: string
   /** Where its calls go, if it takes a base URL for them. `login` is what its `login` file holds. */
   upstream: (situation: Situation, login: unknown) => Upstream | undefined
+  /** It may run any command and write anywhere, as every other agent may: the sandbox alone sets limits. */
   launch: (situation: Situation) => PresetCall
   read: (output: Output) => Transcript
 }

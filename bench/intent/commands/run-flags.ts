@@ -5,9 +5,7 @@ import { commaList, positiveNumber, repeatable, wholeNumber } from '../../termin
 type ArmFields = Record<string, string | boolean>
 
 const ARM_KEYS = new Map([
-  ...['prompt', 'instructions', 'model', 'agent', 'layer', 'gateway', 'informed', 'command'].map(
-    (key) => [key, key] as const,
-  ),
+  ...'prompt instructions skills mcp effort files args env ask model agent layer gateway informed command'.split(' ').map((key) => [key, key] as const),
   ['edit-tool', 'editTool'],
 ])
 
@@ -33,6 +31,12 @@ function parseArm(value: string, earlier: ArmFields[] = []): ArmFields[] {
   for (const [part] of list.matchAll(/command=[^]*|[^,](?:[^,]|,(?! ?[\w-]+=))*/g)) {
     const [key, text] = splitAt(part, '=')
     const field = ARM_KEYS.get(key.trim())
+    // `env=A=1,B=2` and `env=A=1,env=B=2` both set two variables.
+    const more = field === 'env' ? text : /^ ?[A-Z_][A-Z\d_]*$/.test(key) ? part : undefined
+    if (more !== undefined && fields['env'] !== undefined) {
+      fields['env'] += ` ${more}`
+      continue
+    }
     if (field === undefined || text === '' || field in fields) {
       throw new InvalidArgumentError(
         `Cannot read "${part}". Give KEY=VALUE, each key once, from ${[...ARM_KEYS.keys()].join(', ')}.`,

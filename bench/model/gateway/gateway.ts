@@ -117,6 +117,11 @@ export class Gateway {
   async close(): Promise<void> {
     this.#closedAt ??= performance.now()
     this.#server.close().closeAllConnections()
+    await this.settled()
+  }
+
+  /** Settles once the calls so far are in the account. A program may end before its last one is. */
+  async settled(): Promise<void> {
     await Promise.all(this.#inFlight)
   }
 

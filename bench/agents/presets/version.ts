@@ -1,0 +1,20 @@
+import { makeScratch, removeTree, runProcess } from '../../workspace/index.js'
+
+const versions = new Map<string, Promise<string | undefined>>()
+
+/** The version that a program gives. It is asked once, in an empty home and with no key. */
+export function versionOf(program: string): Promise<string | undefined> {
+  const version = versions.get(program) ?? ask(program).catch(() => undefined)
+  versions.set(program, version)
+  return version
+}
+
+async function ask(program: string): Promise<string | undefined> {
+  const home = makeScratch('home')
+  try {
+    const { stdout } = await runProcess([program, '--version'], { cwd: home, env: { HOME: home }, timeoutMs: 30_000 })
+    return /\d+\.\d+[\w.+-]{0,40}/.exec(stdout)?.[0]
+  } finally {
+    removeTree(home)
+  }
+}
