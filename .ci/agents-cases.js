@@ -64,7 +64,9 @@ const REPOSITORY = {
     mcp: servers((tool) => ({ type: 'local', command: ['node', 'tools.cjs', tool] })),
   }),
   '.codex/config.toml': committedServers
-    .map(([name, tool]) => `[mcp_servers.${name}]\ncommand = "node"\nargs = ["tools.cjs", "${tool}"]\nrequired = true\n`)
+    .map(
+      ([name, tool]) => `[mcp_servers.${name}]\ncommand = "node"\nargs = ["tools.cjs", "${tool}"]\nrequired = true\n`,
+    )
     .join(''),
 }
 

@@ -17,7 +17,20 @@ async function run(folder, provider, arms) {
     mkdirSync(dirname(join(folder, path)), { recursive: true })
     writeFileSync(join(folder, path), text)
   }
-  const flags = ['--suite', 'intent', '--tasks', 'bench', '--out', 'out', '--budget-usd', '1', '--timeout', '240', '--concurrency', '2']
+  const flags = [
+    '--suite',
+    'intent',
+    '--tasks',
+    'bench',
+    '--out',
+    'out',
+    '--budget-usd',
+    '1',
+    '--timeout',
+    '240',
+    '--concurrency',
+    '2',
+  ]
   const { all } = await execa(
     process.execPath,
     [join(root, 'bin/intentbench.js'), 'run', ...flags, ...arms.flatMap((arm) => ['--arm', arm])],
@@ -48,7 +61,16 @@ async function check({ agent, model: name, protocol, effort }, folder, provider)
   const { detail, metrics } = records.find(({ arm }) => arm === 'set')
   const total = (metric) => records.reduce((sum, record) => sum + record.metrics[metric], 0)
   const attached = (file) =>
-    records.map(({ attachments }) => readFileSync(join(folder, 'out', attachments.find((path) => path.endsWith(file))), 'utf8'))
+    records.map(({ attachments }) =>
+      readFileSync(
+        join(
+          folder,
+          'out',
+          attachments.find((path) => path.endsWith(file)),
+        ),
+        'utf8',
+      ),
+    )
   const steps = attached('trajectory.json').flatMap((text) => JSON.parse(text).steps)
   const seen = (marks, inSet) =>
     Object.keys(marks).filter((key) =>
@@ -61,7 +83,9 @@ async function check({ agent, model: name, protocol, effort }, folder, provider)
       calls: total('turns'),
       isPriced: total('costUsd') > 0,
       protocols: [...new Set(provider.requests.map((request) => request.protocol))],
-      providerGotKey: provider.requests.every(({ headers, path }) => JSON.stringify([headers, path]).includes(STUB_KEY)),
+      providerGotKey: provider.requests.every(({ headers, path }) =>
+        JSON.stringify([headers, path]).includes(STUB_KEY),
+      ),
       agentHeldKey: attached('diff.patch').some((diff) => /(?:KEY|TOKEN)=(?:\[redacted|sk-stub)/.test(diff)),
       unanswered: steps.filter((step) => step.tool_calls && !step.observation).length,
       changed: records.map((record) => record.detail.changed.filter((path) => !path.startsWith('.aider'))),

@@ -19,7 +19,10 @@ export function builtInAgent({ prompt, tools, maxTurns }: BuiltInAgent): AgentRu
       { role: 'user', content: assignment.directive },
     ]
     for (let turn = 0; turn < maxTurns; turn++) {
-      const { message, text, toolCalls, finishReason } = await assignment.chat({ messages: [...messages], tools: specs })
+      const { message, text, toolCalls, finishReason } = await assignment.chat({
+        messages: [...messages],
+        tools: specs,
+      })
       messages.push(message)
       if (toolCalls.length === 0) {
         const content = finishReason === 'length' ? cutOffPrompt.text : await assignment.answer?.(text)

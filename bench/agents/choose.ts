@@ -52,11 +52,7 @@ export interface ChosenAgent {
 export type AgentSettings = BuiltInOptions &
   Pick<Settings, 'mock' | 'prices' | 'budgetUsd' | 'budgetTokens'> & { agentEnv?: readonly string[] }
 
-export async function chooseAgent(
-  choice: AgentChoice,
-  setup: Setup,
-  settings: AgentSettings,
-): Promise<ChosenAgent> {
+export async function chooseAgent(choice: AgentChoice, setup: Setup, settings: AgentSettings): Promise<ChosenAgent> {
   const { agent, command } = choice
   if (choice.editTool !== undefined && (command ?? agent) !== undefined) {
     throw new InputError('Only the built-in agent takes an edit tool. Remove it.')
@@ -85,9 +81,7 @@ export async function chooseAgent(
   }
   const preset = (await import('./preset.js')).choosePreset(agent, choice, setup, settings)
   // A preset would spend real money, so under the mock the built-in agent stands in.
-  return settings.mock
-    ? { ...(await builtIn(choice, setup, settings)), label: `mock in place of ${agent}` }
-    : preset
+  return settings.mock ? { ...(await builtIn(choice, setup, settings)), label: `mock in place of ${agent}` } : preset
 }
 
 async function builtIn(

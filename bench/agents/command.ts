@@ -27,7 +27,12 @@ const SAYS_NOT_FOUND = /no such file|not found|cannot (?:find|open)|can't open/i
 const HOLDS_KEY = /API_?KEY$/i
 
 /** Any shell line as an agent. It gets the directive on standard input. */
-export function chooseCommand(command: string, choice: AgentChoice, { env }: Setup, settings: AgentSettings): ChosenAgent {
+export function chooseCommand(
+  command: string,
+  choice: AgentChoice,
+  { env }: Setup,
+  settings: AgentSettings,
+): ChosenAgent {
   refuseOtherKeys(choice, 'a command', ['files', 'env'])
   const { gateway } = choice
   const isOff = gateway === 'off'
@@ -78,7 +83,10 @@ async function runCommand(
     const result = await workbench.runAsAgent(command, {
       stdin: directive,
       env,
-      allowHosts: [...allowHosts, ...modelHosts({ ...pickEnvironment(BASE_URLS), ...workbench.agentAccess().env, ...own })],
+      allowHosts: [
+        ...allowHosts,
+        ...modelHosts({ ...pickEnvironment(BASE_URLS), ...workbench.agentAccess().env, ...own }),
+      ],
       alwaysProxy: true,
       readOnly: workbench.scriptsFor(command),
       mustStart: absent === undefined,

@@ -3,7 +3,7 @@ import { modelHosts } from './model-hosts.js'
 import { presets } from './presets/list.js'
 
 const launch = (name: string, env = {}, allOpen = false) =>
-  presets.get(name).launch({ request: '', model: undefined, home: '/h', confined: true, allOpen, env })
+  presets.get(name).launch({ request: '', model: undefined, home: '/h', allOpen, env })
 
 test("an agent's hosts follow from its keys and base URLs, and from nothing else", () => {
   const env = {

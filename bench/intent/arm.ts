@@ -1,7 +1,17 @@
 import { versionStamp } from '../experiment/index.js'
 import { InputError, readText } from '../files/index.js'
 import { fingerprint } from '../text/index.js'
-import { chooseAgent, describeSetup, instructionFileOf, mayAskPrompt, readSetup, type AgentChoice, type AgentSettings, type ChosenAgent, type Placed } from '../agents/index.js'
+import {
+  chooseAgent,
+  describeSetup,
+  instructionFileOf,
+  mayAskPrompt,
+  readSetup,
+  type AgentChoice,
+  type AgentSettings,
+  type ChosenAgent,
+  type Placed,
+} from '../agents/index.js'
 import { intentLayer } from './layer/intent-layer.js'
 import { mapAndAnswer, type Layer } from './layer/layer.js'
 import type { ArmSpec } from './options.js'
@@ -58,7 +68,12 @@ export async function readyArm(
   }
 }
 
-function assemble(arm: IntentArm, setup: Placed['setup'], agent: ChosenAgent, ownAgentOnly: readonly string[]): ReadyArm {
+function assemble(
+  arm: IntentArm,
+  setup: Placed['setup'],
+  agent: ChosenAgent,
+  ownAgentOnly: readonly string[],
+): ReadyArm {
   const { layer, prompt } = arm
   const { instructions } = setup
   const placed = { setup, places: agent.places }
@@ -97,5 +112,9 @@ function identityOf(layer: Layer | undefined): unknown {
 /** A fixture often holds what is being tested. An arm that does not have it must not find it there. */
 export function asControlFor(others: readonly ReadyArm[], arm: ReadyArm): ReadyArm {
   const lacksInstructions = !arm.setup.instructions && others.some(({ setup }) => setup.instructions)
-  return { ...arm, others: [...others], settings: { ...arm.settings, ...(lacksInstructions && { instructions: 'none' }) } }
+  return {
+    ...arm,
+    others: [...others],
+    settings: { ...arm.settings, ...(lacksInstructions && { instructions: 'none' }) },
+  }
 }

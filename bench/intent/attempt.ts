@@ -99,7 +99,12 @@ export class Attempt {
       const directive = [preface?.trim(), request, setup.mayAsk ? mayAskPrompt.text : undefined]
         .filter((part) => part !== undefined)
         .join('\n\n')
-      const user = { workbench: this.#workbench, exchange: this.#exchange, chat: trial.chat, userModel: this.#panel.user }
+      const user = {
+        workbench: this.#workbench,
+        exchange: this.#exchange,
+        chat: trial.chat,
+        userModel: this.#panel.user,
+      }
       const running = agent.run({
         ...shared,
         directive,

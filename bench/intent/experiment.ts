@@ -49,13 +49,17 @@ export async function intentExperiment(
 ): Promise<Experiment<IntentTask, Attempt, Attempt>> {
   const settings = settingsFrom(design, run)
   distrustVariables(settings.agentEnv)
-  const { arms, defaultArms } = await armsFrom(design, {
-    ...settings,
-    mock: run.mock,
-    prices: run.prices,
-    budgetUsd: run.budgetUsd,
-    budgetTokens: run.budgetTokens,
-  }, ownAgentOnly(design, run))
+  const { arms, defaultArms } = await armsFrom(
+    design,
+    {
+      ...settings,
+      mock: run.mock,
+      prices: run.prices,
+      budgetUsd: run.budgetUsd,
+      budgetTokens: run.budgetTokens,
+    },
+    ownAgentOnly(design, run),
+  )
   const named = run.arms?.filter((name) => arms.has(name)) ?? []
   const running = (named.length > 0 ? named : defaultArms).flatMap((name) => arms.get(name) ?? [])
   for (const { agent } of running) await agent.check?.()
@@ -173,7 +177,14 @@ async function armsFrom(
   const arms = new Map<string, ReadyArm>()
   for (const [name, arm] of all) arms.set(name, await readyArm(name, arm, settings, ownOnly))
   const ready = [...arms.values()]
-  for (const [name, arm] of arms) arms.set(name, asControlFor(ready.filter((other) => other !== arm), arm))
+  for (const [name, arm] of arms)
+    arms.set(
+      name,
+      asControlFor(
+        ready.filter((other) => other !== arm),
+        arm,
+      ),
+    )
   return { arms, defaultArms: names.length > 0 ? names : (design.defaultArms ?? [...arms.keys()]) }
 }
 

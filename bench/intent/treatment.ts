@@ -1,6 +1,9 @@
+import { rmdirSync } from 'node:fs'
+import { dirname, join } from 'node:path'
 import { armFilesFor, checkArrival, SERVER_CURE, usesOf, Wire, type AgentEnd, type Finding } from '../agents/index.js'
 import { Fault } from '../files/index.js'
 import type { Workbench } from '../tasks/index.js'
+import { attempt } from '../workspace/index.js'
 import type { ReadyArm } from './arm.js'
 import type { IntentDetail } from './measure/detail.js'
 
@@ -18,7 +21,12 @@ export class Treatment {
   async install(workbench: Workbench): Promise<void> {
     const { copy, template } = workbench
     const repository = { root: copy.root, files: template.files, read: (path: string) => workbench.readFile(path) }
-    await workbench.addArmFiles(await armFilesFor(this.#arm, this.#arm.others, repository))
+    const files = await armFilesFor(this.#arm, this.#arm.others, repository)
+    await workbench.addArmFiles(files)
+    // Some programs show their model the tree, where an empty folder would still name a skill.
+    for (const [path, file] of files)
+      for (let folder = dirname(path); !file && folder !== '.'; folder = dirname(folder))
+        attempt(() => rmdirSync(join(copy.root, folder)))
     this.#version = await this.#arm.agent.version?.()
   }
 

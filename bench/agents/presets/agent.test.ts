@@ -21,7 +21,6 @@ async function standIn(name, script, { env = KEYS, model, homeFiles, controller 
     .run({
       allowHosts: [],
       request: '--fix "it" $(now)',
-      confined: copy.sandbox.capabilities.confinesFiles,
       signal: controller.signal,
       onReport: (report) => reports.push(report),
       execute: (command, options) =>

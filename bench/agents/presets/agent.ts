@@ -108,7 +108,7 @@ export class PresetAgent {
     if (program === undefined) throw new Fault('spawn', this.#notInstalled())
     const home = makeScratch('home')
     try {
-      for (let turn = job; ; ) {
+      for (let turn = job; ;) {
         const end = await this.#runIn(home, program, turn)
         const request = end.unfinished === undefined && !end.crashed ? await job.nextRequest?.() : undefined
         if (request === undefined) return end
@@ -127,7 +127,18 @@ export class PresetAgent {
     const [key] = upstream?.keys ?? []
     const via = gateway &&
       upstream && { baseUrl: gateway.baseUrlOf(upstream.provider), key: key && gateway.conceal(key) }
-    const launch = preset.launch({ request, model, home, setup, servers, repository, resumes, allOpen, via, env: this.#env })
+    const launch = preset.launch({
+      request,
+      model,
+      home,
+      setup,
+      servers,
+      repository,
+      resumes,
+      allOpen,
+      via,
+      env: this.#env,
+    })
     const own = Object.entries(environmentFor(launch.env, this.#env))
       .filter(([name]) => setup?.env[name] === undefined || ROUTING.test(name))
       .map(([name, value]) => [name, gateway?.conceal(value) ?? value])
@@ -171,7 +182,8 @@ export class PresetAgent {
     if (result.exceeded !== undefined) return { unfinished: `${this.name} ${describeEnd(result)}.` }
     if (!isSeen()) return { ...judgeRun(this.name, preset, transcript, clean), ...(via && { crashed: true }) }
     const { ending } = transcript
-    if (ending.kind === 'gave-up' || (ending.kind === 'error' && ending.hidden)) return judgeRun(this.name, preset, transcript, clean)
+    if (ending.kind === 'gave-up' || (ending.kind === 'error' && ending.hidden))
+      return judgeRun(this.name, preset, transcript, clean)
     return result.exitCode === 0 ? {} : { remark: `${this.name} ${describeEnd(result)}.`, crashed: true }
   }
 

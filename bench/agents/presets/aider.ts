@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { parseYaml } from '../../files/index.js'
-import { attempt } from '../../workspace/index.js'
 import type { Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 import { credentialsOf, routeOf, upstreamFor, withoutVersion, withVersion } from './route.js'
 
@@ -58,7 +57,12 @@ const settingsSchema = z.object({ read: z.union([z.string(), z.array(z.string())
 
 /** A `--read` of ours replaces those of the repository's settings, so they are given again. */
 function committedReads(settings = ''): string[] {
-  return [attempt(() => parseYaml(settings, settingsSchema, SETTINGS).read) ?? []].flat()
+  try {
+    return [parseYaml(settings, settingsSchema, SETTINGS).read].flat()
+  } catch {
+    // They name none, or aider itself will say what is wrong with them.
+    return []
+  }
 }
 
 const USAGE_LINE = /^Tokens: [\d.]+k? sent,.*\n?/m

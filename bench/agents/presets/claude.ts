@@ -11,7 +11,14 @@ export const claude: Preset = {
   install: 'npm install -g @anthropic-ai/claude-code',
   signIn: 'Set ANTHROPIC_API_KEY, or CLAUDE_CODE_OAUTH_TOKEN from `claude setup-token`.',
   places: {
-    instructions: ['CLAUDE.md', 'AGENTS.md', 'CLAUDE.local.md', '.claude/CLAUDE.md', '.claude/AGENTS.md', '.claude/rules'],
+    instructions: [
+      'CLAUDE.md',
+      'AGENTS.md',
+      'CLAUDE.local.md',
+      '.claude/CLAUDE.md',
+      '.claude/AGENTS.md',
+      '.claude/rules',
+    ],
     skills: ['.claude/skills'],
     mcp: { files: ['.mcp.json'], key: 'mcpServers', prefix: 'mcp__' },
   },
@@ -40,7 +47,9 @@ function launch({ request, model, home, setup, servers, resumes, allOpen, via, e
   if (effort && !EFFORTS.includes(effort))
     throw new InputError(`claude has no effort ${effort}. Choose from ${EFFORTS.join(', ')}.`)
   const mcpServers = mapServers(servers, ({ type, command, url, ...rest }) =>
-    command ? { command, args: rest.args, env: rest.env } : { type: type === 'sse' ? type : 'http', url, headers: rest.headers },
+    command
+      ? { command, args: rest.args, env: rest.env }
+      : { type: type === 'sse' ? type : 'http', url, headers: rest.headers },
   )
   const hasServers = Object.keys(mcpServers).length > 0
   return {
@@ -130,7 +139,8 @@ function usesOf({ modelUsage, total_cost_usd: total }: Result): ModelUse[] {
 /** A provider's error comes with the subtype `success`. */
 function endingOf({ subtype, is_error: failed, api_error_status: status, result, errors }: Result): Ending {
   const message = result || errors.join(' ') || subtype
-  if (subtype.startsWith('error_max_') || (failed && /exceeded the .*output token maximum/.test(message))) return { kind: 'gave-up', message }
+  if (subtype.startsWith('error_max_') || (failed && /exceeded the .*output token maximum/.test(message)))
+    return { kind: 'gave-up', message }
   return failed || subtype !== 'success'
     ? { kind: 'error', message, status: status ?? undefined }
     : { kind: 'finished' }

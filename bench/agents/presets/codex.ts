@@ -8,6 +8,7 @@ import { PROXIES } from './home.js'
 import type { Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
 
 const SETTINGS = '.codex/config.toml'
+const SERVER_NAME = /(?<=^[ \t]*\[mcp_servers\."?)[\w-]+(?="?\])/gm
 /** It cuts instructions at 32 KiB, unless told otherwise. */
 const LONGEST_INSTRUCTIONS = 16 * MEBIBYTE
 
@@ -46,7 +47,9 @@ function launch(situation: Situation): PresetCall {
   const key = via?.key ?? keyIn(env)
   const usesLogin = ownUrl === undefined && key === undefined
   const model = chosen ?? (ownUrl && setting(env['OPENAI_MODEL']))
-  const hasHooks = repository?.read('.codex/hooks.json') ?? repository?.read(SETTINGS)?.match(/^\s*\[*hooks\b/m)
+  const committed = repository?.read(SETTINGS) ?? ''
+  const hasHooks = repository?.read('.codex/hooks.json') !== undefined || /^[ \t]*\[*hooks\b/m.test(committed)
+  const serverNames = [...Object.keys(servers), ...(committed.match(SERVER_NAME) ?? [])]
   const from = join(env['CODEX_HOME'] ?? join(env['HOME'] ?? '', '.codex'), 'auth.json')
   const provider = [
     'model_provider = "endpoint"',
@@ -74,6 +77,8 @@ function launch(situation: Situation): PresetCall {
       ['exec', '--json', '--sandbox', 'danger-full-access'],
       hasHooks ? ['--dangerously-bypass-hook-trust'] : [],
       allOpen ? [] : ['-c', 'web_search="disabled"'],
+      // Nobody is there to approve a server's tools.
+      serverNames.flatMap((name) => ['-c', `mcp_servers.${name}.default_tools_approval_mode="approve"`]),
       model ? ['--model', model] : [],
       setup?.effort ? ['-c', `model_reasoning_effort="${setup.effort}"`] : [],
       setup?.args ?? [],
@@ -88,7 +93,8 @@ function launch(situation: Situation): PresetCall {
 }
 
 function serverTable(name: string, { type, command, args, env, url, headers }: Server): string[] {
-  if (type === 'sse') throw new InputError(`codex cannot reach the SSE server ${name}. Give its streamable HTTP address.`)
+  if (type === 'sse')
+    throw new InputError(`codex cannot reach the SSE server ${name}. Give its streamable HTTP address.`)
   const table = `mcp_servers.${name}`
   // A server gets only the variables that are named for it.
   const fields = command ? { command, args, env_vars: [...PROXIES, 'no_proxy', 'NO_PROXY'] } : { url }

@@ -26,8 +26,7 @@ export const gemini: Preset = {
   },
   budgetsEffort: true,
   // Its own login takes no base URL, and the gateway does not speak to Vertex AI.
-  upstream: ({ env }) =>
-    authOf(env) === 'gemini-api-key' ? upstreamOf('gemini', pick(env, ACCESS)) : undefined,
+  upstream: ({ env }) => (authOf(env) === 'gemini-api-key' ? upstreamOf('gemini', pick(env, ACCESS)) : undefined),
   launch,
   read,
 }
@@ -58,7 +57,8 @@ function launch({ request, model, setup, servers, resumes, allOpen, via, env }: 
       resumes ? ['--resume', 'latest'] : [],
       setup?.args ?? [],
     ].flat(),
-    stdin: request,
+    // It takes a message that starts with / or ? for a command, and leaves it out of the conversation.
+    stdin: request.replace(/^(?=\s*[/?])/, 'Request: '),
     env: {
       ...pick(env, [...(isVertex ? VERTEX : ACCESS), 'GEMINI_MODEL', 'GOOGLE_CLOUD_PROJECT']),
       ...(via && { GOOGLE_GEMINI_BASE_URL: via.baseUrl }),

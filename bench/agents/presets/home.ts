@@ -10,7 +10,10 @@ const LARGEST_LOG_BYTES = 16 * 2 ** 20
 const MOST_TOKENS = 50
 /** Google's and GitHub's stay valid after use. */
 const REUSABLE_TOKEN = /^(?:1\/\/|gh[ou]_)/
-export const PROXIES: string[] = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [name, name.toUpperCase()])
+export const PROXIES: string[] = ['http_proxy', 'https_proxy', 'all_proxy'].flatMap((name) => [
+  name,
+  name.toUpperCase(),
+])
 
 /** Where a program is on the user's PATH. A program of the same name in a task's copy is never taken for it. */
 export function findProgram(name: string, env: NodeJS.ProcessEnv): string | undefined {

@@ -50,13 +50,25 @@ function routeIn(model: string | undefined, env: NodeJS.ProcessEnv): Route {
   return routeOf(model, ownConfigIn(env) ? { ...env, OPENAI_BASE_URL: undefined } : env)
 }
 
-function launch({ request, model, home, setup, servers, repository, resumes, allOpen, via, env }: Situation): PresetCall {
+function launch({
+  request,
+  model,
+  home,
+  setup,
+  servers,
+  repository,
+  resumes,
+  allOpen,
+  via,
+  env,
+}: Situation): PresetCall {
   const ownConfig = setting(env['OPENCODE_CONFIG_CONTENT'])
   const route = routeIn(model, env)
   const chosen = `${route.baseUrl ? 'endpoint' : route.provider}/${route.name}`
   const leftToConfig = ownConfig !== undefined && model === undefined
   const hasAccess = via !== undefined || route.baseUrl !== undefined || Object.values(route.credentials).some(Boolean)
   const from = join(env['XDG_DATA_HOME'] ?? join(env['HOME'] ?? '', '.local/share'), 'opencode/auth.json')
+  const anthropicUrl = route.credentials['ANTHROPIC_BASE_URL']
   const hasPlugins =
     repository?.files.some((path) => /^\.opencode\/plugins?\//.test(path)) ||
     SETTINGS.some((path) => repository?.read(path)?.includes('"plugin"'))
@@ -78,8 +90,11 @@ function launch({ request, model, home, setup, servers, repository, resumes, all
     stdin: request,
     env: {
       ...route.credentials,
+      // It adds `/messages` to this, where claude adds `/v1/messages`.
+      ...(anthropicUrl && { ANTHROPIC_BASE_URL: withVersion(anthropicUrl, 'anthropic') }),
       ...(via && credentialsOf(route.provider, via.key)),
-      OPENCODE_CONFIG_CONTENT: ownConfig && !via ? ownConfig : config(route, via?.baseUrl, ownConfigIn(env), setup?.effort),
+      OPENCODE_CONFIG_CONTENT:
+        ownConfig && !via ? ownConfig : config(route, via?.baseUrl, ownConfigIn(env), setup?.effort),
       OPENCODE_CONFIG: hasServers ? join(home, SERVERS) : undefined,
       OPENCODE_PERMISSION: JSON.stringify({ external_directory: 'allow', ...(!allOpen && NO_WEB) }),
       OPENCODE_DISABLE_AUTOUPDATE: '1',

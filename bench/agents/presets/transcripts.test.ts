@@ -90,3 +90,23 @@ test("gemini's single JSON report is read too, from either stream", () => {
   const failure = JSON.stringify({ error: { type: 'Error', message: 'Bad request', code: 400 } }, null, 2)
   expect(outcome('gemini', printed('', `Warning: colours\n${failure}`))).toBe('provider')
 })
+
+const claudeFails = (result) => ({ type: 'result', subtype: 'success', is_error: true, result })
+const codexFails = (message) => ({ type: 'turn.failed', error: { message } })
+
+test.each([
+  ['claude', claudeFails("API Error: Claude's response exceeded the 32000 output token maximum."), 'miss'],
+  ['claude', claudeFails("You've hit your 5-hour limit"), 'quota'],
+  ['codex', codexFails('stream disconnected: Incomplete response returned, reason: max_output_tokens'), 'miss'],
+  ['codex', codexFails('Your workspace is out of credits.'), 'quota'],
+  ['codex', codexFails('You hit your spend cap set by the owner of your workspace.'), 'quota'],
+  ['gemini', { type: 'result', status: 'error', stats: { models: {} } }, 'provider'],
+])('%s, ending with %j, is a %s', (name, event, kind) => {
+  expect(outcome(name, printed(JSON.stringify(event)))).toBe(kind)
+})
+
+test('the price that claude makes up for an unknown model is not taken', () => {
+  const modelUsage = { 'local-7b': { inputTokens: 10, outputTokens: 1, costUSD: 5 } }
+  const { uses } = claude.read(printed(JSON.stringify({ type: 'result', modelUsage })))
+  expect(totalOf(uses, undefined, undefined)).toMatchObject({ usage: { prompt: 10 }, costUsd: null })
+})

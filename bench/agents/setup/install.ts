@@ -1,7 +1,7 @@
 import { readdirSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { decodeText, withLineFeeds } from '../../files/index.js'
-import { attempt, resolveInside } from '../../workspace/index.js'
+import { attempt, PathEscape, resolveInside } from '../../workspace/index.js'
 import type { ArmFile } from './folder.js'
 import { withoutServers } from './servers.js'
 import type { Places, Setup } from './setup.js'
@@ -110,5 +110,10 @@ async function serverEntries({ places }: Placed, all: readonly Placed[], reposit
 
 /** Repositories often link one program's folder to another's. A link that leaves the copy is not followed. */
 export function realPath({ root }: Pick<Repository, 'root'>, path: string): string {
-  return attempt(() => relative(realpathSync.native(root), resolveInside(root, path))) ?? path
+  try {
+    return relative(realpathSync.native(root), resolveInside(root, path))
+  } catch (error) {
+    if (error instanceof PathEscape) return path
+    throw error
+  }
 }

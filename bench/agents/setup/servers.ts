@@ -36,7 +36,9 @@ export function readServers(path: string, variables: Variables): Servers {
     throw new InputError(`${path}: not every program takes the name "${misnamed}". Use letters, digits, - and _.`)
   for (const [, name = '', fallback] of JSON.stringify(servers).matchAll(REFERENCE))
     if (fallback === undefined && variables[name] === undefined)
-      throw new InputError(`${path} uses \${${name}}, which the agent does not get. Set it, and pass --agent-env ${name}.`)
+      throw new InputError(
+        `${path} uses \${${name}}, which the agent does not get. Set it, and pass --agent-env ${name}.`,
+      )
   return servers
 }
 

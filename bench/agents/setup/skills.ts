@@ -35,7 +35,9 @@ export function readSkills(root: string): Skill[] {
       return { ...skillHead(basename(resolve(root, folder)), text), files }
     })
   if (skills.length === 0)
-    throw new InputError(`skills=${root}: it holds no skill. Each needs a file such as ${join(root, 'NAME', SKILL_FILE)}.`)
+    throw new InputError(
+      `skills=${root}: it holds no skill. Each needs a file such as ${join(root, 'NAME', SKILL_FILE)}.`,
+    )
   const twice = skills.find((skill) => skills.some((other) => other !== skill && isSameSkill(skill, other)))
   if (twice) throw new InputError(`skills=${root}: two skills are named ${twice.name}. Rename one.`)
   return skills

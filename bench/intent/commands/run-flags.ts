@@ -5,7 +5,9 @@ import { commaList, positiveNumber, repeatable, wholeNumber } from '../../termin
 type ArmFields = Record<string, string | boolean>
 
 const ARM_KEYS = new Map([
-  ...'prompt instructions skills mcp effort files args env ask model agent layer gateway informed command'.split(' ').map((key) => [key, key] as const),
+  ...'prompt instructions skills mcp effort files args env ask model agent layer gateway informed command'
+    .split(' ')
+    .map((key) => [key, key] as const),
   ['edit-tool', 'editTool'],
 ])
 
