@@ -123,7 +123,9 @@ for (const each of CASES.filter(({ agent }) => wanted.length === 0 || wanted.inc
   const folder = mkdtempSync(join(tmpdir(), 'agents-'))
   const provider = await startProvider(model)
   try {
-    console.log(`ok     ${each.agent} on ${each.protocol}: ${await check(each, folder, provider)}`)
+    const started = Date.now()
+    const summary = await check(each, folder, provider)
+    console.log(`ok     ${each.agent} on ${each.protocol}: ${summary}, ${Math.round((Date.now() - started) / 1000)} s`)
     rmSync(folder, { recursive: true })
   } catch (error) {
     console.log(`FAILED ${each.agent} on ${each.protocol} (see ${folder}): ${error.message}`)

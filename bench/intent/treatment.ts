@@ -24,8 +24,8 @@ export class Treatment {
     const files = await armFilesFor(this.#arm, this.#arm.others, repository)
     await workbench.addArmFiles(files)
     // Some programs show their model the tree, where an empty folder would still name a skill.
-    for (const [path, file] of files)
-      for (let folder = dirname(path); !file && folder !== '.'; folder = dirname(folder))
+    for (const [path] of [...files].filter(([, file]) => !file))
+      for (let folder = dirname(path); folder !== '.'; folder = dirname(folder))
         attempt(() => rmdirSync(join(copy.root, folder)))
     this.#version = await this.#arm.agent.version?.()
   }
