@@ -6,5 +6,7 @@ export const checkDetailSchema = z.object({
   /** An exit code is weak evidence: code under test can exit 0 by itself. */
   evidence: z.enum(['junit', 'exit-code-only']),
   problem: z.string().optional(),
+  /** What the solution did to the tests or their report, if it was caught. */
+  tampering: z.string().optional(),
 })
 export type CheckDetail = z.infer<typeof checkDetailSchema>
