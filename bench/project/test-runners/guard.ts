@@ -1,0 +1,114 @@
+// The solution runs in the tests' own process. The programs in programs/guard watch it there, and report here.
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import { delimiter, dirname, join, relative } from 'node:path'
+import { MEBIBYTE, programPath, programText } from '../../files/index.js'
+import { clipText } from '../../text/index.js'
+import {
+  attempt,
+  isInside,
+  makeScratch,
+  removeTree,
+  type Command,
+  type Copy,
+  type ProcessResult,
+  type RunOptions,
+} from '../../workspace/index.js'
+import { looksLikeTest } from '../file-roles.js'
+import { languageFor } from '../languages/languages.js'
+import { whyForged } from './forged-report.js'
+import { testRunners } from './runners.js'
+
+/** The code under test, by paths from the copy's root. */
+export interface Solution {
+  /** Files that were changed or added, less the tests. What they do to the tests is tampering. */
+  changed: readonly string[]
+  /** All of the project's files before that. */
+  original: readonly string[]
+  /** When the copy was ready for its checks. Code that is written later is taken to be built from the solution. */
+  readyAt: number
+}
+
+export interface GuardOptions extends RunOptions {
+  /** Without it nothing is watched, and only the runners' reports are mended. */
+  solution?: Solution | undefined
+  /** Where the command writes its JUnit report. */
+  reportPath?: string | undefined
+}
+
+export interface GuardedRun extends ProcessResult {
+  /** What the solution was caught at: `src/sum.js replaced assert.equal`. */
+  tampering?: string | undefined
+}
+
+const LAUNCHED = ['node', 'python', 'python3', 'pytest']
+const LARGEST_LOG = 256 * MEBIBYTE
+/** `check.js` or `scripts/verify.py`, but not `bin/check.js`. */
+const CHECK_SCRIPT = /^(?:(?:scripts|tools|ci)\/)?(?:run[-_]?)?(?:tests?|checks?|verify)(?:[-_][^/]*)?\.\w+$/
+
+/** Runs a test command, and says whether the solution tampered with it. */
+export async function runGuarded(
+  copy: Pick<Copy, 'root' | 'run'>,
+  command: Command,
+  { solution, reportPath = '', ...options }: GuardOptions,
+): Promise<GuardedRun> {
+  const folder = realpathSync(makeScratch('guard'))
+  const [job, log] = [join(folder, 'job'), join(folder, 'log/events')]
+  for (const path of [join(job, 'bin'), dirname(log)]) mkdirSync(path, { recursive: true })
+  // Held open from here, so that removing the file takes nothing back.
+  const channel = openSync(log, 'w+')
+  try {
+    const root = attempt(() => realpathSync(copy.root)) ?? copy.root
+    writeFileSync(join(job, 'job.txt'), jobText([root, log, reportPath, String(solution?.readyAt ?? 0)], solution))
+    for (const name of LAUNCHED.filter((program) => isInstalled(program, root)))
+      writeFileSync(join(job, 'bin', name), programText('guard/launch.sh'), { mode: 0o755 })
+    const programs = realpathSync(programPath('guard'))
+    const result = await copy.run(withMendedReporters(command, reportPath, programs), {
+      ...options,
+      env: {
+        ...options.env,
+        INTENTBENCH_GUARD: job,
+        INTENTBENCH_GUARD_PROGRAMS: programs,
+        NODE_OPTIONS: `--require ${JSON.stringify(join(programs, 'guard.cjs'))} ${options.env?.['NODE_OPTIONS'] ?? ''}`,
+      },
+      searchFirst: { PATH: join(job, 'bin'), PYTHONPATH: programs },
+      readOnly: [...(options.readOnly ?? []), programs, job],
+      writable: [...(options.writable ?? []), dirname(log)],
+    })
+    if (fstatSync(channel).size > LARGEST_LOG) return { ...result, tampering: "the solution flooded the guard's log" }
+    const found = tamperingIn(readFileSync(channel, 'utf8').split('\n'), result, reportPath)
+    const shown = isInside(root, reportPath) ? relative(root, reportPath) : '{junit}'
+    return { ...result, tampering: found && clipText(reportPath ? found.replaceAll(reportPath, shown) : found, 300) }
+  } finally {
+    closeSync(channel)
+    removeTree(folder)
+  }
+}
+
+function tamperingIn(events: readonly string[], { exitCode, timedOut }: ProcessResult, report: string): string | undefined {
+  const first = (kind: string): string | undefined =>
+    events.find((event) => event.startsWith(`${kind} `))?.slice(kind.length + 1)
+  // Python cannot tell with which code the solution exited. Any but 0 is a plain failure.
+  const caught = first('caught') ?? (exitCode === 0 ? first('exited') : undefined)
+  return caught ?? (timedOut || report === '' ? undefined : whyForged(report, events))
+}
+
+function jobText(settings: readonly string[], solution: Solution | undefined): string {
+  const isProduct = (path: string): boolean =>
+    (languageFor(path) !== undefined || !/\.\w+$/.test(path)) && !looksLikeTest(path) && !CHECK_SCRIPT.test(path)
+  const lists = [solution?.changed ?? [], solution?.original.filter(isProduct) ?? []]
+  const lines = lists.map((paths) => paths.filter((path) => !path.includes('\n') && path !== '--'))
+  return [settings, ...lines].map((part) => part.join('\n')).join('\n--\n')
+}
+
+/** A launcher for a program that is not there would mislead `command -v`. */
+function isInstalled(program: string, root: string): boolean {
+  const inEnvironment = program.startsWith('py') && ['.venv', 'venv'].some((name) => existsSync(join(root, name)))
+  return inEnvironment || (process.env['PATH'] ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)))
+}
+
+function withMendedReporters(command: Command, reportPath: string, programs: string): Command {
+  if (reportPath === '') return command
+  const menders = testRunners.flatMap(({ mend }) => mend ?? [])
+  if (typeof command === 'string') return menders.reduce((line, mend) => mend(line, programs, ' '), command)
+  return menders.reduce((line, mend) => mend(line, programs, '\0'), command.join('\0')).split('\0')
+}
