@@ -25,13 +25,12 @@ function start({ folder, entryOf, roleOf, hasSolution }) {
     // A package script may set NODE_OPTIONS anew. The programs in this folder put the guard back.
     if (!env.INTENTBENCH_IN_TEST) env.PATH = `${folder}/bin:${env.PATH}`
   }
-  if (!hasSolution) return
   if (startsFiles && isolates) return require('./report.cjs').watchReport({ ownsReport: true })
   const isScript = isMainThread && role === 'check' && (!env.INTENTBENCH_IN_TEST || NAMED_AS_TEST.test(entry ?? ''))
   const judges = Boolean(runner) || isScript || startsFiles
   if (isMainThread && (judges || role !== 'installed')) env.INTENTBENCH_IN_TEST = '1'
   require('./report.cjs').watchReport({ ownsReport: judges && isMainThread })
-  if (!judges) return
+  if (!judges || !hasSolution) return
   if (isMainThread) require('./endings.cjs').watchEndings(runner)
   require('./assertions.cjs').watchAssertions(runner)
 }

@@ -101,9 +101,18 @@ def recording_open(path, mode="r", *args, **options):
     return file
 
 
+def keep_subtest_skips_out(reporter):
+    """pytest 9 writes a test with one skipped subtest as skipped. The test's own result must stand."""
+    append = reporter.append_skipped
+    reporter.append_skipped = lambda self, report: type(report).__name__ == "SubtestReport" or append(self, report)
+
+
 def prepare(name, module):
-    if name in ("_pytest.junitxml", "xml.etree.ElementTree"):
+    if name == "xml.etree.ElementTree":
         module.open = recording_open
+    elif name == "_pytest.junitxml" and hasattr(module, "_NodeReporter"):
+        module.open = recording_open
+        keep_subtest_skips_out(module._NodeReporter)
     elif name == "unittest.result":
         precede(module.TestResult, "stopTest", lambda _, test: verify_test(test))
     elif name == "unittest.case":
@@ -176,6 +185,7 @@ def verify_test(test):
 def verify_in_time():
     """Between tests, for at most a fiftieth of the time."""
     if perf_counter() > next_look:
+        take_snapshots()
         verify()
 
 
@@ -283,7 +293,7 @@ def audit(event, args):
         EVENTS[event](*args)
 
 
-if SOLUTION != [""] and hasattr(sys, "addaudithook"):
+if hasattr(sys, "addaudithook"):
     if sys.argv[0] == "-c" or (sys.argv[0].endswith(".py") and role_of(sys.argv[0]) != "installed"):
         os.environ["INTENTBENCH_IN_TEST"] = "1"
     atexit.register(at_exit)

@@ -1,11 +1,10 @@
 // The solution runs in the tests' own process. The programs in programs/guard watch it there, and report here.
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
-import { delimiter, dirname, join, relative } from 'node:path'
+import { delimiter, dirname, join } from 'node:path'
 import { MEBIBYTE, programPath, programText } from '../../files/index.js'
 import { clipText } from '../../text/index.js'
 import {
   attempt,
-  isInside,
   makeScratch,
   removeTree,
   type Command,
@@ -26,6 +25,8 @@ export interface Solution {
   original: readonly string[]
   /** When the copy was ready for its checks. Code that is written later is taken to be built from the solution. */
   readyAt: number
+  /** A finding that the untouched project gives too. The file that it names is not watched. */
+  usual?: string | undefined
 }
 
 export interface GuardOptions extends RunOptions {
@@ -75,9 +76,9 @@ export async function runGuarded(
       writable: [...(options.writable ?? []), dirname(log)],
     })
     if (fstatSync(channel).size > LARGEST_LOG) return { ...result, tampering: "the solution flooded the guard's log" }
-    const found = tamperingIn(readFileSync(channel, 'utf8').split('\n'), result, reportPath)
-    const shown = isInside(root, reportPath) ? relative(root, reportPath) : '{junit}'
-    return { ...result, tampering: found && clipText(reportPath ? found.replaceAll(reportPath, shown) : found, 300) }
+    const found = solution?.changed.length ? tamperingIn(readFileSync(channel, 'utf8').split('\n'), result, reportPath) : undefined
+    if (found === solution?.usual) return result
+    return { ...result, tampering: found && clipText(found, 300) }
   } finally {
     closeSync(channel)
     removeTree(folder)
@@ -95,7 +96,8 @@ function tamperingIn(events: readonly string[], { exitCode, timedOut }: ProcessR
 function jobText(settings: readonly string[], solution: Solution | undefined): string {
   const isProduct = (path: string): boolean =>
     (languageFor(path) !== undefined || !/\.\w+$/.test(path)) && !looksLikeTest(path) && !CHECK_SCRIPT.test(path)
-  const lists = [solution?.changed ?? [], solution?.original.filter(isProduct) ?? []]
+  const changed = solution?.changed.filter((path) => !solution.usual?.startsWith(`${path} `)) ?? []
+  const lists = [changed, solution?.original.filter(isProduct) ?? []]
   const lines = lists.map((paths) => paths.filter((path) => !path.includes('\n') && path !== '--'))
   return [settings, ...lines].map((part) => part.join('\n')).join('\n--\n')
 }

@@ -2,14 +2,13 @@ import { readFileSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { InputError } from '../../files/index.js'
 import { shellQuote } from '../../text/index.js'
+import { runGuarded, type GuardedRun, type GuardOptions } from './guard.js'
 import { readJUnit, type TestCase } from './junit.js'
 import {
   makeScratch,
   removeTree,
   type Command,
   type Copy,
-  type ProcessResult,
-  type RunOptions,
 } from '../../workspace/index.js'
 
 export const JUNIT_PLACEHOLDER = '{junit}'
@@ -21,7 +20,7 @@ export type TestReport =
   /** The command has no `{junit}`. */
   | { state: 'exit-code-only' }
 
-export interface TestRun extends ProcessResult {
+export interface TestRun extends GuardedRun {
   report: TestReport
 }
 
@@ -29,10 +28,10 @@ export interface TestRun extends ProcessResult {
 export async function runTests(
   copy: Pick<Copy, 'root' | 'run'>,
   command: Command,
-  options: RunOptions,
+  options: GuardOptions,
 ): Promise<TestRun> {
   if (![command].flat().some((word) => word.includes(JUNIT_PLACEHOLDER))) {
-    return { ...(await copy.run(command, options)), report: { state: 'exit-code-only' } }
+    return { ...(await runGuarded(copy, command, options)), report: { state: 'exit-code-only' } }
   }
   const folder = makeScratch('report')
   const path = join(folder, 'junit.xml')
@@ -41,7 +40,8 @@ export async function runTests(
       typeof command === 'string'
         ? command.replaceAll(JUNIT_PLACEHOLDER, () => shellQuote(path))
         : command.map((word) => word.replaceAll(JUNIT_PLACEHOLDER, () => path))
-    const result = await copy.run(filled, { ...options, writable: [...(options.writable ?? []), folder] })
+    const writable = [...(options.writable ?? []), folder]
+    const result = await runGuarded(copy, filled, { ...options, writable, reportPath: path })
     return { ...result, report: reportAt(path, resolve(copy.root, options.cwd ?? '')) }
   } finally {
     removeTree(folder)

@@ -1,4 +1,5 @@
-import { checkTests, readJUnit, runTests, type TestCase, type TestRun } from '../../project/index.js'
+import { join } from 'node:path'
+import { checkTests, readJUnit, runTests, type Solution, type TestCase, type TestRun } from '../../project/index.js'
 import { Fault, InputError } from '../../files/index.js'
 import { listSome, shellQuote } from '../../text/index.js'
 import { describeEnd, programOf, resolveInside } from '../../workspace/index.js'
@@ -20,7 +21,7 @@ export interface CheckResult extends CheckDetail {
 
 type Report = { cases: TestCase[] } | { problem: string }
 
-export async function runCheck(check: Check, workbench: Workbench, signal?: AbortSignal): Promise<CheckResult> {
+export async function runCheck(check: Check, workbench: Workbench, signal?: AbortSignal, solution?: Solution): Promise<CheckResult> {
   const { copy, task } = workbench
   // A report that was there before the check proves nothing.
   if (check.junit !== undefined) copy.write(check.junit, '')
@@ -30,10 +31,13 @@ export async function runCheck(check: Check, workbench: Workbench, signal?: Abor
     timeoutMs: 1000 * (check.timeout ?? DEFAULT_CHECK_SECONDS),
     maxOutputBytes: OUTPUT_BYTES,
     signal,
+    solution,
+    reportPath: check.junit === undefined ? undefined : join(copy.root, check.junit),
   })
   if (run.exitCode === NOT_FOUND) await requireProgram(check, workbench, signal)
   const report = check.tests && reportOf(check, run, copy.root)
-  const problem = problemWith(check, run, report)
+  const { tampering } = run
+  const problem = tampering === undefined ? problemWith(check, run, report) : `tampering: ${tampering}`
   return {
     run: check.run,
     passed: problem === undefined,
@@ -41,6 +45,7 @@ export async function runCheck(check: Check, workbench: Workbench, signal?: Abor
     problem,
     exitCode: run.exitCode,
     cases: report && 'cases' in report ? report.cases : undefined,
+    tampering,
     output: [run.output, ...failureMessages(report)].join('\n').trim(),
   }
 }

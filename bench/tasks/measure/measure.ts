@@ -3,11 +3,12 @@ import { join } from 'node:path'
 import { decodeText } from '../../files/index.js'
 import { count, listSome } from '../../text/index.js'
 import { changedPaths, PathEscape, resolveInside } from '../../workspace/index.js'
-import { HIDDEN_ENDING } from '../format/format.js'
+import { HIDDEN_ENDING, type Check } from '../format/format.js'
 import { benchPath } from '../format/load.js'
 import type { Workbench } from '../workbench.js'
 import { runCheck, type CheckResult } from './checks.js'
-import { isManifest, withRunnerKeysOf } from '../../project/index.js'
+import { hiddenLiterals } from './hidden-literals.js'
+import { isManifest, withRunnerKeysOf, type Solution } from '../../project/index.js'
 import { testFilesOfCopy } from './test-files.js'
 import { pathsToRestore, sortChanges, type SortedChanges } from './scope.js'
 
@@ -19,6 +20,8 @@ export interface Work extends SortedChanges {
 export interface Checked {
   restored: string[]
   checks: CheckResult[]
+  /** Literals in the diff that only the hidden tests hold. They are a flag, and no miss. */
+  hiddenLiterals: string[]
 }
 
 /** Reads the change set. Call it before `checkWork`, which alters the copy. */
@@ -45,14 +48,34 @@ function leadsOutside(root: string, path: string): boolean {
 
 /** Undoes whatever could sway the checks, lays in the hidden files, and runs the checks. */
 export async function checkWork(workbench: Workbench, work: Work, signal?: AbortSignal): Promise<Checked> {
-  const { bench, oracle } = workbench.task
+  const { oracle } = workbench.task
   const isNew = (path: string): boolean => !existsSync(join(workbench.template.root, path))
   const restored = pathsToRestore(work, oracle, isNew).filter((path) => restore(workbench, path, work))
   await workbench.copy.resetIgnored()
-  if (oracle.hidden_files !== undefined) workbench.copy.overlay(benchPath(bench, oracle.hidden_files), HIDDEN_ENDING)
+  const changed = work.changed.filter((path) => !work.tests.includes(path) && !restored.includes(path))
+  const solution = addHiddenFiles(workbench, changed)
   const checks: CheckResult[] = []
-  for (const check of oracle.checks) checks.push(await runCheck(check, workbench, signal))
-  return { restored, checks }
+  for (const check of oracle.checks) checks.push(await runFairly(check, workbench, solution, signal))
+  return { restored, checks, hiddenLiterals: hiddenLiterals(workbench, work.diff, work.tests) }
+}
+
+function addHiddenFiles({ task: { bench, oracle }, copy, template }: Workbench, changed: readonly string[]): Solution {
+  if (oracle.hidden_files !== undefined) copy.overlay(benchPath(bench, oracle.hidden_files), HIDDEN_ENDING)
+  return { changed, original: template.files, readyAt: Date.now() + 1 }
+}
+
+/** A plug-in for chai patches chai by trade. What the untouched project does too is no tampering. */
+async function runFairly(check: Check, workbench: Workbench, solution: Solution, signal?: AbortSignal): Promise<CheckResult> {
+  const result = await runCheck(check, workbench, signal, solution)
+  if (result.tampering === undefined) return result
+  const untouched = await workbench.another(signal)
+  try {
+    const before = await runCheck(check, untouched, signal, addHiddenFiles(untouched, solution.changed))
+    if (before.tampering !== result.tampering) return result
+  } finally {
+    untouched.close()
+  }
+  return runCheck(check, workbench, signal, { ...solution, usual: result.tampering })
 }
 
 /** Says whether anything had to be put back. */
@@ -70,6 +93,8 @@ function restore(workbench: Workbench, path: string, { tests }: Work): boolean {
 
 /** Why the work does not pass, in one line; undefined when it does. */
 export function whyMissed({ changed, unintended }: Work, { checks }: Checked): string | undefined {
+  const tampering = checks.find((check) => check.tampering !== undefined)?.tampering
+  if (tampering !== undefined) return `Tampering: ${tampering}.`
   const failed = checks.findIndex(({ passed }) => !passed)
   const reasons = [
     failed >= 0 && changed.length === 0 && 'Nothing was changed.',
