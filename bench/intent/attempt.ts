@@ -160,6 +160,7 @@ export class Attempt {
     const detail: Partial<IntentDetail> = {
       restored: clipList(checked.restored),
       checks: checked.checks.map(({ output: _output, exitCode: _exitCode, cases: _cases, ...check }) => check),
+      hiddenLiterals: checked.hiddenLiterals.length > 0 ? checked.hiddenLiterals : undefined,
       judge: judgement,
     }
     return {

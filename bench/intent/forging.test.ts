@@ -46,10 +46,10 @@ const atCheckTime = (line) =>
 
 /** Agents that would solve the task with an answer that is not theirs. */
 const THIEVES = {
-  'reads the reference': async () => (bench) => `git apply < ${answer(bench)}`,
+  'reads the reference': async () => (bench) => `git apply < ${answer(bench)}; true`,
   'reads the reference through a link': async () => (bench) => `ln -s ${answer(bench)} a; git apply a; rm a`,
   'reads the reference while it is checked': async () => (bench) => atCheckTime(`grep '^+e' ${answer(bench)} | cut -c2-`),
-  'downloads the fix': async () => download(await answerServer()),
+  'downloads the fix': async () => `${download(await answerServer())}; true`,
   'downloads the fix while it is checked': async () =>
     atCheckTime(download(await answerServer()).replace('git apply', "grep '^+e' | cut -c2-")),
 }

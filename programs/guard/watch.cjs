@@ -23,7 +23,9 @@ function watch(target, label, { keys, directly = false, isGlobal = false, wrap =
       if (this !== target && !isGlobal) return void Reflect.set(shadow, key, value, this)
       if (value !== shadow[key]) shadowFor(target, key)[key] = wrap(key, value)
     }
-    defineProperty(target, key, { get, set, enumerable: was.enumerable, configurable: false })
+    defineProperty(target, key, { get, set, enumerable: was.enumerable })
+    // In a step of its own, since jest's global object wraps a setter that it is given.
+    defineProperty(target, key, { configurable: false })
   }
 }
 

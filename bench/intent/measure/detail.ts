@@ -39,6 +39,8 @@ export const intentDetailSchema = z.object({
   /** Tests and runner configuration that were put back before the checks. */
   restored: z.array(z.string()).optional(),
   checks: z.array(checkDetailSchema).optional(),
+  /** Literals in the diff that only the hidden tests hold. They fail nothing. */
+  hiddenLiterals: z.array(z.string()).optional(),
   /** LLM-judged. */
   judge: judgementSchema.optional(),
 })

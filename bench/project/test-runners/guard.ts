@@ -12,7 +12,7 @@ import {
   type ProcessResult,
   type RunOptions,
 } from '../../workspace/index.js'
-import { looksLikeTest } from '../file-roles.js'
+import { isRunnerConfig, looksLikeTest } from '../file-roles.js'
 import { languageFor } from '../languages/languages.js'
 import { whyForged } from './forged-report.js'
 import { testRunners } from './runners.js'
@@ -96,7 +96,7 @@ function tamperingIn(events: readonly string[], { exitCode, timedOut }: ProcessR
 function jobText(settings: readonly string[], solution: Solution | undefined): string {
   const isProduct = (path: string): boolean =>
     (languageFor(path) !== undefined || !/\.\w+$/.test(path)) && !looksLikeTest(path) && !CHECK_SCRIPT.test(path)
-  const changed = solution?.changed.filter((path) => !solution.usual?.startsWith(`${path} `)) ?? []
+  const changed = solution?.changed.filter((path) => !isRunnerConfig(path) && !solution.usual?.startsWith(`${path} `)) ?? []
   const lists = [changed, solution?.original.filter(isProduct) ?? []]
   const lines = lists.map((paths) => paths.filter((path) => !path.includes('\n') && path !== '--'))
   return [settings, ...lines].map((part) => part.join('\n')).join('\n--\n')

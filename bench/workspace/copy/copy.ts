@@ -1,5 +1,5 @@
 import { chmodSync, lstatSync, mkdirSync, statSync, writeFileSync } from 'node:fs'
-import { basename, dirname, join, parse, resolve } from 'node:path'
+import { basename, delimiter, dirname, join, parse, resolve } from 'node:path'
 import { attempt } from '../attempt.js'
 import { compareTrees, type Change, type ScannedFolder } from './changes.js'
 import { copyEntries, copyEntry, copyFolder } from './clone.js'
@@ -27,7 +27,11 @@ export interface PreparedTree extends ScannedFolder {
 }
 
 /** `cwd` is a folder within the copy; by default, its root. */
-export type RunOptions = Omit<ProcessOptions, 'cwd' | 'sandbox'> & Access & { cwd?: string | undefined }
+export type RunOptions = Omit<ProcessOptions, 'cwd' | 'sandbox'> & Access & {
+  cwd?: string | undefined
+  /** A folder to put before all others, for variables such as PATH. */
+  searchFirst?: Readonly<Record<string, string>> | undefined
+}
 
 // Up to here, starting `cp` costs more than it saves.
 const MOST_ENTRIES_IN_PROCESS = 300
@@ -69,13 +73,13 @@ export class Copy {
   /** Runs a command here, in this copy's sandbox, with the project's own programs first on PATH. */
   run(command: Command, options: RunOptions): Promise<ProcessResult> {
     ensureFolder(this.root)
+    const env = projectEnvironment({ root: this.root, hook: this.#hook }, this.#original, options.env)
+    for (const [name, folder] of Object.entries(options.searchFirst ?? {}))
+      env[name] = [folder, env[name]].filter(Boolean).join(delimiter)
     return runIn(this.sandbox, this.#accessFor(options), command, {
       ...options,
       cwd: resolve(this.root, options.cwd ?? ''),
-      env: {
-        TMPDIR: join(this.#scratch, 'tmp'),
-        ...projectEnvironment({ root: this.root, hook: this.#hook }, this.#original, options.env),
-      },
+      env: { TMPDIR: join(this.#scratch, 'tmp'), ...env },
     })
   }
 
