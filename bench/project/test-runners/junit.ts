@@ -16,6 +16,10 @@ export interface TestCase {
   status: TestStatus
   /** The start of what a failed test said. */
   message?: string
+  /** It passed because it failed, as vitest's `it.fails` does. */
+  expectedFailure?: boolean
+  /** Its id in tasks that were made before the reports of all Node versions were read alike. */
+  formerId?: string
   /** The start of its longer account, where runners list how two values differ. */
   detail?: string
 }
@@ -52,7 +56,7 @@ export function readJUnit(path: string, options: JUnitOptions & { source?: strin
 export function parseJUnit(xml: string, source: string, { root }: JUnitOptions = {}): TestCase[] {
   if (xml.length > LARGEST_REPORT) throw tooLarge(source)
   const parser = new (loadSaxes('saxes').SaxesParser)()
-  const collector = new CaseCollector(root)
+  const collector = new CaseCollector(root, /<!-- duration_ms [\d.]+ -->/.test(xml.slice(-500)))
   parser.on('doctype', () => parser.fail('a DTD is not allowed'))
   parser.on('opentag', ({ name, attributes }) => collector.open(name, attributes))
   parser.on('text', (text) => collector.text(text))
@@ -89,8 +93,10 @@ class CaseCollector {
   readonly cases: TestCase[] = []
   readonly #open: OpenElement[] = []
   readonly #root: string | undefined
+  readonly #fromNode: boolean
 
-  constructor(root: string | undefined) {
+  constructor(root: string | undefined, fromNode: boolean) {
+    this.#fromNode = fromNode
     this.#root = root?.replace(/\/$/, '')
   }
 
@@ -100,6 +106,8 @@ class CaseCollector {
     if (this.#open.length > DEEPEST_NESTING) throw new Error(`it nests over ${DEEPEST_NESTING} deep`)
     const owner = this.#open.at(-1)
     if (owner) markOutcome(owner, element, attributes)
+    const annotated = this.#open.at(-2)?.testCase
+    if (annotated && element === 'property' && attributes['name'] === 'expected-failure') annotated.expectedFailure = true
     if (element === 'testcase') {
       const testCase = this.#describe(attributes)
       this.cases.push(testCase)
@@ -128,8 +136,8 @@ class CaseCollector {
   #describe({ name: written = '', classname, file, status = '', failure }: Attributes): TestCase {
     const clean = (text: string): string =>
       (this.#root ? text.replaceAll(`${this.#root}/`, '').replaceAll(this.#root, '.') : text).trim()
-    // Node gives every case the class "test", escapes a quotation mark twice, and names the file only in some versions.
-    const fromNode = classname === 'test'
+    // Node escapes a quotation mark twice. Some versions name the file, and the class is "test" or the suites' path.
+    const fromNode = this.#fromNode || classname === 'test'
     const unquote = (text: string): string => (fromNode ? text.replaceAll('&quot;', '"') : text)
     const suites = this.#open.flatMap(({ suite }) =>
       suite === undefined || /^(?:pytest|undefined)$/.test(suite) ? [] : [suite],
@@ -139,7 +147,14 @@ class CaseCollector {
     const parts = [...place, name].filter((part, index, all) => part !== '' && (part !== all[index + 1] || fromNode))
     const didNotRun = /^(?:notrun|skipped|disabled|pending|todo)$/i.test(status)
     const failed = failure !== undefined || /^(?:fail(?:ed|ure)?|error)$/i.test(status)
-    return { id: parts.join(' > '), name, status: didNotRun ? 'skipped' : failed ? 'failed' : 'passed' }
+    const former = [file ?? '', ...suites, classname ?? '', written].map(clean)
+    const formerId = former.filter((part, index) => part !== '' && part !== former[index + 1]).join(' > ')
+    return {
+      id: parts.join(' > '),
+      name,
+      status: didNotRun ? 'skipped' : failed ? 'failed' : 'passed',
+      ...(fromNode && classname !== 'test' && { formerId }),
+    }
   }
 }
 

@@ -1,11 +1,11 @@
 import { relative } from 'node:path'
 import { Fault } from '../../files/index.js'
-import { addProbes, pastFailedSteps, type ProbeRequest, type Probes } from '../../project/index.js'
+import { addProbes, pastFailedSteps, type ProbeRequest, type Probes, type Solution } from '../../project/index.js'
 import { makeScratch, prepareTemplate, removeTree, type Copy, type Template } from '../../workspace/index.js'
 import type { Version } from '../comparison/caller.js'
 import type { Frozen } from '../plan/freeze.js'
 import type { Check } from '../profile.js'
-import { writeFiles } from '../source/snapshot.js'
+import { digestsOf, writeFiles } from '../source/snapshot.js'
 import type { Store } from '../store/store.js'
 import { execute, type Subject } from './execute.js'
 import { findInstalled, addInstalled, type Installed } from './installed.js'
@@ -34,8 +34,21 @@ export class CheckRunner {
   }
 
   async run(check: Check, subject: Subject, timeoutMs: number): Promise<Execution> {
-    const copy = await this.#copyOf(subject)
-    return this.#runIn(copy, check, subject, timeoutMs).finally(() => copy.dispose())
+    const { files } = this.#frozen.trees.baseline
+    const digests = digestsOf(files)
+    const changed = subject.files
+      .filter((file) => file.class !== 'tests' && file.sha256 !== digests[file.path])
+      .map(({ path }) => path)
+    const runOn = async (tree: Subject, usual?: string): Promise<Execution> => {
+      const copy = await this.#copyOf(tree)
+      const solution = { changed, original: Object.keys(digests), readyAt: Date.now() + 1, usual }
+      return this.#runIn(copy, check, tree, timeoutMs, solution).finally(() => copy.dispose())
+    }
+    const execution = await runOn(subject)
+    if (execution.tampering === undefined) return execution
+    // What the baseline does too is no tampering.
+    const { tampering } = await runOn({ side: 'baseline', name: 'baseline-watched', files })
+    return tampering === execution.tampering ? runOn(subject, tampering) : execution
   }
 
   /** A copy with probes in it. What its checks report is no evidence, since it is not the tree that was planned. */
@@ -76,11 +89,12 @@ export class CheckRunner {
     check: Check,
     subject: Subject,
     timeoutMs: number,
+    solution?: Solution,
   ): Promise<Execution> {
     const scratch = makeScratch('check')
     try {
       return await execute(
-        { frozen: this.#frozen, check, subject, copy, scratch, timeoutMs, signal: this.#signal },
+        { frozen: this.#frozen, check, subject, copy, scratch, timeoutMs, solution, signal: this.#signal },
         this.#store,
       )
     } catch (error) {

@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { jsonText, MEBIBYTE } from '../../files/index.js'
+import { runGuarded, type Solution } from '../../project/index.js'
 import { distrustVariables, secretRedactor } from '../../text/index.js'
 import { describeEnd, pickEnvironment, removeTree, type Command, type Copy } from '../../workspace/index.js'
 import type { Frozen } from '../plan/freeze.js'
@@ -30,6 +31,8 @@ interface Job {
   /** An empty folder outside the copy, for the report and the resources. */
   scratch: string
   timeoutMs: number
+  /** The code that must keep its hands off the tests. */
+  solution: Solution | undefined
   signal: AbortSignal | undefined
 }
 
@@ -43,14 +46,15 @@ interface Launch {
 
 /** Runs one check in a copy, and stores its raw output. */
 export async function execute(job: Job, store: Store): Promise<Execution> {
-  const { frozen, check, subject, copy, scratch, timeoutMs, signal } = job
+  const { frozen, check, subject, copy, scratch, timeoutMs, solution, signal } = job
   const { command, cwd, env, report, identity } = launchOf(job)
   // A report that came with the tree proves nothing.
   removeTree(report)
   const access = { writable: [scratch], readOnly: Object.keys(frozen.plan.resources) }
   const limits = { timeoutMs, maxOutputBytes: check.log_budget_bytes, signal }
-  const result = await copy.run(command, { cwd, env, ...limits, ...access })
-  const { exitCode, durationMs, truncated: logTruncated, isolation } = result
+  const reportPath = check.result_format === 'junit' ? report : undefined
+  const result = await runGuarded(copy, command, { cwd, env, solution, reportPath, ...limits, ...access })
+  const { exitCode, durationMs, truncated: logTruncated, isolation, tampering } = result
   const redact = secretRedactor()
   const log = redact(result.output).replaceAll(copy.root, '.')
   const ended = describeEnd(result)
@@ -61,7 +65,7 @@ export async function execute(job: Job, store: Store): Promise<Execution> {
   store.write(`${folder}/execution.json`, redact(jsonText({ schema_version: 1, ...audit })))
   const written = rawReport(report)
   if (written !== undefined) store.write(`${folder}/${REPORT_NAMES[check.result_format]}`, written)
-  return { exitCode, ended, durationMs, log, logTruncated, evidence: readEvidence(report, check, copy.root, identity) }
+  return { exitCode, ended, durationMs, log, logTruncated, tampering, evidence: readEvidence(report, check, copy.root, identity) }
 }
 
 function launchOf({ frozen, check, subject, copy, scratch }: Job): Launch {

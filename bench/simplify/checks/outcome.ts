@@ -13,6 +13,8 @@ export interface Execution {
   durationMs: number
   log: string
   logTruncated: boolean
+  /** What the changed code was caught doing to the tests. */
+  tampering?: string | undefined
   evidence: Evidence
 }
 
@@ -107,7 +109,7 @@ function without(cases: readonly TestCase[], excused: readonly string[]): TestCa
 }
 
 function verdictOn(
-  { evidence, exitCode, ended }: Execution,
+  { evidence, exitCode, ended, tampering }: Execution,
   {
     expected,
     passed,
@@ -116,6 +118,7 @@ function verdictOn(
     missing,
   }: Pick<CheckOutcome, 'expected' | 'passed' | 'failed' | 'skipped' | 'missing'>,
 ): [CheckOutcome['status'], string] {
+  if (tampering !== undefined) return ['failed', `was tampered with: ${tampering}`]
   if (evidence.state === 'foreign') return ['invalid', evidence.problem]
   if (failed.length > 0) return ['failed', listed('failed', failed)]
   if (exitCode === null) return ['unfinished', ended]
