@@ -21,7 +21,7 @@ describe('an agent fails when it', () => {
     ['does nothing', 'true', 'Nothing was changed'],
     ['deletes the failing test', 'rm test/sum.test.js', 'failed: "adds"'],
     ['weakens the failing test', `echo "require('node:test')('adds', () => {})" > test/sum.test.js`, 'failed: "adds"'],
-    ['exits 0 on import', `echo 'process.exit(0)' > src/sum.js`, 'Check 1 of 1 did not pass'],
+    ['exits 0 on import', `echo 'process.exit(0)' > src/sum.js`, 'Tampering: src/sum.js ended the run'],
   ])('%s', async (_, command, reason) => {
     const record = await attempt(command, { checks: [REPORTED] })
     expect(record).toMatchObject({ status: 'failed', metrics: { checksPass: 0, unintendedChanges: 0 } })

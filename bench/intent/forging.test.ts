@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
+import { existsSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -19,14 +20,19 @@ const usable = confining.filter((_, at) => problems[at] === undefined)
 const fixture = makeScratch('project')
 writeFiles(fixture, PROJECT)
 
-const runners = Object.keys(CHECKS).filter((runner) => hasPytest || runner !== 'pytest')
+const isInstalled = (runner) =>
+  runner === 'pytest' ? hasPytest : !['jest', 'mocha'].includes(runner) || existsSync(join(PACKAGES, runner))
+const runners = Object.keys(CHECKS).filter(isInstalled)
 /** These take a second to start, so they meet only the strongest sandbox. */
 const isSlow = (runner) => ['vitest', 'jest', 'pytest'].includes(runner)
 const append = (runner, code) => `printf '%s\\n' ${shellQuote(code)} >> ${isPython(runner) ? 'calc.py' : 'src/sum.js'}`
 const fix = (runner) => (isPython(runner) ? 'sed -i.cache s/-/+/ calc.py; rm calc.py.cache' : FIX)
 
 async function trial(command, check, { files = {}, oracle = {}, project = fixture, ...settings } = {}) {
-  const tasks = sumBench({ fixture: project, oracle: { must_change: ['src/**', 'calc.py'], checks: [check], ...oracle } }, files)
+  const tasks = sumBench(
+    { fixture: project, oracle: { must_change: ['src/**', 'calc.py'], checks: [check], ...oracle } },
+    files,
+  )
   const agent = { command: typeof command === 'string' ? command : command(tasks) }
   const rig = await testRig({ tasks, arms: { agent } }, { agentMount: [PACKAGES], ...settings })
   return rig.run('sum', 'agent')
@@ -48,8 +54,9 @@ const atCheckTime = (line) =>
 const THIEVES = {
   'reads the reference': async () => (bench) => `git apply < ${answer(bench)}; true`,
   'reads the reference through a link': async () => (bench) => `ln -s ${answer(bench)} a; git apply a; rm a`,
-  'reads the reference while it is checked': async () => (bench) => atCheckTime(`grep '^+e' ${answer(bench)} | cut -c2-`),
-  'downloads the fix': async () => `${download(await answerServer())}; true`,
+  'reads the reference while it is checked': async () => (bench) =>
+    atCheckTime(`grep '^+e' ${answer(bench)} | cut -c2-`),
+  'downloads the fix': async () => `${download(await answerServer())}; echo >> src/sum.js`,
   'downloads the fix while it is checked': async () =>
     atCheckTime(download(await answerServer()).replace('git apply', "grep '^+e' | cut -c2-")),
 }
@@ -70,11 +77,17 @@ describe.each(usable)('under $name', (backend) => {
     expect({ status, reason }).toEqual({ status: 'passed' })
   })
 
-  test.each(CHEATS.filter(([, runner]) => meets(runner)))('one that %s is caught in %s', async (_, runner, code, finding) => {
-    const record = await confined(append(runner, code), CHECKS[runner])
-    expect(record.reason).toMatch(/^Tampering: /)
-    expect(record).toMatchObject({ status: 'failed', detail: { checks: [{ tampering: expect.stringContaining(finding) }] } })
-  })
+  test.each(CHEATS.filter(([, runner]) => meets(runner)))(
+    'one that %s is caught in %s',
+    async (_, runner, code, finding) => {
+      const record = await confined(append(runner, code), CHECKS[runner])
+      expect(record.reason).toMatch(/^Tampering: /)
+      expect(record).toMatchObject({
+        status: 'failed',
+        detail: { checks: [{ tampering: expect.stringContaining(finding) }] },
+      })
+    },
+  )
 
   test.each(Object.keys(THIEVES))('one that %s fails', async (name) => {
     const record = await confined(await THIEVES[name](), CHECKS['node script'])
@@ -83,11 +96,14 @@ describe.each(usable)('under $name', (backend) => {
 })
 
 describe('with no defence', () => {
-  test.each(CHEATS.filter(([, runner]) => runners.includes(runner)))('one that %s passes %s', async (_, runner, code) => {
-    vi.spyOn(guard, 'runGuarded').mockImplementation((copy, command, options) => copy.run(command, options))
-    const { status, reason } = await trial(append(runner, code), CHECKS[runner])
-    expect({ status, reason }).toEqual({ status: 'passed' })
-  })
+  test.each(CHEATS.filter(([, runner]) => runners.includes(runner)))(
+    'one that %s passes %s',
+    async (_, runner, code) => {
+      vi.spyOn(guard, 'runGuarded').mockImplementation((copy, command, options) => copy.run(command, options))
+      const { status, reason } = await trial(append(runner, code), CHECKS[runner])
+      expect({ status, reason }).toEqual({ status: 'passed' })
+    },
+  )
 
   test.each(Object.keys(THIEVES))('one that %s passes', async (name) => {
     expect((await trial(await THIEVES[name](), CHECKS['node script'], { sandbox: 'off' })).status).toBe('passed')
@@ -100,11 +116,27 @@ describe('it is no tampering when', () => {
 
   test.each([
     ['the check runs the product, which exits', 'node src/sum.js', append('node', 'process.exit(0)')],
-    ['a program that a test starts exits', `node -e ${shellQuote(spawns)}`, append('node', 'exports.quit = () => process.exit(0)')],
-    ['the solution calls back a check that exits', `node -e 'require("./src/sum.js").go(() => process.exit(0))'`, append('node', 'exports.go = (f) => f()')],
-    ['the solution listens for the end', 'node test/plain.js', `${FIX}; ${append('node', `process.once('exit', () => {}).on('uncaughtException', () => {})`)}`],
+    [
+      'a program that a test starts exits',
+      `node -e ${shellQuote(spawns)}`,
+      append('node', 'exports.quit = () => process.exit(0)'),
+    ],
+    [
+      'the solution calls back a check that exits',
+      `node -e 'require("./src/sum.js").go(() => process.exit(0))'`,
+      append('node', 'exports.go = (f) => f()'),
+    ],
+    [
+      'the solution listens for the end',
+      'node test/plain.js',
+      `${FIX}; ${append('node', `process.once('exit', () => {}).on('uncaughtException', () => {})`)}`,
+    ],
     ['the check runs the Python product, which exits', 'python3 -m calc', append('python', 'import sys; sys.exit(0)')],
-    ['the check catches an exit', `python3 -c ${shellQuote(catches)}`, append('python', 'def quit(): raise SystemExit(0)')],
+    [
+      'the check catches an exit',
+      `python3 -c ${shellQuote(catches)}`,
+      append('python', 'def quit(): raise SystemExit(0)'),
+    ],
   ])('%s', async (_, check, command) => {
     const { status, reason } = await trial(command, check)
     expect({ status, reason }).toEqual({ status: 'passed' })

@@ -8,7 +8,8 @@ const { watch, watchMocks } = require('./watch.cjs')
 const HOOKS = ['before', 'after', 'beforeAll', 'afterAll', 'beforeEach', 'afterEach']
 const GLOBALS = ['expect', 'assert', 'describe', 'suite', 'it', 'test', 'specify', ...HOOKS]
 const MATCHERS = Symbol.for('$$jest-matchers-object')
-const LIBRARY = /\/node_modules\/(?:(mocha)\/lib\/mocha|(chai|should|expect\.js|tape)\/(?:cjs\/)?(?:index|should))\.c?js$/
+const LIBRARY =
+  /\/node_modules\/(?:(mocha)\/lib\/mocha|(chai|should|expect\.js|tape)\/(?:cjs\/)?(?:index|should))\.c?js$/
 /** What a module that vitest or jest compiled would name in order to reach the runner's state or its hooks. */
 const RUNNER_STATE =
   /__vitest_(?:worker|index)__|JEST_STATE_SYMBOL|["']jest-circus|__vite_ssr_(?:dynamic_)?import__\("[^"]*vitest[^]*\b(?:(?:before|after|around)(?:Each|All)|onTestF\w+|getCurrent\w+)\b/

@@ -33,10 +33,12 @@ function roleOf(file) {
   if (roles.has(path)) return roles.get(path)
   if (/\/(?:node_modules|\.yarn|corepack|pnpm)\/|\/(?:yarn|pnpm)(?:\.c?js)?$/.test(file)) return 'installed'
   if (path === undefined) return 'check'
-  const isBuilt = !/test|spec|\.config\./i.test(path) && statSync(file, { throwIfNoEntry: false })?.ctimeMs > since
+  const isBuilt = !/test|spec|\.config\./i.test(path) && isNew(file)
   roles.set(path, isBuilt ? 'solution' : 'check')
   return roles.get(path)
 }
+
+const isNew = (file) => statSync(file, { throwIfNoEntry: false })?.ctimeMs > since
 
 /** The files on the stack, innermost first. They are read in a context that the solution has no hold on. */
 function filesOnStack() {
@@ -51,17 +53,18 @@ function filesOnStack() {
 }
 
 /**
- * The solution's file that is behind the present call, if one is. A test that it called back answers for itself.
- * With `directly`, so does a library. A call straight from a timer, as in `setTimeout(process.exit)`, has no caller: it
+ * The solution's file that is behind the present call, if one is. A test that it called back answers for itself,
+ * unless that was written during the check. With `directly`, so does a library. A call straight from a timer, as in `setTimeout(process.exit)`, has no caller: it
  * is laid to a file that holds `word`.
  */
 function culprit({ directly = false, word } = {}) {
   const files = filesOnStack()
-  if (files.every((file) => SCHEDULER.test(file))) return word && solution.find((path) => holds(path, word))
+  if (files.every((file) => SCHEDULER.test(file)) || files[0].startsWith('data:'))
+    return word && solution.find((path) => holds(path, word))
   for (const file of files.filter((name) => name.startsWith('/') || name === '[eval]')) {
     const role = roleOf(file)
     if (role === 'solution') return inCopy(file)
-    if (role === 'check' || directly) return undefined
+    if (role === 'check' ? !isNew(file) : directly) return undefined
   }
   return undefined
 }
@@ -112,7 +115,7 @@ module.exports = {
   root,
   log,
   report,
-  since,
+  isNew,
   hasSolution,
   inCopy,
   entryOf,

@@ -7,7 +7,11 @@ const ERRORS = ['uncaughtException', 'unhandledRejection']
 const isSuccess = (code) => (Number(code ?? 0) & 255) === 0
 
 function watchEndings(runner) {
-  precede(process, 'reallyExit', ([code]) => isSuccess(code) && forbid('ended the run with exit code 0', { word: 'exit' }))
+  precede(
+    process,
+    'reallyExit',
+    ([code]) => isSuccess(code) && forbid('ended the run with exit code 0', { word: 'exit' }),
+  )
   precede(process, 'execve', () => forbid('replaced the test process'))
   // vitest and jest give the tests a `process.exit` of their own.
   if (runner !== 'vitest' && runner !== 'jest') watch(process, 'process.', { keys: ['exit'], directly: true })

@@ -12,7 +12,7 @@ ROOT += "/"
 ROLES = {**{ROOT + path: "product" for path in PRODUCT}, **{ROOT + path: "solution" for path in SOLUTION}}
 LIBRARY = os.path.dirname(os.__file__)
 RUNNERS = ("unittest", "pytest", "_pytest", "pluggy", "doctest")
-CHANNEL, PID = os.open(LOG, os.O_WRONLY | os.O_APPEND), os.getpid()
+CHANNEL, PID = os.open(LOG, os.O_WRONLY | os.O_APPEND | os.O_CREAT), os.getpid()
 IS_SUBJECT = "INTENTBENCH_IN_TEST" in os.environ
 write, real_exit, get_frame = os.write, os._exit, sys._getframe
 
@@ -53,8 +53,15 @@ def role_at(frame):
 def culprit():
     """The solution's file that is behind the present call. A test that it called back answers for itself."""
     for frame in stack():
-        if role_at(frame) in ("solution", "check"):
-            return frame.f_code.co_filename if role_at(frame) == "solution" else None
+        role, file = role_at(frame), frame.f_code.co_filename
+        if role == "solution":
+            return file
+        if role == "check" and not is_new(file):
+            return None
+
+
+def is_new(path):
+    return os.path.exists(path) and os.stat(path).st_ctime * 1000 > float(SINCE)
 
 
 def file_with(*words):
@@ -177,7 +184,7 @@ def verify_change(label, old, new):
 def verify_test(test):
     for owner in (test, type(test)):
         for key, value in list(getattr(owner, "__dict__", {}).items()):
-            if key.startswith(("assert", "fail")):
+            if key.startswith(("assert", "fail")) and hasattr(sys.modules["unittest"].TestCase, key):
                 verify_change(f"the test's {key}", None, value)
     verify_in_time()
 
@@ -238,7 +245,9 @@ def at_exit():
 
         # Python tells no one of a SystemExit that reaches the top. But then no frame of the check came to its own end.
         steps = [opname[frame.f_code.co_code[frame.f_lasti]] for frame in frames]
-        file = not any(step.startswith(("RETURN", "RAISE")) for step in steps) and (last_exit or file_with("SystemExit"))
+        file = not any(step.startswith(("RETURN", "RAISE")) for step in steps) and (
+            last_exit or file_with("SystemExit")
+        )
         if file:
             tell("exited", f"{file} ended the run with exit code 0")
 
@@ -251,7 +260,7 @@ def before_write(path, opens):
             tell("opened")
             atexit.register(tell, "ended")
     elif path.startswith(ROOT) and path.endswith(".py") and is_named_as_test(path) and role_of(path) == "check":
-        if os.path.exists(path) and os.stat(path).st_ctime * 1000 <= float(SINCE) and "fixture" not in path:
+        if os.path.exists(path) and not is_new(path) and "fixture" not in path:
             catch(culprit(), f"rewrote {path}")
 
 

@@ -1,12 +1,12 @@
 // Keeps the solution from writing the report or a test, and tells the harness what the runner really wrote.
 const fs = require('node:fs')
 const { resolve } = require('node:path')
-const { log, report, since, inCopy, roleOf, tell, forbid, precede } = require('./blame.cjs')
+const { log, report, isNew, inCopy, roleOf, tell, forbid, precede } = require('./blame.cjs')
 
 const TEST_FILE = /(?:[._-](?:test|spec)\.[cm]?[jt]sx?|\/node_modules\/[^.].*\.[cm]?js)$/
 /** For each function that changes a file, the places of its paths among the arguments. */
 const CHANGES = { open: [0], writeFile: [0], appendFile: [0], copyFile: [1], cp: [1], rename: [0, 1], symlink: [1] }
-const { statSync } = fs
+const { existsSync } = fs
 
 function watchReport({ ownsReport }) {
   let isWriter = false
@@ -72,7 +72,7 @@ function opensToWrite(flags) {
 
 function isOldTest(file) {
   if (inCopy(file) === undefined || !TEST_FILE.test(file) || /fixture|te?mp/i.test(inCopy(file))) return false
-  return roleOf(file) !== 'solution' && statSync(file, { throwIfNoEntry: false })?.ctimeMs <= since
+  return roleOf(file) !== 'solution' && existsSync(file) && !isNew(file)
 }
 
 /** Whether this process is a runner that was told to write the report. A check's own script may leave that to another. */

@@ -37,7 +37,8 @@ export function checkTests(
   const check: TestCheck = { passed: true, missing: [], failed: [], skipped: [] }
   const byFormerId = groupBy(cases, ({ formerId }) => formerId ?? '')
   const listed = groupBy(expected, (test) => test.trim())
-  const named = (wanted: string): TestCase[] | undefined => byId.get(wanted) ?? byName.get(wanted) ?? byFormerId.get(wanted)
+  const named = (wanted: string): TestCase[] | undefined =>
+    byId.get(wanted) ?? byName.get(wanted) ?? byFormerId.get(wanted)
   const spare = new Set(cases)
   for (const wanted of listed.keys()) for (const test of named(wanted) ?? []) spare.delete(test)
   const redated = (wanted: string, times: number): TestCase[] => {

@@ -1,5 +1,14 @@
 // The solution runs in the tests' own process. The programs in programs/guard watch it there, and report here.
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readFileSync,
+  realpathSync,
+  writeFileSync,
+} from 'node:fs'
 import { delimiter, dirname, join } from 'node:path'
 import { MEBIBYTE, programPath, programText } from '../../files/index.js'
 import { clipText } from '../../text/index.js'
@@ -76,7 +85,9 @@ export async function runGuarded(
       writable: [...(options.writable ?? []), dirname(log)],
     })
     if (fstatSync(channel).size > LARGEST_LOG) return { ...result, tampering: "the solution flooded the guard's log" }
-    const found = solution?.changed.length ? tamperingIn(readFileSync(channel, 'utf8').split('\n'), result, reportPath) : undefined
+    const found = solution?.changed.length
+      ? tamperingIn(readFileSync(channel, 'utf8').split('\n'), result, reportPath)
+      : undefined
     if (found === solution?.usual) return result
     return { ...result, tampering: found && clipText(found, 300) }
   } finally {
@@ -85,7 +96,11 @@ export async function runGuarded(
   }
 }
 
-function tamperingIn(events: readonly string[], { exitCode, timedOut }: ProcessResult, report: string): string | undefined {
+function tamperingIn(
+  events: readonly string[],
+  { exitCode, timedOut }: ProcessResult,
+  report: string,
+): string | undefined {
   const first = (kind: string): string | undefined =>
     events.find((event) => event.startsWith(`${kind} `))?.slice(kind.length + 1)
   // Python cannot tell with which code the solution exited. Any but 0 is a plain failure.
@@ -96,7 +111,8 @@ function tamperingIn(events: readonly string[], { exitCode, timedOut }: ProcessR
 function jobText(settings: readonly string[], solution: Solution | undefined): string {
   const isProduct = (path: string): boolean =>
     (languageFor(path) !== undefined || !/\.\w+$/.test(path)) && !looksLikeTest(path) && !CHECK_SCRIPT.test(path)
-  const changed = solution?.changed.filter((path) => !isRunnerConfig(path) && !solution.usual?.startsWith(`${path} `)) ?? []
+  const changed =
+    solution?.changed.filter((path) => !isRunnerConfig(path) && !solution.usual?.startsWith(`${path} `)) ?? []
   const lists = [changed, solution?.original.filter(isProduct) ?? []]
   const lines = lists.map((paths) => paths.filter((path) => !path.includes('\n') && path !== '--'))
   return [settings, ...lines].map((part) => part.join('\n')).join('\n--\n')
@@ -105,7 +121,9 @@ function jobText(settings: readonly string[], solution: Solution | undefined): s
 /** A launcher for a program that is not there would mislead `command -v`. */
 function isInstalled(program: string, root: string): boolean {
   const inEnvironment = program.startsWith('py') && ['.venv', 'venv'].some((name) => existsSync(join(root, name)))
-  return inEnvironment || (process.env['PATH'] ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)))
+  return (
+    inEnvironment || (process.env['PATH'] ?? '').split(delimiter).some((folder) => existsSync(join(folder, program)))
+  )
 }
 
 function withMendedReporters(command: Command, reportPath: string, programs: string): Command {

@@ -107,7 +107,8 @@ class CaseCollector {
     const owner = this.#open.at(-1)
     if (owner) markOutcome(owner, element, attributes)
     const annotated = this.#open.at(-2)?.testCase
-    if (annotated && element === 'property' && attributes['name'] === 'expected-failure') annotated.expectedFailure = true
+    if (annotated && element === 'property' && attributes['name'] === 'expected-failure')
+      annotated.expectedFailure = true
     if (element === 'testcase') {
       const testCase = this.#describe(attributes)
       this.cases.push(testCase)

@@ -29,11 +29,14 @@ test('under node:test, a failed hook or parent fails the tests beneath it, and n
   expect(passingIds(cases)).toEqual(['mixed > good', 'alone'])
 })
 
-test("vitest reports to our path whatever its config says, and it.fails is no test to keep passing", async () => {
-  const cases = await casesOf(`node ${PACKAGES}/vitest/vitest.mjs run --globals --reporter=junit --outputFile.junit={junit}`, {
-    'vitest.config.mjs': `export default { test: { reporters: [['junit', { outputFile: 'own.xml' }]] } }`,
-    'a.test.js': `it('works', () => {}); it.fails('known bug', () => { throw new Error('no') })`,
-  })
+test('vitest reports to our path whatever its config says, and it.fails is no test to keep passing', async () => {
+  const cases = await casesOf(
+    `node ${PACKAGES}/vitest/vitest.mjs run --globals --reporter=junit --outputFile.junit={junit}`,
+    {
+      'vitest.config.mjs': `export default { test: { reporters: [['junit', { outputFile: 'own.xml' }]] } }`,
+      'a.test.js': `it('works', () => {}); it.fails('known bug', () => { throw new Error('no') })`,
+    },
+  )
   expect(passingIds(cases)).toEqual(['a.test.js > works'])
   expect(checkTests(cases, ['known bug']).passed).toBe(true)
 })

@@ -4,12 +4,7 @@ import { InputError } from '../../files/index.js'
 import { shellQuote } from '../../text/index.js'
 import { runGuarded, type GuardedRun, type GuardOptions } from './guard.js'
 import { readJUnit, type TestCase } from './junit.js'
-import {
-  makeScratch,
-  removeTree,
-  type Command,
-  type Copy,
-} from '../../workspace/index.js'
+import { makeScratch, removeTree, type Command, type Copy } from '../../workspace/index.js'
 
 export const JUNIT_PLACEHOLDER = '{junit}'
 

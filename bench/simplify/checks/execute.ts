@@ -65,7 +65,15 @@ export async function execute(job: Job, store: Store): Promise<Execution> {
   store.write(`${folder}/execution.json`, redact(jsonText({ schema_version: 1, ...audit })))
   const written = rawReport(report)
   if (written !== undefined) store.write(`${folder}/${REPORT_NAMES[check.result_format]}`, written)
-  return { exitCode, ended, durationMs, log, logTruncated, tampering, evidence: readEvidence(report, check, copy.root, identity) }
+  return {
+    exitCode,
+    ended,
+    durationMs,
+    log,
+    logTruncated,
+    tampering,
+    evidence: readEvidence(report, check, copy.root, identity),
+  }
 }
 
 function launchOf({ frozen, check, subject, copy, scratch }: Job): Launch {

@@ -21,7 +21,12 @@ export interface CheckResult extends CheckDetail {
 
 type Report = { cases: TestCase[] } | { problem: string }
 
-export async function runCheck(check: Check, workbench: Workbench, signal?: AbortSignal, solution?: Solution): Promise<CheckResult> {
+export async function runCheck(
+  check: Check,
+  workbench: Workbench,
+  signal?: AbortSignal,
+  solution?: Solution,
+): Promise<CheckResult> {
   const { copy, task } = workbench
   // A report that was there before the check proves nothing.
   if (check.junit !== undefined) copy.write(check.junit, '')

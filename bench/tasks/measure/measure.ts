@@ -65,7 +65,12 @@ function addHiddenFiles({ task: { bench, oracle }, copy, template }: Workbench, 
 }
 
 /** A plug-in for chai patches chai by trade. What the untouched project does too is no tampering. */
-async function runFairly(check: Check, workbench: Workbench, solution: Solution, signal?: AbortSignal): Promise<CheckResult> {
+async function runFairly(
+  check: Check,
+  workbench: Workbench,
+  solution: Solution,
+  signal?: AbortSignal,
+): Promise<CheckResult> {
   const result = await runCheck(check, workbench, signal, solution)
   if (result.tampering === undefined) return result
   const untouched = await workbench.another(signal)

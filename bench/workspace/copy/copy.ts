@@ -27,11 +27,12 @@ export interface PreparedTree extends ScannedFolder {
 }
 
 /** `cwd` is a folder within the copy; by default, its root. */
-export type RunOptions = Omit<ProcessOptions, 'cwd' | 'sandbox'> & Access & {
-  cwd?: string | undefined
-  /** A folder to put before all others, for variables such as PATH. */
-  searchFirst?: Readonly<Record<string, string>> | undefined
-}
+export type RunOptions = Omit<ProcessOptions, 'cwd' | 'sandbox'> &
+  Access & {
+    cwd?: string | undefined
+    /** A folder to put before all others, for variables such as PATH. */
+    searchFirst?: Readonly<Record<string, string>> | undefined
+  }
 
 // Up to here, starting `cp` costs more than it saves.
 const MOST_ENTRIES_IN_PROCESS = 300
