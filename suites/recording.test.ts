@@ -20,6 +20,7 @@ test('real replies, replayed with no endpoint, measure what they measured live',
       directive: detail.directive,
       judge: detail.judge,
     }))
-  expect(measured(join(cwd, 'results'))).toEqual(measured(recording))
+  // The replay also has the metrics that were added after the recording.
+  expect(measured(join(cwd, 'results'))).toMatchObject(measured(recording))
   expect(measured(recording)).toHaveLength(2)
 })
