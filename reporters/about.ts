@@ -58,7 +58,7 @@ export function armCards(suite: SuiteSummary): Block {
 
 /** Settings that have words of their own. Any other reads "with NAME VALUE". */
 const SETTINGS: Record<string, (value: string) => string> = {
-  layer: (layer) => (layer === 'none' ? '' : `the ${layer} layer`),
+  layer: (layer) => `the ${layer} layer`,
   format: (format) => `edits in the ${format} format`,
   // These end in a hash of the text, which tells a reader nothing.
   instructions: (file) => `the instructions in ${file.replace(/ \w+$/, '')}`,
@@ -67,13 +67,15 @@ const SETTINGS: Record<string, (value: string) => string> = {
 
 /** "Runs the codex agent on gpt-5, with the instructions in AGENTS.md." */
 function describeArm({ settings: { agent, model, ...others } }: ArmSummary): string {
-  const runner = agent ? `the ${agent.join(' or ')} agent` : "the suite's own code"
+  const runner = agent ? ` the ${agent.join(' or ')} agent` : ''
   const extras = Object.entries(others).flatMap(([name, values]) => {
     const value = values.join(' or ')
+    if (value === 'none') return []
     return (Object.hasOwn(SETTINGS, name) ? SETTINGS[name]?.(value) : `${name} ${value}`) || []
   })
   const on = model ? ` on ${model.join(' or ')}` : ''
-  return `Runs ${runner}${on}${extras.length > 0 ? `, with ${new Intl.ListFormat('en').format(extras)}` : ''}.`
+  const parts = [runner + on, extras.length > 0 && ` with ${new Intl.ListFormat('en').format(extras)}`].filter(Boolean)
+  return parts.length > 0 ? `Runs${parts.join(',')}.` : 'Its records name no model or setting.'
 }
 
 export const comparisonTerms = terms({

@@ -58,7 +58,7 @@ function codingReport() {
     armOf(arm, outcomes[index], {
       run: '20260131T093000-abcdef',
       model: 'big',
-      settings: { agent: 'coder', layer: 'none', ...(index > 0 && { instructions: 'AGENTS.md 0123abcd' }) },
+      settings: { agent: 'coder', layer: 'none', instructions: index > 0 ? 'AGENTS.md 0123abcd' : 'none' },
       metrics: { tokens: 1000, costUsd: 0.25 },
       bill: { tokens: 1000, costUsd: 0.25 },
       attachments: ['runs/diff.patch', 'runs/checks.txt', 'runs/trajectory.json'],
@@ -166,6 +166,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
       expect(await page.locator('.facts span').allTextContents()).toEqual(
         expect.arrayContaining(['Run on 2026-01-31 09:30 UTC', '24 trials', '$6.00 in all']),
       )
+      expect(await page.locator('.cards td').nth(1).textContent()).toBe('The baseline. Runs the coder agent on big.')
       expect(await page.locator('.cards tbody tr').nth(1).locator('td').allTextContents()).toEqual([
         ARMS[1],
         'Runs the coder agent on big, with the instructions in AGENTS.md.',

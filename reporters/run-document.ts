@@ -74,12 +74,13 @@ function verdictStatements({ id, name, suite }: ReportedSuite, results: Results)
 }
 
 function suiteSection({ id, name, suite, records, instrument }: ReportedSuite): Block {
+  const notes = [...powerSentences(suite), ...suiteNotes(suite, instrument.notes?.(records) ?? [])]
   const blocks: Block[] = [
     armCards(suite),
-    ...whyBlocks(name, suite, records),
-    { kind: 'list', items: [...powerSentences(suite), ...suiteNotes(suite, instrument.notes?.(records) ?? [])] },
     ...leadingPlots(suite),
     ...verdictTerms(suite),
+    ...headed('What the trials show', whyBlocks(name, suite, records)),
+    ...headed('How far to trust it', notes.length > 0 ? [{ kind: 'list', items: notes }] : []),
     ...(instrument.overview?.(records, suite) ?? []),
     { kind: 'grid' },
     { kind: 'heading', pageOnly: true, text: 'All figures' },
@@ -91,6 +92,10 @@ function suiteSection({ id, name, suite, records, instrument }: ReportedSuite): 
     ...(instrument.appendix?.(records, suite) ?? []),
   ]
   return { kind: 'section', id, title: name, label: mockLabel(suite.provenance), blocks }
+}
+
+function headed(text: string, blocks: Block[]): Block[] {
+  return blocks.length > 0 ? [{ kind: 'heading', pageOnly: true, text }, ...blocks] : []
 }
 
 function perTask(suite: SuiteSummary): Block[] {

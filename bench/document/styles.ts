@@ -20,14 +20,15 @@ p { margin: 6px 0; white-space: pre-wrap }
 a { color: var(--accent) }
 code { padding: 0 3px; border-radius: 3px; background: var(--panel); font: 13px ui-monospace, monospace }
 ul, ol { margin: 6px 0; padding-left: 20px }
-li { margin: 3px 0 }
+li { margin: 5px 0 }
+li a { font-size: 12.5px; text-decoration-color: var(--line) }
 .checkboxes { list-style: "☐  " }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: 2px }
 .stamp { position: sticky; top: 0; z-index: 1; margin: 0; padding: 6px 16px; background: #ffd23f; color: #1a1400; font-weight: 700; text-align: center }
 .badge { margin-left: 8px; padding: 1px 8px; border-radius: 4px; background: #ffd23f; color: #1a1400; font-size: 13px; vertical-align: middle }
 .facts { display: flex; flex-wrap: wrap; gap: 0 20px; margin: 0 0 16px; color: var(--soft) }
 .verdict { margin: 8px 0; padding: 10px 14px; border-left: 5px solid var(--soft); border-radius: 4px; background: var(--panel) }
-.verdict strong { font-size: 18px }
+.verdict strong { display: block; font-size: 18px; line-height: 1.35; margin-bottom: 2px }
 .verdict a { color: inherit; text-decoration: none }
 .verdict a:hover strong { text-decoration: underline }
 .verdict.good { border-color: var(--good) }
@@ -116,6 +117,7 @@ pre > span[data-line]::before { content: attr(data-line); display: inline-block;
 .call .said { border-left: 3px solid var(--accent) }
 .transcript:not(:focus-visible) .cut { cursor: pointer }
 .transcript:not(:focus-visible) .cut .said { max-height: 120px; overflow: hidden; mask: linear-gradient(#000 60%, #0000) }
+.transcript:not(:focus-visible) .prompt.cut .said { max-height: 56px }
 .transcript:not(:focus-visible) .cut::after { content: "Show all"; color: var(--accent); font-size: 13px }
 `
 
@@ -127,12 +129,12 @@ dialog::backdrop { background: #000a }
 .top, .pinned { position: sticky; top: 0; z-index: 1; background: var(--page) }
 .top { z-index: 2; display: flex; justify-content: space-between; align-items: start; gap: 12px; padding: 12px 0 4px }
 .top button { flex: none }
-.pinned { display: flow-root }
+.pinned { display: flow-root; box-shadow: 0 -2px var(--page) }
 .repeats { flex-wrap: nowrap; overflow-x: auto; padding: 4px; margin: 2px -4px; white-space: nowrap }
 .repeats button { flex: none; padding: 2px 6px }
 .repeats .mark { width: 17px; line-height: 18px; font-size: 11px }
 .sides { display: grid; grid-template-columns: repeat(var(--arms), minmax(0, 1fr)); gap: 0 20px }
-.arms button { display: flex; flex-wrap: wrap; justify-content: space-between; align-content: space-between; gap: 0 10px; padding: 6px 8px; border: 0;
+.arms button { display: flex; flex-direction: column; justify-content: space-between; padding: 6px 8px; border: 0;
   border-bottom: 3px solid var(--arm); border-radius: 6px 6px 0 0; background: none; text-align: left }
 .arms strong { color: var(--arm) }
 .arms [aria-current=true] { background: var(--panel) }
@@ -144,11 +146,14 @@ const phone = `
   table { width: 100%; overflow-wrap: anywhere }
   th, td { padding-right: 8px }
   input { flex-basis: 100% }
+  .verdict strong { font-size: 16px }
+  .verdict, li { font-size: 14px }
   .wide, .wide tbody, .wide tr, .wide tbody th, .wide td:first-child { display: block; width: auto; font-weight: 600 }
   .wide thead { display: none }
   .wide tr { padding: 8px 0; border-bottom: 1px solid var(--line); font-weight: 400 }
   .wide :is(th, td) { padding: 1px 0; border: 0 }
   .wide td:not(:first-child) { display: grid; grid-template-columns: 1fr 1fr; gap: 12px }
+  .wide.grid td:not(:first-child) { grid-template-columns: 1fr fit-content(50%) }
   .wide td:not(:first-child)::before { content: attr(data-label); color: var(--soft); font-size: 13px }
   dialog { width: 100vw; height: 100dvh; border: 0; border-radius: 0 }
   .sheet { min-width: 0; padding: 0 12px 20px }

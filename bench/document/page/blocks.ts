@@ -108,7 +108,7 @@ function code({ text, language, firstLine, marked }: Extract<Block, { kind: 'cod
   return element('pre', { tabindex: '0' }, lines)
 }
 
-const LONG_STEP = { characters: 700, lines: 12 }
+const LONG_STEP = { characters: 400, lines: 10 }
 
 /** One tab stop, however long. A long step shows its start, until it is clicked or the keyboard reaches the transcript. */
 function transcript(steps: readonly Step[]): HTMLElement {
