@@ -21,6 +21,11 @@ for await (const chunk of ui.stdout) {
 clearTimeout(limit)
 stop()
 
-const ok = served && /^Report: /m.test(output) && output.includes('✓ gate: ') && !output.includes('× gate: ')
+const ok =
+  served &&
+  /^Report: /m.test(output) &&
+  output.includes('✓ verdict') &&
+  output.includes('✓ gate: ') &&
+  !output.includes('× gate: ')
 console.log(ok ? 'ok     npm run ui' : `FAILED npm run ui\n${output.slice(-3000)}`)
 process.exitCode = ok ? 0 : 1

@@ -28,10 +28,10 @@ test('a conversation that goes on shows each message once, and a failed call sho
 })
 
 test('the vitest UI gets the diff and the conversation as plain text, in lines that fit', () => {
-  const steps = [{ step_id: 1, source: 'agent', message: `Done.\n${'word '.repeat(20)}end` }]
+  const steps = [{ step_id: 1, source: 'agent', message: `Done.\n${'word '.repeat(15)}end` }]
   const folder = scratchFolder({ 'runs/diff.patch': '-old\n+new\n', 'runs/trajectory.json': JSON.stringify({ steps }) })
   expect(Object.entries(panelTexts({ attachments: ['runs/trajectory.json', 'runs/diff.patch'] }, folder))).toEqual([
     ['diff', '-old\n+new\n'],
-    ['conversation', `── 1. agent\nDone.\n${'word '.repeat(18)}\nword word end`],
+    ['conversation', `── 1. agent\nDone.\n${'word '.repeat(13)}\nword word end`],
   ])
 })

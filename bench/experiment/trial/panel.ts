@@ -9,8 +9,8 @@ import { readTranscript } from '../store/transcript.js'
 const LARGEST_READ = 8 * MEBIBYTE
 const LONGEST_TEXT = 60_000
 const LONGEST_STEP = 2000
-/** The UI does not wrap lines. */
-const LONG_LINE = /(?=.{91})(?:.{1,90}(?: |$)|.{90})/gm
+/** The UI does not wrap lines, and has room for this many characters at 1280 px. */
+const LONG_LINE = /(?=.{69})(?:.{1,67} |.{68})/g
 
 /** A trial's diff, check output and conversation as plain texts, by the names that the vitest UI shows beside them. */
 export function panelTexts(
@@ -21,7 +21,7 @@ export function panelTexts(
     const file = folder === undefined ? undefined : findAttachment(folder, path)
     return file === undefined ? [] : [entryOf(path, file)]
   })
-  const order = ([name]: [string, string]): number => (name === 'diff' ? 0 : name === 'conversation' ? 2 : 1)
+  const order = ([name]: [string, string]): number => (name === 'diff' ? 0 : name === 'conversation' ? 1 : 2)
   return Object.fromEntries([
     ...entries.toSorted((a, b) => order(a) - order(b)),
     ...(conversation ? [['conversation', transcriptText(conversation)]] : []),
