@@ -72,9 +72,12 @@ async function check({ agent, model: name, protocol, effort }, folder, provider)
       ),
     )
   const steps = attached('trajectory.json').flatMap((text) => JSON.parse(text).steps)
+  // A folder's name does not count: gemini shows its model the whole tree.
   const seen = (marks, inSet) =>
     Object.keys(marks).filter((key) =>
-      provider.requests.some((request) => mayAsk(request) === inSet && request.json.includes(marks[key])),
+      provider.requests.some(
+        (request) => mayAsk(request) === inSet && new RegExp(`${marks[key]}(?!/)`).test(request.json),
+      ),
     )
   const own = hasTools ? ['skills', 'mcp'] : []
   deepEqual(

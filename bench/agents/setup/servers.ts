@@ -5,13 +5,14 @@ import { InputError, kindOf, readJson } from '../../files/index.js'
 import { isRecord, parseJson } from '../../model/index.js'
 import { mapStrings } from '../../text/index.js'
 
-const strings = z.record(z.string(), z.coerce.string()).default({})
+const word = z.union([z.string(), z.number(), z.boolean()]).transform(String)
+const strings = z.record(z.string(), word).default({})
 
 const serverSchema = z
   .object({
     type: z.enum(['stdio', 'http', 'streamable-http', 'sse']).optional(),
     command: z.string().min(1).optional(),
-    args: z.array(z.coerce.string()).default([]),
+    args: z.array(word).default([]),
     env: strings,
     url: z.string().min(1).optional(),
     headers: strings,
@@ -44,11 +45,12 @@ export function readServers(path: string, variables: Variables): Servers {
 
 /** Fills in variables. A relative path leads into the copy, or else to a file in one of `folders`. */
 export function resolveServers(servers: Servers, variables: Variables, copy: string, folders: string[]): Servers {
-  const locate = (word: string): string =>
-    existsSync(join(copy, word))
-      ? word
-      : (folders.map((folder) => resolve(folder, word)).find((path) => /[./]/.test(word) && kindOf(path) === 'file') ??
-        word)
+  const locate = (given: string): string =>
+    existsSync(join(copy, given))
+      ? given
+      : (folders
+          .map((folder) => resolve(folder, given))
+          .find((path) => /[./]/.test(given) && kindOf(path) === 'file') ?? given)
   const filled = mapStrings(servers, (text) =>
     text.replaceAll(REFERENCE, (_all, name: string, fallback = '') => variables[name] || fallback),
   )
