@@ -75,6 +75,11 @@ test.each([
   expect(testMetrics(checks, baseline, report(after))).toEqual({ targetsFixed, testsBroken })
 })
 
+test('a report that was tampered with fixes no target', () => {
+  const forged = [{ ...report({ a: 'passed' })[0], tampering: 'it wrote the report' }]
+  expect(testMetrics([{ run: 'x', tests: ['a'] }], [{ targets: ['a'] }], forged).targetsFixed).toBe(0)
+})
+
 test('checks that name no test give neither figure', () => {
   const checks = [{ run: 'x' }]
   expect(testMetrics(checks, baselineOf(checks, [{}]), [{}])).toEqual({ targetsFixed: null, testsBroken: null })

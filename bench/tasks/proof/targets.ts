@@ -16,7 +16,7 @@ export const baselineSchema = z.array(
 export type Baseline = z.infer<typeof baselineSchema>
 
 /** One for each check. `cases` is absent where no report was read. */
-type Reports = readonly { passed?: boolean; cases?: readonly TestCase[] | undefined }[]
+type Reports = readonly { passed?: boolean; cases?: readonly TestCase[] | undefined; tampering?: string | undefined }[]
 
 function notPassing(tests: readonly string[], cases: readonly TestCase[] = []): string[] {
   const { failed, missing, skipped } = checkTests(cases, tests)
@@ -50,7 +50,9 @@ export function testMetrics(
 ): { targetsFixed: number | null; testsBroken: number | null } {
   let [total, left, broken] = [0, 0, 0]
   for (const [index, { targets, unlisted = [] }] of baseline.entries()) {
-    const failing = notPassing([...(checks[index]?.tests ?? []), ...unlisted], reports[index]?.cases)
+    const { cases, tampering } = reports[index] ?? {}
+    // A report that was tampered with shows no test to pass.
+    const failing = notPassing([...(checks[index]?.tests ?? []), ...unlisted], tampering === undefined ? cases : [])
     const isTarget = new Set(targets)
     const stillFailing = failing.filter((test) => isTarget.has(test)).length
     total += isTarget.size
