@@ -27,7 +27,7 @@ function started() {
 test('a folder verifies only once it is finalized, and not with any byte altered or any file gone', () => {
   const { folder, store } = started()
   expect(verifyFolder(folder).state).toBe('incomplete')
-  store.finalize({}, [])
+  store.finalize({}, [{ kind: 'text', text: 'summary' }])
   for (const path of FILES.map((name) => join(folder, name))) {
     const bytes = readFileSync(path)
     for (const altered of [
@@ -49,7 +49,7 @@ test.each(FILES.slice(2))('a run that stops while writing %s does not verify', (
   const running = readFileSync(join(folder, 'manifest.json'))
   rmSync(join(folder, name), { force: true })
   writeFiles(folder, { [`${name}/in-the-way`]: '' })
-  expect(() => store.finalize({}, [])).toThrow(StorageError)
+  expect(() => store.finalize({}, [{ kind: 'text', text: 'summary' }])).toThrow(StorageError)
   rmSync(join(folder, name), { recursive: true })
   if (name === 'manifest.json') writeFiles(folder, { [name]: running })
   expect(verifyFolder(folder).state).toBe('incomplete')
