@@ -6,7 +6,7 @@ import { makeScratch, removeTree, runProcess, type Command } from '../workspace/
 import type { Benchmark } from './main.js'
 import { sized } from './size.js'
 
-const FUNCTIONS = 20
+const FUNCTIONS = sized(20)
 const MOST_RUNS = 6
 const GRACE_S = 20
 

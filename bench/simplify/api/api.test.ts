@@ -62,6 +62,8 @@ describe('Python', () => {
     ['class A(Mapping):\n def get(self, key): pass', 'class A(Mapping): pass'],
     ['class A:\n def run(self): self.last = 1', 'class A:\n def run(self): pass'],
     ["T = TypeVar('T')\nLIMIT = 1000", 'LIMIT = 1_000'],
+    ['if a: N = 1\nelse: N = 2', 'if not a: N = 2\nelse: N = 1'],
+    ['class A(Exception): pass', 'class A(ValueError): pass'],
     ['def f(a): pass', 'f = partial(_g, 1)'],
   ])('%j to %j is kept', async (before, after) => {
     expect(await changes({ 'm.py': before }, { 'm.py': after })).toEqual([])
@@ -156,6 +158,7 @@ describe('JavaScript and TypeScript', () => {
     [fn('<T>(a: Set<T>, each: (item: T) => void): T'), fn('<U>(a: Set<U>, each: (one: U) => void): U')],
     [fn("(o: { a: 'x'; b?: boolean })"), `interface O { b?: boolean, a: "x" }\n${fn('(o: O)')}`],
     ['export interface A { a: 1; next: A }', 'interface B { a: 1 }\nexport interface A extends B { next: A; c?: 3 }'],
+    [fn('(): string'), fn('(): any')],
     ['export type A = { a: 1 }', 'export interface A { a: 1 }'],
     ['export class A { m(a: 1) {} }', 'export class A { m = (a: number) => {} }'],
   ])('%j to %j is kept', async (before, after) => {

@@ -57,7 +57,12 @@ function pythonChanges(
     const kept = candidate.ancestorsOf(after).map((base) => base.name)
     return baseline
       .ancestorsOf(before)
-      .filter((base) => !kept.includes(base.name) && !base.name.startsWith('_') && !EMPTY_BASE.test(base.name))
+      .filter(
+        (base) =>
+          !kept.some((heir) => heir === base.name || (!base.isInTree && extendsByName(heir, base.name))) &&
+          !base.name.startsWith('_') &&
+          !EMPTY_BASE.test(base.name),
+      )
       .map((base) => `no longer inherits from ${base.name}`)
   }
   // Any other value may be callable, as `partial(f, 1)` is.
@@ -70,6 +75,14 @@ function pythonChanges(
   )
   const isCallableStill = was === 'function' && is === 'class' && !name.includes('.')
   return was && is && was !== is && !isCallableStill ? [`was a ${was}, and is now a ${is}`] : []
+}
+
+/** The bases of a class from elsewhere are unseen, but `ValueError` is an `Exception`, and `IntEnum` an `Enum`. */
+function extendsByName(heir: string, base: string): boolean {
+  return (
+    heir.toLowerCase().endsWith(base.toLowerCase()) ||
+    (/^(?:Base)?Exception$/.test(base) && /(?:Error|Exception)$/.test(heir))
+  )
 }
 
 function memberChanges(name: string, before: Resolved, after: Resolved, modules: Pair<Modules>): Difference[] {

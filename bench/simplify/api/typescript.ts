@@ -94,6 +94,7 @@ export class TypeComparison {
 
   #keepsOption(before: Placed, after: Placed, role: Role, depth: number): Kept {
     const [old, now] = [before.shape, after.shape]
+    if (now.kind === 'atom' && now.text === 'any') return true
     if (role !== 'either' && (role === 'input' ? includes(now, old) : includes(old, now))) return true
     if (old.kind === 'array' && now.kind === 'array') {
       const [wide, narrow] = role === 'output' ? [old.wrapper, now.wrapper] : [now.wrapper, old.wrapper]

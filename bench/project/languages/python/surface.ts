@@ -48,7 +48,9 @@ function bindingsOf(statements: SyntaxNode[]): Map<string, Binding> {
   for (const [name, binding] of statements.flatMap(boundBy)) {
     // `f = wrap(f)`, or an import of a faster twin, says less about a name than its definition did.
     const defined = /^(?:function|class)$/.test(bindings.get(name)?.kind ?? '')
-    if (!defined || binding.kind === 'function' || binding.kind === 'class') bindings.set(name, binding)
+    // Of two assignments, as under `if` and `else`, either may be the one that holds.
+    const now = bindings.has(name) && binding.kind === 'value' && binding.literal !== undefined ? VALUE : binding
+    if (!defined || now.kind === 'function' || now.kind === 'class') bindings.set(name, now)
   }
   return bindings
 }
