@@ -1,4 +1,3 @@
-import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { Command } from '@commander-js/extra-typings'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -136,7 +135,7 @@ test.each(['auto', 'off'])(
     const cwd = vi.spyOn(process, 'cwd').mockReturnValue(project)
     onTestFinished(() => cwd.mockRestore())
     const tasks = sumBench({
-      install: `mkdir node_modules && echo sound > node_modules/dep && echo ran >> ${project}/log`,
+      install: 'mkdir node_modules && echo sound $(od -An -N8 -tx8 /dev/urandom) > node_modules/dep',
       oracle: { checks: ['grep -q sound node_modules/dep'] },
     })
     const arms = {
@@ -144,9 +143,10 @@ test.each(['auto', 'off'])(
       next: { command: 'cp node_modules/dep src' },
     }
     const rig = await testRig({ tasks, arms, sandbox })
+    const first = rig.attachment(await rig.run('sum', 'next'), 'diff.patch')
+    expect(first).toMatch(/\+sound \w{16}/)
     expect((await rig.run('sum', 'vandal')).metrics.checksPass).toBe(1)
-    expect(rig.attachment(await rig.run('sum', 'next'), 'diff.patch')).toContain('+sound')
-    expect(readFileSync(join(project, 'log'), 'utf8')).toBe('ran\n')
+    expect(rig.attachment(await rig.run('sum', 'next', 1), 'diff.patch')).toBe(first)
   },
 )
 

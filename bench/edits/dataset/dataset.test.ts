@@ -118,7 +118,7 @@ test('a teacher that is down is not asked again and again', async () => {
 })
 
 test('an unknown pool, or too little replay data, stops it before the teacher is paid', async () => {
-  await expect(build(failures(1, { pool: 'private' }), replayOf(9))).rejects.toThrow('--pool')
+  await expect(build(failures(1, { pool: 'unknown' }), replayOf(9))).rejects.toThrow('--pool')
   await expect(build(failures(1), replayOf(8))).rejects.toThrow('has 8 usable examples, and one new example needs 9')
 })
 

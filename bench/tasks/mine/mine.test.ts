@@ -189,10 +189,21 @@ test('the command installs once, and says what a shallow clone needs and what th
   repo.git('clone', '--quiet', '--depth=3', `file://${repo.root}`, join(cwd, 'clone'))
   const install = `mkdir node_modules; printf . >> ${cwd}/installs`
   const { exitCode, stdout } = await runCli(
-    ['mine', '--repo', 'clone', '--test', 'sh run.sh {junit}', '--install', install, '--agent-mount', 'clone/test'],
+    [
+      'mine',
+      '--repo',
+      'clone',
+      '--test',
+      'sh run.sh {junit}',
+      '--install',
+      install,
+      '--agent-mount',
+      'clone/test',
+      '--sandbox=off',
+    ],
     { cwd },
   )
   expect(stdout).toMatch(/^Kept 2 tasks of 3 commits.*git fetch --unshallow[^]*a verdict needs at least 6/)
-  expect(stdout).toContain('run --tasks benchmark --agent-mount clone/test ')
+  expect(stdout).toContain('run --tasks benchmark --sandbox off --agent-mount clone/test ')
   expect([exitCode, readFileSync(join(cwd, 'installs'), 'utf8')]).toEqual([0, '.'])
 })
