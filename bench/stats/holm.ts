@@ -1,11 +1,13 @@
-/** Holm's step-down adjustment of one family of p values, in the order given. */
-export function holm(pValues: readonly number[]): number[] {
+/** Holm's step-down adjustment of one family of p values, in the order given. A weight is a test's share of the 5%. */
+export function holm(pValues: readonly number[], weights: readonly number[] = []): number[] {
+  const tests = pValues.map((p, index) => ({ index, weight: weights[index] ?? 1, scaled: p / (weights[index] ?? 1) }))
   const adjusted = [...pValues]
-  const ascending = [...pValues.entries()].toSorted(([, a], [, b]) => a - b)
+  let left = tests.reduce((total, { weight }) => total + weight, 0)
   let highest = 0
-  for (const [rank, [index, p]] of ascending.entries()) {
-    highest = Math.max(highest, Math.min(1, (pValues.length - rank) * p))
+  for (const { index, weight, scaled } of tests.toSorted((a, b) => a.scaled - b.scaled)) {
+    highest = Math.max(highest, Math.min(1, left * scaled))
     adjusted[index] = highest
+    left -= weight
   }
   return adjusted
 }

@@ -1,5 +1,7 @@
 import { dueBeforeNextLook, planSchema, planWork, settingsSchema, summarize } from '../experiment/index.js'
 import type { Plan, RunData, SuiteSummary, TrialGroup, TrialRecord } from '../experiment/index.js'
+import { withStoppingRule } from '../experiment/plan/looks.js'
+import { blocksOf } from '../experiment/plan/schedule.js'
 import { seededRandom } from '../stats/index.js'
 
 /** Decides one trial. Tasks are numbered from 0. */
@@ -19,7 +21,11 @@ export function planOf(tasks: number, repeats: number, more: Partial<Plan> = {})
 
 /** Plans and runs, or resumes, as the command line does, with `outcome` in place of the trials. */
 export function simulateRun(plan: Plan, outcome: Outcome, given: object = {}, earlier?: RunData): RunData {
-  const { plans, groups } = planWork([plan], earlier, settingsSchema.parse(given), 'results')
+  const settings = settingsSchema.parse(given)
+  // A fresh run skips the shuffle within each third, which is slow and changes no record.
+  const { plans, groups } = earlier
+    ? planWork([plan], earlier, settings, 'results')
+    : { plans: withStoppingRule([plan], undefined, settings), groups: blocksOf(plan) }
   const records = [...(earlier?.records ?? [])]
   const pending = new Set(groups)
   for (let due: TrialGroup[]; (due = dueBeforeNextLook([...pending], { plans, records })).length > 0; ) {

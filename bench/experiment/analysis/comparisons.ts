@@ -91,19 +91,20 @@ function withheld({ fragileReason: _, ...comparison }: Comparison, reason: strin
 /** `known` gives the adjusted p of a question that is no test of its own, and so stays out of the family. */
 function answer(
   questions: readonly Question[],
-  { groupOf, repeats, look }: Design,
+  { groupOf, repeats, look, signFlips }: Design,
   known: (question: Question) => number | null | undefined = () => undefined,
 ): Comparison[] {
   const measured = questions.map((question) => {
     const { baseline, candidate, read, rule } = question
     const pairs = pairTasks(taskMeans(baseline, read), taskMeans(candidate, read))
-    const effect = measureEffect(pairs, rule, { repeats, look })
+    const effect = measureEffect(pairs, rule, { repeats, look, signFlips })
     const tested = effect.tasks >= FEWEST_TASKS && effect.p !== null
     return { question, pairs, effect, tested, given: tested ? known(question) : undefined }
   })
   const family = measured.filter(({ tested, given }) => tested && given === undefined)
-  const adjusted = holm(family.map(({ effect }) => effect.p ?? 1))
-  const adjustedAtWorst = holm(family.map(({ question, effect }) => pAtWorst(question, effect, look)))
+  const weights = weightsOf(family.map(({ question }) => question.metric))
+  const adjusted = holm(family.map(({ effect }) => effect.p ?? 1), weights)
+  const adjustedAtWorst = holm(family.map(({ question, effect }) => pAtWorst(question, effect, look)), weights)
   return measured.map((each) => {
     const { question, pairs, effect, given } = each
     const { baseline, candidate, metric, rule } = question
@@ -128,18 +129,25 @@ function answer(
   })
 }
 
+/** Cost is half of the answer, so it gets half of its family's 5%, however many other metrics there are. */
+function weightsOf(metrics: readonly string[]): number[] {
+  const spending = metrics.includes('costUsd') ? 'costUsd' : 'tokens'
+  const own = metrics.filter((metric) => metric === spending).length
+  return metrics.map((metric) => (metric === spending ? Math.max(1, (metrics.length - own) / own) : 1))
+}
+
 /** The p that is left when the missing values are counted against the arm that leads. */
 function pAtWorst(question: Question, effect: Effect, look: number | undefined): number {
   const { rule } = question
   const direction = directionOf(effect, rule)
   const pairs = pairsAtWorst(question, { against: direction === 'better' ? 'candidate' : 'baseline' })
-  const worst = pairs ? measureEffect(pairs, rule, { look }) : effect
+  const worst = pairs ? measureEffect(pairs, rule, { look, signFlips: false }) : effect
   return directionOf(worst, rule) === direction ? Math.max(effect.p ?? 1, worst.p ?? 1) : 1
 }
 
 function forGates(question: Question, { tasks }: Effect, look: number | undefined): Pick<Comparison, 'atWorst'> {
   const pairs = tasks > 0 && pairsAtWorst(question, { against: 'candidate', absentTasks: true })
   if (!pairs) return {}
-  const { estimate, low, high, totalsRatio } = measureEffect(pairs, question.rule, { look })
+  const { estimate, low, high, totalsRatio } = measureEffect(pairs, question.rule, { look, signFlips: false })
   return { atWorst: { estimate, low, high, totalsRatio } }
 }

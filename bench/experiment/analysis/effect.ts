@@ -48,10 +48,12 @@ export interface Sampling {
   repeats?: number
   /** The look of a run with `--stop-early`, for which the interval and p are adjusted. */
   look?: number
+  /** False spares the slow sign-flip test, which decides no verdict. */
+  signFlips?: boolean
 }
 
 /** The paired effect on one metric, before any adjustment for how many metrics and arms there are. */
-export function measureEffect(pairs: readonly TaskPair[], rule: Rule, { repeats = 1, look }: Sampling = {}): Effect {
+export function measureEffect(pairs: readonly TaskPair[], rule: Rule, { repeats = 1, look, signFlips = true }: Sampling = {}): Effect {
   const described = describePairs(pairs, rule)
   if (pairs.length === 0) return described
   if (rule.scale === 'ratio' && pairs.some(({ a, b }) => a <= 0 || b <= 0)) {
@@ -66,7 +68,7 @@ export function measureEffect(pairs: readonly TaskPair[], rule: Rule, { repeats 
     const bounded = rule.scale === 'rate' && differences.every((each) => Math.abs(each) <= 1)
     return bounded ? Math.max(-1, Math.min(1, value)) : value
   }
-  const effect = { ...described, estimate: shown(test.mean), signFlipP: signFlipP(differences) }
+  const effect = { ...described, estimate: shown(test.mean), signFlipP: signFlips ? signFlipP(differences) : null }
   if (test.sd === null) return effect
   const { sd, low, high, p } = test
   // A handful of tasks, or differences so alike that the floor holds, say too little about the spread of a real effect.

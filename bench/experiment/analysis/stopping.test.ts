@@ -104,8 +104,11 @@ describe('missing data', () => {
   const erring = (outcome, tasks) => (task, arm, repeat) =>
     arm === 'B' && tasks.includes(task) ? { status: 'errored' } : outcome(task, arm, repeat)
 
+  const [lost] = tasksAt(1)
+  const tiedOnLost = (task, arm) => (task === lost ? status(true) : clear(task, arm))
+
   test('makes no verdict at a look', () => {
-    expect(stopOf(plan, erring(clear, tasksAt(1).slice(0, 1)), EARLY).look).toBe(2)
+    expect(stopOf(plan, erring(tiedOnLost, [lost]), EARLY).look).toBe(2)
   })
 
   test('makes no futility at a look', () => {
@@ -114,7 +117,7 @@ describe('missing data', () => {
   })
 
   test('that a resume mends leaves the later trials standing', () => {
-    const first = simulateRun(plan, erring(clear, tasksAt(1).slice(0, 1)), EARLY)
+    const first = simulateRun(plan, erring(tiedOnLost, [lost]), EARLY)
     const mended = mergeSources([{ path: '', ...simulateRun(plan, clear, EARLY, first) }])
     expect(suiteOf(mended)).toMatchObject({ neverRan: 0, stopEarly: { look: 2 }, arms: { B: { passed: 40 } } })
   })

@@ -66,7 +66,7 @@ export function dueBeforeNextLook(pending: readonly TrialGroup[], { plans, recor
 function reasonToStop(plan: Plan, records: readonly TrialRecord[], look: number): StopReason | undefined {
   const byArm = groupBy(records, ({ arm }) => arm)
   const arms = plan.arms.map(({ name }) => armRecords(name, byArm.get(name) ?? []))
-  const comparisons = compareArms(arms, plan.metrics, { groupOf: () => undefined, repeats: plan.repeats, look })
+  const comparisons = compareArms(arms, plan.metrics, { groupOf: () => undefined, look, signFlips: false })
   const reasons = arms.flatMap((candidate, index) => {
     const own = comparisons.filter((comparison) => comparison.candidate === candidate.name)
     return index > 0 && arms[0] ? [settled({ plan, look, baseline: arms[0], candidate }, own)] : []
@@ -89,8 +89,8 @@ function settled(pair: PairAtLook, comparisons: readonly Comparison[]): StopReas
   if (!passed) return undefined
   const margin = pair.plan.stopEarly?.maxRegression
   if (isShown(passed)) {
-    // A difference in cost that only the look's bound hides is worth the next third.
-    const costIsNear = cost && !isShown(cost) && (cost.p ?? 1) < repeatedP(ALPHA, pair.look)
+    // A difference in cost that only the first look's steep bound hides is worth the next third.
+    const costIsNear = pair.look === 1 && cost && !isShown(cost) && (cost.p ?? 1) < repeatedP(ALPHA, pair.look)
     return costIsNear || (margin !== undefined && straddles(passed, -margin)) ? undefined : 'verdict'
   }
   if (margin !== undefined || !isFutile(pair, passed)) return undefined
@@ -112,7 +112,7 @@ function isFutile({ plan, look, baseline, candidate }: PairAtLook, { metric, ver
   const question = { baseline, candidate, metric, ...readingOf(metric, plan.metrics[metric]) }
   const atWorst = (['baseline', 'candidate'] as const).map((against) => {
     const pairs = pairsAtWorst(question, { against })
-    return pairs ? measureEffect(pairs, question.rule, { look }).p : p
+    return pairs ? measureEffect(pairs, question.rule, { look, signFlips: false }).p : p
   })
   return [p, ...atWorst].every((each) => each !== null && each > futileAbove(look))
 }

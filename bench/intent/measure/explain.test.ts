@@ -24,7 +24,7 @@ oracle:
   must_change: [src/**]
   checks:
     - node -e "process.exit(require('./src/sum.js').sum(2, 3) - 5)"
-    - node -e "process.exit(require('./src/sum.js').zero === 0 ? 0 : 1)"
+    - node -e "process.exit(require('./src/sum.js').zero ?? 1)"
 `
   const cases = Object.entries(SCRIPTED).map(([id, line]) => `${id}) ${line} ;;`)
   const cwd = scratchFolder({
