@@ -57,7 +57,7 @@ function missOf(
 ): MissKind {
   if (timedOut) return 'timed-out'
   const checks = checked?.checks ?? []
-  if (checks.some((check) => 'tampering' in check && check.tampering !== undefined)) return 'tampered'
+  if (checks.some((check) => check.tampering !== undefined)) return 'tampered'
   if (!work) return 'other'
   const idle = work.changed.length === 0
   if (parting && stoppedToAsk(parting, idle)) return 'asked'
