@@ -36,6 +36,5 @@ function costVerdict(seed, spread) {
 
 test.each([0.15, 0.25])('1.64 times the cost on six tasks of six gets a verdict, at a spread of %d', (spread) => {
   const share = mean(Array.from({ length: 100 }, (_, seed) => Number(costVerdict(seed, spread) === 'worse')))
-  process.stderr.write(`COST ${spread} ${share}\n`)
   expect(share).toBeGreaterThanOrEqual(0.9)
 })
