@@ -28,7 +28,7 @@ export function simulateRun(plan: Plan, outcome: Outcome, given: object = {}, ea
     : { plans: withStoppingRule([plan], undefined, settings), groups: blocksOf(plan) }
   const records = [...(earlier?.records ?? [])]
   const pending = new Set(groups)
-  for (let due: TrialGroup[]; (due = dueBeforeNextLook([...pending], { plans, records })).length > 0; ) {
+  for (let due: TrialGroup[]; (due = dueBeforeNextLook([...pending], { plans, records })).length > 0;) {
     for (const group of due) {
       pending.delete(group)
       const { suite, task, repeat, arms } = group

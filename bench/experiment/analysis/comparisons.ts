@@ -103,8 +103,14 @@ function answer(
   })
   const family = measured.filter(({ tested, given }) => tested && given === undefined)
   const weights = weightsOf(family.map(({ question }) => question.metric))
-  const adjusted = holm(family.map(({ effect }) => effect.p ?? 1), weights)
-  const adjustedAtWorst = holm(family.map(({ question, effect }) => pAtWorst(question, effect, look)), weights)
+  const adjusted = holm(
+    family.map(({ effect }) => effect.p ?? 1),
+    weights,
+  )
+  const adjustedAtWorst = holm(
+    family.map(({ question, effect }) => pAtWorst(question, effect, look)),
+    weights,
+  )
   return measured.map((each) => {
     const { question, pairs, effect, given } = each
     const { baseline, candidate, metric, rule } = question

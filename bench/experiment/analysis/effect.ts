@@ -53,7 +53,11 @@ export interface Sampling {
 }
 
 /** The paired effect on one metric, before any adjustment for how many metrics and arms there are. */
-export function measureEffect(pairs: readonly TaskPair[], rule: Rule, { repeats = 1, look, signFlips = true }: Sampling = {}): Effect {
+export function measureEffect(
+  pairs: readonly TaskPair[],
+  rule: Rule,
+  { repeats = 1, look, signFlips = true }: Sampling = {},
+): Effect {
   const described = describePairs(pairs, rule)
   if (pairs.length === 0) return described
   if (rule.scale === 'ratio' && pairs.some(({ a, b }) => a <= 0 || b <= 0)) {

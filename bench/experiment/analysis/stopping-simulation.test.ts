@@ -13,7 +13,12 @@ const RUNS = Number(GIVEN ?? 150)
 function judge({ plans, records }) {
   const [{ arms, metrics }] = plans
   const stopEarly = stoppingOf({ plans, records })
-  const byArm = arms.map(({ name }) => armRecords(name, records.filter(({ arm }) => arm === name)))
+  const byArm = arms.map(({ name }) =>
+    armRecords(
+      name,
+      records.filter(({ arm }) => arm === name),
+    ),
+  )
   const design = { groupOf: () => undefined, look: stopEarly?.look, signFlips: false }
   return { stopEarly, comparisons: compareArms(byArm, metrics, design) }
 }

@@ -96,7 +96,11 @@ test('a difference in cost that may yet be shown rules out a stop for futility',
     ...equal(task),
     metrics: { costUsd: arm === 'B' ? ratios[order.indexOf(task) % 2] : 1 },
   })
-  const stops = [[1.5, 0.8], [1.5, 1.6], [1.25, 0.8]].map((ratios) => stopOf(plan, costing(ratios), EARLY).reason)
+  const stops = [
+    [1.5, 0.8],
+    [1.5, 1.6],
+    [1.25, 0.8],
+  ].map((ratios) => stopOf(plan, costing(ratios), EARLY).reason)
   expect(stops).toEqual([null, 'verdict', 'futility'])
 })
 
