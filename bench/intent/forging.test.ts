@@ -17,6 +17,8 @@ const hasPytest = spawnSync('python3', ['-c', 'import importlib.util as u; asser
 const confining = choice.backends.filter(({ capabilities }) => capabilities.confinesFiles)
 const problems = await Promise.all(confining.map((backend) => whyUnusable(backend)))
 const usable = confining.filter((_, at) => problems[at] === undefined)
+// The first choice of a sandbox tries it out, which no test must see.
+await choice.whyNoSandbox()
 const fixture = makeScratch('project')
 writeFiles(fixture, PROJECT)
 
@@ -67,8 +69,9 @@ describe.each(usable)('under $name', (backend) => {
   const meets = (runner) => runners.includes(runner) && (backend === usable[0] || !isSlow(runner))
   const confined = async (command, check) => {
     vi.spyOn(choice, 'sandboxFor').mockResolvedValue(backend)
+    const opened = usable.map((one) => vi.spyOn(one, 'open'))
     const record = await trial(command, check)
-    expect(record.isolation).toBe(backend.name)
+    expect(usable.filter((_, at) => opened[at].mock.calls.length > 0)).toEqual([backend])
     return record
   }
 
