@@ -87,14 +87,7 @@ function queryFor({ text, verbatim, label, segment, tasks }: Requirement, vocabu
 function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, corpus: Corpus): Shortlist[] {
   const passages = corpus.byPassage.scores(query)
   const [inFile, inPath] = [corpus.byFile.scores(query), corpus.byPath.scores(query)]
-  const best = [false, true].map(() => new Float32Array(corpus.files.length))
-  for (const [place, { from, to }] of corpus.files.entries()) {
-    for (let passage = from; passage < to; passage++) {
-      const unit = corpus.units[passage]
-      const own = best[Number(unit?.test)]
-      if (own && unit) own[place] = Math.max(own[place] ?? 0, (passages[passage] ?? 0) * unit.weight)
-    }
-  }
+  const best = bestByFile(passages, corpus)
   const topPath = largest(inPath)
   return best.map((matches, kind) => {
     const strength = largest(matches)
@@ -107,8 +100,8 @@ function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, c
       match > 0 || hints.has(place) ? (match / strength + supportOf(place)) * (corpus.files[place]?.weight ?? 0) : 0,
     )
     const least = Math.max(totals.toSorted().at(-MOST_LEADS) ?? 0, Number.MIN_VALUE)
-    const leads = corpus.files.flatMap(({ file, from, to, weight }, place): Lead[] => {
-      if ((totals[place] ?? 0) < least) return []
+    const leading = corpus.files.filter((_, place) => (totals[place] ?? 0) >= least)
+    const leads = leading.flatMap(({ file, place, from, to, weight }): Lead[] => {
       const units = corpus.units
         .slice(from, to)
         .map((unit, at) => ({ unit, match: ((passages[from + at] ?? 0) * unit.weight) / strength }))
@@ -123,6 +116,19 @@ function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, c
         : []
     })
     return { leads, strength }
+  })
+}
+
+/** The score of each file's best passage of production code, and then of tests. */
+function bestByFile(passages: Float32Array, { files, weights }: Corpus): Float32Array[] {
+  return weights.map((ofKind) => {
+    const best = new Float32Array(files.length)
+    for (const { place, from, to } of files) {
+      let most = 0
+      for (let at = from; at < to; at++) most = Math.max(most, (passages[at] ?? 0) * (ofKind[at] ?? 0))
+      best[place] = most
+    }
+    return best
   })
 }
 

@@ -17,6 +17,8 @@ export interface Unit extends Region {
 
 export interface CorpusFile {
   file: string
+  /** Its number among the corpus's files. */
+  place: number
   /** Its passages are those from `from` up to `to`. */
   from: number
   to: number
@@ -28,13 +30,17 @@ export interface Corpus {
   files: CorpusFile[]
   /** The unit that each passage is part of. */
   units: Unit[]
+  /** Each passage's weight as production code, and then as a test. Flat, since every query reads them all. */
+  weights: Float64Array[]
   byFile: Bm25
   byPath: Bm25
   byPassage: Bm25
 }
 
-const PROGRAM =
-  /\.(?:[cm]?[jt]sx?|py[iw]?|go|rs|java|kts?|scala|swift|mm?|[ch](?:c|h|pp|xx)?|ino|cs|fs|vb|rb|php|exs?|erl|hs|ml|clj[sc]?|dart|lua|pl|r|jl|zig|nim|sol|gd|groovy|vue|svelte|astro|razor|cshtml|erb|html?|j2|jinja2?|sql|sh|bash|zsh|psm?1|bats|tf|bicep|nix)$/i
+// Kinds are listed, and not ruled out, because a candidate may be sent to a model and other files may hold keys.
+const LANGUAGES = String.raw`[cm]?[jt]sx?|py[iwx]?|go|rs|java|kts?|scala|swift|mm?|[ch](?:c|h|pp|xx)?|cu|ino|cs|fs|vb|rb|php|exs?|erl|gleam|hs|elm|ml|clj[sc]?|el|lisp|scm|rkt|dart|lua|p[lm]|r|jl|zig|nim|cr|s?v|vhdl?|f\d\d|pas|ad[bs]|cob|tcl|sol|gd|[ghw]lsl|wgsl|groovy|sql|sh|bash|zsh|psm?1|bats|tf|hcl|bicep|nix`
+const TEMPLATES = `vue|svelte|astro|razor|cshtml|xaml|qml|jsp|erb|haml|slim|h?eex|html?|gohtml|templ|tm?pl|j2|jinja2?|njk|hbs|handlebars|mustache|ejs|liquid|twig|pug`
+const PROGRAM = new RegExp(String.raw`\.(?:${LANGUAGES}|${TEMPLATES})$`, 'i')
 const SETTINGS =
   /\.(?:ya?ml|toml|ini|cfg|conf|xml|s?css|less|proto|graphql|prisma|gradle|cmake|feature)$|(?:^|\/)(?:Dockerfile|Makefile|SKILL\.md)$/i
 /** Other people's code, build output, and the spec tools' own folders. */
@@ -49,7 +55,7 @@ export function readCorpus({ root, files, requirements }: Inventory, vocabulary:
   const tree = treeInFolder(root, files)
   const isTest = testFilesIn(tree)
   const specs = new Set(requirements.map(({ spec }) => spec.file))
-  const corpus: Corpus = { files: [], units: [], byFile: new Bm25(), byPath: new Bm25(), byPassage: new Bm25() }
+  const corpus: Corpus = { files: [], units: [], weights: [], byFile: new Bm25(), byPath: new Bm25(), byPassage: new Bm25() }
   for (const file of codeFilesIn(files)) {
     if (!(PROGRAM.test(file) || SETTINGS.test(file)) || NOT_OURS.test(file) || specs.has(file)) continue
     const source = decodeSource(Buffer.from(tree.read(file)))
@@ -71,9 +77,10 @@ export function readCorpus({ root, files, requirements }: Inventory, vocabulary:
     const inPath = new Map<number, number>()
     corpus.byPath.add(inPath, vocabulary.count(file.replace(/\.\w+$/, ''), 1, inPath))
     corpus.byFile.add(inFile, fileLength)
-    corpus.files.push({ file, from, to: corpus.units.length, weight: PROGRAM.test(file) ? 1 : WEIGHTS.settings })
+    corpus.files.push({ file, place: corpus.files.length, from, to: corpus.units.length, weight: PROGRAM.test(file) ? 1 : WEIGHTS.settings })
   }
-  return corpus
+  const weights = [false, true].map((kind) => Float64Array.from(corpus.units, ({ test, weight }) => (test === kind ? weight : 0)))
+  return { ...corpus, weights }
 }
 
 function passagesOf(file: string, source: string, lines: string[], inTest: boolean): { unit: Unit; text: string }[] {
