@@ -55,7 +55,14 @@ export function readCorpus({ root, files, requirements }: Inventory, vocabulary:
   const tree = treeInFolder(root, files)
   const isTest = testFilesIn(tree)
   const specs = new Set(requirements.map(({ spec }) => spec.file))
-  const corpus: Corpus = { files: [], units: [], weights: [], byFile: new Bm25(), byPath: new Bm25(), byPassage: new Bm25() }
+  const corpus: Corpus = {
+    files: [],
+    units: [],
+    weights: [],
+    byFile: new Bm25(),
+    byPath: new Bm25(),
+    byPassage: new Bm25(),
+  }
   for (const file of codeFilesIn(files)) {
     if (!(PROGRAM.test(file) || SETTINGS.test(file)) || NOT_OURS.test(file) || specs.has(file)) continue
     const source = decodeSource(Buffer.from(tree.read(file)))
@@ -77,9 +84,17 @@ export function readCorpus({ root, files, requirements }: Inventory, vocabulary:
     const inPath = new Map<number, number>()
     corpus.byPath.add(inPath, vocabulary.count(file.replace(/\.\w+$/, ''), 1, inPath))
     corpus.byFile.add(inFile, fileLength)
-    corpus.files.push({ file, place: corpus.files.length, from, to: corpus.units.length, weight: PROGRAM.test(file) ? 1 : WEIGHTS.settings })
+    corpus.files.push({
+      file,
+      place: corpus.files.length,
+      from,
+      to: corpus.units.length,
+      weight: PROGRAM.test(file) ? 1 : WEIGHTS.settings,
+    })
   }
-  const weights = [false, true].map((kind) => Float64Array.from(corpus.units, ({ test, weight }) => (test === kind ? weight : 0)))
+  const weights = [false, true].map((kind) =>
+    Float64Array.from(corpus.units, ({ test, weight }) => (test === kind ? weight : 0)),
+  )
   return { ...corpus, weights }
 }
 

@@ -46,7 +46,9 @@ export class Vocabulary {
     for (const token of tokensOf(text)) {
       const whole = wholeOf(token)
       if (whole !== null) add(this.#numberIn(this.#numbers, whole), weights.whole)
-      for (const word of wordsIn(token).flatMap(termsOf).map((stem) => this.#numberIn(this.#numbers, stem))) {
+      for (const word of wordsIn(token)
+        .flatMap(termsOf)
+        .map((stem) => this.#numberIn(this.#numbers, stem))) {
         add(word, weights.word)
         if (last >= 0) {
           const after = this.#pairs.get(last) ?? new Map<number, number>()
