@@ -12,7 +12,7 @@ export function versionOf(program: string): Promise<string | undefined> {
 async function ask(program: string): Promise<string | undefined> {
   const home = makeScratch('home')
   try {
-    const { stdout } = await runProcess([program, '--version'], { cwd: home, env: { HOME: home }, timeoutMs: 30_000 })
+    const { stdout } = await runProcess([program, '--version'], { cwd: home, env: { HOME: home }, timeoutMs: 90_000 })
     return /\d+\.\d+[\w.+-]{0,40}/.exec(stdout)?.[0]
   } finally {
     removeTree(home)
