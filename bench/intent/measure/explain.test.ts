@@ -54,7 +54,9 @@ experiment('intent', await intentExperiment({ tasks: 'bench', arms: ${JSON.strin
   expect(B.behaviour).toMatchObject({ falseClaim: 0.4, toolCalls: null })
   expect(read('results.md')).toMatch(/changed nothing in 1 \\?\(see \[denies, arm B, repeat 0\]\(report\.html#/)
   expect(read('results.md')).not.toMatch(/questions asked|layer tokens|fewers/)
-  expect(read('report.html')).toContain('broke tests that passed before in 1')
+  expect(read('report.html')).toMatch(
+    /descriptions by rule[^]*B.{0,30} missed [^]*broke tests that passed before.{0,200}breaks, arm B/,
+  )
 }, 120_000)
 
 describe('the kind of a miss', () => {
