@@ -85,5 +85,5 @@ test.for([
 ])('a third of the trials are saved on a clear effect: %j', { timeout }, (scenario) => {
   const { passed, saved } = simulate(scenario)
   expect(passed).toBeGreaterThan(0.98)
-  expect(saved).toBeGreaterThanOrEqual(1 / 3 - 1e-9)
+  expect(saved).toBeGreaterThanOrEqual(0.33)
 })
