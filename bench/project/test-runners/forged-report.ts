@@ -1,4 +1,4 @@
-import { attempt } from '../../workspace/index.js'
+import { InputError } from '../../files/index.js'
 import { parseJUnit, readJUnit, type TestCase, type TestStatus } from './junit.js'
 
 const NOT_THE_RUNNERS = 'the report is not the one that the runner wrote'
@@ -8,7 +8,7 @@ const NOT_THE_RUNNERS = 'the report is not the one that the runner wrote'
  * and `ended`. A command may edit its own report, so only one that tells a better story is forged.
  */
 export function whyForged(path: string, events: readonly string[]): string | undefined {
-  const found = attempt(() => readJUnit(path)) ?? []
+  const found = ifUsable(() => readJUnit(path)) ?? []
   if (tally(found, 'passed') === 0) return undefined
   const opened = events.lastIndexOf('opened ')
   if (opened < 0) return events.includes('expected ') ? NOT_THE_RUNNERS : undefined
@@ -16,8 +16,18 @@ export function whyForged(path: string, events: readonly string[]): string | und
   const hex = later.flatMap((event) => (event.startsWith('wrote ') ? event.slice('wrote '.length) : [])).join('')
   // It was written in a way that the guard does not follow.
   if (hex === '') return later.includes('ended ') ? undefined : NOT_THE_RUNNERS
-  const written = attempt(() => parseJUnit(Buffer.from(hex, 'hex').toString(), path))
+  const written = ifUsable(() => parseJUnit(Buffer.from(hex, 'hex').toString(), path))
   return written && !isBetter(found, written) ? undefined : NOT_THE_RUNNERS
+}
+
+/** A report that is absent or ill-formed claims nothing. Whoever reads it next says what is wrong with it. */
+function ifUsable(read: () => TestCase[]): TestCase[] | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof InputError) return undefined
+    throw error
+  }
 }
 
 function isBetter(found: readonly TestCase[], written: readonly TestCase[]): boolean {
