@@ -7,9 +7,9 @@ import { runCli } from '../bench/testing/cli.js'
 import { scratchFolder } from '../bench/testing/scratch.js'
 
 /** Resumes a mock journal that release 0.1.0 wrote, with one task for each of its suites. */
-async function resume(name, args) {
+async function resume(name, args, keep = (_line: string) => true) {
   const journal = readFileSync(packagePath('fixtures', 'recording', '0.1.0', `${name}.jsonl`), 'utf8')
-  const cwd = scratchFolder({ 'results/journal.jsonl': journal })
+  const cwd = scratchFolder({ 'results/journal.jsonl': journal.split('\n').filter(keep).join('\n') })
   const stored = () => readJournal(join(cwd, 'results'))
   const before = stored()
   const tasks = new Set(before.plans.map((plan) => `--task=${plan.tasks[0].id}`))
@@ -21,13 +21,19 @@ async function resume(name, args) {
 
 const identities = (records) => new Set(records.map(({ suite, arm, hashes }) => ({ suite, arm, hashes })))
 
+const ALL = ['run', ...['intent', 'edits', 'audit', 'specs', 'simplify'].map((name) => `--suite=${name}`), '--full', '--arms=A,B,C']
+
 test('a run of the bundled suites from 0.1.0 resumes, and its new records pair with the old', async () => {
-  const suites = ['intent', 'edits', 'audit', 'specs', 'simplify'].map((name) => `--suite=${name}`)
-  const { ran, before, added } = await resume('bundled', ['run', ...suites, '--full', '--arms=A,B,C'])
+  const { ran, before, added } = await resume('bundled', ALL, (line) => !line.includes('"record":{"suite":"audit'))
   expect(ran).toMatchObject({ exitCode: 0 })
-  const repeatable = before.filter(({ suite }) => !['specs', 'simplify'].includes(suite))
-  expect(added).toHaveLength(9)
-  expect(identities(added)).toEqual(identities(repeatable))
+  const repeated = (records) => records.filter(({ suite }) => ['intent', 'edits'].includes(suite))
+  expect(repeated(added)).toHaveLength(6)
+  expect(identities(repeated(added))).toEqual(identities(repeated(before)))
+})
+
+test("trials of the audit's earlier prompts are not mixed with today's", async () => {
+  const { ran } = await resume('bundled', [...ALL, '--dry-run'])
+  expect(ran).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/cannot resume[^]*audit/) })
 })
 
 test('a retention run from 0.1.0 resumes', async () => {

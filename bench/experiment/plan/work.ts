@@ -60,7 +60,7 @@ export function planWork(
 ): { plans: Plan[]; groups: TrialGroup[] } {
   requireWithinLimit(fresh)
   const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
-  const continued = earlier ? continueWithSelfChecks(earlier, fresh, done, folder) : fresh
+  const continued = earlier ? continueAcrossReleases(earlier, fresh, done, folder) : fresh
   const plans = withStoppingRule(continued, earlier, settings)
   requirePrices(plans, settings)
   const bySuite = groupBy(blocksWithout(done, plansWithWork(plans, earlier?.records ?? [], done)), ({ suite }) => suite)
@@ -88,16 +88,16 @@ function requireWithinLimit(plans: readonly Plan[]): void {
 }
 
 /**
- * A bundled suite that calls no model checks our own code, so it changes with each release. That must not cost a paid
- * run its resume: one that had not begun takes today's plan, and one that had finished stands as it is.
+ * Bundled suites change with a release, which must not cost a paid run its resume where nothing would mix. One that had
+ * not begun takes today's plan. One from 0.1.0 that calls no model, had finished and gains no trial stands as it is.
  */
-function continueWithSelfChecks(earlier: RunData, fresh: Plan[], done: TrialRecord[], folder: string): Plan[] {
+function continueAcrossReleases(earlier: RunData, fresh: Plan[], done: TrialRecord[], folder: string): Plan[] {
   const settled = new Map<string, Plan>()
   for (const before of earlier.plans) {
     const plan = fresh.find(({ suite }) => suite === before.suite)
-    if (!plan?.instrument || plan.tokensPerTrial !== 0 || plan.tasks.length !== before.tasks.length) continue
-    if (!done.some(({ suite }) => suite === before.suite)) settled.set(plan.suite, plan)
-    else if (plan.repeats === before.repeats && blocksWithout(done, [before]).length === 0)
+    if (!plan?.instrument || done.length === 0) continue
+    if (!earlier.records.some(({ suite }) => suite === plan.suite)) settled.set(plan.suite, plan)
+    else if (plan.tokensPerTrial === 0 && before.instrument === undefined && blocksWithout(done, [before, plan]).length === 0)
       settled.set(plan.suite, before)
   }
   const standIn = (plan: Plan): Plan => settled.get(plan.suite) ?? plan
