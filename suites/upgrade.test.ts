@@ -21,7 +21,12 @@ async function resume(name, args, keep = (_line: string) => true) {
 
 const identities = (records) => new Set(records.map(({ suite, arm, hashes }) => ({ suite, arm, hashes })))
 
-const ALL = ['run', ...['intent', 'edits', 'audit', 'specs', 'simplify'].map((name) => `--suite=${name}`), '--full', '--arms=A,B,C']
+const ALL = [
+  'run',
+  ...['intent', 'edits', 'audit', 'specs', 'simplify'].map((name) => `--suite=${name}`),
+  '--full',
+  '--arms=A,B,C',
+]
 
 test('a run of the bundled suites from 0.1.0 resumes, and its new records pair with the old', async () => {
   const { ran, before, added } = await resume('bundled', ALL, (line) => !line.includes('"record":{"suite":"audit'))

@@ -97,7 +97,11 @@ function continueAcrossReleases(earlier: RunData, fresh: Plan[], done: TrialReco
     const plan = fresh.find(({ suite }) => suite === before.suite)
     if (!plan?.instrument || done.length === 0) continue
     if (!earlier.records.some(({ suite }) => suite === plan.suite)) settled.set(plan.suite, plan)
-    else if (plan.tokensPerTrial === 0 && before.instrument === undefined && blocksWithout(done, [before, plan]).length === 0)
+    else if (
+      plan.tokensPerTrial === 0 &&
+      before.instrument === undefined &&
+      blocksWithout(done, [before, plan]).length === 0
+    )
       settled.set(plan.suite, before)
   }
   const standIn = (plan: Plan): Plan => settled.get(plan.suite) ?? plan
