@@ -27,7 +27,7 @@ async function run(folder, provider, arms) {
     '--budget-usd',
     '1',
     '--timeout',
-    '240',
+    '600',
     '--concurrency',
     '2',
   ]

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os'
 import { dirname, join, resolve } from 'node:path'
 import { execa } from 'execa'
 import { createJiti } from 'jiti'
+import { FILES } from './agents-cases.js'
 
 const root = resolve(import.meta.dirname, '..')
 const { startProvider } = await createJiti(root).import(join(root, 'bench/testing/stub-provider.ts'))
@@ -13,11 +14,15 @@ const { startProvider } = await createJiti(root).import(join(root, 'bench/testin
 const RUNS = /^(?:(?:npx )?intentbench run|npm run bench)\b/
 /** These need a queue's workers, or are not written out in full. */
 const LEFT_OUT = /--queue|…/
+/** These run on the reader's one task, which the project's config names, since each trial starts a program. */
+const TAKES_TASKS = /--(?:arm|agent|pilot)\b/
+const OWN_CONFIG = ['intentbench.config.js', "export default { tasks: 'benchmark' }\n"]
 const IMPORTS = `import { experiment } from 'intentbench'\nimport { intentExperiment, type Agent } from 'intentbench/intent'\n`
 
 const TASK = {
   id: 'sum',
   fixture: 'sum',
+  tags: ['informative'],
   messy_request: 'The totals of sum.js are off.',
   oracle: { allow_any_change: true, checks: ["grep -q 'a + b' sum.js"] },
 }
@@ -48,7 +53,7 @@ function examplesOf(page) {
     .flatMap((block) => block.replaceAll('\\\n', '').split('\n'))
     .map((line) => line.replace(/^\$ /, ''))
     .filter((line) => RUNS.test(line) && !LEFT_OUT.test(line))
-  return [...files, ...commands.map((command) => ({ command }))]
+  return [...files, ...commands.map((command) => ({ command, ownTasks: TAKES_TASKS.test(command) }))]
 }
 
 /** The reader's own project, with every file that an example names. */
@@ -62,6 +67,9 @@ function makeProject(folder) {
     ),
     'app/package.json': JSON.stringify({ type: 'module', scripts: { bench: 'intentbench run' } }),
     'app/AGENTS.md': 'Run the tests before you say that a change is done.\n',
+    'app/skills/arithmetic/SKILL.md': FILES['skills/arithmetic/SKILL.md'],
+    'app/server.cjs': FILES['mcp/server.cjs'],
+    'app/.mcp.json': JSON.stringify({ mcpServers: { docs: { command: 'node', args: ['server.cjs', 'look_up'] } } }),
     'app/prompts.suite.ts': blocksOf('README.md', 'ts').find((text) => text.includes('experiment(')),
     'app/node_modules/.bin/my-agent': "#!/bin/sh\necho 'exports.sum = (a, b) => a + b' > sum.js\n",
   }
@@ -75,7 +83,7 @@ function makeProject(folder) {
 }
 
 /** The stub solves no task, so a gate may fail or not decide. */
-async function runExample({ command, file }, cwd, env) {
+async function runExample({ command, ownTasks, file = ownTasks && OWN_CONFIG }, cwd, env) {
   const out = join(cwd, /--out (\S+)/.exec(command)?.[1] ?? 'results')
   rmSync(out, { recursive: true, force: true })
   if (file) writeFileSync(join(cwd, file[0]), file[1])
@@ -110,7 +118,9 @@ for (const page of chosen.length > 0 ? chosen : pages) {
   for (const example of examplesOf(page)) {
     const name = `${page}: ${example.file?.[0] ?? example.command}`
     try {
-      console.log(`ok     ${name} (${await runExample(example, cwd, env)})`)
+      const started = Date.now()
+      const summary = await runExample(example, cwd, env)
+      console.log(`ok     ${name} (${summary}, ${Math.round((Date.now() - started) / 1000)} s)`)
     } catch (error) {
       console.log(`FAILED ${name}\n${error.message}`)
       process.exitCode = 1

@@ -32,6 +32,8 @@ export interface ReadyArm extends Placed {
   preface: string | undefined
   /** The arms for which it is a control. */
   others: Placed[]
+  /** The efforts of the arms that differ from it in nothing else. */
+  rivalEfforts?: string[]
   /** What the user has set, but that cannot reach its agent. */
   notApplied: string[]
   /** It is shown the hidden tests. */
@@ -109,12 +111,17 @@ function identityOf(layer: Layer | undefined): unknown {
   return layer === mapAndAnswer ? versionStamp('map layer 1') : layer
 }
 
+function butEffort({ settings: { effort: _effort, ...rest }, model, version }: ReadyArm): string {
+  return fingerprint([rest, model, version])
+}
+
 /** A fixture often holds what is being tested. An arm that does not have it must not find it there. */
 export function asControlFor(others: readonly ReadyArm[], arm: ReadyArm): ReadyArm {
   const lacksInstructions = !arm.setup.instructions && others.some(({ setup }) => setup.instructions)
   return {
     ...arm,
     others: [...others],
+    rivalEfforts: others.flatMap((other) => (butEffort(other) === butEffort(arm) ? (other.setup.effort ?? []) : [])),
     settings: { ...arm.settings, ...(lacksInstructions && { instructions: 'none' }) },
   }
 }

@@ -5,6 +5,7 @@ import { planConflicts } from '../experiment/plan/plan-changes.js'
 import { FIX, sumBench, testRig } from '../testing/intent-bench.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { startProvider } from '../testing/stub-provider.js'
+import { asControlFor, readyArm } from './arm.js'
 import { flags } from './commands/run-flags.js'
 import { intentNotes } from './report/notes.js'
 
@@ -86,6 +87,14 @@ test.each([
   await expect(rigFor({ X: { ...arm, skills: hasSkills && scratchFolder({ 'SKILL.md': '' }) } })).rejects.toThrow(
     message,
   )
+})
+
+test("only an arm that differs in nothing but its effort is a control's rival", async () => {
+  const arms = [{}, { effort: 'high' }, { effort: 'low', model: 'other' }, { effort: 'max', args: '-v' }]
+  const [plain, ...others] = await Promise.all(
+    arms.map((arm) => readyArm('X', { agent: 'claude', model: 'm', ...arm }, {}, [])),
+  )
+  expect(asControlFor(others, plain).rivalEfforts).toEqual(['high'])
 })
 
 test('--arm takes several variables, and arguments with spaces', () => {

@@ -33,13 +33,13 @@ export class Treatment {
   /** The fault that stops the run, if the arm is not what it claims to be. `end` is undefined when the agent was stopped. */
   check(name: string, directive: string, end: AgentEnd | undefined): Fault | undefined {
     const arm = this.#arm
-    const { agent, others, setup } = arm
+    const { agent, others, setup, rivalEfforts } = arm
     // What the built-in agent is sent is of our own making.
     if (!agent.spendsOutside) return undefined
     const { opening: first } = this.wire
     const mayBeSideCall = (end === undefined || end.crashed) && first?.tools.length === 0
     const opening = mayBeSideCall ? undefined : first
-    this.#findings = checkArrival({ arm, others, opening, directive, budgetsEffort: agent.budgetsEffort })
+    this.#findings = checkArrival({ arm, others, opening, directive, rivalEfforts, budgetsEffort: agent.budgetsEffort })
     const whys = this.#findings.flatMap((finding) => ('why' in finding ? [finding.why] : []))
     if (!first && Object.keys(setup.servers).length > 0 && /MCP server/i.test(end?.remark ?? ''))
       whys.push(`${end?.remark} ${SERVER_CURE}`)

@@ -95,6 +95,14 @@ test.each([
   expect(stateOf(armWith({ effort: 'max' }), plain, request('', [], effort), { budgetsEffort })).toBe(state)
 })
 
+test.each([
+  ['high', ['high'], 'leaked'],
+  ['medium', ['high'], ''],
+  ['high', [], ''],
+])('a control whose default effort is %s, against %j', (effort, rivalEfforts, state) => {
+  expect(stateOf(plain, armWith({ effort: 'high' }), request('', [], effort), { rivalEfforts })).toBe(state)
+})
+
 test('each skill and tool is counted, an unused one as 0, and none without the wire', () => {
   const arm = armWith({ skills: [review, { name: 'idle', folder: 'idle' }], servers: { docs: {}, late: {} } }, 'codex')
   const toolCalls = [

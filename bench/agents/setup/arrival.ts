@@ -23,6 +23,8 @@ export interface Observation {
   directive: string
   /** Its program may turn a level of effort into a budget of tokens. */
   budgetsEffort?: boolean | undefined
+  /** The efforts of the arms that differ from this one in nothing else. */
+  rivalEfforts?: readonly string[] | undefined
 }
 
 /** Less text than this could be in a program's own prompt by chance. */
@@ -159,10 +161,13 @@ function serverFindings({ arm, others, opening }: Observation): Finding[] {
 export const SERVER_CURE =
   'Check that the server starts. In the sandbox, its files may need --agent-mount, and its hosts --allow-host.'
 
-function effortFindings({ arm: { setup }, opening, budgetsEffort }: Observation): Finding[] {
+function effortFindings({ arm: { setup }, opening, budgetsEffort, rivalEfforts }: Observation): Finding[] {
   const what = 'effort'
-  if (setup.effort === undefined) return []
   const sent = opening?.effort
+  if (setup.effort === undefined) {
+    const why = `its program asks for the effort ${sent} by default, so it is the same as the arm with effort=${sent}. Give it another effort, or remove it.`
+    return rivalEfforts?.some((effort) => effort === sent) ? [{ what, state: 'leaked', why }] : []
+  }
   if (sent === setup.effort) return [{ what, state: 'arrived' }]
   if (!opening || (typeof sent === 'number' && budgetsEffort)) return [{ what, state: 'not checked' }]
   const asked = typeof sent === 'string' ? `the effort ${sent}` : 'no level of effort'

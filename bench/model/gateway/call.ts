@@ -17,6 +17,8 @@ export interface WireCall {
 /** How one call ended. */
 export interface CallEnd {
   endpoint: string
+  model: string | undefined
+  conversation: number
   /** The request offered tools, so it is the agent's work and no side call, such as for a title. */
   hadTools: boolean
   failure?: Failure | undefined
@@ -36,13 +38,16 @@ export interface WireVerdict {
 /** Some providers say this for a rate limit too, but the agent has already retried. */
 const SPENT_AFTER_RETRIES = /exceeded your current quota/i
 
+const BAD_REQUEST = [400, 413, 422]
+const BY_POLICY = /filter|policy|policies|flagged/i
+
 /**
  * The last call of the agent's work decides, so an error that it overcame is none. `ranMs` is given for an agent that
  * was stopped: if it had waited half of that time for one silent call, the provider used up its time. So it
  * did if the agent was still retrying through an outage, even a side call, such as gemini's choice of the next speaker.
  */
 export function judgeCalls(all: readonly CallEnd[], ranMs?: number): WireVerdict {
-  const work = all.some(({ hadTools }) => hadTools) ? all.filter(({ hadTools }) => hadTools) : all
+  const work = withoutStrays(all.some(({ hadTools }) => hadTools) ? all.filter(({ hadTools }) => hadTools) : all)
   const answered = (calls: readonly CallEnd[]): CallEnd[] => calls.filter(({ silentMs }) => silentMs === undefined)
   const lastTwo = answered(all).slice(-2)
   const wasRetrying = ranMs !== undefined && lastTwo.length === 2 && lastTwo.every(isOutage)
@@ -59,6 +64,21 @@ export function judgeCalls(all: readonly CallEnd[], ranMs?: number): WireVerdict
     return { fault: new Fault('stalled', message) }
   }
   return last?.finish === 'length' ? { miss: "The model's last reply was cut off at its output limit." } : {}
+}
+
+/**
+ * Anything that the agent runs has its token. A malformed request that opens a new conversation, with a model that has
+ * already answered, says nothing of the provider, and must not turn a miss into an error.
+ */
+function withoutStrays(calls: readonly CallEnd[]): CallEnd[] {
+  const answered = calls.filter(({ failure, finish }) => !failure && finish !== undefined)
+  const isStray = ({ failure, model, conversation }: CallEnd): boolean =>
+    failure?.cause === 'rejected' &&
+    BAD_REQUEST.includes(failure.status ?? 0) &&
+    !BY_POLICY.test(failure.message) &&
+    answered.some((call) => model === undefined || call.model === model) &&
+    answered.every((call) => call.conversation !== conversation)
+  return calls.filter((call) => !isStray(call))
 }
 
 function isOutage({ failure }: CallEnd): boolean {

@@ -3,6 +3,9 @@ import { PromptCounts, type CountedCall } from '../client/truncation.js'
 import { estimateTokens } from '../estimate.js'
 import type { WireCall } from './call.js'
 
+/** A tokenizer takes a long run of these as a few tokens, so their length would pass for dropped text. */
+const PADDING = /[\s=_*#.~─-]{8,}/g
+
 /** Notices, in an agent's calls, a server that drops old messages without saying so. */
 export class DroppedMessages {
   readonly #counts = new PromptCounts({ wary: true })
@@ -15,7 +18,12 @@ export class DroppedMessages {
     if (!usage) return
     const text = messages.map((message) => message.text).join('') + JSON.stringify(tools)
     const hashUpTo = (length: number): string => fingerprint([model, tools, messages.slice(0, length)])
-    const call = { model, messages: messages.length, tokens: usage.prompt, sent: estimateTokens(text) }
+    const call = {
+      model,
+      messages: messages.length,
+      tokens: usage.prompt,
+      sent: estimateTokens(text.replaceAll(PADDING, ' ')),
+    }
     const last = this.#last.get(conversation)
     // Agents shorten their own histories, and the newer formats drop earlier reasoning when the user speaks.
     const onlyAdds =

@@ -208,6 +208,38 @@ test("an outage that the agent overcame is no fault, and its time is not the arm
   expect(excused[0]).toBeGreaterThan(0)
 })
 
+test("the time after a failed side call, which nobody waits for, stays the arm's", async () => {
+  const { call, excused } = await rig(({ tools }) =>
+    tools.length > 0 ? {} : { error: { status: 429, message: 'Slow' } },
+  )
+  await call('responses', { tools: [] })
+  await call()
+  expect(excused).toEqual([])
+})
+
+test.each([
+  ['a stray request', { input: 'Junk' }, 'Unknown parameter', undefined],
+  ['the next turn', {}, 'Unknown parameter', 'provider'],
+  ['another model', { input: 'Junk', model: 'other' }, 'No such model', 'provider'],
+  ['a prompt that its filter stops', { input: 'Junk' }, 'The prompt was filtered', 'provider'],
+])('after an answer, the provider refuses %s', async (_, more, message, kind) => {
+  const { gateway, call } = await rig((_request, index) => (index === 0 ? {} : { error: { status: 400, message } }))
+  await call()
+  await call('responses', more)
+  expect(gateway.verdict().fault?.kind).toBe(kind)
+})
+
+test('a tool that prints padding does not pass for dropped messages', async () => {
+  const counts = [2000, 4000, 4500]
+  const { call, gateway } = await rig((_, index) => ({ bill: { prompt: counts[index], cached: 0, cacheWrite: 0 } }))
+  const messages = [{ role: 'user', content: 'Fix' }]
+  for (const content of ['abc '.repeat(2000), 'abc '.repeat(2000), ' '.repeat(64_000)]) {
+    messages.push({ role: 'tool', content })
+    await call('chat-completions', { messages })
+  }
+  expect(gateway.verdict()).toEqual({})
+})
+
 test("a side call neither hides the outage of the agent's work nor makes one", async () => {
   for (const worksFail of [true, false]) {
     const { gateway, call } = await rig(({ tools }) =>

@@ -43,7 +43,9 @@ export class Ledger {
   readonly ends: CallEnd[] = []
   readonly #host: GatewayHost
   readonly #conversations = new Map<string, number>()
-  #failingSince: number | undefined
+  /** By conversation: only one that is tried again has waited. */
+  readonly #failingSince = new Map<number, number>()
+  #excusedUntil = 0
 
   constructor(host: GatewayHost) {
     this.#host = host
@@ -56,21 +58,32 @@ export class Ledger {
     const hadTools = request.tools.length > 0
     this.ends.push({
       endpoint: url.origin + url.pathname,
+      model: request.model,
+      conversation,
       hadTools,
       failure,
       finish: reply.finish,
       silentMs: abandoned?.silentMs,
     })
     if (failure || abandoned) {
-      if (failure?.cause === 'passing' || failure?.cause === 'rate-limit') this.#failingSince ??= passage.startedAt
+      const mayPass = failure?.cause === 'passing' || failure?.cause === 'rate-limit'
+      if (mayPass && !this.#failingSince.has(conversation)) this.#failingSince.set(conversation, passage.startedAt)
       // An agent that hangs up on a reply has still used it, so its total is unknown and not smaller.
       if (abandoned?.byAgent && reply.characters > 0) this.#charge(passage, null, false)
       else if (abandoned || failure?.billable) this.#charge(passage, this.#estimate(passage), true)
       return undefined
     }
-    if (this.#failingSince !== undefined) this.#host.excuse(Math.max(0, passage.startedAt - this.#failingSince))
-    this.#failingSince = undefined
+    this.#excuseWait(conversation, passage.startedAt)
     return { protocol: protocol.name, request, reply, conversation, costUsd: this.#charge(passage, reply.usage, false) }
+  }
+
+  /** Subagents may wait out the same outage, whose time counts once. */
+  #excuseWait(conversation: number, until: number): void {
+    const since = this.#failingSince.get(conversation)
+    this.#failingSince.delete(conversation)
+    if (since === undefined || until <= this.#excusedUntil) return
+    this.#host.excuse(Math.max(0, until - Math.max(since, this.#excusedUntil)))
+    this.#excusedUntil = until
   }
 
   #charge(passage: Passage, usage: Usage | null, wasted: boolean): number | null {
