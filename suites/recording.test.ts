@@ -20,7 +20,8 @@ test('real replies, replayed with no endpoint, measure what they measured live',
       directive: detail.directive,
       judge: detail.judge,
     }))
-  // The replay also has the metrics that were added after the recording.
-  expect(measured(join(cwd, 'results'))).toMatchObject(measured(recording))
-  expect(measured(recording)).toHaveLength(2)
+  const [idle, busy] = measured(recording)
+  // The recording's judge was asked about an empty diff, which now earns nothing. The replay also has newer metrics.
+  const unjudged = { ...idle, metrics: { ...idle.metrics, intentAccuracy: 0 }, judge: expect.anything() }
+  expect(measured(join(cwd, 'results'))).toMatchObject([unjudged, busy])
 })

@@ -1,12 +1,8 @@
-import { statfsSync, writeFileSync } from 'node:fs'
+import fs, { statfsSync, writeFileSync } from 'node:fs'
+import { syncBuiltinESMExports } from 'node:module'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { FIX, sumBench, testRig } from '../testing/intent-bench.js'
 import { Copy } from '../workspace/copy/copy.js'
-
-vi.mock('node:fs', async (original) => {
-  const fs = await original<typeof import('node:fs')>()
-  return { ...fs, statfsSync: vi.fn(fs.statfsSync) }
-})
 
 async function attempt(arm, oracle = {}) {
   const rig = await testRig({ tasks: sumBench({ oracle }), arms: { agent: arm } })
@@ -16,8 +12,13 @@ async function attempt(arm, oracle = {}) {
 /** From now on the disk has this much room. */
 function setRoom(bytes) {
   const room = Object.assign(statfsSync('.'), { bsize: 1, blocks: 1e9, bfree: bytes, bavail: bytes, files: 0 })
-  vi.mocked(statfsSync).mockReturnValue(room)
-  onTestFinished(() => void vi.mocked(statfsSync).mockReset())
+  // Test files share their modules, so vi.mock would miss those that are loaded already.
+  const spy = vi.spyOn(fs, 'statfsSync').mockReturnValue(room)
+  syncBuiltinESMExports()
+  onTestFinished(() => {
+    spy.mockRestore()
+    syncBuiltinESMExports()
+  })
 }
 
 describe('a command that exits non-zero', () => {
