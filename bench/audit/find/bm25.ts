@@ -1,46 +1,96 @@
+import type { Tally } from './tally.js'
+
 const SATURATION = 1.2
 const LENGTH_WEIGHT = 0.75
 
-/** Okapi BM25 over numbered terms and documents. */
-export class Bm25 {
-  /** For each term: a document, its count there, the next document, and so on. */
-  readonly #postings: number[][] = []
-  readonly #lengths: number[] = []
-  #norms: Float32Array | undefined
+interface Postings {
+  /** A term's postings are those from its start up to the next term's. */
+  starts: Int32Array
+  documents: Int32Array
+  counts: Int32Array
+  /** By document. */
+  norms: Float32Array
+}
 
-  /** Adds the next document. */
-  add(counts: ReadonlyMap<number, number>, length: number): void {
-    for (const [term, count] of counts) (this.#postings[term] ??= []).push(this.#lengths.length, count)
+/** Okapi BM25 over numbered terms and documents. All documents come before any query. */
+export class Bm25 {
+  /** Each document's terms in turn: a term, its count there, the next term, and so on. */
+  #entries = new Int32Array(1024)
+  readonly #ends: number[] = []
+  readonly #lengths: number[] = []
+  /** For each term, how many documents hold it. */
+  readonly #holders: Int32Array
+  #postings: Postings | undefined
+
+  constructor(terms: number) {
+    this.#holders = new Int32Array(terms)
+  }
+
+  /** Adds the next document, and empties the tally. */
+  add(tally: Tally, length: number): void {
+    let end = this.#ends.at(-1) ?? 0
+    if (end + 2 * tally.size > this.#entries.length) {
+      const grown = new Int32Array(2 * (end + 2 * tally.size))
+      grown.set(this.#entries)
+      this.#entries = grown
+    }
+    const [entries, holders] = [this.#entries, this.#holders]
+    for (let at = 0; at < tally.size; at++) {
+      const term = tally.terms[at] ?? 0
+      entries[end++] = term
+      entries[end++] = tally.counts[term] ?? 0
+      holders[term] = (holders[term] ?? 0) + 1
+    }
+    tally.clear()
+    this.#ends.push(end)
     this.#lengths.push(length)
   }
 
   /** Each document's score, as a share of what a document full of every term would get. */
   scores(query: ReadonlyMap<number, number>): Float32Array {
     const size = this.#lengths.length
-    const norms = (this.#norms ??= this.#lengthNorms())
+    const postings = (this.#postings ??= this.#inverted())
     const rarity = (term: number): number => {
-      const holders = Math.max(1, (this.#postings[term]?.length ?? 0) / 2)
+      const holders = Math.max(1, this.#holders[term] ?? 0)
       return Math.log(1 + (size - holders + 0.5) / (holders + 0.5))
     }
     const most = [...query].reduce((sum, [term, weight]) => sum + weight * rarity(term), 0)
     const scores = new Float32Array(size)
-    for (const [term, weight] of query) {
-      const postings = this.#postings[term] ?? []
-      const worth = (weight * rarity(term)) / most
-      for (let at = 0; at < postings.length; at += 2) {
-        const document = postings[at] ?? 0
-        const count = postings[at + 1] ?? 0
-        scores[document] = (scores[document] ?? 0) + (worth * count) / (count + (norms[document] ?? 0))
-      }
-    }
+    for (const [term, weight] of query) addScores(scores, postings, term, (weight * rarity(term)) / most)
     return scores
   }
 
-  #lengthNorms(): Float32Array {
+  #inverted(): Postings {
+    const entries = this.#entries
+    const starts = new Int32Array(this.#holders.length + 1)
+    for (const [term, holders] of this.#holders.entries()) starts[term + 1] = (starts[term] ?? 0) + holders
+    const next = starts.slice()
+    const documents = new Int32Array(starts.at(-1) ?? 0)
+    const counts = new Int32Array(documents.length)
+    let at = 0
+    for (const [document, end] of this.#ends.entries()) {
+      for (; at < end; at += 2) {
+        const term = entries[at] ?? 0
+        const slot = next[term] ?? 0
+        next[term] = slot + 1
+        documents[slot] = document
+        counts[slot] = entries[at + 1] ?? 0
+      }
+    }
     const mean = this.#lengths.reduce((sum, length) => sum + length, 1) / this.#lengths.length
-    return Float32Array.from(
+    const norms = Float32Array.from(
       this.#lengths,
       (length) => SATURATION * (1 - LENGTH_WEIGHT + (LENGTH_WEIGHT * length) / mean),
     )
+    return { starts, documents, counts, norms }
+  }
+}
+
+function addScores(scores: Float32Array, postings: Postings, term: number, worth: number): void {
+  const { starts, documents, counts, norms } = postings
+  for (let at = starts[term] ?? 0, end = starts[term + 1] ?? 0; at < end; at++) {
+    const document = documents[at] ?? 0
+    const count = counts[at] ?? 0
+    scores[document] = (scores[document] ?? 0) + (worth * count) / (count + (norms[document] ?? 0))
   }
 }

@@ -89,17 +89,21 @@ function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, c
   const [inFile, inPath] = [corpus.byFile.scores(query), corpus.byPath.scores(query)]
   const best = bestByFile(passages, corpus)
   const topPath = largest(inPath)
+  const hinted = new Float64Array(corpus.files.length)
+  for (const [place, hint] of hints) hinted[place] = hint
   return best.map((matches, kind) => {
     const strength = largest(matches)
-    const topFile = largest(inFile.filter((_, place) => (matches[place] ?? 0) > 0))
+    const topFile = largest(inFile, matches)
     const supportOf = (place: number): number =>
       (WEIGHTS.file * (inFile[place] ?? 0)) / topFile +
       (WEIGHTS.path * (inPath[place] ?? 0)) / topPath +
-      (hints.get(place) ?? 0)
-    const totals = matches.map((match, place) =>
-      match > 0 || hints.has(place) ? (match / strength + supportOf(place)) * (corpus.files[place]?.weight ?? 0) : 0,
-    )
-    const least = Math.max(totals.toSorted().at(-MOST_LEADS) ?? 0, Number.MIN_VALUE)
+      (hinted[place] ?? 0)
+    const totals = new Float32Array(matches.length)
+    for (const { place, weight } of corpus.files) {
+      const match = matches[place] ?? 0
+      if (match > 0 || (hinted[place] ?? 0) > 0) totals[place] = (match / strength + supportOf(place)) * weight
+    }
+    const least = leastLeading(totals)
     const leading = corpus.files.filter((_, place) => (totals[place] ?? 0) >= least)
     const leads = leading.flatMap(({ file, place, from, to, weight }): Lead[] => {
       const units = corpus.units
@@ -121,20 +125,39 @@ function shortlistsFor(query: Map<number, number>, hints: Map<number, number>, c
 
 /** The score of each file's best passage of production code, and then of tests. */
 function bestByFile(passages: Float32Array, { files, weights }: Corpus): Float32Array[] {
-  return weights.map((ofKind) => {
-    const best = new Float32Array(files.length)
-    for (const { place, from, to } of files) {
-      let most = 0
-      for (let at = from; at < to; at++) most = Math.max(most, (passages[at] ?? 0) * (ofKind[at] ?? 0))
-      best[place] = most
+  const [code, tests] = [new Float32Array(files.length), new Float32Array(files.length)]
+  for (const { place, from, to } of files) {
+    let most = 0
+    let least = 0
+    for (let at = from; at < to; at++) {
+      const score = (passages[at] ?? 0) * (weights[at] ?? 0)
+      if (score > most) most = score
+      else if (score < least) least = score
     }
-    return best
-  })
+    code[place] = most
+    tests[place] = Math.abs(least)
+  }
+  return [code, tests]
 }
 
-/** Never 0, so that it can divide. */
-function largest(values: Float32Array): number {
-  return values.reduce((most, value) => Math.max(most, value), 1e-3)
+/** Among the values at whose place `where` is above 0. Never 0, so that it can divide. */
+function largest(values: Float32Array, where: Float32Array = values): number {
+  let most = 1e-3
+  for (let at = 0; at < values.length; at++) if ((values[at] ?? 0) > most && (where[at] ?? 0) > 0) most = values[at] ?? 0
+  return most
+}
+
+/** What a total must reach to be among the leads. Sorting every total of every query would take far longer. */
+function leastLeading(totals: Float32Array): number {
+  const top = new Float32Array(MOST_LEADS)
+  for (let at = 0; at < totals.length; at++) {
+    const total = totals[at] ?? 0
+    if (total <= (top[0] ?? 0)) continue
+    let slot = 0
+    for (; slot + 1 < MOST_LEADS && (top[slot + 1] ?? 0) < total; slot++) top[slot] = top[slot + 1] ?? 0
+    top[slot] = total
+  }
+  return Math.max(top[0] ?? 0, Number.MIN_VALUE)
 }
 
 function totalOf({ support, weight, units }: Lead): number {

@@ -5,6 +5,7 @@ import { outlineOf } from '../inventory/outline.js'
 import { wholeFile, type Region } from '../inventory/regions.js'
 import { isTestModule } from '../inventory/test-code.js'
 import { Bm25 } from './bm25.js'
+import { Tally } from './tally.js'
 import type { Vocabulary } from './terms.js'
 
 /** What can be offered: a symbol, or with null the whole file. */
@@ -30,8 +31,8 @@ export interface Corpus {
   files: CorpusFile[]
   /** The unit that each passage is part of. */
   units: Unit[]
-  /** Each passage's weight as production code, and then as a test. Flat, since every query reads them all. */
-  weights: Float64Array[]
+  /** Each passage's weight, negated for a test. Flat, since every query reads them all. */
+  weights: Float64Array
   byFile: Bm25
   byPath: Bm25
   byPassage: Bm25
@@ -55,13 +56,14 @@ export function readCorpus({ root, files, requirements }: Inventory, vocabulary:
   const tree = treeInFolder(root, files)
   const isTest = testFilesIn(tree)
   const specs = new Set(requirements.map(({ spec }) => spec.file))
-  const corpus: Corpus = {
+  const { size } = vocabulary
+  const [inPassage, inFile, inPath] = [new Tally(size), new Tally(size), new Tally(size)]
+  const corpus: Omit<Corpus, 'weights'> = {
     files: [],
     units: [],
-    weights: [],
-    byFile: new Bm25(),
-    byPath: new Bm25(),
-    byPassage: new Bm25(),
+    byFile: new Bm25(size),
+    byPath: new Bm25(size),
+    byPassage: new Bm25(size),
   }
   for (const file of codeFilesIn(files)) {
     if (!(PROGRAM.test(file) || SETTINGS.test(file)) || NOT_OURS.test(file) || specs.has(file)) continue
@@ -69,19 +71,19 @@ export function readCorpus({ root, files, requirements }: Inventory, vocabulary:
     const lines = source.split('\n')
     if (source.includes('\0') || source.length > lines.length * LONGEST_MEAN_LINE) continue
     const from = corpus.units.length
-    const inFile = new Map<number, number>()
     let fileLength = 0
     for (const { unit, text } of passagesOf(file, source, lines, isTest(file) || isTestModule(file, source))) {
-      const counts = new Map<number, number>()
-      const length = vocabulary.count(text, 1, counts)
-      if (length === 0) continue
-      vocabulary.count(unit.symbol ?? '', WEIGHTS.name, counts)
-      for (const [term, count] of counts) inFile.set(term, (inFile.get(term) ?? 0) + count)
+      const length = vocabulary.count(text, 1, inPassage)
+      if (length === 0) {
+        inPassage.clear()
+        continue
+      }
+      vocabulary.count(unit.symbol ?? '', WEIGHTS.name, inPassage)
+      inFile.addAll(inPassage)
       fileLength += length
-      corpus.byPassage.add(counts, length)
+      corpus.byPassage.add(inPassage, length)
       corpus.units.push(unit)
     }
-    const inPath = new Map<number, number>()
     corpus.byPath.add(inPath, vocabulary.count(file.replace(/\.\w+$/, ''), 1, inPath))
     corpus.byFile.add(inFile, fileLength)
     corpus.files.push({
@@ -92,10 +94,7 @@ export function readCorpus({ root, files, requirements }: Inventory, vocabulary:
       weight: PROGRAM.test(file) ? 1 : WEIGHTS.settings,
     })
   }
-  const weights = [false, true].map((kind) =>
-    Float64Array.from(corpus.units, ({ test, weight }) => (test === kind ? weight : 0)),
-  )
-  return { ...corpus, weights }
+  return { ...corpus, weights: Float64Array.from(corpus.units, ({ test, weight }) => (test ? -weight : weight)) }
 }
 
 function passagesOf(file: string, source: string, lines: string[], inTest: boolean): { unit: Unit; text: string }[] {
