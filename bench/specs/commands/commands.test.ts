@@ -85,7 +85,7 @@ test('checklist prints Markdown in which a spec stays text, and writes its files
   const { stdout, exitCode } = await runCli(['checklist', 'a.md', '--out', 'out'], { cwd })
   expect(exitCode).toBe(0)
   expect(stdout).toContain('- [ ] **P0** Ensure that a page will not run `<b>` or &lt;script&gt;. (`item-')
-  expect(readdirSync(join(cwd, 'out'))).toHaveLength(6)
+  expect(readdirSync(join(cwd, 'out'))).toHaveLength(7)
   expect(json('out/manifest.json').files['checklist.json']).toBe(sha256(read('out/checklist.json')))
   expect(json('out/checklist_sufficiency.json')).toMatchObject({ reference: 'scanned', complete_pct: 1 })
 })
