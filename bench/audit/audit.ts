@@ -57,7 +57,8 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
   const [shown = [], context = []] = [excerpts.slice(0, own), excerpts.slice(own)].map((some) =>
     some.filter(({ stripped }) => stripped !== ''),
   )
-  if (shown.length === 0) return withoutCode(subject)
+  // A tag can outlive its code, which was deleted or commented out.
+  if (shown.length === 0) return withoutCode({ ...subject, codeRemoved: subject.codeCut })
   const listing = listingOf(shown, context)
   const [a, b] = await runBothDirections(subject, { shown, context }, listing, options)
   const [judged, execution] = await allAnswered([

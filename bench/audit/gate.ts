@@ -8,10 +8,19 @@ type Test = (audit: Audit) => boolean
 const hasCounterexample: Test = ({ findings }) =>
   findings.some((finding) => finding.executed && isOpen(finding) && finding.kind !== 'arbitrary-choice')
 
+/** Runs that split over something else do not excuse a breach that most of them show. */
+const hasBreachInSplit: Test = ({ classification, findings }) =>
+  classification === 'INCONSISTENT-BLIND' &&
+  findings.some((finding) => isOpen(finding) && ['contradiction', 'unimplemented'].includes(finding.kind))
+
 const CONDITIONS = new Map<string, Test>([
   [
     'drift',
-    (audit) => DRIFT.includes(audit.classification ?? '') || hasCounterexample(audit) || audit.codeRemoved === true,
+    (audit) =>
+      DRIFT.includes(audit.classification ?? '') ||
+      hasCounterexample(audit) ||
+      hasBreachInSplit(audit) ||
+      audit.codeRemoved === true,
   ],
   ['any', (audit) => audit.outcome !== 'error' && (audit.classification !== 'BD-COHERENT' || hasCounterexample(audit))],
   ['counterexample', hasCounterexample],

@@ -32,6 +32,8 @@ export interface Subject {
   context?: SourceFile[]
   /** The change under audit took away its last tagged code. */
   codeRemoved?: boolean
+  /** The change under audit took lines out of a file that holds its code. */
+  codeCut?: boolean
   /** With --suggest, for a requirement without code: what the model is to choose among. */
   candidates?: Candidate[]
   unconfirmed?: Audit['unconfirmed']
@@ -42,10 +44,10 @@ export interface Subject {
 const MOST_SIBLINGS = 60
 
 export function subjectOf(
-  requirement: Requirement & Pick<Subject, 'codeRemoved' | 'candidates'>,
+  requirement: Requirement & Pick<Subject, 'codeRemoved' | 'codeCut' | 'candidates'>,
   { root, requirements, segments }: Inventory,
 ): Subject {
-  const { id, segment, text, verbatim, spec, sites, codeRemoved, candidates } = requirement
+  const { id, segment, text, verbatim, spec, sites, codeRemoved, codeCut, candidates } = requirement
   const files = sourcesAt(
     root,
     sites.filter(({ test }) => !test),
@@ -61,6 +63,7 @@ export function subjectOf(
     design,
     files,
     codeRemoved,
+    codeCut,
     candidates,
     tests,
     siblings: siblingsOf(requirement, requirements),

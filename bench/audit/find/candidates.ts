@@ -143,7 +143,8 @@ function bestByFile(passages: Float32Array, { files, weights }: Corpus): Float32
 /** Among the values at whose place `where` is above 0. Never 0, so that it can divide. */
 function largest(values: Float32Array, where: Float32Array = values): number {
   let most = 1e-3
-  for (let at = 0; at < values.length; at++) if ((values[at] ?? 0) > most && (where[at] ?? 0) > 0) most = values[at] ?? 0
+  for (let at = 0; at < values.length; at++)
+    if ((values[at] ?? 0) > most && (where[at] ?? 0) > 0) most = values[at] ?? 0
   return most
 }
 

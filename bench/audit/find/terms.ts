@@ -86,7 +86,8 @@ export class Vocabulary {
   /** A term that no query has is -1. */
   #read(token: string): { words: number[]; whole: number } {
     const words: number[] = []
-    for (const word of wordsIn(token)) for (const term of this.#words.get(word) ?? this.#readWord(word)) words.push(term)
+    for (const word of wordsIn(token))
+      for (const term of this.#words.get(word) ?? this.#readWord(word)) words.push(term)
     const read = { words, whole: this.#wholes.get(wholeOf(token) ?? '') ?? -1 }
     // Most names belong to a few files, and a huge cache is slower than none.
     if (this.#tokens.size === MOST_CACHED) this.#tokens.clear()

@@ -1,12 +1,13 @@
 import type { StructuredPatchHunk } from 'diff'
 import { git, resolveCommit } from '../../workspace/index.js'
-import { citationResolver, looksLikeTest } from '../../project/index.js'
+import { citationResolver } from '../../project/index.js'
 import { contextFinder } from '../context.js'
 import type { Inventory, Requirement } from '../inventory/inventory.js'
 import { tagsIn } from '../inventory/tags.js'
 import type { Place } from '../result.js'
 import { overlaps, type Subject } from '../subject.js'
 import { changedLinks } from './changed-links.js'
+import { citedByOldCode } from './old-code.js'
 
 const DIFF = [
   '-c',
@@ -26,8 +27,10 @@ const DIFF = [
 
 /** A removed Markdown line that continued a list item: `-  and retry once.`, but not `-  - [x] NEXT-002`. */
 const DELETED_CONTINUATION = /^-(?:[ \t]+(?![ \t]|[-*+] .?\[)|\p{L})/u
+/** Removed lines that were an OpenSpec or spec-kit scenario, or one of its steps. */
+const DELETED_SCENARIO = /^-(?:#{4} +Scenario\b|(?:[-*+]|\d+\.) +\*\*(?:given|when|then|and)\b)/i
 
-export type Touched = Requirement & Pick<Subject, 'codeRemoved' | 'candidates'>
+export type Touched = Requirement & Pick<Subject, 'codeRemoved' | 'codeCut' | 'candidates'>
 
 /** The requirements whose text, code, context or tests differ between the working tree and the point where it left `ref`. */
 export async function touchedSince(ref: string, inventory: Inventory): Promise<Touched[]> {
@@ -37,12 +40,12 @@ export async function touchedSince(ref: string, inventory: Inventory): Promise<T
   const base = await git(['merge-base', commit, 'HEAD'], { cwd: root }).catch(() => commit)
   const diff = await git([...DIFF, base.trim(), '--', '.'], { cwd: root })
   const untracked = (await git(['ls-files', '-z', '--others', '--exclude-standard'], { cwd: root })).split('\0')
-  const { changes, removed, removedFromCode } = await readDiff(diff)
-  const places = [...changes, ...untracked.map((file) => ({ file, startLine: 1, endLine: Infinity }))]
+  const { changes, removed, cutFiles } = await readDiff(diff)
+  const wholeFiles = [...untracked, ...(await changedUnseen(base.trim(), root))]
+  const places = [...changes, ...wholeFiles.map((file) => ({ file, startLine: 1, endLine: Infinity }))]
   const resolve = citationResolver(requirements.map(({ id }) => id))
-  const citedIn = (text: string): Set<string> =>
-    new Set(tagsIn(text).flatMap(({ citations }) => citations.flatMap(resolve)))
-  const [untagged, lostCode] = [citedIn(removed), citedIn(removedFromCode)]
+  const untagged = new Set(tagsIn(removed).flatMap(({ citations }) => citations.flatMap(resolve)))
+  const lostCode = new Set((await citedByOldCode(base.trim(), root)).flatMap(resolve))
   const links = await changedLinks(base.trim(), inventory)
   for (const id of links.changed) untagged.add(id)
   for (const id of links.lostCode) lostCode.add(id)
@@ -67,31 +70,41 @@ export async function touchedSince(ref: string, inventory: Inventory): Promise<T
       isTouched(requirement) ||
       (await contextOf([...production, ...(requirement.candidates ?? []).slice(0, 1)])).some(isChanged)
     )
-      touched.push(requirement)
+      touched.push({ ...requirement, codeCut: production.some(({ file }) => cutFiles.has(file)) })
   }
   return touched
 }
 
-/** The changed lines, numbered as in the new files, and the text that was removed from code. */
-async function readDiff(diff: string): Promise<{ changes: Place[]; removed: string; removedFromCode: string }> {
+/** The changed files whose lines git does not show: binary by their bytes, or by `-diff` in `.gitattributes`. */
+async function changedUnseen(base: string, root: string): Promise<string[]> {
+  const counts = await git(['diff', '--numstat', '-z', '--no-renames', '--relative', base, '--', '.'], { cwd: root })
+  return counts.split('\0').flatMap((entry) => (entry.startsWith('-\t-\t') ? entry.slice(4) : []))
+}
+
+/** The changed lines, numbered as in the new files, the text that was removed from code, and the files that lost it. */
+async function readDiff(diff: string): Promise<{ changes: Place[]; removed: string; cutFiles: Set<string> }> {
   const { parsePatch } = await import('diff')
   const files = parsePatch(diff)
   const changes = files.flatMap(({ newFileName = '', hunks }) =>
     newFileName.startsWith('b/') ? hunks.map((hunk) => placeOf(hunk, newFileName.slice(2))) : [],
   )
-  const removedFrom = (keep: (file: string) => boolean): string =>
-    files
-      .filter(({ oldFileName = '' }) => !oldFileName.endsWith('.md') && keep(oldFileName.slice(2)))
-      .flatMap(({ hunks }) => hunks.flatMap(({ lines }) => lines.filter((line) => line.startsWith('-'))))
-      .map((line) => line.slice(1).trimEnd())
-      .join('\n')
-  return { changes, removed: removedFrom(() => true), removedFromCode: removedFrom((file) => !looksLikeTest(file)) }
+  const cuts = files
+    .filter(({ oldFileName = '' }) => !oldFileName.endsWith('.md'))
+    .flatMap(({ newFileName = '', hunks }) =>
+      hunks
+        .flatMap(({ lines }) => lines.filter((line) => line.startsWith('-')))
+        .map((line) => ({ file: newFileName.slice(2), text: line.slice(1).trimEnd() })),
+    )
+  return { changes, removed: cuts.map(({ text }) => text).join('\n'), cutFiles: new Set(cuts.map(({ file }) => file)) }
 }
 
 /** A deletion lies between two lines: one after line 7 is at 7.5. */
 function placeOf({ newStart, newLines, lines }: StructuredPatchHunk, file: string): Place {
   if (newLines > 0) return { file, startLine: newStart, endLine: newStart + newLines - 1 }
-  // Here `newStart` is the line after the deletion. A deleted continuation line changes the list item above it.
+  // Here `newStart` is the line after the deletion. A deleted scenario changes what stands above it, past a blank line.
+  if (file.endsWith('.md') && DELETED_SCENARIO.test(lines.find((line) => line.trim() !== '-') ?? ''))
+    return { file, startLine: newStart - 2, endLine: newStart - 1 }
+  // A deleted continuation line changes the list item above it.
   const line = file.endsWith('.md') && DELETED_CONTINUATION.test(lines[0] ?? '') ? newStart - 1 : newStart - 0.5
   return { file, startLine: line, endLine: line }
 }

@@ -1,0 +1,83 @@
+import { rmSync } from 'node:fs'
+import { join } from 'node:path'
+import { expect, test } from 'vitest'
+import { auditOptions, scriptedAsker, subjectWith } from '../testing/audit-project.js'
+import { scratchRepository } from '../testing/repository.js'
+import { writeFiles } from '../testing/scratch.js'
+import { auditSubject, unaudited } from './audit.js'
+import { failing } from './gate.js'
+import { readInventory } from './inventory/inventory.js'
+import type { Audit, Finding } from './result.js'
+import { touchedSince } from './scope/changed.js'
+import { subjectOf } from './subject.js'
+
+const TAG = '// @spec cart/limit\n'
+const CODE = `${TAG}export const fits = (size) => size <= 5\n`
+const SPEC = 'openspec/specs/cart/spec.md'
+const STEP = '- **AND** it is logged\n'
+const SCENARIO = `#### Scenario: Full\n- **WHEN** a sixth is added\n- **THEN** it is refused\n${STEP}\n`
+const SPEC_TEXT = `## Requirements\n\n### Requirement: Limit\nThe cart SHALL hold five.\n\n${SCENARIO}### Requirement: Name\nIt SHALL be named.\n`
+
+/** A null text deletes the file. */
+async function touchedAfter(edits: Record<string, string | null>, more: Record<string, string> = {}) {
+  const { root, commit } = scratchRepository()
+  commit('Start', { [SPEC]: SPEC_TEXT, 'src/cart.js': CODE, ...more })
+  for (const [file, text] of Object.entries(edits)) {
+    if (text === null) rmSync(join(root, file))
+    else writeFiles(root, { [file]: text })
+  }
+  commit('Change', {})
+  const inventory = await readInventory(root)
+  return { root, subjects: (await touchedSince('HEAD~1', inventory)).map((one) => subjectOf(one, inventory)) }
+}
+
+const NO_DIFF = { '.gitattributes': '*.js -diff\n' }
+
+test.each([
+  ['deleted below its tag', { 'src/cart.js': TAG }, {}],
+  ['commented out', { 'src/cart.js': CODE.replace('export', '// export') }, {}],
+  ['moved among the tests', { 'src/cart.js': null, 'tests/cart.js': CODE }, {}],
+  ['renamed to a text file', { 'src/cart.js': null, 'src/cart.js.txt': CODE }, {}],
+  ['deleted where git shows no lines', { 'src/cart.js': null }, NO_DIFF],
+])('code that was %s is drift', async (_, edits, more) => {
+  const { root, subjects } = await touchedAfter(edits, more)
+  const options = auditOptions(
+    root,
+    scriptedAsker(() => ''),
+  )
+  expect(failing(await Promise.all(subjects.map((one) => auditSubject(one, options))), ['drift'])).toHaveLength(1)
+})
+
+test.each([
+  ['an edit where git shows no lines', ['cart/limit'], { 'src/cart.js': CODE.replace('5', '6') }, NO_DIFF],
+  ['a deleted last step', ['cart/limit'], { [SPEC]: SPEC_TEXT.replace(STEP, '') }, {}],
+  ['a deleted last scenario', ['cart/limit'], { [SPEC]: SPEC_TEXT.replace(SCENARIO, '') }, {}],
+  ['a mere move', [], { 'src/cart.js': null, 'lib/cart.js': CODE }, {}],
+])('%s selects %j', async (_, ids, edits, more) => {
+  expect((await touchedAfter(edits, more)).subjects.map(({ id }) => id)).toEqual(ids)
+})
+
+test.each<[Finding['kind'], number, number]>([
+  ['contradiction', 3, 1],
+  ['unimplemented', 3, 1],
+  ['contradiction', 1, 0],
+  ['sub-decision', 3, 0],
+])('among split runs, a finding of the kind %s that %i of 3 show fails %i', (kind, runs, failures) => {
+  const finding: Finding = {
+    summary: 'It keeps six.',
+    direction: 'B',
+    kind,
+    severity: 'possible-bug',
+    lines: { file: 'a.js', startLine: 2, endLine: 2 },
+    support: { B: { runs, of: 3 } },
+    coveredBy: null,
+    proposal: '',
+    executed: false,
+  }
+  const audit: Audit = {
+    ...unaudited(subjectWith('a.js', CODE), 'classified', null),
+    classification: 'INCONSISTENT-BLIND',
+    findings: [finding],
+  }
+  expect(failing([audit], ['drift'])).toHaveLength(failures)
+})
