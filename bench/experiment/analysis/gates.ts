@@ -122,13 +122,13 @@ function passRateGates(suite: SuiteSummary, { minPassRate }: Gates): GateDecisio
   })
 }
 
-/** Errored trials count as misses, and so does a task that the baseline ran and this arm did not. */
+/** Errored and skipped trials count as misses, and so does a task that the baseline has and this arm lacks. */
 function passRateAtWorst({ armOrder: [baseline = ''], tasks }: SuiteSummary, arm: string): number {
   return mean(
     tasks.flatMap(({ arms: cells }) => {
-      const ran = (name: string): number => (cells[name]?.trials ?? 0) - (cells[name]?.skipped ?? 0)
-      if (ran(arm) > 0) return (cells[arm]?.passed ?? 0) / ran(arm)
-      return ran(baseline) > 0 ? 0 : []
+      const { passed = 0, trials = 0 } = cells[arm] ?? {}
+      if (trials > 0) return passed / trials
+      return (cells[baseline]?.trials ?? 0) > 0 ? 0 : []
     }),
   )
 }

@@ -38,6 +38,9 @@ describe('a gate cannot decide when only missing data lets it pass', () => {
     ],
     ['absent tasks that hide a drop', pair(times(100, 'P'), times(94, 'P')), { failIfWorse: true }],
     ['skips of one arm', pair(times(60, 'P'), [...times(30, 'P'), ...times(30, 'S')]), { minPassRate: 0.9 }],
+    ['skips of all arms', pair(['P', 'S'], ['P', 'S']), { minPassRate: 0.9 }],
+    ['skips of the only arm', armOf('A', ['P', 'S']), { minPassRate: 0.9 }],
+    ['skipped repeats', armOf('A', ['PS', 'PP']), { minPassRate: 0.9 }],
     ['absent tasks', pair([...times(9, 'F'), ...times(9, 'P')], times(9, 'P')), { requireBetter: true }],
     [
       'errors on expensive trials',

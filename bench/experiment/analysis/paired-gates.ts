@@ -42,7 +42,7 @@ export function pairedGates(suite: SuiteSummary, gates: Gates, partial: boolean)
 export function restsOnMissing(found: string, atWorst: string): Finding {
   return {
     outcome: 'undecided',
-    message: `${found}, but ${atWorst} with the errored and missing trials counted against it. Run those.`,
+    message: `${found}, but ${atWorst} with the errored, skipped and missing trials counted against it. Run those.`,
   }
 }
 

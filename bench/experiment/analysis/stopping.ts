@@ -3,7 +3,7 @@ import { groupBy } from '../../text/index.js'
 import { looksOf, type Look } from '../plan/looks.js'
 import type { MetricSpec, Plan } from '../plan/plan.js'
 import { blocksWithout, type TrialGroup } from '../plan/schedule.js'
-import { cellKey, compareRecords, type TrialRecord } from '../record.js'
+import { cellKey, compareRecords, isMeasured, type TrialRecord } from '../record.js'
 import type { RunData } from '../store/journal.js'
 import { armRecords, readMetric, readPassed, type ArmRecords } from './arm.js'
 import { compareArms, PASSED } from './comparisons.js'
@@ -36,10 +36,10 @@ export function standingOf(plan: Plan, all: readonly TrialRecord[]): Standing | 
   return { look, stopped, saved: stopped ? left : [] }
 }
 
-/** A journal still holds the errored attempts of a trial that was run again. */
+/** A journal still holds the errored and skipped attempts of a trial that was run again. */
 function lastAttempts(records: readonly TrialRecord[]): TrialRecord[] {
   return [...groupBy(records, cellKey).values()].flatMap(
-    (attempts) => attempts.find(({ status }) => status !== 'errored') ?? attempts.slice(0, 1),
+    (attempts) => attempts.find(isMeasured) ?? attempts.slice(0, 1),
   )
 }
 

@@ -6,8 +6,9 @@ import type { GateResult } from '../analysis/gates.js'
 import { judgeRun, requireGatedArms } from '../analysis/outcome.js'
 import { summarize } from '../analysis/summary.js'
 import { estimateCost, requireModelFor } from '../plan/preflight.js'
+import { finishedRecords } from '../plan/resume.js'
 import { planWork, spentOn } from '../plan/work.js'
-import { cellKey } from '../record.js'
+import { cellKey, isMeasured } from '../record.js'
 import { readProgress } from '../store/folder.js'
 import type { RunData } from '../store/journal.js'
 import { takeTurn } from '../store/turn.js'
@@ -33,8 +34,11 @@ export function registerStandalone(suite: Suite, settings: Settings): void {
       `experiment "${suite.name}" would cost about ${dollars(atLeastUsd)}. Give the reporter a budgetUsd, or { yes: true }.`,
     )
   }
-  const kept = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
-  const records = new Map(kept.map((record) => [cellKey(record), record]))
+  // A trial that was skipped, and then measured, has both records in the journal.
+  const finished = finishedRecords(earlier, plans)
+  const measured = new Set(finished.filter(isMeasured).map(cellKey))
+  const standing = finished.filter((record) => isMeasured(record) || !measured.has(cellKey(record)))
+  const records = new Map(standing.map((record) => [cellKey(record), record]))
   const gates = (): GateResult[] =>
     judgeRun(summarize({ plans, records: [...records.values()] }), plans, settings).gates
   let results: GateResult[] | undefined
@@ -42,7 +46,7 @@ export function registerStandalone(suite: Suite, settings: Settings): void {
   describe(nameInUi(suite.name, ui && settings.mock ? 'MOCK' : ''), { shuffle: false }, () => {
     const session = sessionOfSuite(settings)
     beforeAll(() => plans.forEach((plan) => session().writePlan(plan)))
-    for (const record of kept) trialTest(record, (context) => showRecord(record, context, { ui, folder: out }))
+    for (const record of records.values()) trialTest(record, (context) => showRecord(record, context, { ui, folder: out }))
     registerTrials(suite, groups, session, (record) => records.set(cellKey(record), record))
     if (ui) {
       test('verdict', { concurrent: false, retry: 0 }, async ({ annotate }) => {

@@ -2,7 +2,7 @@ import { InputError } from '../../files/index.js'
 import { canonicalJson, shellQuote } from '../../text/index.js'
 import { planAdditions, planConflicts, planDifferences, sourceChanges, type Gains } from './plan-changes.js'
 import type { Plan } from './plan.js'
-import { isMeasured } from '../record.js'
+import { isMeasured, type TrialRecord } from '../record.js'
 import type { RunData } from '../store/journal.js'
 
 /** The plans with which an earlier run goes on. Throws, naming each difference, when it cannot. */
@@ -28,6 +28,18 @@ export function continuePlans(earlier: RunData, fresh: readonly Plan[], folder: 
     const chosenBy = before?.tasks.length === plan.tasks.length ? before.chosenBy : plan.chosenBy
     return { ...plan, ...(extended && { extended }), ...(plan.chosenBy !== chosenBy && { chosenBy }) }
   })
+}
+
+/**
+ * The records of trials that need not run again. A skip stands only while today's plan still declares it: a missing
+ * program may have been installed since, and a task that failed its proof may now hold.
+ */
+export function finishedRecords(earlier: RunData | undefined, fresh: readonly Plan[]): TrialRecord[] {
+  const skippedIn = ({ tasks }: Plan): Set<string> => new Set(tasks.flatMap(({ id, skip }) => (skip ? id : [])))
+  const skipped = new Map(fresh.map((plan) => [plan.suite, skippedIn(plan)]))
+  const stands = (record: TrialRecord): boolean =>
+    isMeasured(record) || (record.status === 'skipped' && skipped.get(record.suite)?.has(record.task) === true)
+  return earlier?.records.filter(stands) ?? []
 }
 
 /** A resumed run keeps its repeats, unless the suite file now asks for more than it did. */

@@ -10,7 +10,7 @@ import type { RunData } from '../store/journal.js'
 import { withStoppingRule } from './looks.js'
 import type { Plan } from './plan.js'
 import { requirePrices } from './preflight.js'
-import { continuePlans } from './resume.js'
+import { continuePlans, finishedRecords } from './resume.js'
 import { blocksWithout, countTrials, inRunningOrder, type TrialGroup } from './schedule.js'
 
 const TRIAL_LIMIT = 1_000_000
@@ -59,7 +59,7 @@ export function planWork(
   folder: string,
 ): { plans: Plan[]; groups: TrialGroup[] } {
   requireWithinLimit(fresh)
-  const done = earlier?.records.filter(({ status }) => status !== 'errored') ?? []
+  const done = finishedRecords(earlier, fresh)
   const continued = earlier ? continueAcrossReleases(earlier, fresh, done, folder) : fresh
   const plans = withStoppingRule(continued, earlier, settings)
   requirePrices(plans, settings)
@@ -67,7 +67,7 @@ export function planWork(
   return { plans, groups: [...bySuite.values()].flatMap((groups) => inRunningOrder(groups, settings.seed)) }
 }
 
-/** A suite that the rule stopped has nothing left to run, unless errored trials call for another look. */
+/** A suite that the rule stopped has nothing left to run, unless errored or skipped trials call for another look. */
 function plansWithWork(plans: Plan[], records: TrialRecord[], done: TrialRecord[]): Plan[] {
   const goingOn = plansGoingOn({ plans, records })
   const left = (plan: Plan, ended: TrialRecord[]): number => countTrials(blocksWithout(ended, [plan]))

@@ -9,6 +9,11 @@ export function withEarlierAttempts(records: readonly TrialRecord[]): TrialRecor
   const waiting = new Map<string, { at: number; unsaved: Spending }>()
   const kept: (TrialRecord | undefined)[] = []
   for (const given of records) {
+    // A skip is no attempt, and takes over no bill.
+    if (given.status === 'skipped') {
+      kept.push(given)
+      continue
+    }
     const key = recordKey(given)
     const earlier = waiting.get(key)
     const record = earlier ? billedAlso(given, earlier.unsaved) : given

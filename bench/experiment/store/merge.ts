@@ -2,7 +2,7 @@ import { InputError } from '../../files/index.js'
 import { canonicalJson, compareText, groupBy } from '../../text/index.js'
 import { planDifferences } from '../plan/plan-changes.js'
 import type { Plan } from '../plan/plan.js'
-import { describeCell, recordKey, type TrialRecord } from '../record.js'
+import { describeCell, isMeasured, recordKey, type TrialRecord } from '../record.js'
 import { blocksOf, countTrials } from '../plan/schedule.js'
 import { withEarlierAttempts } from './earlier-attempts.js'
 import type { RunData } from './journal.js'
@@ -86,12 +86,15 @@ function settleRecords(sources: readonly NamedRun[]): TrialRecord[] {
   return [...kept.values()].map(({ record }) => record)
 }
 
-/** Only an errored record gives way. Between two of them the choice is arbitrary, but never by their order. */
+/** An errored record stands over a skipped one, since it may hold a bill. */
+const STANDING = { skipped: 0, errored: 1, failed: 2, passed: 2 }
+
+/** Only a record that measured nothing gives way. Between two alike the choice is arbitrary, but never by their order. */
 function supersedes(record: TrialRecord, rival: TrialRecord, paths: string[]): boolean {
-  if ((record.status === 'errored') !== (rival.status === 'errored')) return rival.status === 'errored'
+  if (STANDING[record.status] !== STANDING[rival.status]) return STANDING[record.status] > STANDING[rival.status]
   const essence = ({ status, mock, metrics, hashes }: TrialRecord): string =>
     canonicalJson({ status, mock, metrics, hashes })
-  if (record.status === 'errored' || essence(record) === essence(rival)) {
+  if (!isMeasured(record) || essence(record) === essence(rival)) {
     return compareText(canonicalJson(record), canonicalJson(rival)) > 0
   }
   throw new InputError(

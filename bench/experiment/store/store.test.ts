@@ -108,13 +108,29 @@ describe('merging', () => {
   const shard = (index, more = {}) =>
     source(`s${index}`, [], [planOf({ run: `r${index}`, shard: { index, count: 3 }, ...more })])
 
-  test('only an errored record is superseded, in either order', () => {
+  test('an errored record is superseded in either order, and a measured one never', () => {
     const [errored, passed, failed] = ['E', 'P', 'F'].map((letter) => source(letter, armOf('A', [letter])))
     expect(mergeSources([errored, passed]).records).toEqual(passed.records)
     expect(mergeSources([passed, errored, passed]).records).toEqual(passed.records)
     expect(() => mergeSources([passed, failed])).toThrow(
       'P and F: two records of suite / t0 / arm A / repeat 0 conflict',
     )
+  })
+
+  test('a skipped record gives way to any attempt, in either order', () => {
+    const skipped = source('S', armOf('A', ['S']))
+    for (const other of ['E', 'F', 'P'].map((letter) => source(letter, armOf('A', [letter])))) {
+      expect(mergeSources([skipped, other]).records).toEqual(other.records)
+      expect(mergeSources([other, skipped]).records).toEqual(other.records)
+    }
+  })
+
+  test('a skip between two attempts loses nothing of the bill', () => {
+    const bill = { tokens: 5, costUsd: 1 }
+    const attempts = [armOf('A', ['E'], { bill, unsaved: bill }), armOf('A', ['S']), armOf('A', ['P'], { bill })]
+    expect(mergeSources([source('run', attempts.flat())]).records).toMatchObject([
+      { status: 'passed', bill: { tokens: 10, costUsd: 2 } },
+    ])
   })
 
   test('other runs add their trials', () => {
