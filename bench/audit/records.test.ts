@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs'
+import { appendFileSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { scratchFolder } from '../testing/scratch.js'
@@ -18,4 +18,17 @@ test("the user's test is neither replaced nor removed", () => {
   expect(() => saveTest(root, audit, { file, contents: { [file]: 'ours' } })).toThrow('did not write this')
   saveTest(root, audit, null)
   expect(readFileSync(join(root, file), 'utf8')).toBe('mine')
+})
+
+test('a generated test is replaced until the user edits it', () => {
+  const [root, file] = [scratchFolder(), 'generated/audit/X-1.audit.py']
+  const audit = { id: 'X-1', execution: { status: 'executed' } }
+  const save = (body) =>
+    saveTest(root, audit, { file, contents: { [file]: `# Written by \`intentbench audit\`.\n${body}\n` } })
+  save('first')
+  save('second')
+  appendFileSync(join(root, file), 'mine')
+  save('third')
+  saveTest(root, audit, null)
+  expect(readFileSync(join(root, file), 'utf8')).toMatch(/\nsecond\nmine$/)
 })

@@ -1,7 +1,16 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { isFreeOrOwn, removeOwn, requireOwn } from '../files/index.js'
-import { fileNameFor } from '../text/index.js'
+import {
+  isFreeOrOwn,
+  isReplaceableTest,
+  removeOwn,
+  requireOwn,
+  sealed,
+  TEST_SIGNATURE,
+  wasEdited,
+} from '../files/index.js'
+import { tell } from '../terminal/index.js'
+import { fileNameFor, redact } from '../text/index.js'
 import { resolveInside } from '../workspace/index.js'
 import { testFilesOf, type GeneratedTest } from './execute/generated-test.js'
 import { ARROWS, INDEX } from '../project/index.js'
@@ -11,7 +20,6 @@ import type { Subject } from './subject.js'
 
 const RECORDS = `${ARROWS}/_experiments/bidirectional-differential`
 const RECORD_SIGNATURE = /<!-- intentbench audit record, /
-const TEST_SIGNATURE = /^(?:\/\/|#|""")\s*Written by `intentbench audit`/m
 
 /** A record's last line gives the version of its layout, and says whether a real model made it. */
 export function recordMark(mock: boolean): string {
@@ -40,11 +48,14 @@ export function saveRecord(root: string, subject: Subject, markdown: string): st
   return file
 }
 
-/** Writes the requirement's test. Once the code has run again with no disagreement, an earlier test goes. */
+/** Writes the requirement's test. Once the code has run again with no disagreement, an earlier test goes, unless it was edited. */
 export function saveTest(root: string, { id, execution }: Audit, test: GeneratedTest | null): void {
   if (execution.status !== 'executed') return
   for (const file of Object.keys(test?.contents ?? {})) requireOwn(join(root, file), TEST_SIGNATURE, null)
-  for (const [file, content] of Object.entries(test?.contents ?? {})) saveFile(root, file, content)
+  for (const [file, content] of Object.entries(test?.contents ?? {})) {
+    if (wasEdited(join(root, file))) tell(`${file} was edited, so it stays as it is. Delete it to get a new one.`)
+    else saveFile(root, file, sealed(redact(content)))
+  }
   const stale = Object.values(testFilesOf(id)).filter((file) => file !== test?.file && existsSync(join(root, file)))
-  for (const file of stale) removeOwn(resolveInside(root, file), TEST_SIGNATURE)
+  for (const file of stale) removeOwn(resolveInside(root, file), isReplaceableTest)
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { execa } from 'execa'
 import { expect, test } from 'vitest'
 import { packagePath } from '../files/package.js'
-import { cleanEnv, runCli } from '../testing/cli.js'
+import { cleanEnv, cliPath, runCli } from '../testing/cli.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'
 
 const suite = `import { experiment } from 'intentbench'
@@ -30,9 +30,38 @@ test.for([
   ['junit.xml', 'run s.suite.ts --junit junit.xml'],
   ['out/checklist.md', 'checklist spec.md --out out'],
   ['generated/fuzz/seeds.test.ts', 'fuzz --n 1 --gen-tests'],
+  ['generated/specs/spec.md.test.ts', 'learn spec.md'],
+  ['plan.json', 'simplify plan --profile profile.yaml --baseline old --candidate new'],
   ['dataset.jsonl', 'dataset --replay general.jsonl --force'],
 ])("the user's %s is not replaced by %s", async ([name, command]) => {
-  await expectRefusal(scratchFolder({ 's.suite.ts': suite, 'spec.md': spec }), name, command.split(' '))
+  const trees = {
+    'old/a.py': 'a = 1',
+    'new/a.py': 'a = 2',
+    'profile.yaml': 'checks: [{id: unit, command: "a {junit}"}]',
+  }
+  await expectRefusal(scratchFolder({ 's.suite.ts': suite, 'spec.md': spec, ...trees }), name, command.split(' '))
+})
+
+test('a run adds only its results to a Python project', async () => {
+  const cwd = scratchFolder({ 's.suite.ts': suite, 'pyproject.toml': '' })
+  expect((await runCli(['run', 's.suite.ts'], { cwd })).exitCode).toBe(0)
+  expect(readdirSync(cwd)).toEqual(['pyproject.toml', 'results', 's.suite.ts'])
+})
+
+// Only a mount is read-only for root too.
+const canMount = !(await execa('bwrap', ['--dev-bind', '/', '/', 'true'], { reject: false })).failed
+
+test.skipIf(!canMount)('a read-only --out is called so', async () => {
+  const cwd = scratchFolder({ 's.suite.ts': suite, 'disk/a': '' })
+  const mounts = ['--dev-bind', '/', '/', '--ro-bind', join(cwd, 'disk'), join(cwd, 'disk')]
+  const run = [process.execPath, cliPath, 'run', 's.suite.ts', '--out', 'disk/new/results']
+  const { stderr } = await execa('bwrap', [...mounts, ...run], {
+    cwd,
+    env: cleanEnv(),
+    extendEnv: false,
+    reject: false,
+  })
+  expect(stderr).toContain('cannot write: the file system is read-only')
 })
 
 test("a second run moves the first aside, and neither it nor analyze nor compare touches the user's files", async () => {
@@ -42,7 +71,6 @@ test("a second run moves the first aside, and neither it nor analyze nor compare
   const [earlier] = readdirSync(join(cwd, 'results/earlier'))
   expect(readdirSync(join(cwd, 'results/earlier', earlier, 'runs'))).toEqual(['s'])
   expect(read(cwd, 'results/runs/2024/log.txt')).toBe('mine')
-  expect(existsSync(join(cwd, 'node_modules'))).toBe(false)
 
   copyFileSync(join(cwd, 'results/results.raw.json'), join(cwd, 'copy.json'))
   await expectRefusal(cwd, 'results.md', ['analyze', 'copy.json'])

@@ -6,6 +6,7 @@ export { holding, isFreeOrOwn, notOurs, removeOwn, requireOwn, writeOwn, type Ow
 export { packageEntries, packagePath, packageVersion } from './package.js'
 export { kindOf } from './paths.js'
 export { programPath, programText } from './programs.js'
+export { isReplaceableTest, sealed, TEST_SIGNATURE, wasEdited, withoutSeal } from './seal.js'
 export { MEBIBYTE, readBytes, readText, requireUtf8 } from './text.js'
 export { jsonText, storing, writeWhole } from './write.js'
 export { lineFinder, YamlText } from './yaml.js'

@@ -10,6 +10,24 @@ test("a command gets the spec's path last, the user's settings, and no key", asy
   expect(await engineFor(script).run(spec)).toEqual({ checklist: { items: [{ text: spec.text }, { text: 'on' }] } })
 })
 
+test('a command gets no secret under an unusual name, or inside a URL', async () => {
+  vi.stubEnv('GH_PAT', 'Zx81KqPw02LmVb').stubEnv('DATABASE_URL', 'postgres://app:Zx81@db/shop')
+  vi.stubEnv('DOCS_URL', 'https://docs.test/a')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { checklist } = await engineFor(`printf '["%s"]' "$GH_PAT$DATABASE_URL$DOCS_URL"; :`).run(spec)
+  expect(checklist.items).toEqual([{ text: 'https://docs.test/a' }])
+})
+
+test('a secret in a command is stored as a mark, which runs while its variable is set', async () => {
+  vi.stubEnv('MY_API_KEY', 'Zx81KqPw02LmVb')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const { command } = engineFor(`echo '["Zx81KqPw02LmVb"]'; :`)
+  expect(command).not.toContain('Zx81')
+  expect((await engineFor(command).run(spec)).checklist.items).toEqual([{ text: 'Zx81KqPw02LmVb' }])
+  vi.unstubAllEnvs()
+  expect(() => engineFor(command)).toThrow('held the value of MY_API_KEY')
+})
+
 test.for([
   ['echo oops >&2; exit 3; :', 'the engine exited 3: oops'],
   ['true', 'the engine printed nothing'],

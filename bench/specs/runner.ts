@@ -3,7 +3,7 @@ import { availableParallelism } from 'node:os'
 import { basename, join, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { InputError, MEBIBYTE, parseJson } from '../files/index.js'
-import { redact, secretRedactor, shellQuote } from '../text/index.js'
+import { maskSecrets, redact, secretRedactor, shellQuote, unmaskSecrets } from '../text/index.js'
 import { describeEnd, makeScratch, removeTree, runProcess, type ProcessResult } from '../workspace/index.js'
 import { offeredChecklistSchema, type OfferedChecklist } from './checklist.js'
 import { buildChecklist } from './engine/build.js'
@@ -16,7 +16,7 @@ export interface EngineRun {
 }
 
 export interface Engine {
-  /** Undefined for the built-in engine. */
+  /** As it is stored, with a mark for each secret. Undefined for the built-in engine. */
   command: string | undefined
   /** How many specs to give it at once. */
   concurrency: number
@@ -52,14 +52,17 @@ export const builtInEngine: Engine = {
 export function engineFor(command: string | undefined, options: CommandOptions = {}): Engine {
   if (command === undefined) return builtInEngine
   if (command.trim() === '') throw new InputError('--engine is empty. Give a command, such as "python3 engine.py".')
+  const { value: given, missing } = unmaskSecrets(command.trim())
+  if (missing.length > 0)
+    throw new InputError(`The engine's command held the value of ${missing.join(' and ')}. Set it as it was.`)
   const { cwd = process.cwd(), timeout = DEFAULT_ENGINE_TIMEOUT } = options
   const launch = options.launch ?? ((line, _path, how) => runProcess(line, { ...how, cwd, mustStart: true }))
   const runOn = async (path: string, signal: AbortSignal | undefined): Promise<EngineRun> => {
     const how = { env: environmentWithoutKeys(), timeoutMs: timeout * 1000, maxOutputBytes: MAX_OUTPUT, signal }
-    return readResult(await launch(`${command.trim()} ${shellQuote(path)}`, path, how))
+    return readResult(await launch(`${given} ${shellQuote(path)}`, path, how))
   }
   return {
-    command,
+    command: maskSecrets(command),
     concurrency: availableParallelism(),
     async run(spec, signal) {
       if (spec.path !== undefined) return runOn(resolve(spec.path), signal)

@@ -67,7 +67,8 @@ export function engineArms({
     const [, name, rest] = /^(?![A-Z_][A-Z\d_]+=\S* )([\w.-]+)=([^]*)$/.exec(text) ?? []
     const line = rest ?? text
     const command = line === 'builtin' ? undefined : line
-    const [engine, gapMap, curve] = [engineFor(command), gapMapFor(command), curveOf(history, line)]
+    const [engine, gapMap] = [engineFor(command), gapMapFor(command)]
+    const curve = curveOf(history, engine.command ?? line)
     const run: ArmDefinition<SpecTask, SpecOutput>['run'] = async ({ subject, tier }, { signal }) => {
       const assessment = await assess(subject, engine, signal)
       const gaps = gapsOf(assessment, gapMap)

@@ -3,6 +3,7 @@ import {
   clipText,
   distrustVariables,
   maskSecrets,
+  oneLine,
   redact,
   rememberDotEnv,
   secretRedactor,
@@ -84,6 +85,7 @@ test('a secret goes however it is spelled', () => {
 test('no cut leaves a part of a key, whether ours or that of another program', () => {
   setVariable('A_KEY', KEY)
   expect(clipText(`bad key ${KEY} given`, 20)).toBe('bad key [redacted] g…')
+  expect(oneLine(`bad key ${KEY} given`, 21)).toBe('bad key [redacted] g…')
   expect(redact(`${KEY.slice(0, 20)}… …${KEY.slice(-20)}`)).toBe('[redacted]… …[redacted]')
 })
 

@@ -25,7 +25,7 @@ export function fileNameFor(name: string): string {
 
 /** Text from a project or a model, as one line that cannot drive the terminal. */
 export function oneLine(text: string, longest = Infinity): string {
-  const line = text.replace(/[\s\p{Cc}]+/gu, ' ').trim()
+  const line = (text.length > longest ? redact(text) : text).replace(/[\s\p{Cc}]+/gu, ' ').trim()
   return line.length > longest ? `${line.slice(0, longest - 1)}…` : line
 }
 

@@ -1,4 +1,4 @@
-// Written by `intentbench learn`. Run that again instead of editing this file.
+// Written by `intentbench learn`. Run that again instead of editing this file. [unedited 7872b4977338]
 // A guard has to stay green. An open target is skipped; INTENTBENCH_TARGETS=1 makes it fail.
 import { test } from 'vitest'
 import { specChecks } from 'intentbench/specs'

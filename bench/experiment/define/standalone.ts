@@ -46,7 +46,8 @@ export function registerStandalone(suite: Suite, settings: Settings): void {
   describe(nameInUi(suite.name, ui && settings.mock ? 'MOCK' : ''), { shuffle: false }, () => {
     const session = sessionOfSuite(settings)
     beforeAll(() => plans.forEach((plan) => session().writePlan(plan)))
-    for (const record of records.values()) trialTest(record, (context) => showRecord(record, context, { ui, folder: out }))
+    for (const record of records.values())
+      trialTest(record, (context) => showRecord(record, context, { ui, folder: out }))
     registerTrials(suite, groups, session, (record) => records.set(cellKey(record), record))
     if (ui) {
       test('verdict', { concurrent: false, retry: 0 }, async ({ annotate }) => {

@@ -6,7 +6,7 @@ import { requireOrderableNames } from './names.js'
 import type { ArmDefinition, Experiment, Task } from './definition.js'
 import { ownCopy } from './own-copy.js'
 import { harnessMetrics, metricSpecSchema, planSchema, type Plan } from '../plan/plan.js'
-import { conditionsFor } from './conditions.js'
+import { conditionsFor, storable, withoutSecret } from './conditions.js'
 import { plainValuesSchema, type Cell, type PlainValues, type TrialRecord } from '../record.js'
 import { gatesSchema, type Settings } from './settings.js'
 import { codeStamp } from './versions.js'
@@ -62,7 +62,7 @@ export function defineSuite<T extends Task, Output, Context>(
   const tasks = tasksById(experiment.tasks, where)
   const model = experiment.model ?? settings.model ?? defaultModelName(process.env)
   const timeout = settings.timeout ?? experiment.timeout ?? DEFAULT_TIMEOUT_SECONDS
-  const conditions: PlainValues = { ...experiment.conditions, timeout }
+  const conditions: PlainValues = { ...storable(experiment.conditions), timeout }
   const arms = new Map(
     Object.entries(experiment.arms).map(([armName, given]) => {
       const arm = { ...(typeof given === 'function' ? { run: given } : given) }
@@ -136,7 +136,12 @@ export function defineSuite<T extends Task, Output, Context>(
         chosenBy: experiment.chosenBy,
       }
       // What group() or skip() gave is stored, and must be readable afterwards.
-      return parseValue(plan, planSchema, where)
+      const checked = parseValue(plan, planSchema, where)
+      for (const task of checked.tasks) {
+        task.group &&= withoutSecret(task.group)
+        task.skip &&= clean(task.skip)
+      }
+      return checked
     },
     run: (cell, host) => {
       const task = find(tasks, cell.task)

@@ -1,5 +1,6 @@
 import { codeOf, Fault, messageOf, StorageError } from '../../files/index.js'
 import type { CallCost, ChatModel, MockScript } from '../../model/index.js'
+import { redact } from '../../text/index.js'
 import type { ArmDefinition, Experiment, Metrics, Task, Trial } from '../define/definition.js'
 import type { Explanation } from '../explanation.js'
 import { isMeasured, type Cell, type PlainValues, type TrialRecord } from '../record.js'
@@ -232,7 +233,7 @@ class RunningTrial<T extends Task, Output, Context> {
       try {
         await cleanUp()
       } catch (error) {
-        process.stderr.write(`warning: a clean-up of ${this.#setup.cell.task} failed: ${messageOf(error)}\n`)
+        process.stderr.write(redact(`warning: a clean-up of ${this.#setup.cell.task} failed: ${messageOf(error)}\n`))
       }
     }
   }

@@ -1,4 +1,4 @@
-import { writeWhole } from '../../files/index.js'
+import { isReplaceableTest, sealed, writeWhole } from '../../files/index.js'
 import { generatedTests } from '../comparison/generated-test.js'
 import { renderEvaluation, evaluationInFull } from '../report/evaluation.js'
 import type { Decision } from '../decision/finding.js'
@@ -27,7 +27,8 @@ export async function evaluateAndShow(
   const report = await evaluation({ store, announce: tell })
   for (const [path, text] of generatedTests(report.coverage?.functions ?? [])) {
     if (store) store.write(path, text)
-    else writeWhole(path, text)
+    else if (isReplaceableTest(path)) writeWhole(path, sealed(text))
+    else tell(`${path} holds your own changes, so it stays as it is. Delete it to get a new one.`)
   }
   store?.finalize(report, evaluationInFull(report))
   if (options.json) printJson(report)

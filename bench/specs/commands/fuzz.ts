@@ -2,9 +2,9 @@ import { join } from 'node:path'
 import { Option } from '@commander-js/extra-typings'
 import { renderFuzz } from '../report/fuzz.js'
 import { InputError } from '../../files/index.js'
-import { writeOwnFiles } from '../files.js'
+import { writeOwnFiles, writeTests } from '../files.js'
 import { fuzz, seedsFrom } from '../fuzz/fuzz.js'
-import { addressOf, fuzzTestSource, TEST_SIGNATURE } from '../learn/test-source.js'
+import { addressOf, fuzzTestSource } from '../learn/test-source.js'
 import { DEFAULT_ENGINE_TIMEOUT, engineFor } from '../runner.js'
 import { corpusSpecs } from '../synthesis/corpus.js'
 import {
@@ -43,11 +43,12 @@ export const define: DefineCommand = (command) => {
     .action(async ({ n, seed, engine, timeout, genTests, testsDir, corpus, out, json }) => {
       if (corpus || out !== undefined) return writeCorpus(corpus ? out : undefined, json)
       const seeds = seedsFrom(seed, n)
-      const result = await fuzz(engineFor(engine, { timeout }), seeds)
+      const tested = engineFor(engine, { timeout })
+      const result = await fuzz(tested, seeds)
       if (genTests) {
         const folder = join(testsDir, 'fuzz')
-        const source = fuzzTestSource(folder, seeds, addressOf(engine, folder))
-        writeOwnFiles(folder, { 'seeds.test.ts': source }, TEST_SIGNATURE, '--tests-dir')
+        const source = fuzzTestSource(folder, seeds, addressOf(tested.command, folder))
+        writeTests(folder, { 'seeds.test.ts': source })
         tell(`Wrote ${join(folder, 'seeds.test.ts')}.`)
       }
       if (json) printJson(result)

@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { z } from 'zod'
-import { jsonText, MEBIBYTE, readJson, removeOwn } from '../../files/index.js'
+import { jsonText, MEBIBYTE, readJson, withoutSeal } from '../../files/index.js'
 import { compareText, fileNameFor } from '../../text/index.js'
-import { writeFiles, writeOwnFiles, type Files } from '../files.js'
+import { writeFiles, writeTests, type Files } from '../files.js'
 import { mapPaths, resolvedFrom, sourceSchema, type Assessment, type SubjectOrigin } from '../subject.js'
 import { corpusSpecs } from '../synthesis/corpus.js'
 import { judgeOf, planChecks, plannedCheckSchema, type PlannedCheck } from './checks.js'
-import { addressOf, checkTestSource, TEST_SIGNATURE } from './test-source.js'
+import { addressOf, checkTestSource } from './test-source.js'
 
 const LEDGER = 'ledger.json'
 
@@ -79,15 +79,14 @@ export function planBacklog(assessments: readonly Assessment[], command: string 
 
 export function writeBacklog({ folder, files, obsolete }: Backlog): void {
   const { [LEDGER]: ledger = '', ...tests } = files
-  writeOwnFiles(folder, tests, TEST_SIGNATURE, '--tests-dir')
+  writeTests(folder, tests, obsolete)
   writeFiles(folder, { [LEDGER]: ledger })
-  for (const name of obsolete) removeOwn(join(folder, name), TEST_SIGNATURE)
 }
 
 /** The paths that `writeBacklog` would change. */
 export function staleFiles({ folder, files, obsolete }: Backlog): string[] {
   const differs = (name: string): boolean =>
-    !existsSync(join(folder, name)) || readFileSync(join(folder, name), 'utf8') !== files[name]
+    !existsSync(join(folder, name)) || withoutSeal(readFileSync(join(folder, name), 'utf8')) !== files[name]
   return [...Object.keys(files).filter(differs), ...obsolete].map((name) => join(folder, name))
 }
 

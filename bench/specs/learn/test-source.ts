@@ -11,9 +11,6 @@ export interface EngineAddress {
   cwd: string
 }
 
-/** How a generated test opens. */
-export const TEST_SIGNATURE: RegExp = /^\/\/ Written by `intentbench /
-
 const CLAIMS = { covered: 'is covered', sound: 'has sound items', absent: 'no longer gives this item' }
 const TITLE_LENGTH = 60
 
