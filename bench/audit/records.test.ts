@@ -6,7 +6,7 @@ import { recordMark, saveRecord, saveTest } from './records.js'
 
 test("a record goes beside the user's own", () => {
   const stem = 'docs/arrows/_experiments/bidirectional-differential/cart/X-1'
-  const root = scratchFolder({ [`${stem}.md`]: 'mine' })
+  const root = scratchFolder({ 'docs/arrows/index.yaml': 'arrows:\n', [`${stem}.md`]: 'mine' })
   expect(saveRecord(root, { id: 'X-1', segment: 'cart', spec: {} }, recordMark(false))).toBe(`${stem}.intentbench.md`)
   expect(readFileSync(join(root, `${stem}.md`), 'utf8')).toBe('mine')
 })
