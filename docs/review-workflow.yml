@@ -28,7 +28,7 @@ jobs:
       - run: npm ci
       - name: Audit the requirements that this change touches
         run: >
-          npx intentbench audit --changed "$BASE" --suggest --reply all --fail-on drift --budget-usd 5 --yes
+          npx intentbench audit --changed "$BASE" --suggest --reply all --fail-on breach --budget-usd 5 --yes
           --sarif "$RUNNER_TEMP/audit.sarif" --summary "$GITHUB_STEP_SUMMARY"
         env:
           BASE: ${{ github.event.pull_request.base.sha }}

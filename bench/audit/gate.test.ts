@@ -57,27 +57,31 @@ test.each([
   expect((await touchedAfter(edits, more)).subjects.map(({ id }) => id)).toEqual(ids)
 })
 
-test.each<[Finding['kind'], number, number]>([
-  ['contradiction', 3, 1],
-  ['unimplemented', 3, 1],
-  ['contradiction', 1, 0],
-  ['sub-decision', 3, 0],
-])('among split runs, a finding of the kind %s that %i of 3 show fails %i', (kind, runs, failures) => {
+const AT = { file: 'a.js', startLine: 2, endLine: 2 }
+
+test.each<[Audit['classification'], Partial<Finding> | null, string]>([
+  ['INCONSISTENT-BLIND', { kind: 'contradiction' }, 'breach drift'],
+  ['INCONSISTENT-BLIND', { kind: 'unimplemented' }, 'breach drift'],
+  ['INCONSISTENT-BLIND', { kind: 'contradiction', support: { B: { runs: 1, of: 3 } } }, ''],
+  ['INCONSISTENT-BLIND', { kind: 'sub-decision' }, ''],
+  ['A-ONLY-DRIFT', { kind: 'contradiction' }, 'breach'],
+  ['BIDIRECTIONAL-DRIFT', { kind: 'halo' }, 'drift'],
+  ['BIDIRECTIONAL-DRIFT', { kind: 'halo', severity: 'possible-bug' }, 'breach drift'],
+  ['BIDIRECTIONAL-DRIFT', null, 'breach drift'],
+])('%s with the finding %j meets "%s"', (classification, more, met) => {
   const finding: Finding = {
     summary: 'It keeps six.',
     direction: 'B',
-    kind,
-    severity: 'possible-bug',
-    lines: { file: 'a.js', startLine: 2, endLine: 2 },
-    support: { B: { runs, of: 3 } },
+    kind: 'halo',
+    severity: 'latent-refactor-hazard',
+    lines: AT,
+    support: { B: { runs: 3, of: 3 } },
     coveredBy: null,
     proposal: '',
     executed: false,
+    ...more,
   }
-  const audit: Audit = {
-    ...unaudited(subjectWith('a.js', CODE), 'classified', null),
-    classification: 'INCONSISTENT-BLIND',
-    findings: [finding],
-  }
-  expect(failing([audit], ['drift'])).toHaveLength(failures)
+  const findings = more ? [finding] : []
+  const audit = { ...unaudited(subjectWith('a.js', CODE), 'classified', null), classification, findings }
+  expect(['breach', 'drift'].filter((name) => failing([audit], [name]).length > 0).join(' ')).toBe(met)
 })

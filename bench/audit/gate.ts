@@ -8,18 +8,32 @@ type Test = (audit: Audit) => boolean
 const hasCounterexample: Test = ({ findings }) =>
   findings.some((finding) => finding.executed && isOpen(finding) && finding.kind !== 'arbitrary-choice')
 
-/** Runs that split over something else do not excuse a breach that most of them show. */
-const hasBreachInSplit: Test = ({ classification, findings }) =>
-  classification === 'INCONSISTENT-BLIND' &&
+const goesAgainstRequirement: Test = ({ findings }) =>
   findings.some((finding) => isOpen(finding) && ['contradiction', 'unimplemented'].includes(finding.kind))
 
+/** Runs that split over something else do not excuse a fault that most of them show. */
+const hasFaultInSplit: Test = (audit) => audit.classification === 'INCONSISTENT-BLIND' && goesAgainstRequirement(audit)
+
+/** Real code nearly always does more than its requirement says. That is drift, but no breach. */
+const isBreach: Test = (audit) => {
+  const open = audit.findings.filter(isOpen)
+  const unexplained = DRIFT.includes(audit.classification ?? '') && open.length === 0
+  return (
+    goesAgainstRequirement(audit) ||
+    open.some(({ severity }) => severity === 'possible-bug') ||
+    (unexplained && audit.subcategory !== 'decomposition-gap') ||
+    audit.codeRemoved === true
+  )
+}
+
 const CONDITIONS = new Map<string, Test>([
+  ['breach', isBreach],
   [
     'drift',
     (audit) =>
       DRIFT.includes(audit.classification ?? '') ||
       hasCounterexample(audit) ||
-      hasBreachInSplit(audit) ||
+      hasFaultInSplit(audit) ||
       audit.codeRemoved === true,
   ],
   ['any', (audit) => audit.outcome !== 'error' && (audit.classification !== 'BD-COHERENT' || hasCounterexample(audit))],

@@ -18,7 +18,7 @@ export const define: DefineHostedCommand = (command, host) => {
         'intentbench audit --list --suggest',
         'intentbench audit login/1.2 --confirm 1,t1',
         'intentbench audit AUTH-UI-001 AUTH-UI-002',
-        'intentbench audit --changed main --reply all --fail-on drift --sarif audit.sarif',
+        'intentbench audit --changed main --reply all --fail-on breach --sarif audit.sarif',
         'intentbench audit --requirement "The system shall trim names." --code src/names.ts',
       ),
     )
