@@ -69,7 +69,7 @@ function useSentences(arm: string, records: readonly TrialRecord[]): Text[] {
     const example = used[0] ?? seen[0]
     if (!example) return []
     const how = used.length > 0 ? `used ${thing} in ${plain(used.length)} of` : `never used ${thing} in`
-    return [rich`${arm} ${how} ${count(records.length, 'trial')} ${see(example)}.`]
+    return [rich`${arm} ${how} ${count(seen.length, 'trial')} ${see(example)}.`]
   })
 }
 

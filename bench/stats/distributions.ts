@@ -17,9 +17,15 @@ function cephes(): Cephes {
   return library
 }
 
+// Each is found by a slow search, and comparisons ask for the same few again and again.
+const tQuantiles = new Map<number, Map<number, number>>()
+
 /** The value that Student's t with `df` degrees of freedom stays under with this probability. */
 export function tQuantile(probability: number, df: number): number {
-  return cephes().stdtri(df, probability)
+  const byDf = tQuantiles.get(probability) ?? new Map<number, number>()
+  const quantile = byDf.get(df) ?? cephes().stdtri(df, probability)
+  tQuantiles.set(probability, byDf.set(df, quantile))
+  return quantile
 }
 
 export function tTwoSidedP(t: number, df: number): number {

@@ -37,6 +37,7 @@ interface Filling {
  * best. Those are 0 and 1 for a rate, and otherwise the extremes that the run saw. Undefined when nothing is missing.
  */
 export function pairsAtWorst(question: Question, { against, absentTasks = false }: Filling): TaskPair[] | undefined {
+  if (isComplete(question)) return undefined
   const rows = rowsOf(question, absentTasks)
   if (!rows.some(({ a, b }) => a.missing + b.missing > 0)) return undefined
   const seen = rows.flatMap(({ a, b, unit }) => [...a.values, ...b.values].map((value) => value / unit))
@@ -50,6 +51,14 @@ export function pairsAtWorst(question: Question, { against, absentTasks = false 
     a: filled(a, unit * (candidateLow ? highest : lowest)),
     b: filled(b, unit * (candidateLow ? lowest : highest)),
   }))
+}
+
+/** The usual case, which needs no rows. */
+function isComplete({ baseline, candidate, read }: Question): boolean {
+  return (
+    [baseline, candidate].every(({ records }) => records.every((record) => read(record) !== null)) &&
+    [...baseline.byTask.keys()].every((task) => candidate.byTask.get(task)?.length)
+  )
 }
 
 function rowsOf({ baseline, candidate, read, rule }: Question, absentTasks: boolean): Row[] {

@@ -1,54 +1,75 @@
 import { expect, test } from 'vitest'
 import { mean } from '../../stats/index.js'
-import { drawOutcomes, planOf, SIMULATED_ARMS, simulateRun } from '../../testing/simulated-runs.js'
+import { drawOutcomes, planOf, SIMULATED_ARMS, simulateRun, suiteOf } from '../../testing/simulated-runs.js'
+import { looksOf } from '../plan/looks.js'
 import { armRecords } from './arm.js'
 import { compareArms } from './comparisons.js'
-import { stoppingOf } from './savings.js'
+import { reasonToStop } from './stopping.js'
 
 /** Set SIMULATED_RUNS for more, and to print the figures of docs/statistics.md. */
 const GIVEN = process.env.SIMULATED_RUNS
-const RUNS = Number(GIVEN ?? 150)
+const RUNS = Number(GIVEN ?? 1000)
+const timeout = RUNS * 200
 
-/** The part of the summary that gives verdicts. The rest would take most of the time. */
-function judge({ plans, records }) {
-  const [{ arms, metrics }] = plans
-  const stopEarly = stoppingOf({ plans, records })
-  const byArm = arms.map(({ name }) =>
-    armRecords(
-      name,
-      records.filter(({ arm }) => arm === name),
-    ),
-  )
-  const design = { groupOf: () => undefined, look: stopEarly?.look, signFlips: false }
-  return { stopEarly, comparisons: compareArms(byArm, metrics, design) }
+function designOf({ tasks, repeats, gains, costRatio }) {
+  const arms = SIMULATED_ARMS.slice(0, gains.length + 1).map((name) => ({ name }))
+  const plan = planOf(tasks, repeats, { arms, ...(costRatio === undefined && { metrics: {} }) })
+  return { plan, looks: looksOf(plan) }
+}
+
+/** The product's looks, rule and verdicts, without the bookkeeping of a journal, which would take most of the time. */
+function runOnce({ plan, looks }, outcome) {
+  const armsAt = ({ tasks }) =>
+    plan.arms.map(({ name }) => {
+      const records = []
+      for (const task of tasks) {
+        for (let repeat = 0; repeat < plan.repeats; repeat++) {
+          const { status, metrics = {} } = outcome(Number(task.slice(1)), name, repeat)
+          records.push({ task, arm: name, repeat, status, metrics })
+        }
+      }
+      return armRecords(name, records)
+    })
+  const compare = (arms, look) => compareArms(arms, plan.metrics, { groupOf: () => undefined, look, signFlips: false })
+  const last = looks.at(-1)
+  const stop = looks.find((look) => look === last || reasonToStop(plan, armsAt(look), look.number))
+  return { stop, early: compare(armsAt(stop), stop.number), fixed: () => compare(armsAt(last)) }
 }
 
 /** The same outcomes are run with and without --stop-early. Figures are shares of the runs, or of the planned trials. */
-function simulate(scenario, { fixedToo = false } = {}) {
-  const { tasks, repeats, gains } = scenario
-  const arms = SIMULATED_ARMS.slice(0, gains.length + 1).map((name) => ({ name }))
+function simulate(scenario, { fixedToo = Boolean(GIVEN) } = {}) {
+  const design = designOf(scenario)
+  const shown = (comparisons, metric) =>
+    Number(comparisons.some((each) => each.metric === metric && /better|worse/.test(each.verdict)))
   const runs = Array.from({ length: RUNS }, (_, seed) => {
-    const [plan, outcome] = [planOf(tasks, repeats, { arms, seed }), drawOutcomes(scenario, seed)]
-    const early = judge(simulateRun(plan, outcome, { stopEarly: true }))
-    return { early, fixed: fixedToo ? judge(simulateRun(plan, outcome)) : undefined }
+    const { stop, early, fixed } = runOnce(design, drawOutcomes(scenario, seed))
+    const atFixedSize = fixedToo && fixed()
+    return {
+      passed: shown(early, 'passed'),
+      cost: shown(early, 'costUsd'),
+      ...(atFixedSize && { passedFixed: shown(atFixedSize, 'passed'), costFixed: shown(atFixedSize, 'costUsd') }),
+      saved: 1 - stop.size / scenario.tasks,
+    }
   })
-  const shown = (kind, metric) =>
-    mean(
-      runs.map((run) =>
-        Number(run[kind].comparisons.some((each) => each.metric === metric && /better|worse/.test(each.verdict))),
-      ),
-    )
-  const figures = {
-    passed: shown('early', 'passed'),
-    cost: shown('early', 'costUsd'),
-    ...(fixedToo && { passedFixed: shown('fixed', 'passed'), costFixed: shown('fixed', 'costUsd') }),
-    saved: mean(runs.map(({ early }) => early.stopEarly.saved.trials)) / (tasks * repeats * arms.length),
-  }
+  const figures = Object.fromEntries(Object.keys(runs[0]).map((name) => [name, mean(runs.map((run) => run[name]))]))
   if (GIVEN) process.stderr.write(`${JSON.stringify([scenario, figures])}\n`)
   return figures
 }
 
-const timeout = RUNS * 1000
+test('the simulation stops where a whole run does, with the same verdicts', () => {
+  const verdicts = (comparisons) => comparisons.map(({ metric, verdict, p }) => [metric, verdict, p.toFixed(9)])
+  const stops = [[0], [0.3, 0], [0.8]].flatMap((gains) =>
+    Array.from({ length: 10 }, (_, seed) => {
+      const scenario = { tasks: 30, repeats: 2, gains, costRatio: 1.1 }
+      const [design, outcome] = [designOf(scenario), drawOutcomes(scenario, seed)]
+      const { stop, early } = runOnce(design, outcome)
+      const { stopEarly, comparisons } = suiteOf(simulateRun(design.plan, outcome, { stopEarly: true }))
+      expect([stop.number, verdicts(early)]).toEqual([stopEarly.look, verdicts(comparisons)])
+      return stop.number
+    }),
+  )
+  expect(new Set(stops)).toEqual(new Set([1, 2, 3]))
+})
 
 test('equal arms get at most 5% false verdicts, and 7% in any scenario', { timeout }, () => {
   const rates = [
@@ -61,22 +82,17 @@ test('equal arms get at most 5% false verdicts, and 7% in any scenario', { timeo
     return scenario.costRatio ? [passed, cost] : [passed]
   })
   expect(mean(rates)).toBeLessThanOrEqual(0.05)
-  // One scenario's rate is uncertain by two points in a quick run, which is allowed twice that.
-  expect(Math.max(...rates)).toBeLessThanOrEqual(RUNS >= 1000 ? 0.07 : 0.11)
+  expect(Math.max(...rates)).toBeLessThanOrEqual(0.07)
 })
 
-test('at most 4 points of power are lost, on pass rate and on cost', { timeout }, () => {
-  const losses = [
-    ['passed', { tasks: 30, repeats: 3, gains: [0.2] }],
-    ['passed', { tasks: 24, repeats: 3, gains: [0.25, 0] }],
-    ['cost', { tasks: 24, repeats: 3, gains: [0], costRatio: 1.2 }],
-  ].map(([metric, scenario]) => {
-    const figures = simulate(scenario, { fixedToo: true })
-    expect(figures[`${metric}Fixed`]).toBeGreaterThan(0.5)
-    return figures[`${metric}Fixed`] - figures[metric]
-  })
-  // One scenario's loss is uncertain by over a point in a quick run.
-  expect(RUNS >= 1000 ? Math.max(...losses) : mean(losses)).toBeLessThanOrEqual(0.04)
+test.for([
+  ['passed', { tasks: 30, repeats: 3, gains: [0.2] }],
+  ['passed', { tasks: 24, repeats: 3, gains: [0.25, 0] }],
+  ['cost', { tasks: 24, repeats: 3, gains: [0], costRatio: 1.2 }],
+])('at most 4 points of power are lost on %s: %j', { timeout }, ([metric, scenario]) => {
+  const figures = simulate(scenario, { fixedToo: true })
+  expect(figures[`${metric}Fixed`]).toBeGreaterThan(0.5)
+  expect(figures[`${metric}Fixed`] - figures[metric]).toBeLessThanOrEqual(0.04)
 })
 
 test.for([
@@ -85,5 +101,5 @@ test.for([
 ])('a third of the trials are saved on a clear effect: %j', { timeout }, (scenario) => {
   const { passed, saved } = simulate(scenario)
   expect(passed).toBeGreaterThan(0.98)
-  expect(saved).toBeGreaterThanOrEqual(0.33)
+  expect(saved).toBeGreaterThanOrEqual(1 / 3)
 })

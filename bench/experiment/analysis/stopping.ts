@@ -32,7 +32,7 @@ export function standingOf(plan: Plan, all: readonly TrialRecord[]): Standing | 
   if (!look) return undefined
   const left = blocksWithout(records, [plan])
   const due = look.number < LOOKS && !left.some(({ task }) => look.tasks.has(task))
-  const stopped = due ? reasonToStop(plan, records.toSorted(compareRecords), look.number) : undefined
+  const stopped = due ? reasonToStop(plan, armsOf(plan, records), look.number) : undefined
   return { look, stopped, saved: stopped ? left : [] }
 }
 
@@ -62,10 +62,13 @@ export function dueBeforeNextLook(pending: readonly TrialGroup[], { plans, recor
   })
 }
 
+function armsOf(plan: Plan, records: readonly TrialRecord[]): ArmRecords[] {
+  const byArm = groupBy(records.toSorted(compareRecords), ({ arm }) => arm)
+  return plan.arms.map(({ name }) => armRecords(name, byArm.get(name) ?? []))
+}
+
 /** All arms go on until every candidate is settled, so that they are measured on the same tasks. */
-function reasonToStop(plan: Plan, records: readonly TrialRecord[], look: number): StopReason | undefined {
-  const byArm = groupBy(records, ({ arm }) => arm)
-  const arms = plan.arms.map(({ name }) => armRecords(name, byArm.get(name) ?? []))
+export function reasonToStop(plan: Plan, arms: readonly ArmRecords[], look: number): StopReason | undefined {
   const comparisons = compareArms(arms, plan.metrics, { groupOf: () => undefined, look, signFlips: false })
   const reasons = arms.flatMap((candidate, index) => {
     const own = comparisons.filter((comparison) => comparison.candidate === candidate.name)

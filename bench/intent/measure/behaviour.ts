@@ -28,6 +28,8 @@ const RUNS_TESTS = new RegExp(
 const EXIT_CODE =
   /^(?:The command exited|(?:Error: )?Exit code:?|Process exited with code) (-?\d+)|"exit_code": ?(-?\d+)/im
 const KILLED = /^The command (?:timed out|was killed)/
+/** Codex hands back a slow command while it still runs, and gives its exit code through this tool. */
+const WAITING_TOOL = 'write_stdin'
 /** These give an exit code only when it is not 0. */
 const SILENT_ON_SUCCESS = new Set(['Bash', 'run_shell_command'])
 
@@ -43,7 +45,8 @@ export function toolUseOf(steps: readonly Step[], hadTools: boolean): Behaviour 
   if (calls.length === 0 && !hadTools) return { toolCalls: null, filesRead: null, ranTests: null, failedCommands: null }
   const shellCalls = calls.filter((call) => lineOf(call) !== undefined)
   const commands = shellCalls.flatMap((call) => commandsIn(lineOf(call) ?? ''))
-  const failures = shellCalls.filter(({ result }) => result !== undefined).map(hasFailed)
+  const lateEnds = calls.filter(({ name, result = '' }) => name === WAITING_TOOL && EXIT_CODE.test(result))
+  const failures = [...shellCalls, ...lateEnds].filter(({ result }) => result !== undefined).map(hasFailed)
   const paths = [...calls.flatMap(pathsReadByTool), ...commands.flatMap(pathsReadByCommand)]
   return {
     toolCalls: calls.length,

@@ -5,6 +5,7 @@ import { runCli } from '../../testing/cli.js'
 import { FIX, sumBench, testRig } from '../../testing/intent-bench.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { linesChangedIn, toolUseOf } from './behaviour.js'
+import { explainTrial } from './explain.js'
 import { partingOf } from './last-words.js'
 
 const SCRIPTED = {
@@ -43,7 +44,7 @@ experiment('intent', await intentExperiment({ tasks: 'bench', arms: ${JSON.strin
     'B missed 5 of 5 trials. It asked a question and stopped in 1 (see asks, arm B, repeat 0)',
     'changed nothing in 1 (see denies,',
     'left code that does not load in 1 (see garbles,',
-    'left the target tests failing in 1 (see boasts,',
+    'left a check or target test failing in 1 (see boasts,',
     'broke tests that passed before in 1 (see breaks,',
   ]
   for (const words of said) expect(stdout + stderr).toContain(words)
@@ -71,6 +72,21 @@ describe('the kind of a miss', () => {
   ])('is %s', async (miss, arm, oracle, timeout) => {
     const rig = await testRig({ tasks: sumBench({ oracle }), arms: { arm } }, { timeout })
     expect(await rig.run('sum', 'arm')).toMatchObject({ status: 'failed', miss })
+  })
+
+  test.each([
+    ['broke-tests', 'passed before', { targets: ['adds'], unlisted: ['rounds'] }],
+    ['other', 'failed before too', { targets: ['adds'] }],
+  ])('is %s when the target passes and a test that %s fails', (miss, _past, before) => {
+    const cases = Object.entries({ adds: 'passed', rounds: 'failed' }).map(([id, status]) => ({ id, name: id, status }))
+    const evidence = {
+      oracle: { checks: [junit] },
+      baseline: [before],
+      trajectory: { stepsOf: () => [] },
+      work: { changed: ['src/sum.js'], unintended: [], diff: '' },
+      checked: { checks: [{ passed: false, output: '', cases }] },
+    }
+    expect(explainTrial(evidence, { passed: false }).miss).toBe(miss)
   })
 })
 
@@ -119,6 +135,15 @@ describe('tool use', () => {
   test('counts no test run for a command that only names one, and no failures where no exit code shows', () => {
     const use = toolUseOf(steps(['bash', { command: 'grep -r "npm test" test; ls test' }, 'a.js']), true)
     expect(use).toMatchObject({ ranTests: 0, failedCommands: null })
+  })
+
+  test('counts a slow command of codex that fails after it was handed back', () => {
+    const calls = steps(
+      ['exec_command', { cmd: 'npm test' }, 'Wall time: 10.0 seconds\nProcess running with session ID 7\nOutput:\n'],
+      ['write_stdin', { session_id: 7 }, 'Wall time: 5.0 seconds\nProcess running with session ID 7\nOutput:\n'],
+      ['write_stdin', { session_id: 7 }, 'Wall time: 1.2 seconds\nProcess exited with code 1\nOutput:\n'],
+    )
+    expect(toolUseOf(calls, true)).toMatchObject({ ranTests: 1, failedCommands: 1 })
   })
 
   test('is zero only for an agent that had tools', () => {

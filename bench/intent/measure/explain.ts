@@ -3,7 +3,7 @@ import type { Trajectory } from '../../agents/index.js'
 import type { Explanation, MissKind, TrialEnd } from '../../experiment/index.js'
 import { checkTests } from '../../project/index.js'
 import { sum } from '../../stats/index.js'
-import { fixesTargets, type Baseline, type Checked, type IntentTask, type Work } from '../../tasks/index.js'
+import { fixesTargets, testMetrics, type Baseline, type Checked, type IntentTask, type Work } from '../../tasks/index.js'
 import { linesChangedIn, toolUseOf } from './behaviour.js'
 import { partingOf, type Parting } from './last-words.js'
 
@@ -65,7 +65,16 @@ function missOf(
   if (work.unintended.length > 0) return 'out-of-scope'
   if (checks.every(({ passed }) => passed)) return 'other'
   if (checks.some((check, index) => failedToLoad(check, oracle.checks[index]?.tests))) return 'does-not-load'
-  return baseline && fixesTargets(baseline, checks) ? 'broke-tests' : 'targets-fail'
+  if (!baseline || !fixesTargets(baseline, checks)) return 'targets-fail'
+  return brokeTests(oracle, baseline, checks) ? 'broke-tests' : 'other'
+}
+
+/** A check that had targets failed before too, perhaps for a second reason, so only its named tests show a break. */
+function brokeTests(oracle: Evidence['oracle'], baseline: Baseline, checks: Checked['checks']): boolean {
+  return (
+    baseline.some(({ targets, whole }, index) => targets.length === 0 && !whole && checks[index]?.passed === false) ||
+    (testMetrics(oracle.checks, baseline, checks).testsBroken ?? 0) > 0
+  )
 }
 
 /** A test whose file cannot load is missing from the report. One that loads the code by itself fails, with all the others. */
