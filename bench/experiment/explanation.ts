@@ -22,7 +22,7 @@ export const missWords: Record<MissKind, string> = {
   'no-change': 'changed nothing',
   'out-of-scope': 'changed files outside the scope',
   'does-not-load': 'left code that does not load',
-  'targets-fail': 'left the target tests failing',
+  'targets-fail': 'left a check or target test failing',
   'broke-tests': 'broke tests that passed before',
   other: 'missed for another reason',
 }

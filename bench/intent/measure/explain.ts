@@ -3,7 +3,14 @@ import type { Trajectory } from '../../agents/index.js'
 import type { Explanation, MissKind, TrialEnd } from '../../experiment/index.js'
 import { checkTests } from '../../project/index.js'
 import { sum } from '../../stats/index.js'
-import { fixesTargets, testMetrics, type Baseline, type Checked, type IntentTask, type Work } from '../../tasks/index.js'
+import {
+  fixesTargets,
+  testMetrics,
+  type Baseline,
+  type Checked,
+  type IntentTask,
+  type Work,
+} from '../../tasks/index.js'
 import { linesChangedIn, toolUseOf } from './behaviour.js'
 import { partingOf, type Parting } from './last-words.js'
 

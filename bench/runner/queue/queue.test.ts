@@ -108,3 +108,15 @@ test.skipIf(!program)("workers share one budget, and a killed worker's spending 
   expect(provider.billed.calls).toBeGreaterThanOrEqual(30)
   expect(provider.billed.calls).toBeLessThan(35)
 })
+
+test.skipIf(!program)(
+  '--stop-early sends a queue the trials of one look at a time, and none past the stop',
+  async () => {
+    const cwd = scratchFolder({ 's.suite.ts': sampleSuite.replace('length: 8', 'length: 18') })
+    const { url } = await startServer(scratchFolder(), await freePort())
+    void startCli(['worker', '--queue', url], { cwd })
+    const run = await runCli(['run', 's.suite.ts', '--stop-early', '--concurrency', '12', '--queue', url], { cwd })
+    expect(run).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('look 2 of 3, after 12 of 18 tasks') })
+    expect(startedTrials(cwd)).toHaveLength(24)
+  },
+)
