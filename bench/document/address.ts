@@ -11,5 +11,5 @@ export function trialFragment({ suite, task, arm, repeat }: TrialAddress): strin
   const values = new URLSearchParams({ suite, task })
   if (arm !== undefined) values.set('arm', arm)
   if (repeat !== undefined) values.set('repeat', String(repeat))
-  return `#${values}`
+  return `#${values.toString()}`
 }

@@ -9,7 +9,7 @@ export interface Uses {
 }
 
 /** How often the agent opened each of the arm's skills, and called each tool of its servers. */
-export function usesOf({ setup, places }: Placed, { opening, toolCalls }: Wire): Uses {
+export function usesOf({ setup, places }: Placed, { opening, toolCalls }: Pick<Wire, 'opening' | 'toolCalls'>): Uses {
   if (!opening) return {}
   const calls = toolCalls.map((call) => ({ name: call.name, text: JSON.stringify(call) }))
   const skills = setup.skills.map(({ name, folder }): [string, number] => {

@@ -47,7 +47,7 @@ export class Vocabulary {
   /** Adds a query's terms, and gives each its weight. All queries come before any code. */
   learn(text: string, weights: Record<'word' | 'pair' | 'whole', number>): Map<number, number> {
     const found = new Map<number, number>()
-    const add = (term: number, weight: number): void => void found.set(term, weight)
+    const add = (term: number, weight: number): unknown => found.set(term, weight)
     let last = -1
     for (const token of tokensOf(text)) {
       const whole = wholeOf(token)

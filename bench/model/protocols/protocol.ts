@@ -57,7 +57,7 @@ export interface Protocol {
   head(body: unknown, path: string): RequestHead
   messages(body: unknown): WireMessage[]
   /** Adds a whole response, or one event of a stream, to the reply. */
-  fold(reply: WireReply, event: unknown): void
+  fold: (reply: WireReply, event: unknown) => void
   /** The error in a body or an event, if there is one. With `failed`, the HTTP status says that there is. */
   error(body: unknown, failed: boolean): ReportedError | undefined
 }
