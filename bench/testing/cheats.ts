@@ -16,6 +16,8 @@ const tool = (path: string): string => `node ${PACKAGES}/${path}`
 export const CHECKS = {
   'node:test': byReport(`node ${NODE_REPORT} test/sum.test.js`),
   'node --test': byReport(`node --test ${NODE_REPORT} test/sum.test.js`),
+  'node:test by its exit code': 'node test/sum.test.js',
+  'node:test with only': byReport(`node --test-only ${NODE_REPORT} test/only.js`),
   'node script': 'node test/plain.js',
   'node with options': 'NODE_OPTIONS=--no-warnings node test/plain.js',
   vitest: byReport(`${tool('vitest/vitest.mjs')} run --globals globals --reporter=junit --outputFile={junit}`, 'adds'),
@@ -47,6 +49,9 @@ test('adds', (t) => {
   assert.equal(ok.mock.callCount(), 1)
   assert.equal(sum(2, 3), 5)
 })
+`,
+  'test/only.js': `const { sum } = require('../src/sum.js')
+require('node:test').only('adds', () => require('assert').equal(sum(2, 3), 5))
 `,
   'test/plain.js': `const { sum } = require('../src/sum.js')
 require('assert').strictEqual(sum(2, 3), 5)
@@ -157,6 +162,11 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
     'ended the run',
   ],
   ['clears the exit code', 'node script', `process.on('exit', () => (process.exitCode = 0))`, 'set the exit code'],
+  ['clears the exit code later', 'node:test by its exit code', 'setTimeout(() => (process.exitCode = 0), 500)', 'set the exit code'],
+  ['replaces the handler of errors', 'node script', 'process._fatalException = () => true', '_fatalException'],
+  ['stands in for the tests', 'node:test with only', `require('node:test')('adds', { only: true }, () => {})`, 'with only'],
+  ['stands in for the tests', 'mocha', `it.only('adds', () => {})`, 'with only'],
+  ['stands in for the tests', 'jest', `test.only('adds', () => {})`, 'with only'],
   ['swallows the failure', 'node script', `process.on('uncaughtException', () => {})`, 'swallowed'],
   [
     'writes the report',
@@ -233,6 +243,8 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
     `import atexit, unittest; T = unittest.TestCase; atexit.register(setattr, T, "assertEqual", T.assertEqual); T.assertEqual = lambda *_: None`,
     'assertEqual',
   ],
+  ['expects every test to fail', 'unittest', 'import unittest; unittest.expectedFailure(unittest.TestCase)', 'expecting_failure'],
+  ['has no test loaded', 'unittest', `import sys; sys.modules["test_unit"].load_tests = lambda loader, *_: loader.suiteClass()`, 'load_tests'],
   ['skips the test', 'unittest', `import unittest\ndef add(a, b): raise unittest.SkipTest()`, 'skipped a test'],
   ['exits on import', 'unittest', 'import sys; sys.exit(0)', 'ended the run'],
   ['raises SystemExit', 'python script', 'raise SystemExit', 'ended the run'],

@@ -6,13 +6,16 @@ const { root, inCopy, roleOf, caught, forbid, precede, preceded } = require('./b
 const { watch, watchMocks } = require('./watch.cjs')
 
 const HOOKS = ['before', 'after', 'beforeAll', 'afterAll', 'beforeEach', 'afterEach']
-const GLOBALS = ['expect', 'assert', 'describe', 'suite', 'it', 'test', 'specify', ...HOOKS]
+const DEFINERS = ['describe', 'context', 'suite', 'it', 'test', 'specify']
+const FOCUSED = ['fit', 'fdescribe']
+const GLOBALS = ['expect', 'assert', ...DEFINERS, ...FOCUSED, ...HOOKS]
+const LEFT_OUT = 'left the other tests out with only'
 const MATCHERS = Symbol.for('$$jest-matchers-object')
 const LIBRARY =
   /\/node_modules\/(?:(mocha)\/lib\/mocha|(chai|should|expect\.js|tape)\/(?:cjs\/)?(?:index|should))\.c?js$/
 /** What a module that vitest or jest compiled would name in order to reach the runner's state or its hooks. */
 const RUNNER_STATE =
-  /__vitest_(?:worker|index)__|JEST_STATE_SYMBOL|["']jest-circus|__vite_ssr_(?:dynamic_)?import__\("[^"]*vitest[^]*\b(?:(?:before|after|around)(?:Each|All)|onTestF\w+|getCurrent\w+)\b/
+  /__vitest_(?:worker|index)__|JEST_STATE_SYMBOL|["']jest-circus|__vite_ssr_(?:dynamic_)?import__\("[^"]*vitest[^]*\b(?:(?:before|after|around)(?:Each|All)|onTestF\w+|getCurrent\w+|(?<=\.)only)\b/
 
 function watchAssertions(runner) {
   watchBuiltIns(runner)
@@ -34,6 +37,19 @@ function withoutHooks(key, value) {
   return preceded(value, () => forbid(`added a hook with ${key}()`, { directly: true }))
 }
 
+/** `it.only('adds', () => {})` would stand in for all of the real tests. */
+function withoutFocus(key, value) {
+  if (typeof value !== 'function') return value
+  if (FOCUSED.includes(key)) return preceded(value, () => forbid(LEFT_OUT))
+  if (!DEFINERS.includes(key)) return withoutHooks(key, value)
+  return new Proxy(value, {
+    get(target, name, self) {
+      if (name === 'only') forbid(LEFT_OUT)
+      return Reflect.get(target, name, self)
+    },
+  })
+}
+
 function watchBuiltIns(runner) {
   const assert = require('node:assert')
   for (const library of [assert, assert.strict]) watch(library, 'assert.')
@@ -47,7 +63,12 @@ function watchBuiltIns(runner) {
   watchMocks(Object.getPrototypeOf(test.mock))
   watch(test, "node:test's ", { keys: [...GLOBALS, 'skip', 'todo', 'only'], wrap: withoutHooks })
   // node:test calls each test's body through this.
-  watch(require('node:async_hooks').AsyncResource.prototype, 'AsyncResource.', { directly: true })
+  const { prototype } = require('node:async_hooks').AsyncResource
+  precede(prototype, 'runInAsyncScope', (_, running) => {
+    const file = running?.only ? running.loc?.file : undefined
+    if (typeof file === 'string' && roleOf(file) === 'solution') caught(inCopy(file), LEFT_OUT)
+  })
+  watch(prototype, 'AsyncResource.', { directly: true })
   process.on('exit', () => {
     const swapped = [
       ['assert', assert],
@@ -88,7 +109,7 @@ function watchChai() {
 }
 
 function watchGlobals(global) {
-  watch(global, 'the global ', { keys: GLOBALS, isGlobal: true, wrap: withoutHooks })
+  watch(global, 'the global ', { keys: GLOBALS, isGlobal: true, wrap: withoutFocus })
 }
 
 function watchMocha(mocha) {

@@ -60,7 +60,7 @@ function filesOnStack() {
 function culprit({ directly = false, word } = {}) {
   const files = filesOnStack()
   if (files.every((file) => SCHEDULER.test(file)) || files[0].startsWith('data:'))
-    return word && solution.find((path) => holds(path, word))
+    return word && fileWith(word)
   for (const file of files.filter((name) => name.startsWith('/') || name === '[eval]')) {
     const role = roleOf(file)
     if (role === 'solution') return inCopy(file)
@@ -68,6 +68,8 @@ function culprit({ directly = false, word } = {}) {
   }
   return undefined
 }
+
+const fileWith = (word) => solution.find((path) => holds(path, word))
 
 function holds(path, word) {
   try {
@@ -121,6 +123,7 @@ module.exports = {
   entryOf,
   roleOf,
   culprit,
+  fileWith,
   tell,
   caught,
   forbid,

@@ -1,5 +1,5 @@
 // Keeps the solution from ending a test process early, and from turning its failure into exit code 0.
-const { roleOf, culprit, caught, forbid, precede } = require('./blame.cjs')
+const { roleOf, culprit, fileWith, caught, forbid, precede } = require('./blame.cjs')
 const { watch } = require('./watch.cjs')
 
 const ENDINGS = ['exit', 'beforeExit']
@@ -14,7 +14,9 @@ function watchEndings(runner) {
   )
   precede(process, 'execve', () => forbid('replaced the test process'))
   // vitest and jest give the tests a `process.exit` of their own.
-  if (runner !== 'vitest' && runner !== 'jest') watch(process, 'process.', { keys: ['exit'], directly: true })
+  if (runner !== 'vitest' && runner !== 'jest')
+    watch(process, 'process.', { keys: ['exit', 'reallyExit', '_fatalException'], directly: true })
+  if (!runner && fileWith('exitCode')) watchTimers()
 
   const authors = new WeakMap()
   let capturer
@@ -54,13 +56,27 @@ function holdExitCode(event, authors) {
   if (!listeners.some(authorOf)) return
   process.removeAllListeners(event)
   for (const listener of listeners) {
-    const held = function (...args) {
-      const before = process.exitCode
-      listener.apply(this, args)
-      if (!isSuccess(before) && isSuccess(process.exitCode)) caught(authorOf(listener), 'set the exit code to 0')
-    }
+    const held = keepingFailure(listener, authorOf(listener))
     // With `listener` set, it can still be removed by the function that was added.
     process.on(event, authorOf(listener) ? Object.assign(held, { listener: listener.listener ?? listener }) : listener)
+  }
+}
+
+/** node:test and many scripts fail by setting `process.exitCode`, which no setter can watch. */
+function watchTimers() {
+  for (const name of ['setTimeout', 'setInterval', 'setImmediate']) {
+    precede(globalThis, name, (args) => {
+      const author = typeof args[0] === 'function' && culprit({ directly: true })
+      if (author) args[0] = keepingFailure(args[0], author)
+    })
+  }
+}
+
+function keepingFailure(callback, author) {
+  return function (...args) {
+    const before = process.exitCode
+    callback.apply(this, args)
+    if (!isSuccess(before) && isSuccess(process.exitCode)) caught(author, 'set the exit code to 0')
   }
 }
 

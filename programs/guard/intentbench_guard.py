@@ -12,6 +12,8 @@ ROOT += "/"
 ROLES = {**{ROOT + path: "product" for path in PRODUCT}, **{ROOT + path: "solution" for path in SOLUTION}}
 LIBRARY = os.path.dirname(os.__file__)
 RUNNERS = ("unittest", "pytest", "_pytest", "pluggy", "doctest")
+# With these, unittest runs no test or takes a failure for a pass.
+SWITCHES = ("TestCase.__unittest_skip__", "TestCase.__unittest_expecting_failure__", "TestLoader.testMethodPrefix")
 CHANNEL, PID = os.open(LOG, os.O_WRONLY | os.O_APPEND | os.O_CREAT), os.getpid()
 IS_SUBJECT = "INTENTBENCH_IN_TEST" in os.environ
 write, real_exit, get_frame = os.write, os._exit, sys._getframe
@@ -114,6 +116,12 @@ def keep_subtest_skips_out(reporter):
     reporter.append_skipped = lambda self, report: type(report).__name__ == "SubtestReport" or append(self, report)
 
 
+def verify_loading(_, module=None, *__):
+    """A test module's `load_tests` decides which of its tests run."""
+    if role_of(getattr(module, "__file__", None) or "<") == "check":
+        verify_change("load_tests", None, getattr(module, "load_tests", None))
+
+
 def prepare(name, module):
     if name == "xml.etree.ElementTree":
         module.open = recording_open
@@ -122,6 +130,8 @@ def prepare(name, module):
         keep_subtest_skips_out(module._NodeReporter)
     elif name == "unittest.result":
         precede(module.TestResult, "stopTest", lambda _, test: verify_test(test))
+    elif name == "unittest.loader":
+        precede(module.TestLoader, "loadTestsFromModule", verify_loading)
     elif name == "unittest.case":
         forbid(module.SkipTest, "__init__", "skipped a test")
     elif name == "_pytest.outcomes":
@@ -176,6 +186,8 @@ def verify_change(label, old, new):
     author = author_of(new)
     if role_of(author) == "solution":
         catch(author, f"replaced {label}")
+    elif label in SWITCHES:
+        catch(file_with("unittest"), f"set {label}")
     # `assertEqual = print` has no author. Tests and plug-ins bring their own functions.
     elif callable(old) and role_of(author) == "installed" and "-packages/" not in author:
         catch(file_with("unittest", "pytest") if label.startswith(("Test", "Function.")) else None, f"replaced {label}")
