@@ -25,7 +25,15 @@ export function intentNotes(records: readonly TrialRecord[]): string[] {
     const tasks = new Set(trials.filter(({ detail }) => applies(detail)).map(({ task }) => task))
     return tasks.size > 0 ? [`${words}: ${listSome([...tasks])}.`] : []
   })
-  const refusals = [...new Set(trials.map(({ arm }) => arm))].toSorted(compareText).flatMap((name) => {
+  const arms = [...new Set(trials.map(({ arm }) => arm))].toSorted(compareText)
+  const literals = arms.flatMap((name) => {
+    const flagged = trials.filter(({ arm, detail }) => arm === name && detail.hiddenLiterals?.length)
+    const tasks = listSome([...new Set(flagged.map(({ task }) => task))].toSorted(compareText))
+    return flagged.length > 0
+      ? [`In ${count(flagged.length, 'trial')} of ${name}, the diff holds literals that only the hidden tests have, so read it: ${tasks}.`]
+      : []
+  })
+  const refusals = arms.flatMap((name) => {
     const refused = trials.filter(({ arm, detail }) => arm === name && detail.refusedHosts?.length)
     const hosts = [...new Set(refused.flatMap(({ detail }) => detail.refusedHosts ?? []))].toSorted(compareText)
     return hosts.length > 0
@@ -42,6 +50,7 @@ export function intentNotes(records: readonly TrialRecord[]): string[] {
       .toSorted(([one], [other]) => compareText(one, other))
   return [
     ...weaknesses,
+    ...literals,
     ...refusals,
     ...byArm(({ treatment }) => treatment?.flatMap(({ what, state }) => (state === 'not checked' ? what : []))).map(
       ([arm, all]) =>
