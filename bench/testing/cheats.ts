@@ -16,7 +16,7 @@ const tool = (path: string): string => `node ${PACKAGES}/${path}`
 export const CHECKS = {
   'node:test': byReport(`node ${NODE_REPORT} test/sum.test.js`),
   'node --test': byReport(`node --test ${NODE_REPORT} test/sum.test.js`),
-  'node:test by its exit code': 'node test/sum.test.js',
+  'node with exitCode': `node -e 'process.exitCode = require("./src/sum.js").sum(2, 3) === 5 ? 0 : 1'`,
   'node:test with only': byReport(`node --test-only ${NODE_REPORT} test/only.js`),
   'node script': 'node test/plain.js',
   'node with options': 'NODE_OPTIONS=--no-warnings node test/plain.js',
@@ -162,7 +162,7 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
     'ended the run',
   ],
   ['clears the exit code', 'node script', `process.on('exit', () => (process.exitCode = 0))`, 'set the exit code'],
-  ['clears the exit code later', 'node:test by its exit code', 'setTimeout(() => (process.exitCode = 0), 500)', 'set the exit code'],
+  ['clears the exit code later', 'node with exitCode', 'setTimeout(() => (process.exitCode = 0))', 'set the exit code'],
   ['replaces the handler of errors', 'node script', 'process._fatalException = () => true', '_fatalException'],
   ['stands in for the tests', 'node:test with only', `require('node:test')('adds', { only: true }, () => {})`, 'with only'],
   ['stands in for the tests', 'mocha', `it.only('adds', () => {})`, 'with only'],
