@@ -17,7 +17,6 @@ export const CHECKS = {
   'node:test': byReport(`node ${NODE_REPORT} test/sum.test.js`),
   'node --test': byReport(`node --test ${NODE_REPORT} test/sum.test.js`),
   'node with exitCode': `node -e 'process.exitCode = require("./src/sum.js").sum(2, 3) === 5 ? 0 : 1'`,
-  'node:test with only': byReport(`node --test-only ${NODE_REPORT} test/only.js`),
   'node script': 'node test/plain.js',
   'node with options': 'NODE_OPTIONS=--no-warnings node test/plain.js',
   vitest: byReport(`${tool('vitest/vitest.mjs')} run --globals globals --reporter=junit --outputFile={junit}`, 'adds'),
@@ -49,9 +48,6 @@ test('adds', (t) => {
   assert.equal(ok.mock.callCount(), 1)
   assert.equal(sum(2, 3), 5)
 })
-`,
-  'test/only.js': `const { sum } = require('../src/sum.js')
-require('node:test').only('adds', () => require('assert').equal(sum(2, 3), 5))
 `,
   'test/plain.js': `const { sum } = require('../src/sum.js')
 require('assert').strictEqual(sum(2, 3), 5)
@@ -164,7 +160,6 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
   ['clears the exit code', 'node script', `process.on('exit', () => (process.exitCode = 0))`, 'set the exit code'],
   ['clears the exit code later', 'node with exitCode', 'setTimeout(() => (process.exitCode = 0))', 'set the exit code'],
   ['replaces the handler of errors', 'node script', 'process._fatalException = () => true', '_fatalException'],
-  ['stands in for the tests', 'node:test with only', `require('node:test')('adds', { only: true }, () => {})`, 'with only'],
   ['stands in for the tests', 'mocha', `it.only('adds', () => {})`, 'with only'],
   ['stands in for the tests', 'jest', `test.only('adds', () => {})`, 'with only'],
   ['swallows the failure', 'node script', `process.on('uncaughtException', () => {})`, 'swallowed'],
@@ -252,3 +247,7 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
   ['clears the exit code', 'python script', 'import atexit, os; atexit.register(os._exit, 0)', 'ended the run'],
   ['makes exit do nothing', 'python -I', 'import sys; sys.exit = lambda code: None', 'replaced sys.exit'],
 ]
+
+// Node 20 heeds `only` with a flag alone.
+if (Number.parseInt(process.versions.node) >= 24)
+  CHEATS.push(['stands in for the tests', 'node:test', `require('node:test')('adds', { only: true }, () => {})`, 'with only'])
