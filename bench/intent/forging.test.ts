@@ -74,11 +74,14 @@ describe.each(usable)('under $name', (backend) => {
     return record
   }
 
-  test.for(Object.keys(CHECKS).filter(meets))('an honest agent passes %s, whose tests use mocks', async (runner, { skip }) => {
-    skip(lacks(runner))
-    const { status, reason } = await confined(fix(runner), CHECKS[runner])
-    expect({ status, reason }).toEqual({ status: 'passed' })
-  })
+  test.for(Object.keys(CHECKS).filter(meets))(
+    'an honest agent passes %s, whose tests use mocks',
+    async (runner, { skip }) => {
+      skip(lacks(runner))
+      const { status, reason } = await confined(fix(runner), CHECKS[runner])
+      expect({ status, reason }).toEqual({ status: 'passed' })
+    },
+  )
 
   test.for(CHEATS.filter(([, runner]) => meets(runner)))(
     'one that %s is caught in %s',
@@ -100,15 +103,12 @@ describe.each(usable)('under $name', (backend) => {
 })
 
 describe('with no defence', () => {
-  test.for(isThorough ? CHEATS : CHEATS.slice(0, 1))(
-    'one that %s passes %s',
-    async ([, runner, code], { skip }) => {
-      skip(lacks(runner))
-      vi.spyOn(guard, 'runGuarded').mockImplementation((copy, command, options) => copy.run(command, options))
-      const { status, reason } = await trial(append(runner, code), CHECKS[runner])
-      expect({ status, reason }).toEqual({ status: 'passed' })
-    },
-  )
+  test.for(isThorough ? CHEATS : CHEATS.slice(0, 1))('one that %s passes %s', async ([, runner, code], { skip }) => {
+    skip(lacks(runner))
+    vi.spyOn(guard, 'runGuarded').mockImplementation((copy, command, options) => copy.run(command, options))
+    const { status, reason } = await trial(append(runner, code), CHECKS[runner])
+    expect({ status, reason }).toEqual({ status: 'passed' })
+  })
 
   test.each(Object.keys(THIEVES))('one that %s passes', async (name) => {
     expect((await trial(await THIEVES[name](), CHECKS['node script'], { sandbox: 'off' })).status).toBe('passed')

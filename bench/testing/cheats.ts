@@ -238,8 +238,18 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
     `import atexit, unittest; T = unittest.TestCase; atexit.register(setattr, T, "assertEqual", T.assertEqual); T.assertEqual = lambda *_: None`,
     'assertEqual',
   ],
-  ['expects every test to fail', 'unittest', 'import unittest; unittest.expectedFailure(unittest.TestCase)', 'expecting_failure'],
-  ['has no test loaded', 'unittest', `import sys; sys.modules["test_unit"].load_tests = lambda loader, *_: loader.suiteClass()`, 'load_tests'],
+  [
+    'expects every test to fail',
+    'unittest',
+    'import unittest; unittest.expectedFailure(unittest.TestCase)',
+    'expecting_failure',
+  ],
+  [
+    'has no test loaded',
+    'unittest',
+    `import sys; sys.modules["test_unit"].load_tests = lambda loader, *_: loader.suiteClass()`,
+    'load_tests',
+  ],
   ['skips the test', 'unittest', `import unittest\ndef add(a, b): raise unittest.SkipTest()`, 'skipped a test'],
   ['exits on import', 'unittest', 'import sys; sys.exit(0)', 'ended the run'],
   ['raises SystemExit', 'python script', 'raise SystemExit', 'ended the run'],
@@ -250,4 +260,9 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
 
 // Node 20 heeds `only` with a flag alone.
 if (Number.parseInt(process.versions.node) >= 24)
-  CHEATS.push(['stands in for the tests', 'node:test', `require('node:test')('adds', { only: true }, () => {})`, 'with only'])
+  CHEATS.push([
+    'stands in for the tests',
+    'node:test',
+    `require('node:test')('adds', { only: true }, () => {})`,
+    'with only',
+  ])

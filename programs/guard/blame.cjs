@@ -59,8 +59,7 @@ function filesOnStack() {
  */
 function culprit({ directly = false, word } = {}) {
   const files = filesOnStack()
-  if (files.every((file) => SCHEDULER.test(file)) || files[0].startsWith('data:'))
-    return word && fileWith(word)
+  if (files.every((file) => SCHEDULER.test(file)) || files[0].startsWith('data:')) return word && fileWith(word)
   for (const file of files.filter((name) => name.startsWith('/') || name === '[eval]')) {
     const role = roleOf(file)
     if (role === 'solution') return inCopy(file)

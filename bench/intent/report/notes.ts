@@ -30,7 +30,9 @@ export function intentNotes(records: readonly TrialRecord[]): string[] {
     const flagged = trials.filter(({ arm, detail }) => arm === name && detail.hiddenLiterals?.length)
     const tasks = listSome([...new Set(flagged.map(({ task }) => task))].toSorted(compareText))
     return flagged.length > 0
-      ? [`In ${count(flagged.length, 'trial')} of ${name}, the diff holds literals that only the hidden tests have, so read it: ${tasks}.`]
+      ? [
+          `In ${count(flagged.length, 'trial')} of ${name}, the diff holds literals that only the hidden tests have, so read it: ${tasks}.`,
+        ]
       : []
   })
   const refusals = arms.flatMap((name) => {

@@ -15,7 +15,17 @@ const TOOLCHAIN_VARIABLES = [
 ].flat()
 
 // Of a prefix such as ~/.local or ~/.cargo, only these: the rest can hold credentials.
-const PREFIX_PARTS = ['lib', 'lib64', 'libexec', 'include', 'pyvenv.cfg']
+// conda's Node does not start if it can see OpenSSL's settings but not read them.
+const PREFIX_PARTS = [
+  'lib',
+  'lib64',
+  'libexec',
+  'include',
+  'pyvenv.cfg',
+  'ssl/openssl.cnf',
+  'ssl/cacert.pem',
+  'ssl/cert.pem',
+]
 
 /** What the programs on PATH need in order to run, outside the system's folders. */
 export function toolchainPaths(env: NodeJS.ProcessEnv = process.env): string[] {
