@@ -56,14 +56,16 @@ export class InPlace {
     mkdirSync(TMPDIR)
     const hasOwnHome = seen.some(({ kind, at }) => kind === 'write' && at === home)
     const folders = { TMPDIR, HOME: hasOwnHome ? home : mirrorHome(home, join(own, 'home'), seen) }
+    // git gives up if it can see /etc/gitconfig but not read it.
+    const inside = { GIT_CONFIG_NOSYSTEM: '1', ...env, ...folders }
     const rules: PathRule[] = [...pathRules(seen), { kind: 'write', path: own }]
     const hosts = hostRules(access)
-    if (hosts === 'all') return { rules, env: { ...env, ...folders }, closedPorts: undefined }
+    if (hosts === 'all') return { rules, env: inside, closedPorts: undefined }
     const proxy = hosts.length === 0 && !access.alwaysProxy ? undefined : await this.#startProxy(hosts)
     const privileged = Array.from({ length: FIRST_UNPRIVILEGED_PORT - 1 }, (_, index) => index + 1)
     return {
       rules,
-      env: { ...env, ...folders, ...(proxy !== undefined && { ...proxyEnvironment(proxy), NODE_USE_ENV_PROXY: '1' }) },
+      env: { ...inside, ...(proxy !== undefined && { ...proxyEnvironment(proxy), NODE_USE_ENV_PROXY: '1' }) },
       closedPorts: [...privileged, ...listeningPorts()].filter(
         // A low port, once open, would be open on every host.
         (port) =>
