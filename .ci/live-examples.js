@@ -15,7 +15,7 @@ const RUNS = /^(?:(?:npx )?intentbench run|npm run bench)\b/
 /** These need a queue's workers, or are not written out in full. */
 const LEFT_OUT = /--queue|…/
 /** These run on the reader's one task, which the project's config names, since each trial starts a program. */
-const TAKES_TASKS = /--(?:arm|agent|pilot)\b/
+const TAKES_TASKS = /--(?:arm|agent)\b/
 const OWN_CONFIG = ['intentbench.config.js', "export default { tasks: 'benchmark' }\n"]
 const IMPORTS = `import { experiment } from 'intentbench'\nimport { intentExperiment, type Agent } from 'intentbench/intent'\n`
 
