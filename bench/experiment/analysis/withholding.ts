@@ -1,5 +1,5 @@
 import { canonicalJson, compareText } from '../../text/index.js'
-import { NOT_APPLIED } from '../define/conditions.js'
+import { NOT_APPLIED, withoutSecret } from '../define/conditions.js'
 import { isMeasured, type TrialRecord } from '../record.js'
 import { countStatuses, erroredShare, type ArmRecords } from './arm.js'
 
@@ -29,7 +29,10 @@ export function confound(baseline: ArmRecords, candidate: ArmRecords): string | 
       return `the source of score() differs between the trials of task ${task}`
     const names = new Set(pair.flatMap(({ conditions }) => Object.keys(conditions ?? {})))
     for (const name of ['isolation', ...[...names].toSorted(compareText)]) {
-      const values = valuesOf(pair, (record) => (name === 'isolation' ? record.isolation : conditionOf(record, name)))
+      const stored = valuesOf(pair, (record) => (name === 'isolation' ? record.isolation : conditionOf(record, name)))
+      if (stored.length < 2) continue
+      // An older record may hold a secret where a newer one has its hash.
+      const values = [...new Set(stored.map((value) => (typeof value === 'string' ? withoutSecret(value) : value)))]
       if (values.length > 1)
         return `the trials of task ${task} differ in ${name} (${values.map(canonicalJson).join(' and ')})`
     }

@@ -1,5 +1,5 @@
 import { canonicalJson, listSome } from '../../text/index.js'
-import { NOT_APPLIED } from '../define/conditions.js'
+import { NOT_APPLIED, storable } from '../define/conditions.js'
 import type { Plan } from './plan.js'
 
 /** How `later` differs from `earlier` in ways that would make their records measure different things. */
@@ -12,7 +12,10 @@ export function planConflicts(earlier: Plan, later: Plan): string[] {
     ...(earlier.mock === later.mock
       ? []
       : [`it was ${earlier.mock ? 'mock, and is now live' : 'live, and is now mock'}`]),
-    ...changedParts({ seed: earlier.seed, ...earlier.conditions }, { seed: later.seed, ...later.conditions }),
+    ...changedParts(
+      { seed: earlier.seed, ...storable(earlier.conditions) },
+      { seed: later.seed, ...storable(later.conditions) },
+    ),
     ...changedParts(
       { '--only-repeat': earlier.onlyRepeat, 'the replayed run': earlier.replayOf },
       { '--only-repeat': later.onlyRepeat, 'the replayed run': later.replayOf },

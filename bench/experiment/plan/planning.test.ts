@@ -115,3 +115,12 @@ test('a budget in dollars needs the price of every model, the judge too', () => 
     requirePrices([planOf()], settingsSchema.parse({ budgetUsd: 1, prices, options: { judgeModel: 'j' } })),
   ).toThrow('price of j')
 })
+
+test('a run that stored a secret among its conditions still resumes', ({ onTestFinished }) => {
+  const key = 'sk-0123456789abcdefghijklmnop'
+  vi.stubEnv('JUDGE_API_KEY', key)
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const plan = planOf({ conditions: { judge: key } })
+  const stored = { ...plan, conditions: { ...plan.conditions, judge: key } }
+  expect(JSON.stringify(continuePlans({ plans: [stored], records: [] }, [plan], 'results'))).not.toContain(key)
+})
