@@ -226,3 +226,13 @@ describe('JavaScript and TypeScript', () => {
     ])
   })
 })
+
+test.each([
+  ['export const MAX = 100', 'export const MAX = 10', ['MAX is now 10, not 100']],
+  ["exports.MODE = 'a'", "const MODE = 'b'\nmodule.exports = { MODE }", ['MODE is now "b", not "a"']],
+  ["export const MAX = 1_000, MODE = 'a'", 'export const MAX = 1e3, MODE = "a"', []],
+  ['export const MAX = 1024', 'export const MAX = 2 ** 10', []],
+  ['export let count = 0', 'export let count = 1', []],
+])('an exported constant is held to its value: %s to %s', async (before, after, expected) => {
+  expect(await changes({ 'index.js': before }, { 'index.js': after })).toEqual(expected)
+})

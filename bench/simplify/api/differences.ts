@@ -35,6 +35,8 @@ function ownChanges(
   modules: Pair<Modules>,
 ): Pick<ApiChange, 'change' | 'unsure'>[] {
   const [old, now] = [before.binding, after.binding]
+  if (old.kind === 'value' && now.kind === 'value')
+    return differentLiterals(old.literal, now.literal) ? [{ change: `is now ${now.literal}, not ${old.literal}` }] : []
   if (/\.pyi?$/.test(before.path)) return pythonChanges(name, before, after, modules).map((change) => ({ change }))
   if (![before, after].every(({ path }) => /\.[cm]?tsx?$/.test(path))) return []
   const types = new TypeComparison(modules, { baseline: before.path, candidate: after.path })
@@ -51,8 +53,6 @@ function pythonChanges(
 ): string[] {
   const [old, now] = [before.binding, after.binding]
   if (old.kind === 'function' && now.kind === 'function') return parameterChanges(old.parameters, now.parameters)
-  if (old.kind === 'value' && now.kind === 'value')
-    return differentLiterals(old.literal, now.literal) ? [`is now ${now.literal}, not ${old.literal}`] : []
   if (old.kind === 'class' && now.kind === 'class') {
     const kept = candidate.ancestorsOf(after).map((base) => base.name)
     return baseline

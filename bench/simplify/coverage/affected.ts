@@ -8,6 +8,7 @@ import type { ChangedCode } from './changed-code.js'
 import { isConstructor, isFunction, mentions, unitOf, type Outlines, type Unit } from './outline.js'
 import type { Parameter } from './parameters.js'
 import type { PublicRoute } from './public-routes.js'
+import { usersOfTopLevel } from './top-level.js'
 
 /** A function of the baseline that changed, or that leads to one that did. */
 export interface Affected {
@@ -34,7 +35,9 @@ export async function affectedBy(changed: ChangedCode, outlines: Pair<Outlines>)
     if (old) codes.set(old, [codes.get(old) ?? old.text, ...helpers.map(({ text }) => text)].join('\n'))
   }
   const own = new Set(codes.keys())
-  let nearest = [...own]
+  for (const [unit, code] of await usersOfTopLevel(changed, outlines))
+    if (!codes.has(unit) && codes.size < own.size + MOST_CALLERS) codes.set(unit, code)
+  let nearest = [...codes.keys()]
   for (let distance = 0; distance < FARTHEST_CALLER; distance++) {
     const next: Unit[] = []
     for (const callee of nearest) {

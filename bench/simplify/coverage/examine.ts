@@ -6,7 +6,7 @@ import { limitMs } from '../checks/behaviour.js'
 import type { CheckRunner, ProbedCopy } from '../checks/check-runner.js'
 import type { Subject } from '../checks/execute.js'
 import { callerFor } from '../comparison/caller.js'
-import { compare, comparedSchema, type Comparison } from '../comparison/compare.js'
+import { compare, comparedSchema, type Compared, type Comparison } from '../comparison/compare.js'
 import { isPythonFile, type Target } from '../comparison/target.js'
 import type { Analyze } from '../metrics/analysis.js'
 import type { Frozen } from '../plan/freeze.js'
@@ -14,7 +14,7 @@ import { sides, type Pair, type Side } from '../source/snapshot.js'
 import { affectedBy, targetOf } from './affected.js'
 import { changedCode, pairOf, type ChangedCode } from './changed-code.js'
 import { editedExpectations } from './expectations.js'
-import { Outlines, type Unit } from './outline.js'
+import { mentions, Outlines, type Unit } from './outline.js'
 import { publicRoutes } from './public-routes.js'
 import { reachOf, reachSchema } from './unreached.js'
 
@@ -77,7 +77,9 @@ export async function examineCoverage(frozen: Frozen, context: Context): Promise
     if (targets.length > 0) context.announce('Calling old against new')
     const { functions, hits } = await compareAll(targets, copies, expectations.length > 0 ? changed.paths : notLoaded)
     const byComparison = pairOf((side) => new Set(hits[side]))
+    const doubted = doubtedProbes(changed, targets, functions)
     const reach = reachOf(changed.sites, (side, path, probe) => {
+      if (doubted[side].has(`${probe} ${path}`)) return undefined
       if (expectations.length === 0 && byTests[side].has(`${probe} ${path}`)) return 'tests'
       return byComparison[side].has(`${copies[side].probes.paths.indexOf(path)}:${probe}`) ? 'comparison' : undefined
     })
@@ -93,6 +95,36 @@ export async function examineCoverage(frozen: Frozen, context: Context): Promise
   } finally {
     for (const copy of opened) copy.dispose()
   }
+}
+
+/**
+ * A private function may differ on inputs that its callers never pass. But if they are as they were, and a public one
+ * could not be compared, nothing shows that. It is then not enough that the tests ran it.
+ */
+function doubtedProbes(
+  changed: ChangedCode,
+  targets: readonly Target[],
+  functions: readonly Compared[],
+): Pair<Set<string>> {
+  const having = (wanted: Compared['status']): Target[] =>
+    targets.filter(({ label, path }) =>
+      functions.some((each) => each.name === label && each.path === path && each.status === wanted),
+    )
+  const unchecked = having('not_callable').filter(({ isPublic }) => isPublic)
+  const doubted = having('unsure').filter(
+    ({ label, isPublic, isChanged, make }) =>
+      isChanged &&
+      !isPublic &&
+      !make &&
+      unchecked.some(({ code }) => mentions(code, label)) &&
+      !changed.units.candidate.some((unit) => unit.label !== label && mentions(unit.text, label)),
+  )
+  return pairOf((side) => {
+    const sites = changed.sites[side].filter(({ unit, path }) =>
+      doubted.some((target) => target.label === unit?.label && target.path === path),
+    )
+    return new Set(sites.map(({ site, path }) => `${site.probe} ${path}`))
+  })
 }
 
 /** Only the changed code gets probes, so that the tests stay about as fast. */

@@ -261,3 +261,27 @@ test("a worktree inside a workspace checkout tests its own packages, not that ch
     ['accepted', true],
   ])
 })
+
+test('the users of an import that now names another function, or of a table that lost an entry, are compared', async () => {
+  const source = (round: string, entry: string) =>
+    `import { ${round} } from './round.mjs'\nconst UNITS = { k: 1000 }\n${entry}\n` +
+    'export function pages(n) { return round(n / 10) }\nexport function scale(unit) { return UNITS[unit] ?? 1 }\n' +
+    'export function other(n) { return keep(n) }\n'
+  const files = {
+    'round.mjs':
+      'export const up = (x) => Math.ceil(x)\nexport const down = (x) => Math.floor(x)\nexport const keep = (x) => x\n',
+    'a.mjs': source('up as round, keep', "UNITS['mega'] = 1e6"),
+    'test/a.mjs': `import * as a from '../a.mjs'\nif (a.pages(20) !== 2 || a.scale('k') !== 1000) throw 1`,
+  }
+  const report = await judge(files, { 'a.mjs': source('keep, down as round', '') }, 'node test/a.mjs')
+  const found = report.coverage?.functions.map(({ name, status }) => `${name} ${status}`)
+  expect([report.decision, found?.toSorted()]).toEqual(['rejected', ['pages differs', 'scale differs']])
+})
+
+test('a private function that differs is incomplete when its public caller cannot be compared', async () => {
+  const source = (sign: string) =>
+    `function fee(n) { return n ${sign} 50 ? 0 : 5 }\nexports.bill = (n) => [fee(n), require('fs').statSync('.').size]\n`
+  const files = { 'a.js': source('>='), 'test/a.js': `if (require('../a.js').bill(3)[0] !== 5) throw 1` }
+  const report = await judge(files, { 'a.js': source('>') }, 'node test/a.js')
+  expect([report.decision, report.coverage?.unreached.at(-1)?.lines]).toEqual(['incomplete', [1]])
+})

@@ -23,11 +23,22 @@ export function declaredBy(node: SyntaxNode): [string, Binding][] {
   if (!name) return []
   if (node.type !== 'variable_declarator') return [[nameOf(name), bindingOf(node)]]
   const value = node.childForFieldName('value')
-  if (name.type === 'identifier') return [[name.text, bindingOf(value)]]
+  const constant = node.parent?.firstChild?.type === 'const' ? constantOf(value) : undefined
+  if (name.type === 'identifier') return [[name.text, constant ?? bindingOf(value)]]
   const from = requiredBy(value)
   return name
     .descendantsOfType(['shorthand_property_identifier_pattern', 'identifier'])
     .map(({ text }) => [text, from === undefined ? VALUE : { kind: 'alias', name: text, from }])
+}
+
+/** A number, a boolean or a string without escapes, spelled in one way. */
+export function constantOf(node: SyntaxNode | null): Binding | undefined {
+  const text = node?.text ?? ''
+  if (/^(?:true|false)$/.test(text)) return { kind: 'value', literal: text }
+  if (node?.type === 'string')
+    return /[\\'"]/.test(nameOf(node)) ? undefined : { kind: 'value', literal: `"${nameOf(node)}"` }
+  const number = /^-?\.?\d/.test(text) ? Number(text.replaceAll('_', '')) : NaN
+  return Number.isNaN(number) ? undefined : { kind: 'value', literal: String(number) }
 }
 
 export function bindingOf(node: SyntaxNode | null | undefined): Binding {

@@ -1,5 +1,6 @@
 import type { SyntaxNode } from '../../../syntax/index.js'
-import { bindingOf, nameOf, requiredBy, spreadsOf } from './bindings.js'
+import { groupBy } from '../../../text/index.js'
+import { bindingOf, constantOf, nameOf, requiredBy, spreadsOf } from './bindings.js'
 import { VALUE, type Binding, type ModuleSurface } from '../surface.js'
 
 const EXPORTS = /^(?:module\.)?exports$/
@@ -10,6 +11,7 @@ export function commonJsExports(root: SyntaxNode, surface: ModuleSurface): void 
     const left = node.childForFieldName('left')
     return left?.type === 'member_expression' ? [{ target: left.text, node }] : []
   })
+  const byTarget = groupBy(assignments, ({ target }) => target)
   const exported = new Set<string>()
   for (const { target, node } of assignments) {
     if (target !== 'module.exports') continue
@@ -21,8 +23,11 @@ export function commonJsExports(root: SyntaxNode, surface: ModuleSurface): void 
   for (const { target, node } of assignments) {
     const [, owner = '', prototype, name = ''] = /^((?:module\.)?[\w$]+)(\.prototype)?\.([\w$]+)$/.exec(target) ?? []
     if (name.startsWith('_')) continue
+    const isSetOnce = node.parent?.parent?.type === 'program' && byTarget.get(target)?.length === 1
+    const value = finalValue(node)
     if (prototype) addMember(surface.locals, owner, name)
-    else if (EXPORTS.test(owner) || exported.has(owner)) surface.exports.set(name, bindingOf(finalValue(node)))
+    else if (EXPORTS.test(owner) || exported.has(owner))
+      surface.exports.set(name, (isSetOnce ? constantOf(value) : undefined) ?? bindingOf(value))
   }
   for (const statement of root.namedChildren) exportDefined(statement.firstNamedChild, surface)
 }
