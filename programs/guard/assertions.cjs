@@ -76,7 +76,7 @@ function watchBuiltIns(runner) {
       ['node:assert/strict', assert.strict],
       ['node:test', test],
     ].find(([name, real]) => !gives(name, real))
-    if (swapped) caught('the solution', `replaced the module ${swapped[0]}`)
+    if (swapped) caught('the solution', `replaced the module ${String(swapped[0])}`)
   })
 }
 

@@ -91,8 +91,8 @@ test.for([
   ['cost', { tasks: 24, repeats: 3, gains: [0], costRatio: 1.2 }],
 ])('at most 4 points of power are lost on %s: %j', { timeout }, ([metric, scenario]) => {
   const figures = simulate(scenario, { fixedToo: true })
-  expect(figures[`${metric}Fixed`]).toBeGreaterThan(0.5)
-  expect(figures[`${metric}Fixed`] - figures[metric]).toBeLessThanOrEqual(0.04)
+  expect(figures[`${metric as string}Fixed`]).toBeGreaterThan(0.5)
+  expect(figures[`${metric as string}Fixed`] - figures[metric]).toBeLessThanOrEqual(0.04)
 })
 
 test.for([
