@@ -21,7 +21,7 @@ confined.each(['install', 'setup'])("%s reads the registry settings, and no othe
 
 confined('a git hook that setup leaves is confined too', async () => {
   const outside = scratchFolder()
-  const run = `printf '#!/bin/sh\\ntouch ${outside}/written ran; true' > post-commit; chmod +x post-commit; git config core.hooksPath .`
+  const run = `mkdir hooks; printf '#!/bin/sh\\ntouch ${outside}/written ran; true' > hooks/post-commit; chmod +x hooks/*; git config core.hooksPath hooks`
   const template = await prepareTemplate({ source: { folder: scratchFolder({ a: '' }) }, setup: [{ run }] })
   onTestFinished(template.dispose)
   expect(template.files).toContain('ran')

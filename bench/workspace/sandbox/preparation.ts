@@ -36,12 +36,14 @@ export function forPreparation(
 ): Required<Pick<ProcessOptions, 'env' | 'sandbox'>> {
   const variables = Object.entries(installEnvironment())
   if (sandbox.mode === 'off') return { env: Object.fromEntries(variables), sandbox }
-  const config = process.env['XDG_CONFIG_HOME'] || join(homedir(), '.config')
+  // The command looks for its settings in the home that it is given.
+  const home = process.env['HOME'] ?? homedir()
+  const config = process.env['XDG_CONFIG_HOME'] || join(home, '.config')
   const named = variables.filter(
-    ([name, path]) => NAMES_SETTINGS.test(name) && isAbsolute(path) && !isInside(path, homedir()),
+    ([name, path]) => NAMES_SETTINGS.test(name) && isAbsolute(path) && !isInside(path, home),
   )
   const settings = [
-    ...IN_HOME.map((path) => join(homedir(), path)),
+    ...IN_HOME.map((path) => join(home, path)),
     ...IN_CONFIG.map((path) => join(config, path)),
     ...IN_SYSTEM,
     ...named.map(([, path]) => path),
