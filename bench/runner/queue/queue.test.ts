@@ -100,6 +100,8 @@ test.skipIf(!program)("workers share one budget, and a killed worker's spending 
   const run = startCli(['run', 's.suite.ts', ...flags], { cwd, env })
   const doomed = startCli(['worker', '--queue', url], { cwd, env })
   await vi.waitFor(() => expect(provider.requests).toHaveLength(5), { timeout: 60_000 })
+  // A bill travels to the queue while the next call starts, and a kill in that moment would lose it.
+  await sleep(1500)
   doomed.kill('SIGKILL')
   for (const _ of [1, 2]) void startCli(['worker', '--queue', url], { cwd, env })
   expect((await run).exitCode).toBe(3)

@@ -10,6 +10,8 @@ interface Room {
 }
 
 const LOOK_EVERY_MS = 200
+/** The kernel stamps files from a coarser clock, which can be this far behind. */
+const FILE_CLOCK_LAG_MS = 20
 /** With less room than this, writes are failing. */
 const FULL: Room = { bytes: MEBIBYTE / 4, entries: 4 }
 /** A trial that wrote less than this did not fill a disk, however little room it found. */
@@ -21,7 +23,7 @@ const BLAMED_SHARE = 0.1
 export class DiskWatch {
   /** The copy, and the trial's temporary folder beside it. */
   readonly #folder: string
-  readonly #started = Date.now()
+  readonly #started = Date.now() - FILE_CLOCK_LAG_MS
   readonly #roomAtStart: Room
   readonly #timer = setInterval(() => this.#look(), LOOK_EVERY_MS).unref()
   #filledBy: 'trial' | 'others' | undefined
