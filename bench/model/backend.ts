@@ -116,7 +116,3 @@ export function takeLogin(url: URL): { password: string; encoded: string } | und
   url.password = ''
   return { password, encoded }
 }
-
-export function isLoopback({ hostname }: URL): boolean {
-  return /^(?:127\.\d+\.\d+\.\d+|0\.0\.0\.0|\[::1?\]|localhost)$/.test(hostname) || hostname.endsWith('.localhost')
-}

@@ -13,10 +13,11 @@ import { Socket } from 'node:net'
 import { hostname, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { isMainThread } from 'node:worker_threads'
-import { codeOf, messageOf, StorageError } from '../files/index.js'
+import { messageOf, StorageError } from '../files/index.js'
 import { sha256 } from '../text/index.js'
 import { attempt } from './attempt.js'
 import { killTree, workingIn } from './process/kill.js'
+import { isAlive } from './process/state.js'
 
 // Each thread keeps all that it makes under one root, named for its process. `live/` holds a file per running
 // process group, so that the main thread or the reaper can end children that a worker thread started.
@@ -122,12 +123,4 @@ function rootsOfThisHost(): { path: string; pid: number }[] {
 function hostId(): string {
   const pidNamespace = attempt(() => readlinkSync('/proc/self/ns/pid'))
   return sha256(`${hostname()} ${pidNamespace} ${process.getuid?.()}`).slice(0, 8)
-}
-
-function isAlive(pid: number): boolean {
-  try {
-    return process.kill(pid, 0)
-  } catch (error) {
-    return codeOf(error) !== 'ESRCH'
-  }
 }

@@ -1,8 +1,9 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
+import { mkdirSync, readdirSync, rmSync, statSync, utimesSync, writeFileSync } from 'node:fs'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
-import { codeOf, InputError, storing } from '../../files/index.js'
+import { InputError, storing } from '../../files/index.js'
 import { fingerprint } from '../../text/index.js'
+import { isAlive, processState } from '../../workspace/index.js'
 
 const HEARTBEAT_MS = 5000
 const STALE_MS = 30_000
@@ -49,26 +50,4 @@ function touch(path: string): void {
 /** Another machine's process cannot be asked, so its heartbeat speaks for it. */
 function isFresh(path: string): boolean {
   return Date.now() - (statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0) < STALE_MS
-}
-
-function isAlive(pid: number, born: string | undefined): boolean {
-  try {
-    process.kill(pid, 0)
-  } catch (error) {
-    if (codeOf(error) !== 'EPERM') return false
-  }
-  const state = processState(pid)
-  return !state || (!state.zombie && state.born === born)
-}
-
-/** Linux tells a killed but unreaped process, and a reused id, from the process that made the claim. */
-function processState(pid: number): { zombie: boolean; born: string | undefined } | undefined {
-  try {
-    const fields = readFileSync(`/proc/${pid}/stat`, 'utf8')
-      .replace(/^.*\) /s, '')
-      .split(' ')
-    return { zombie: fields[0] === 'Z', born: fields[19] }
-  } catch {
-    return undefined
-  }
 }

@@ -1,7 +1,6 @@
 import { expect, test } from 'vitest'
 import { errorAnswer, greeting, inTurn, stubbedModel } from '../../testing/stub-model.js'
 import { connectModel } from '../index.js'
-import { proxyFor } from './transport.js'
 
 const apiKey = 'sk-test/0123456789'
 
@@ -48,11 +47,4 @@ test('a proxy serves other hosts, and never loopback', async () => {
   expect(await ask(local.url)).toBe('direct')
   expect(await ask('http://model.invalid/v1')).toBe('proxy')
   expect(proxy.requests.map(({ path }) => path)).toEqual(['http://model.invalid/v1/chat/completions'])
-})
-
-test("the proxy follows the address's scheme, in either letter case", () => {
-  const env = { https_proxy: 'http://secure.invalid', ALL_PROXY: 'http://all.invalid', HTTP_PROXY: '' }
-  expect(proxyFor(new URL('https://model.invalid'), env)).toBe('http://secure.invalid')
-  expect(proxyFor(new URL('http://model.invalid'), env)).toBe('http://all.invalid')
-  expect(proxyFor(new URL('https://[::1]:8080'), env)).toBeUndefined()
 })

@@ -1,6 +1,7 @@
 import type { Dispatcher } from 'undici'
 import { MEBIBYTE } from '../../files/index.js'
-import { isLoopback, type Backend } from '../backend.js'
+import { addressOf, proxyFor } from '../../workspace/index.js'
+import type { Backend } from '../backend.js'
 
 export interface HttpResponse {
   status: number
@@ -43,20 +44,12 @@ export async function openDispatcher(
   maxResponseSize = LARGEST_RESPONSE_BYTES,
 ): Promise<Dispatcher> {
   // Loaded at the first call, since it is large and a mock run makes none.
-  const { Agent, EnvHttpProxyAgent } = await import('undici')
+  const { Agent, ProxyAgent } = await import('undici')
   // undici's own limits would end a slow model's answer after 300 s, whatever our deadline is.
   const options = { headersTimeout: 0, bodyTimeout: 0, maxResponseSize }
-  const proxy = proxyFor(url, env)
-  if (proxy === undefined) return new Agent(options)
-  const noProxy = env['no_proxy'] ?? env['NO_PROXY'] ?? ''
-  return new EnvHttpProxyAgent({ ...options, httpProxy: proxy, httpsProxy: proxy, noProxy, proxyTunnel: false })
-}
-
-export function proxyFor(url: URL, env: NodeJS.ProcessEnv): string | undefined {
-  if (isLoopback(url)) return undefined
-  const names = [url.protocol === 'https:' ? 'https_proxy' : 'http_proxy', 'all_proxy']
-  const proxy = names.flatMap((name) => [env[name], env[name.toUpperCase()]]).find(Boolean)
-  return proxy === undefined || proxy.includes('://') ? proxy : `http://${proxy}`
+  const address = addressOf(url.href)
+  const uri = address && proxyFor(address, url.protocol === 'https:', env)
+  return uri === undefined ? new Agent(options) : new ProxyAgent({ ...options, uri, proxyTunnel: false })
 }
 
 // `dispatch` costs far less per call than `request` or `fetch`, which build a stream for each body.

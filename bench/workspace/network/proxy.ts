@@ -6,7 +6,8 @@ import { unescape as decodePercents } from 'node:querystring'
 import type { Duplex } from 'node:stream'
 import { attempt } from '../attempt.js'
 import type { Access } from '../sandbox/policy.js'
-import { addressOf, allows, formatAddress, isLoopback, parseHost, type Address, type HostRule } from './hosts.js'
+import { addressOf, allows, formatAddress, parseHost, type Address, type HostRule } from './hosts.js'
+import { proxyFor } from './user-proxy.js'
 
 type Observer = Pick<Access, 'onRefused' | 'onReached'>
 
@@ -134,19 +135,10 @@ function join(one: Duplex, other: Duplex): void {
   other.on('error', () => one.destroy()).pipe(one)
 }
 
-/** The user's own proxy, if this address is reached through one. */
-function outerProxyFor({ host, port }: Address): URL | undefined {
-  const setting = (name: string): string => process.env[name] || process.env[name.toUpperCase()] || ''
-  const exceptions = setting('no_proxy')
-    .toLowerCase()
-    .split(/[\s,]+/)
-  const excepted = exceptions.some((entry) => {
-    const name = entry.replace(/^\*?\./, '')
-    return entry === '*' || [host, `${host}:${port}`].some((own) => own === name || own.endsWith(`.${name}`))
-  })
-  const url = setting(port === 80 ? 'http_proxy' : 'https_proxy')
-  if (url === '' || excepted || isLoopback(host)) return undefined
-  const proxy = attempt(() => new URL(url.includes('://') ? url : `http://${url}`))
+/** A tunnel does not say what it carries, so the port decides. */
+function outerProxyFor(to: Address): URL | undefined {
+  const url = proxyFor(to, to.port !== 80, process.env)
+  const proxy = url === undefined ? undefined : attempt(() => new URL(url))
   return proxy && /^https?:$/.test(proxy.protocol) ? proxy : undefined
 }
 

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
 import { attempt } from '../attempt.js'
+import { processState } from './state.js'
 
 /** Set to a random value for each unconfined command, and inherited by all that it starts. */
 export const TREE_MARK = 'INTENTBENCH_PROCESS_TREE'
@@ -36,9 +37,8 @@ function carries(pid: number, mark: string): boolean {
 export function descendantsOf(leader: number): number[] {
   const children = new Map<number, number[]>()
   for (const pid of startedAfter(leader)) {
-    const stat = attempt(() => readFileSync(`/proc/${pid}/stat`, 'utf8')) ?? ''
-    const parent = Number(stat.slice(stat.lastIndexOf(')')).split(' ')[2])
-    children.set(parent, [...(children.get(parent) ?? []), pid])
+    const parent = processState(pid)?.parent
+    if (parent !== undefined) children.set(parent, [...(children.get(parent) ?? []), pid])
   }
   const found = new Set([leader])
   for (const pid of found) for (const child of children.get(pid) ?? []) found.add(child)
