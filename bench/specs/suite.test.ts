@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest'
-import { specsDetailSchema } from './index.js'
+import { scratchFolder } from '../testing/scratch.js'
+import { specsDetailSchema } from './learn/formats.js'
 import { engineArms, scoreSpec, specsOptionsSchema, specTasks } from './suite.js'
 
 const options = (engine: string[]) => specsOptionsSchema.parse({ engine, learning: 'no-such-folder' })
@@ -17,6 +18,11 @@ test.for([
   ],
 ])('--engine %j gives the arms %j', ([engines, names]) => {
   expect(Object.keys(engineArms(options(engines)))).toEqual(names)
+})
+
+test('a file that demands nothing is no task', () => {
+  const folder = scratchFolder({ 'keys.md': 'Keys MUST expire.', 'notes.md': 'We met on Monday.' })
+  expect(specTasks({ ...options([]), spec: [folder] }).map(({ id }) => id)).toEqual(['keys.md'])
 })
 
 test("an empty checklist fails its trial, and the record's detail has its gaps", async () => {

@@ -6,7 +6,7 @@ import { count } from '../text/index.js'
 import { problemsOf } from './fuzz/problems.js'
 import type { SpecsDetail } from './learn/formats.js'
 import { gapMapFor } from './learn/gap-map.js'
-import { countsOf, gapsOf, resultOf } from './learn/gaps.js'
+import { countsOf, gapsOf, resultOf, scorable } from './learn/gaps.js'
 import { curveOf, DEFAULT_OUT, readHistory } from './learn/history.js'
 import { engineFor } from './runner.js'
 import { selectSpecs } from './select.js'
@@ -40,7 +40,9 @@ const GAPS_SHOWN = 10
 
 /** The user's specs, or the corpus; `--full` adds random specs to the corpus. */
 export function specTasks({ spec, full }: SpecsOptions): SpecTask[] {
-  const chosen = selectSpecs(spec).map((subject) => {
+  const chosen = scorable(selectSpecs(spec), ({ reference }) =>
+    reference.clauses.some(({ arguable }) => !arguable),
+  ).map((subject) => {
     const tier = corpusSpecs().find(({ reference }) => reference === subject.reference)?.tier ?? null
     return { id: subject.name, subject, tier }
   })
@@ -97,7 +99,7 @@ export function scoreSpec({ assessment, detail }: SpecOutput, { subject, tier }:
   const { complete_pct, quality_ratio, grade, score, sufficient } = evaluation
   const run = { checklist: checklists[0] ?? { items: [] }, problem }
   const shortfall = sufficient ? [] : [problem ?? `complete_pct is ${complete_pct} and the grade ${grade}`]
-  const [reason, ...more] = tier === null ? shortfall : problemsOf({ tier, reference: subject.reference }, run)
+  const [reason, ...more] = tier === null ? shortfall : problemsOf(subject.reference, run)
   return {
     passed: reason === undefined,
     reason: more.length > 0 ? `${reason} (and ${count(more.length, 'more problem')})` : reason,

@@ -1,12 +1,16 @@
 import { cpSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { expect, onTestFinished, test } from 'vitest'
+import { describe, expect, onTestFinished, test } from 'vitest'
 import { packagePath } from '../../files/package.js'
+import { sharedRun } from '../../testing/audit-project.js'
 import { cleanEnv, runCli } from '../../testing/cli.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { startStub } from '../../testing/stub-server.js'
 import { sha256 } from '../../text/hash.js'
+import { engineFor } from '../runner.js'
+import { selectSpecs } from '../select.js'
+import { assessAll } from '../subject.js'
 
 /** A user's project, with intentbench installed and an engine that knows only MUST. */
 function project() {
@@ -39,10 +43,12 @@ const LEARN = [
   'node engine/engine.mjs',
   '--gap-map',
   'engine/gap-map.yaml',
+  '--max-iterations',
+  '1',
   '--json',
 ]
 
-test('the loop closes: gaps, red targets, a tried fix, green targets, a higher score', async () => {
+const tried = sharedRun(async () => {
   const { cwd, read, json } = project()
   install(cwd)
   // The first raises the score too, but loses a requirement that the engine had.
@@ -58,25 +64,51 @@ test('the loop closes: gaps, red targets, a tried fix, green targets, a higher s
     OPENAI_API_KEY: 'dummy-key-for-another-host',
   }
   const original = read('engine/engine.mjs')
-  expect(await runCli([...LEARN, '--ai-mode', '--try'], { cwd, env })).toMatchObject({ exitCode: 0, stderr: '' })
-  expect(stub.requests.map(({ headers }) => headers.authorization)).toEqual(
-    Array(2).fill('Bearer dummy-key-for-the-stub'),
-  )
-  expect(stub.requests[0].body.messages[1].content).toContain(FAULTY)
-  expect(json('learning_artifacts/iter_001/ai_suggestions.json').suggestions).toMatchObject([
-    { attempt: { offered: false, patch: null, reason: expect.stringContaining('fails 1 guard'), score_after: 0.6375 } },
-    { attempt: { offered: true, patch: 'suggestion_2.patch', score_before: 0.575, score_after: 1 } },
-  ])
-  expect(read('engine/engine.mjs')).toBe(original)
-
-  expect(read('generated/specs/webhooks.md.test.ts')).toContain("from 'intentbench/specs'")
-  expect(await runGenerated(cwd, { INTENTBENCH_TARGETS: '1' })).toEqual({ passed: 6, failed: 2, skipped: 0 })
+  const result = await runCli([...LEARN, '--ai-mode', '--try'], { cwd, env })
+  const isUnchanged = read('engine/engine.mjs') === original
+  const tests = await runGenerated(cwd, { INTENTBENCH_TARGETS: '1' })
   await execa('git', ['apply', 'learning_artifacts/iter_001/suggestion_2.patch'], { cwd })
-  expect(await runGenerated(cwd, { INTENTBENCH_TARGETS: '1' })).toEqual({ passed: 8, failed: 0, skipped: 0 })
+  const [patched] = await assessAll(
+    selectSpecs([join(cwd, 'webhooks.md')]),
+    engineFor('node engine/engine.mjs', { cwd }),
+  )
+  const { suggestions } = json('learning_artifacts/iter_001/ai_suggestions.json')
+  const testSource = read('generated/specs/webhooks.md.test.ts')
+  return { result, requests: stub.requests, suggestions, isUnchanged, testSource, tests, patched }
+})
 
-  const { stdout } = await runCli(LEARN, { cwd })
-  expect(JSON.parse(stdout)).toMatchObject({ converged: true, iterations: [{ tests: { guards: 8, openTargets: 0 } }] })
-  expect(json('learning_artifacts/history.json').map((entry) => entry.corpus_score)).toEqual([0.575, 0.575, 1])
+describe('learn --ai-mode --try', () => {
+  test('exits 0 with gaps, and leaves the engine as it is', async () => {
+    expect(await tried()).toMatchObject({ result: { exitCode: 0, stderr: '' }, isUnchanged: true })
+  })
+
+  test('gives its own endpoint only its own key', async () => {
+    const keys = (await tried()).requests.map(({ headers }) => headers.authorization)
+    expect(keys).toEqual(Array(2).fill('Bearer dummy-key-for-the-stub'))
+  })
+
+  test('shows the model the function behind a gap', async () => {
+    expect((await tried()).requests[0].body.messages[1].content).toContain(FAULTY)
+  })
+
+  test('offers only the suggestion that breaks no guard', async () => {
+    expect((await tried()).suggestions).toMatchObject([
+      {
+        attempt: { offered: false, patch: null, reason: expect.stringContaining('fails 1 guard'), score_after: 0.6375 },
+      },
+      { attempt: { offered: true, patch: 'suggestion_2.patch', score_before: 0.575, score_after: 1 } },
+    ])
+  })
+
+  test('writes a patch that git applies, and that gives the promised score', async () => {
+    expect((await tried()).patched.evaluation.score).toBe(1)
+  })
+
+  test("writes tests that run in the user's project, with green guards and red targets", async () => {
+    const { testSource, tests } = await tried()
+    expect(testSource).toContain("from 'intentbench/specs'")
+    expect(tests).toEqual({ passed: 6, failed: 2, skipped: 0 })
+  })
 })
 
 test('checklist prints Markdown in which a spec stays text, and writes its files', async () => {

@@ -42,7 +42,7 @@ export function seedsFrom(first: number, amount: number): number[] {
 }
 
 export async function checkSpec(engine: Engine, spec: SynthesizedSpec): Promise<string[]> {
-  return problemsOf(spec, await engine.run(spec))
+  return problemsOf(spec.reference, await engine.run(spec))
 }
 
 export async function fuzz(engine: Engine, seeds: readonly number[]): Promise<FuzzResult> {

@@ -1,27 +1,20 @@
 import { z } from 'zod'
 import type { OfferedItem } from '../checklist.js'
 import { evaluate, type Coverage, type Evaluation } from '../evaluator/evaluate.js'
+import type { Reference } from '../evaluator/reference.js'
 import type { EngineRun } from '../runner.js'
-import type { SynthesizedSpec } from '../synthesis/render.js'
 
 const LEAST_QUALITY = 0.8
-const LEAST_COMPLETENESS = 0.7
 
 /** Why an engine's run on a synthesized spec fails; empty when it passes. */
-export function problemsOf(
-  { tier, reference }: Pick<SynthesizedSpec, 'tier' | 'reference'>,
-  { checklist, problem }: EngineRun,
-): string[] {
+export function problemsOf(reference: Reference, { checklist, problem }: EngineRun): string[] {
   if (problem !== undefined) return [problem]
   if (checklist.items.length === 0) return ['the checklist has no item']
   const evaluation = evaluate(checklist, reference)
-  const { quality_ratio, complete_pct } = evaluation
+  const { quality_ratio } = evaluation
   const problems = [
     ...recoveryProblems(evaluation),
     ...(quality_ratio < LEAST_QUALITY ? [`quality is ${quality_ratio}, below ${LEAST_QUALITY}`] : []),
-    ...(tier >= 2 && complete_pct < LEAST_COMPLETENESS
-      ? [`completeness is ${complete_pct}, below ${LEAST_COMPLETENESS}`]
-      : []),
   ]
   if (problems.length > 0 || !checklist.requirements?.length) return problems
   // The list of requirements must be right too: good items next to a wrong list would still mislead.

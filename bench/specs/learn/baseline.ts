@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { InputError, MEBIBYTE, readJson } from '../../files/index.js'
 import { gapReportSchema, type Gap, type GapReport } from './formats.js'
-import { meanOf } from './gaps.js'
+import { meanOf, scoredResults } from './gaps.js'
 import { iterationId, iterationsIn } from './history.js'
 
 export const GAP_REPORT = 'gap_report.json'
@@ -29,8 +29,8 @@ export function readBaseline(folder: string): GapReport {
 }
 
 export function diffReports(before: GapReport, after: GapReport): BaselineDiff {
-  const earlier = new Map(before.specs.map(({ spec, score }) => [spec, score]))
-  const pairs = after.specs.flatMap(({ spec, score }) => {
+  const earlier = new Map(scoredResults(before.specs).map(({ spec, score }) => [spec, score]))
+  const pairs = scoredResults(after.specs).flatMap(({ spec, score }) => {
     const was = earlier.get(spec)
     return was === undefined ? [] : [{ spec, before: was, after: score }]
   })
@@ -40,7 +40,9 @@ export function diffReports(before: GapReport, after: GapReport): BaselineDiff {
     return report.gaps.filter(({ id, spec }) => shared.has(spec) && !known.has(id))
   }
   const specsOnlyIn = ({ specs }: GapReport): string[] =>
-    specs.map(({ spec }) => spec).filter((spec) => !shared.has(spec))
+    scoredResults(specs)
+      .map(({ spec }) => spec)
+      .filter((spec) => !shared.has(spec))
   const mean = (side: 'before' | 'after'): number => meanOf(pairs.map((pair) => pair[side]))
   return {
     schemaVersion: 1,

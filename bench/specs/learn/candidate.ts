@@ -14,17 +14,22 @@ export interface Original {
   timeout: number
 }
 
-const COMPILE = 'node_modules/rolldown/bin/cli.mjs -c'
+const ENGINE = 'bench/specs/engine/build'
+const READER = 'bench/project/requirements/source/files'
+/** Only the engine is built and started, which takes a fraction of the time that the whole command line would. */
+const COMPILE = `import { build } from 'rolldown'
+import configs from './rolldown.config.js'
+await build({ ...configs.find(({ output }) => output.preserveModules), input: ['${ENGINE}.ts', '${READER}.ts'] })`
+const RUN = `import { buildChecklist } from './dist/${ENGINE}.js'
+import { readSpec } from './dist/${READER}.js'
+console.log(JSON.stringify(buildChecklist(readSpec(process.argv[1]))))`
+const NODE = [process.execPath, '--input-type=module', '--eval']
 const COMPILE_TIMEOUT_MS = 120_000
 const PATH_WORD = /'([^']*\/[^']*)'|"([^"$`]*\/[^"$`]*)"|(?<!\S)([\w@.~+-]*\/[\w@./~+-]*)(?!\S)/g
 
 export function templateOf({ command, root }: Original, outputs: readonly string[]): Promise<Template> {
   if (command !== undefined) return prepareTemplate({ source: { folder: root, omit: outputs }, history: false })
-  const needed = [
-    'bin',
-    'package.json',
-    ...(hasEngineSource() ? ['bench', 'reporters', 'rolldown.config.js'] : ['dist']),
-  ]
+  const needed = ['package.json', ...(hasEngineSource() ? ['bench', 'rolldown.config.js'] : ['dist'])]
   const omit = readdirSync(root).filter((name) => !needed.includes(name))
   // `bin` has no dependencies, so none are copied. `engineIn` links to ours, which is much faster.
   return prepareTemplate({ source: { folder: root, omit }, dependenciesFrom: packagePath('bin'), history: false })
@@ -39,7 +44,7 @@ export async function engineIn(copy: Copy, original: Original): Promise<Engine |
   if (original.command === undefined) {
     symlinkSync(ownDependencies(), join(copy.root, 'node_modules'))
     const how = { timeoutMs: COMPILE_TIMEOUT_MS, readOnly: ours }
-    const built = hasEngineSource() ? await copy.run([process.execPath, ...COMPILE.split(' ')], how) : undefined
+    const built = hasEngineSource() ? await copy.run([...NODE, COMPILE], how) : undefined
     if (built && built.exitCode !== 0) return `the compiler ${describeEnd(built)}: ${built.output.trim().slice(0, 300)}`
   }
   return engineFor(line, {
@@ -51,8 +56,7 @@ export async function engineIn(copy: Copy, original: Original): Promise<Engine |
 /** The command with its paths pointed into the copy, and the folders elsewhere that it names. */
 function relocated({ command, root }: Original, copyRoot: string): { line: string; outside: string[] } {
   const outside: string[] = []
-  if (command === undefined)
-    return { line: `${shellQuote(process.execPath)} bin/intentbench.js checklist --json`, outside }
+  if (command === undefined) return { line: [...NODE, RUN].map(shellQuote).join(' '), outside }
   const line = command.replace(PATH_WORD, (word, ...quoted: (string | undefined)[]) => {
     const path = resolve(quoted[0] ?? quoted[1] ?? word)
     if (!existsSync(path)) return word

@@ -75,8 +75,17 @@ export function resultOf({ subject, evaluation, problem }: Assessment): SpecResu
   }
 }
 
+/** A spec that demands nothing scores 0 under any engine, so it counts only where there is no other. */
+export function scorable<Entry>(specs: readonly Entry[], demands: (spec: Entry) => boolean): readonly Entry[] {
+  return specs.some(demands) ? specs.filter(demands) : specs
+}
+
+export function scoredResults(results: readonly SpecResult[]): readonly SpecResult[] {
+  return scorable(results, ({ requirements }) => requirements > 0)
+}
+
 export function corpusScore(assessments: readonly Assessment[]): number {
-  return meanOf(assessments.map(({ evaluation }) => evaluation.score))
+  return meanOf(scoredResults(assessments.map(resultOf)).map(({ score }) => score))
 }
 
 export function meanOf(values: readonly number[]): number {

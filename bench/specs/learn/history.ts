@@ -5,7 +5,7 @@ import { fingerprint } from '../../text/index.js'
 import { writeFiles } from '../files.js'
 import type { Subject } from '../subject.js'
 import { historySchema, type GapReport, type HistoryEntry } from './formats.js'
-import { meanOf } from './gaps.js'
+import { meanOf, scoredResults } from './gaps.js'
 
 export const DEFAULT_OUT = 'learning_artifacts'
 const HISTORY = 'history.json'
@@ -39,15 +39,16 @@ export function nextIterationId(out: string): string {
 
 export function historyEntryOf(report: GapReport, subjects: readonly Subject[], now: Date): HistoryEntry {
   const { iteration_id, corpus_score, specs, gaps, engine } = report
-  const met = specs.filter(({ sufficient }) => sufficient).length
+  const scored = scoredResults(specs)
+  const met = scored.filter(({ sufficient }) => sufficient).length
   return {
     iteration_id,
     timestamp_utc: now.toISOString(),
     corpus_score,
-    mean_complete_pct: meanOf(specs.map(({ complete_pct }) => complete_pct)),
+    mean_complete_pct: meanOf(scored.map(({ complete_pct }) => complete_pct)),
     specs_met: met,
-    specs_total: specs.length,
-    converged: met === specs.length,
+    specs_total: scored.length,
+    converged: met === scored.length,
     schemaVersion: 1,
     engine,
     gaps: gaps.length,

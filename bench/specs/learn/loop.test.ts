@@ -83,6 +83,23 @@ test('a met target becomes a guard, and a failing guard stays one', async () => 
   ])
 })
 
+test("the page's learning curve leaves out earlier runs on other specs", async () => {
+  const { run, read } = project()
+  const other = join(scratchFolder({ 'other.md': 'Keys MUST expire.' }), 'other.md')
+  await run(builtInEngine, { subjects: selectSpecs([other]) })
+  await run(weak)
+  const scores = [...read('out/iter_003/report.html').matchAll(/"series":"score","x":\d+,"y":([\d.]+)/g)]
+  expect(scores.map(([, score]) => score)).toEqual(['0.525', '0.525'])
+})
+
+test('a file that demands nothing does not lower the figures of the others', async () => {
+  const folder = scratchFolder({ 'keys.md': 'Keys MUST expire.', 'notes.md': 'We met on Monday.' })
+  const { iterations } = await project().run(builtInEngine, { subjects: selectSpecs([folder]) })
+  expect(iterations).toMatchObject([
+    { entry: { corpus_score: 1, mean_complete_pct: 1, specs_total: 1, converged: true } },
+  ])
+})
+
 test('only high-confidence items get a guard', async () => {
   const unsure = engineThat(({ items }) => ({
     items: items.map((item, at) => (at > 1 ? { ...item, confidence: 'low' } : item)),

@@ -12,7 +12,7 @@ import { diffReports, GAP_REPORT, type BaselineDiff } from './baseline.js'
 import type { GapReport, HistoryEntry } from './formats.js'
 import type { GapMap } from './gap-map.js'
 import { gapReportOf } from './gaps.js'
-import { appendHistory, historyEntryOf, nextIterationId, readHistory } from './history.js'
+import { appendHistory, curveOf, historyEntryOf, nextIterationId, readHistory } from './history.js'
 import { promptsDocument, promptsFor } from './prompts.js'
 import type { TryOptions } from './try.js'
 
@@ -68,7 +68,7 @@ async function iterate(options: LoopOptions, advised: HistoryEntry | undefined):
   writeFiles(folder, {
     [GAP_REPORT]: jsonText(report),
     'improvement_prompts.md': promptsDocument(prompts),
-    'report.html': iterationPage(report, [...readHistory(out), entry], prompts),
+    'report.html': iterationPage({ entry, report }, curveOf([...readHistory(out), entry], report.engine), prompts),
     ...(baseline && { 'baseline_diff.json': jsonText(baseline) }),
     ...(await featureChecklist(options)),
   })

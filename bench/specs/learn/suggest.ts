@@ -21,11 +21,12 @@ export interface AdvisorOptions {
 }
 
 /** SHIELDCRAFT_LLM_ENDPOINT, when set, takes the place of the usual endpoint, and gets only its own key. */
-export function advisorEndpoint(options: AdvisorOptions, env: NodeJS.ProcessEnv = process.env): ModelOptions {
+export function advisorEndpoint(options: AdvisorOptions): ModelOptions {
+  const { env } = process
   const script = (): string => 'MOCK: no model was asked, so there is no suggestion.'
   const common = { ...options, mock: options.mock || mockForced(env), script }
   const endpoint = env['SHIELDCRAFT_LLM_ENDPOINT']?.trim()
-  if (!endpoint || common.mock) return { ...common, env }
+  if (!endpoint || common.mock) return common
   if (!/^https?:/.test(endpoint) || !URL.canParse(endpoint)) {
     throw new InputError('SHIELDCRAFT_LLM_ENDPOINT must be an http:// or https:// address to post to.')
   }

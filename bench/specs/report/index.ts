@@ -1,7 +1,7 @@
 import { groupBy, percent, plain } from '../../text/index.js'
-import { gapTypes, specsDetailSchema, type Gap } from '../index.js'
+import { gapTypes, specsDetailSchema, type Gap } from '../learn/formats.js'
 import { sum } from '../../stats/index.js'
-import { GAP_MEANINGS } from './iteration-page.js'
+import { GAP_MEANINGS, learningCurve } from './iteration-page.js'
 import { terms, textBlock, type Block } from '../../document/index.js'
 import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
@@ -10,22 +10,7 @@ const MOST_GAPS = 100
 export const report: InstrumentReport = {
   overview: (records) => {
     const byArm = [...groupBy(withDetail(records, specsDetailSchema), ({ record }) => record.arm)]
-    const points = byArm.flatMap(([series, [first]]) =>
-      (first?.detail.history ?? []).map(({ corpus_score: y }, index) => ({ series, x: index + 1, y })),
-    )
-    const curve: Block =
-      points.length > 0
-        ? {
-            kind: 'chart',
-            title: 'Learning curve',
-            chart: { type: 'line', x: 'iteration of learn', y: 'corpus score', points },
-          }
-        : {
-            kind: 'text',
-            pageOnly: true,
-            title: 'Learning curve',
-            text: 'Unavailable: "intentbench learn" had left no history when this ran.',
-          }
+    const curve = learningCurve(byArm.map(([arm, [first]]) => [arm, first?.detail.history ?? []]))
     const counts = gapTypes.map((type) => [
       type,
       ...byArm.map(([, trials]) => sum(trials.map(({ detail }) => detail.counts[type]))),

@@ -1,7 +1,9 @@
 import { heading, pageOf, paragraph, table, terms, type Block } from '../../document/index.js'
-import { count, percent } from '../../text/index.js'
-import type { GapReport, GapType, HistoryEntry } from '../learn/formats.js'
+import { count } from '../../text/index.js'
+import type { GapType, HistoryEntry } from '../learn/formats.js'
+import type { Iteration } from '../learn/loop.js'
 import type { Prompt } from '../learn/prompts.js'
+import { describeScores } from './learning.js'
 
 const MOST_ROWS = 200
 
@@ -14,21 +16,29 @@ export const GAP_MEANINGS: Record<GapType, string> = {
   HEURISTIC_OVERRIDE: 'the engine called a checklist sufficient when it is not.',
 }
 
-/** One iteration of `learn`. `history` ends with it. */
-export function iterationPage(report: GapReport, history: readonly HistoryEntry[], prompts: readonly Prompt[]): string {
-  const { iteration_id: id, counts, gaps } = report
-  const scores = history.slice(-1).map(({ corpus_score, mean_complete_pct, specs_met, specs_total }) => {
-    const met = `${specs_met} of ${count(specs_total, report.criteria ? 'feature' : 'spec')} met`
-    return paragraph(
-      `Score ${corpus_score}, ${percent(mean_complete_pct, 1)} complete, ${met}, ${count(gaps.length, 'gap')}.`,
-    )
-  })
-  const points = history.map(({ corpus_score: y }, index) => ({ series: 'score', x: index + 1, y }))
-  const curve: Block = {
-    kind: 'chart',
-    title: 'Learning curve',
-    chart: { type: 'line', x: 'iteration', y: 'corpus score', points },
-  }
+/** Each series is the iterations of one engine over one set of specs. Other scores do not compare. */
+export function learningCurve(curves: [series: string, entries: readonly HistoryEntry[]][]): Block {
+  const title = 'Learning curve'
+  const points = curves.flatMap(([series, entries]) =>
+    entries.map(({ corpus_score: y }, index) => ({ series, x: index + 1, y })),
+  )
+  return points.length > 0
+    ? { kind: 'chart', title, chart: { type: 'line', x: 'iteration of learn', y: 'corpus score', points } }
+    : {
+        kind: 'text',
+        pageOnly: true,
+        title,
+        text: 'Unavailable: "intentbench learn" had left no history when this ran.',
+      }
+}
+
+/** One iteration of `learn`. `curve` ends with it. */
+export function iterationPage(
+  iteration: Pick<Iteration, 'entry' | 'report'>,
+  curve: readonly HistoryEntry[],
+  prompts: readonly Prompt[],
+): string {
+  const { iteration_id: id, counts, gaps } = iteration.report
   const rows = gaps.slice(0, MOST_ROWS).map(({ spec, type, evidence }) => [spec, type, evidence])
   const ofGaps: Block[] = [
     heading('Improvement prompts'),
@@ -43,11 +53,11 @@ export function iterationPage(report: GapReport, history: readonly HistoryEntry[
   ]
   return pageOf([
     heading(`Learning: ${id}`, 1),
-    ...scores,
+    paragraph(`${describeScores(iteration)}.`),
     {
       kind: 'columns',
       columns: [
-        [curve],
+        [learningCurve([['score', curve]])],
         [
           { kind: 'table', title: 'Open gaps', header: ['Type', 'Gaps'], rows: Object.entries(counts) },
           terms(GAP_MEANINGS),

@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { count, listSome, percent, shellQuote } from '../../text/index.js'
-import type { GapReport } from '../index.js'
 import type { BaselineDiff } from '../learn/baseline.js'
+import type { GapReport } from '../learn/formats.js'
 import type { Iteration, Learning } from '../learn/loop.js'
 
 const ENDINGS: Record<Learning['stopped'], string> = {
@@ -14,13 +14,13 @@ const ENDINGS: Record<Learning['stopped'], string> = {
 export function renderLearning({ iterations, stopped }: Learning): string {
   const last = iterations.at(-1)
   return [
-    ...iterations.flatMap((iteration) => [headline(iteration), ...adviceLines(iteration)]),
+    ...iterations.flatMap((iteration) => [describeScores(iteration), ...adviceLines(iteration)]),
     ...(last ? [...gapLines(last.report), ...baselineLines(last.baseline), ...outputLines(last)] : []),
     ENDINGS[stopped],
   ].join('\n')
 }
 
-function headline({ entry, report }: Iteration): string {
+export function describeScores({ entry, report }: Pick<Iteration, 'entry' | 'report'>): string {
   const { iteration_id, corpus_score, mean_complete_pct, specs_met, specs_total } = entry
   const met = `${specs_met} of ${count(specs_total, report.criteria ? 'feature' : 'spec')} met`
   return `${iteration_id}: score ${corpus_score}, ${percent(mean_complete_pct, 1)} complete, ${met}, ${count(report.gaps.length, 'gap')}`
@@ -29,11 +29,12 @@ function headline({ entry, report }: Iteration): string {
 function gapLines({ counts, specs, criteria = [] }: GapReport): string[] {
   const failed = specs.filter(({ problem }) => problem !== undefined)
   const empty = specs.filter(({ requirements }) => requirements === 0).map(({ spec }) => spec)
+  const ending = empty.length < specs.length ? 'which the figures leave out' : 'so the score is 0'
   return [
     ...Object.entries(counts).flatMap(([type, amount]) => (amount > 0 ? [`  ${type}: ${amount}`] : [])),
     ...criteria.map(({ met, text, item }) => `  ${met ? 'met' : item === null ? 'MISSING' : 'PARTIAL'}: ${text}`),
     ...(failed.length > 0 ? [`No checklist for ${count(failed.length, 'spec')}: ${failed[0]?.problem}`] : []),
-    ...(empty.length > 0 ? [`The evaluator finds no requirement in ${listSome(empty)}, so the score there is 0.`] : []),
+    ...(empty.length > 0 ? [`The evaluator finds no requirement in ${listSome(empty)}, ${ending}.`] : []),
   ]
 }
 
