@@ -135,6 +135,7 @@ async function batch(root: string, replies: MockScript, more: Partial<BatchOptio
   const meter = idleMeter()
   const { audits, cached } = await auditAll(subjects, {
     ...auditOptions(root, scriptedAsker(replies)),
+    files: [],
     cacheKey: {},
     onAudit: () => {},
     ...more,

@@ -1,4 +1,3 @@
-import { sum } from '../stats/index.js'
 import type { SandboxMode } from '../workspace/index.js'
 import { allAnswered, type Asker } from './ask.js'
 import { isCluster } from './blind/comparison.js'
@@ -16,9 +15,8 @@ import { provenanceNotes } from './provenance.js'
 import type { Audit, Direction, Finding } from './result.js'
 import { strip, type Excerpt } from './strip/strip.js'
 import { wordOverlap } from './strip/vocabulary.js'
-import type { Subject } from './subject.js'
+import { codeOf, placesOf, type Subject } from './subject.js'
 
-export const DEFAULT_MAX_CODE = 120_000
 const SUSPECT_OVERLAP = 0.7
 
 export interface AuditOptions {
@@ -54,7 +52,7 @@ export async function auditSubject(subject: Subject, options: AuditOptions): Pro
     text,
     ids: [id, ...siblings.map((sibling) => sibling.id)],
   })
-  const own = files.flatMap(({ regions }) => regions).length
+  const own = placesOf(files).length
   const [shown = [], context = []] = [excerpts.slice(0, own), excerpts.slice(own)].map((some) =>
     some.filter(({ stripped }) => stripped !== ''),
   )
@@ -128,7 +126,7 @@ export function unaudited(
     subcategory: null,
     action: null,
     reason,
-    regions: files.flatMap(({ file, regions }) => regions.map((lines) => ({ file, ...lines }))),
+    regions: placesOf(files),
     tests,
     blind: null,
     findings: [],
@@ -158,11 +156,7 @@ function withoutCode(subject: Subject): Audit {
 }
 
 export function codeSize({ files, context = [] }: Subject): number {
-  const sizes = [...files, ...context].flatMap(({ source, regions }) => {
-    const lines = source.split('\n')
-    return regions.map(({ startLine, endLine }) => lines.slice(startLine - 1, endLine).join('\n').length)
-  })
-  return sum(sizes)
+  return codeOf([...files, ...context]).join('').length
 }
 
 function refuseTooMuch(subject: Subject, limit: number): void {

@@ -5,10 +5,11 @@ import { askerFor } from './ask.js'
 import { auditSubject, TooMuchCode, unaudited, type AuditOptions } from './audit.js'
 import { cachedAsker } from './cache.js'
 import { withChosenCode } from './find/choose.js'
+import { moduleNames, type Project } from './inventory/files.js'
 import type { Audit } from './result.js'
 import type { Subject } from './subject.js'
 
-export interface BatchOptions extends Omit<AuditOptions, 'ask'> {
+export interface BatchOptions extends Omit<AuditOptions, 'ask' | 'modules'>, Project {
   modelFor: (subject: Subject) => ChatModel
   /** Everything besides the prompt that shapes a reply; null bypasses the cache. */
   cacheKey: unknown
@@ -23,6 +24,7 @@ export async function auditAll(
   options: BatchOptions,
 ): Promise<{ audits: Audit[]; cached: number }> {
   const { root, signal, cacheKey } = options
+  const modules = moduleNames(options.files)
   let cached = 0
 
   async function auditOne(given: Subject): Promise<[Audit, Subject]> {
@@ -32,8 +34,8 @@ export async function auditAll(
     const ask = cacheKey === null ? asker : cachedAsker(asker, root, key, () => cached++)
     let subject = given
     try {
-      subject = await withChosenCode(given, ask, root)
-      return [await auditSubject(subject, { ...options, ask }), subject]
+      subject = await withChosenCode(given, ask, options)
+      return [await auditSubject(subject, { ...options, modules, ask }), subject]
     } catch (error) {
       signal?.throwIfAborted()
       if (![Fault, InvalidOutput, ContextOverflow, TooMuchCode].some((kind) => error instanceof kind)) throw error

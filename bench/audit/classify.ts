@@ -1,11 +1,11 @@
-import type { Action, Classification } from './result.js'
+import type { Action, Classification, DirectionResult } from './result.js'
 
 /**
  * A run either agrees with the original, or drifts and names its main behaviour. Runs with the same name drift in the
  * same way.
  */
 export type Vote = 'agrees' | `drifts:${string}`
-export type Consensus = 'agrees' | 'drifts' | 'inconsistent'
+type Consensus = DirectionResult['verdict']
 
 /** A split direction is run again at this size, where all but one must agree. */
 export const RERUN_SIZE = 5

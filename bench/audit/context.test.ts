@@ -1,11 +1,11 @@
 import { expect, test } from 'vitest'
+import { auditOptions, scriptedAsker } from '../testing/audit-project.js'
 import { scratchRepository } from '../testing/repository.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'
-import { auditSubject, unaudited } from './audit.js'
-import { failing } from './gate.js'
+import { auditSubject } from './audit.js'
 import { readInventory } from './inventory/inventory.js'
+import { BLANK_REPLIES, mockScript } from './mock.js'
 import { provenanceNotes } from './provenance.js'
-import { touchedSince } from './scope/changed.js'
 import { subjectOf, withContext } from './subject.js'
 
 const SPEC = 'specs/001-text/spec.md'
@@ -28,64 +28,39 @@ const PROJECT = {
 
 async function subjectIn(root: string) {
   const inventory = await readInventory(root)
-  return (await withContext([subjectOf(inventory.requirements[0], inventory)], root))[0]
+  return (await withContext([subjectOf(inventory.requirements[0], inventory)], inventory))[0]
 }
 
-function committed() {
-  const { root, commit } = scratchRepository()
-  commit('Start', PROJECT)
-  return root
+/** Which of these values the B runs are sent. */
+async function sentToB(root: string) {
+  const prompts: string[] = []
+  const ask = scriptedAsker((request) => {
+    if (request.purpose?.startsWith('B')) prompts.push(request.messages[0].content)
+    return mockScript(BLANK_REPLIES)(request)
+  })
+  await auditSubject({ ...(await subjectIn(root)), spec: null }, auditOptions(root, ask, { runs: 1 }))
+  return [200, 913, 4321, 77].filter((value) => prompts.join().includes(`= ${value}`))
 }
 
 test('the B prompt holds the enclosing function and the values that the code uses, and no others', async () => {
-  const root = scratchFolder(PROJECT)
-  const questions: string[] = []
-  const text = (...question: unknown[]) => {
-    questions.push(JSON.stringify(question))
-    return Promise.reject(new Error('enough'))
-  }
-  const options = {
-    root,
-    ask: { text, json: text },
-    runs: 1,
-    description: '',
-    words: [],
-    modules: new Set<string>(),
-    maxCode: 9999,
-  }
-  await expect(auditSubject(await subjectIn(root), { ...options, sandbox: 'auto', execute: false })).rejects.toThrow(
-    'enough',
-  )
-  expect(['= 200', '= 913', '= 4321', '= 77'].map((value) => questions.join().includes(value))).toEqual([
-    true,
-    true,
-    true,
-    false,
-  ])
+  expect(await sentToB(scratchFolder(PROJECT))).toEqual([200, 913, 4321])
 })
 
 test.each([
-  ['200', 1],
-  ['77', 0],
-])('changing the constant %s selects %i requirements', async (value, amount) => {
-  const root = committed()
-  writeFiles(root, { 'chunks.py': CHUNKS.replace(value, '0') })
-  expect(await touchedSince('HEAD', await readInventory(root))).toHaveLength(amount)
+  ['in a repository', () => scratchRepository().root],
+  ['outside one', () => scratchFolder()],
+])('%s, nothing is sent of an imported file that git ignores', async (_, makeRoot) => {
+  const root = makeRoot()
+  writeFiles(root, { ...PROJECT, '.gitignore': 'limits.py\n' })
+  expect(await sentToB(root)).toEqual([200, 4321])
 })
 
-test('deleting the code of a requirement is drift', async () => {
-  const root = committed()
-  writeFiles(root, { 'chunks.py': 'UNUSED = 77\n' })
-  const inventory = await readInventory(root)
-  const [touched] = await touchedSince('HEAD', inventory)
-  expect(failing([unaudited(subjectOf(touched, inventory), 'coverage-gap', null)], ['drift'])).toHaveLength(1)
-})
-
-test.each([
-  ['[ ]', '[x]', 0],
-  ['a margin', 'no margin', 1],
-])('changing %s to %s gives %i notes of a later edit', async (from, to, amount) => {
-  const root = committed()
-  writeFiles(root, { [SPEC]: PROJECT[SPEC].replace(from, to) })
-  expect(await provenanceNotes(root, await subjectIn(root))).toHaveLength(amount)
+test('a reworded requirement gets a note of the later edit, and a ticked one does not', async () => {
+  const { root, commit } = scratchRepository()
+  commit('Start', PROJECT)
+  const notesAfter = async (from: string, to: string) => {
+    writeFiles(root, { [SPEC]: PROJECT[SPEC].replace(from, to) })
+    return (await provenanceNotes(root, await subjectIn(root))).length
+  }
+  expect([await notesAfter('a margin', 'no margin'), await notesAfter('[ ]', '[x]')]).toEqual([1, 0])
 })

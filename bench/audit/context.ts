@@ -1,7 +1,8 @@
 import { pathsImportedBy } from '../project/index.js'
 import { identifiersIn, languageOf, rangeOf, withTree, functionsIn, type SyntaxNode } from '../syntax/index.js'
-import { readSource } from './inventory/files.js'
-import type { Lines } from './inventory/regions.js'
+import { memoize } from '../text/index.js'
+import { readSource, type Project } from './inventory/files.js'
+import { holds, type Lines } from './inventory/regions.js'
 import type { Place } from './result.js'
 
 interface FileOutline {
@@ -24,15 +25,12 @@ const WRAPS =
 
 /**
  * Returns a function that gives what some regions need to be understood: the function round a tagged statement, and
- * the constants and small helpers that they use, from their own file or one that it imports.
+ * the constants and small helpers that they use, from their own file or one that it imports. An import is
+ * followed only to the project's listed files, since one that git ignores may hold keys.
  */
-export function contextFinder(root: string): (regions: readonly Place[]) => Promise<Place[]> {
-  const outlines = new Map<string, Promise<FileOutline | null>>()
-  const outlineOf = (file: string): Promise<FileOutline | null> => {
-    const outline = outlines.get(file) ?? readOutline(file, file.startsWith('..') ? '' : readSource(root, file))
-    outlines.set(file, outline)
-    return outline
-  }
+export function contextFinder({ root, files }: Project): (regions: readonly Place[]) => Promise<Place[]> {
+  const listed = new Set(files)
+  const outlineOf = memoize((file) => readOutline(file, readSource(root, file)))
   const usedBy = async (place: Place): Promise<Place[]> => {
     const own = await outlineOf(place.file)
     if (!own) return []
@@ -40,7 +38,10 @@ export function contextFinder(root: string): (regions: readonly Place[]) => Prom
       own.uses.filter(({ startLine }) => holds(place, { startLine, endLine: startLine })).map(({ name }) => name),
     )
     const sources = await Promise.all(
-      [place.file, ...own.imports].map(async (file) => ({ file, outline: await outlineOf(file) })),
+      [place.file, ...own.imports.filter((file) => listed.has(file))].map(async (file) => ({
+        file,
+        outline: await outlineOf(file),
+      })),
     )
     return [...names].flatMap((name) => {
       const source = sources.find(({ outline }) => outline?.declared.has(name))
@@ -92,10 +93,6 @@ function declarationsIn(parent: SyntaxNode, statement?: SyntaxNode): [string, Li
 function nameOf(node: SyntaxNode): string | undefined {
   const named = ['name', 'left', 'property', 'declarator'].map((field) => node.childForFieldName(field)).find(Boolean)
   return named?.type.endsWith('identifier') ? named.text : named ? nameOf(named) : undefined
-}
-
-function holds(outer: Lines, inner: Lines): boolean {
-  return outer.startLine <= inner.startLine && inner.endLine <= outer.endLine
 }
 
 function lengthOf({ startLine, endLine }: Lines): number {

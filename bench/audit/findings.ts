@@ -1,6 +1,6 @@
 import type { Listing } from './blind/listing.js'
 import { NOT_COVERED, type Difference } from './replies.js'
-import { kinds, severities, type Counterexample, type Finding, type CallResult } from './result.js'
+import { kinds, severities, type Audit, type Counterexample, type Finding, type CallResult } from './result.js'
 
 export function findingFrom(difference: Difference, support: Finding['support'], listing: Listing): Finding {
   const { summary, kind, severity, firstLine, lastLine, coveredBy, proposal } = difference
@@ -80,6 +80,13 @@ export function isDetail(finding: Judged): boolean {
 /** A finding that asks for a decision: most runs show it, no sibling covers it, and it is no mere detail. */
 export function isOpen(finding: Finding): boolean {
   return finding.coveredBy === null && isSupported(finding) && !isDetail(finding)
+}
+
+/** The open findings of these audits, each with its requirement's ID. */
+export function openFindingsOf(audits: readonly Audit[]): (Finding & { id: string })[] {
+  return audits
+    .flatMap(({ id, findings }) => findings.filter(isOpen).map((finding) => ({ id, ...finding })))
+    .toSorted(worstFirst)
 }
 
 export function worstFirst(a: Finding, b: Finding): number {

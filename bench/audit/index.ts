@@ -1,4 +1,3 @@
-export { isOpen, worstFirst } from './findings.js'
-export { classes, type Audit, type Finding } from './result.js'
-export { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE, type AuditDetail } from './suite/detail.js'
-export { auditSuiteOptions, fixtureExperiment, pairExperiment } from './suite/index.js'
+export { fixtureExperiment } from './suite/fixtures.js'
+export { pairExperiment } from './suite/pair-experiment.js'
+export { auditSuiteOptions } from './suite/trial.js'

@@ -1,6 +1,6 @@
 import { git } from '../workspace/index.js'
 import type { Place } from './result.js'
-import type { Subject } from './subject.js'
+import { placesOf, type Subject } from './subject.js'
 
 const MOST_VERSIONS = 30
 
@@ -19,11 +19,9 @@ export async function headOf(root: string): Promise<{ sha: string; dirty: boolea
 export async function provenanceNotes(root: string, { spec, files, verbatim }: Subject): Promise<string[]> {
   const specTime = spec && (await lastRewording(root, spec, verbatim))
   if (!specTime) return []
-  for (const { file, regions } of files) {
-    for (const lines of regions) {
-      const codeTime = await lastEdit(root, { file, ...lines })
-      if (codeTime === null || codeTime >= specTime) return []
-    }
+  for (const place of placesOf(files)) {
+    const codeTime = await lastEdit(root, place)
+    if (codeTime === null || codeTime >= specTime) return []
   }
   return ['The requirement was edited after its code last changed, so the code may not have caught up.']
 }

@@ -10,7 +10,7 @@ export const classes = [
 ] as const
 export type Classification = (typeof classes)[number]
 
-export const actions = ['reconcile-code', 'reconcile-EARS', 'advisory', 'acknowledged-coherent'] as const
+const actions = ['reconcile-code', 'reconcile-EARS', 'advisory', 'acknowledged-coherent'] as const
 export type Action = (typeof actions)[number]
 
 /** Worst first. */
@@ -87,6 +87,16 @@ const directionSchema = z.object({
 })
 export type DirectionResult = z.infer<typeof directionSchema>
 
+const strippingSchema = z.object({
+  renamed: z.record(z.string(), z.string()),
+  commentsRemoved: z.int(),
+  /** What echoes the requirement, but could not be changed without changing the program. */
+  leaks: z.array(z.object({ kind: z.enum(['string', 'name', 'path']), text: z.string(), file: z.string() })),
+  /** Files without a grammar, where stripping goes by the look of the text. */
+  unparsed: z.array(z.string()),
+})
+export type Stripping = z.infer<typeof strippingSchema>
+
 const blindSchema = z.object({
   /** The runs asked for; a direction that split has more. */
   runs: z.int(),
@@ -95,12 +105,7 @@ const blindSchema = z.object({
   /** The largest share of the requirement's words that a B run repeated. */
   overlap: z.number(),
   suspect: z.boolean(),
-  stripping: z.object({
-    renamed: z.record(z.string(), z.string()),
-    commentsRemoved: z.int(),
-    leaks: z.array(z.object({ kind: z.enum(['string', 'name', 'path']), text: z.string(), file: z.string() })),
-    unparsed: z.array(z.string()),
-  }),
+  stripping: strippingSchema,
 })
 
 /** One requirement's audit. */
@@ -131,3 +136,8 @@ export const auditSchema = z.object({
   notes: z.array(z.string()),
 })
 export type Audit = z.infer<typeof auditSchema>
+
+/** Its class, or why it has none. */
+export function outcomeOf({ classification, outcome }: Audit): string {
+  return classification ?? outcome
+}

@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from 'node:fs'
-import { join, relative, resolve } from 'node:path'
+import { existsSync } from 'node:fs'
+import { relative, resolve } from 'node:path'
 import { InputError, readBytes } from '../files/index.js'
 import { fingerprint, groupBy } from '../text/index.js'
 import { contextFinder } from './context.js'
-import { decodeSource, LARGEST_SOURCE } from './inventory/files.js'
+import { decodeSource, LARGEST_SOURCE, readSource, type Project } from './inventory/files.js'
 import { hasCode, type Inventory, type Requirement } from './inventory/inventory.js'
 import { wholeFile, type Lines } from './inventory/regions.js'
 import { testFilesIn } from '../project/index.js'
@@ -73,24 +73,32 @@ export function subjectOf(
 export function sourcesAt(root: string, places: readonly Place[]): SourceFile[] {
   return [...groupBy(places, ({ file }) => file)].map(([file, regions]) => ({
     file,
-    source: decodeSource(readFileSync(join(root, file))),
+    source: readSource(root, file),
     regions: merged(regions),
   }))
+}
+
+export function placesOf(files: readonly SourceFile[]): Place[] {
+  return files.flatMap(({ file, regions }) => regions.map((lines) => ({ file, ...lines })))
+}
+
+/** The text of each region. */
+export function codeOf(files: readonly Omit<SourceFile, 'file'>[]): string[] {
+  return files.flatMap(({ source, regions }) => {
+    const lines = source.split('\n')
+    return regions.map(({ startLine, endLine }) => lines.slice(startLine - 1, endLine).join('\n'))
+  })
 }
 
 export function needsModel({ files, candidates = [] }: Subject): boolean {
   return files.length > 0 || candidates.length > 0
 }
 
-export async function withContext(subjects: readonly Subject[], root: string): Promise<Subject[]> {
-  const contextOf = contextFinder(root)
+export async function withContext(subjects: readonly Subject[], project: Project): Promise<Subject[]> {
+  const contextOf = contextFinder(project)
   const result: Subject[] = []
-  for (const subject of subjects) {
-    const places = await contextOf(
-      subject.files.flatMap(({ file, regions }) => regions.map((lines) => ({ file, ...lines }))),
-    )
-    result.push({ ...subject, context: sourcesAt(root, places) })
-  }
+  for (const subject of subjects)
+    result.push({ ...subject, context: sourcesAt(project.root, await contextOf(placesOf(subject.files))) })
   return result
 }
 

@@ -9,17 +9,16 @@ export interface Splice extends Span {
   text: string
 }
 
-/** Applies splices that do not overlap. Those at one place keep their order. */
+/** Applies splices. Those at one place keep their order, and one that lies inside an earlier one is dropped. */
 export function spliced(source: string, splices: readonly Splice[]): string {
+  let result = ''
   let from = 0
-  const pieces = splices
-    .toSorted((a, b) => a.start - b.start)
-    .map(({ start, end, text }) => {
-      const kept = source.slice(from, start)
-      from = end
-      return kept + text
-    })
-  return pieces.join('') + source.slice(from)
+  for (const { start, end, text } of splices.toSorted((a, b) => a.start - b.start)) {
+    if (start < from && end <= from) continue
+    result += source.slice(from, start) + text
+    from = end
+  }
+  return result + source.slice(from)
 }
 
 export function encloses(outer: Span, inner: Span): boolean {

@@ -10,8 +10,6 @@ export interface Comment extends Range {
 
 export interface Identifier extends Range {
   name: string
-  /** The grammar's node type: `identifier`, `property_identifier`, `type_identifier`, … */
-  type: string
 }
 
 const COMMENT_TYPES = ['comment', 'line_comment', 'block_comment']
@@ -59,6 +57,6 @@ function docstringsIn(root: SyntaxNode): SyntaxNode[] {
 export function identifiersIn({ root, source }: SyntaxTree): Identifier[] {
   return root.descendantsOfType(IDENTIFIER_TYPES).flatMap((node) => {
     const range = rangeOf(node)
-    return range.end > range.start ? [{ ...range, name: source.slice(range.start, range.end), type: node.type }] : []
+    return range.end > range.start ? [{ ...range, name: source.slice(range.start, range.end) }] : []
   })
 }

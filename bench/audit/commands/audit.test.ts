@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
-import { CAP_PROJECT, CAP_REQUIREMENT } from '../../testing/audit-project.js'
+import { describe, expect, onTestFinished, test } from 'vitest'
+import { runAudit } from '../../testing/audit-command.js'
+import { CAP_PROJECT, CAP_REQUIREMENT, sharedRun } from '../../testing/audit-project.js'
 import { runCli } from '../../testing/cli.js'
 import { scratchRepository } from '../../testing/repository.js'
 import { scratchFolder, writeFiles } from '../../testing/scratch.js'
@@ -38,37 +39,64 @@ const drifting: StubOptions['reply'] = ({ messages }) => {
   })
 }
 
-test('a live audit is blind on the wire, writes one record, and gates on request', async () => {
-  const { root, commit, git } = scratchRepository()
-  const sha = commit('Start', {
-    ...CAP_PROJECT,
-    'CLAUDE.md': '## LID Experimental\nbidirectional-differential:\n  default-runs: 2\n',
-  })
-  const { env, requests } = await serve(drifting)
-  const first = await runCli(['audit', 'BOX-CAP-001', 'AUTH-002', '--no-execute', '--json'], { cwd: root, env })
-  expect(first.exitCode).toBe(0)
-  expect(JSON.parse(first.stdout)).toMatchObject({
-    mock: false,
-    counts: { 'BIDIRECTIONAL-DRIFT': 1, UNANNOTATABLE: 1 },
+describe('a live audit', () => {
+  const live = sharedRun(async () => {
+    const { root, commit, git } = scratchRepository()
+    const sha = commit('Start', {
+      ...CAP_PROJECT,
+      'CLAUDE.md': '## LID Experimental\nbidirectional-differential:\n  default-runs: 2\n',
+    })
+    const { env, requests } = await serve(drifting)
+    const readRecord = () => readFileSync(join(root, RECORD), 'utf8')
+    const first = await runAudit(root, ['BOX-CAP-001', 'AUTH-002', '--no-execute', '--json'], env)
+    const bodies = requests.map(({ body }) => body)
+    const [record, written] = [readRecord(), git('status', '--porcelain', '-uall').split('\n')]
+    // Through the real command line, which must read the cache that this process wrote.
+    const gated = await runCli(['audit', 'BOX-CAP-001', '--no-execute', '--fail-on', 'drift'], { cwd: root, env })
+    const mocked = await runAudit(root, ['BOX-CAP-001', '--no-execute', '--fail-on', 'drift'], { MOCK_BACKEND: '1' })
+    return { sha, first, bodies, record, written, gated, mocked, calls: requests.length, lastRecord: readRecord() }
   })
 
-  const blind = requests.filter(({ body }) => body.messages.length === 1).map(({ body }) => JSON.stringify(body))
-  const [a, b] = [true, false].map((isA) => blind.filter((body) => body.includes(CAP_REQUIREMENT) === isA))
-  expect([a?.length, b?.length]).toEqual([2, 2])
-  for (const body of a) expect(body).not.toMatch(/quokka|slice|ENTRY_CAP|capUn|zebra|walrus|inbox|date each/i)
-  for (const body of b) {
-    expect(body).not.toMatch(/BOX-|@spec|backlog|grows|cap|unincorporated|entry|entries|walrus|inbox|password/i)
-    expect(body).toMatch(/quokka\).slice\(0, 5\).*= 5 \+ 0/)
+  async function blindBodies(direction: 'A' | 'B') {
+    const blind = (await live()).bodies
+      .filter(({ messages }) => messages.length === 1)
+      .map((body) => JSON.stringify(body))
+    return blind.filter((body) => body.includes(CAP_REQUIREMENT) === (direction === 'A'))
   }
 
-  expect(git('status', '--porcelain', '-uall').split('\n')).toEqual([
-    `?? ${RECORD}`,
-    `?? ${RECORD.replace('inbox/BOX-CAP-001', 'login/AUTH-002')}`,
-  ])
-  const record = readFileSync(join(root, RECORD), 'utf8')
-  expect(record).toContain(`**Git SHA at audit**: ${sha}\n**Runs per direction**: 2\n`)
-  expect(record.match(/^## .*/gm)).toEqual(
-    [
+  test('exits 0 on drift, and counts the classes', async () => {
+    const { exitCode, stdout } = (await live()).first
+    const counts = { 'BIDIRECTIONAL-DRIFT': 1, UNANNOTATABLE: 1 }
+    expect([exitCode, JSON.parse(stdout)]).toMatchObject([0, { mock: false, counts }])
+  })
+
+  test("sends A nothing of the code, as often as the project's settings say", async () => {
+    const blind = expect.not.stringMatching(/quokka|slice|ENTRY_CAP|capUn|zebra|walrus|inbox|date each/i)
+    expect(await blindBodies('A')).toEqual([blind, blind])
+  })
+
+  test('sends B the code, and nothing of the requirement', async () => {
+    const bodies = await blindBodies('B')
+    expect(bodies).toEqual(Array(2).fill(expect.stringMatching(/quokka\).slice\(0, 5\).*= 5 \+ 0/)))
+    expect(bodies.join()).not.toMatch(
+      /BOX-|@spec|backlog|grows|cap|unincorporated|entry|entries|walrus|inbox|password/i,
+    )
+  })
+
+  test('adds one record for each requirement to what git sees, and nothing else', async () => {
+    expect((await live()).written).toEqual([
+      `?? ${RECORD}`,
+      `?? ${RECORD.replace('inbox/BOX-CAP-001', 'login/AUTH-002')}`,
+    ])
+  })
+
+  test('records the commit and the runs', async () => {
+    const { record, sha } = await live()
+    expect(record).toContain(`**Git SHA at audit**: ${sha}\n**Runs per direction**: 2\n`)
+  })
+
+  test("lays the record out as LID's is", async () => {
+    expect((await live()).record.match(/(?<=^## ).*|(?<=^\d\. \*\*)[^*]+/gm)).toEqual([
       'EARS (verbatim)',
       'Code locations',
       'A-direction — EARS → code (2 runs)',
@@ -76,35 +104,42 @@ test('a live audit is blind on the wire, writes one record, and gates on request
       'Execution',
       'Drift findings',
       'Recommended reconciliation',
-    ].map((title) => `## ${title}`),
-  )
-  expect(record).toContain(
-    'surfaced by both; severity: possible-bug; `src/inbox.js:4`; 2 of 2 A runs, 2 of 2 B runs; no sibling covers it',
-  )
-  expect(record.match(/(?<=^\d\. \*\*)[^*]+/gm)).toEqual([
-    'Validate intent',
-    'Check the design',
-    'Update EARS',
-    'Update tests',
-    'Update code',
-  ])
-  expect(record.replace(/^````[^]*?^````$/gm, '')).not.toContain('<script>')
+      'Validate intent',
+      'Check the design',
+      'Update EARS',
+      'Update tests',
+      'Update code',
+    ])
+  })
 
-  const sent = requests.length
-  const gated = await runCli(['audit', 'BOX-CAP-001', '--no-execute', '--fail-on', 'drift'], { cwd: root, env })
-  expect([gated.exitCode, requests.length]).toEqual([1, sent])
+  test('records a finding with its place and its support', async () => {
+    expect((await live()).record).toContain(
+      'surfaced by both; severity: possible-bug; `src/inbox.js:4`; 2 of 2 A runs, 2 of 2 B runs; no sibling covers it',
+    )
+  })
 
-  const mocked = await runCli(['audit', 'BOX-CAP-001', '--fail-on', 'drift'], { cwd: root, env: { MOCK_BACKEND: '1' } })
-  expect([mocked.exitCode, mocked.stdout.slice(0, 4)]).toEqual([3, 'MOCK'])
-  expect(readFileSync(join(root, RECORD), 'utf8')).toContain('**Classification**: BIDIRECTIONAL-DRIFT')
+  test("keeps a model's markup as text", async () => {
+    expect((await live()).record.replace(/^````[^]*?^````$/gm, '')).not.toContain('<script>')
+  })
+
+  test('exits 1 under --fail-on, from the cache', async () => {
+    const { gated, calls, bodies } = await live()
+    expect([gated.exitCode, calls]).toEqual([1, bodies.length])
+  })
+
+  test('cannot pass --fail-on when only MOCK_BACKEND asked for the mock', async () => {
+    const { exitCode, stdout } = (await live()).mocked
+    expect([exitCode, stdout.slice(0, 4)]).toEqual([3, 'MOCK'])
+  })
+
+  test('keeps its record when a mock runs', async () => {
+    expect((await live()).lastRecord).toContain('**Classification**: BIDIRECTIONAL-DRIFT')
+  })
 })
 
 test('a provider failure exits 3, with no class and no record', async () => {
   const { env } = await serve(() => ({ status: 400, body: '{"error":{"message":"Down for repairs."}}' }))
-  const { exitCode, stdout } = await runCli(['audit', 'BOX-CAP-001', '--json'], {
-    cwd: scratchFolder(CAP_PROJECT),
-    env,
-  })
+  const { exitCode, stdout } = await runAudit(scratchFolder(CAP_PROJECT), ['BOX-CAP-001', '--json'], env)
   expect(exitCode).toBe(3)
   expect(JSON.parse(stdout).audits).toMatchObject([
     { outcome: 'error', classification: null, record: null, reason: expect.stringContaining('Down for repairs') },
@@ -114,18 +149,8 @@ test('a provider failure exits 3, with no class and no record', async () => {
 test('one pair needs no overlay, and runs through a one-shot command', async () => {
   const cwd = scratchFolder({ 'a.py': 'x = 1\n' })
   const reply = JSON.stringify({ runs: [{ summary: '', main: 'same' }], common: '', differences: [] })
-  const args = [
-    'audit',
-    '--requirement',
-    'It shall be one.',
-    '--code',
-    'a.py',
-    '--runs',
-    '1',
-    '--command',
-    `echo '${reply}'`,
-  ]
-  const { exitCode, stdout } = await runCli(args, { cwd })
+  const args = ['--requirement', 'It shall be one.', '--code', 'a.py', '--runs', '1', '--command', `echo '${reply}'`]
+  const { exitCode, stdout } = await runAudit(cwd, args)
   expect([exitCode, stdout]).toEqual([
     0,
     expect.stringMatching(/BD-COHERENT → acknowledged-coherent\n +not executed: /),
@@ -133,7 +158,7 @@ test('one pair needs no overlay, and runs through a one-shot command', async () 
 })
 
 test('--list prints the inventory as one JSON value', async () => {
-  const { stdout } = await runCli(['audit', '--project', scratchFolder(CAP_PROJECT), '--list', '--json'])
+  const { stdout } = await runAudit(scratchFolder(CAP_PROJECT), ['--list', '--json'])
   const { requirements, orphans } = JSON.parse(stdout)
   expect([requirements.length, orphans]).toEqual([4, []])
   const sites = [
@@ -150,26 +175,35 @@ test('--list prints the inventory as one JSON value', async () => {
   })
 })
 
-test('without a terminal, --changed lists and calls nothing, unless ambient mode is off', async () => {
-  const { root: cwd, commit } = scratchRepository()
-  commit('Start', CAP_PROJECT)
-  writeFiles(cwd, { 'src/limit.js': '// @spec BOX-CAP-001\nexport const ENTRY_CAP = 6\n' })
-  expect(await runCli(['audit', '--changed', 'HEAD'], { cwd })).toMatchObject({
+function changedProject(more: Record<string, string> = {}) {
+  const { root, commit } = scratchRepository()
+  commit('Start', { ...CAP_PROJECT, ...more })
+  writeFiles(root, { 'src/limit.js': '// @spec BOX-CAP-001\nexport const ENTRY_CAP = 6\n' })
+  return root
+}
+
+test('without a terminal, --changed only lists', async () => {
+  expect(await runAudit(changedProject(), ['--changed', 'HEAD'])).toMatchObject({
     exitCode: 0,
     stdout: expect.stringMatching(/touches 1 requirement:\n.*BOX-CAP-001/),
   })
-  writeFiles(cwd, { 'CLAUDE.md': '## LID Experimental\nbidirectional-differential:\n  ambient: false\n' })
-  const off = await runCli(['audit', '--changed', 'HEAD', '--fail-on', 'drift'], { cwd })
-  expect(off).toMatchObject({ exitCode: 3, stdout: expect.not.stringContaining('BOX') })
+})
+
+test('with ambient mode off, --changed offers nothing, and --fail-on cannot decide', async () => {
+  const root = changedProject({ 'CLAUDE.md': '## LID Experimental\nbidirectional-differential:\n  ambient: false\n' })
+  expect(await runAudit(root, ['--changed', 'HEAD', '--fail-on', 'drift'])).toMatchObject({
+    exitCode: 3,
+    stdout: expect.not.stringContaining('BOX'),
+  })
 })
 
 test.each([
   [['--list'], {}, /arrow-maintenance/],
   [[], CAP_PROJECT, /no terminal/],
   [['BOX-CAP-001'], CAP_PROJECT, /--mock/],
-])('%j exits 2 and says what to do', async (args, files, message) => {
-  expect(await runCli(['audit', ...args], { cwd: scratchFolder(files) })).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringMatching(message),
+])('%j is bad input, with the cure', async (args, files, message) => {
+  await expect(runAudit(scratchFolder(files), args)).rejects.toMatchObject({
+    name: 'InputError',
+    message: expect.stringMatching(message),
   })
 })

@@ -1,6 +1,6 @@
 import { resolve } from 'node:path'
 import type { DefineHostedCommand } from '../../instrument/index.js'
-import { requireProject } from '../inventory/files.js'
+import { InputError, kindOf } from '../../files/index.js'
 import { readInventory } from '../inventory/inventory.js'
 import { leaveGrammarsUnoptimised } from '../../syntax/index.js'
 import type { ModelConfig } from '../../model/index.js'
@@ -30,7 +30,8 @@ export const define: DefineHostedCommand = (command, host) => {
 
 async function audit(ids: string[], flags: AuditFlags, loadConfig: () => Promise<ModelConfig>): Promise<void> {
   const root = resolve(flags.project)
-  requireProject(root)
+  if (kindOf(root) !== 'folder')
+    throw new InputError(`${root}: there is no such folder. Give the project's root with --project.`)
   leaveGrammarsUnoptimised()
   const inventory = flags.requirement === undefined ? await readInventory(root, flags.spec) : null
   for (const warning of inventory?.warnings ?? []) tell(`warning: ${warning}`)

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path'
 import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-typings'
 import { gateConditions } from '../gate.js'
-import { MOST_RUNS } from '../inventory/settings.js'
+import { DEFAULT_MAX_CODE, MOST_RUNS } from '../inventory/settings.js'
 import { InputError } from '../../files/index.js'
 import { budgetOption, yesOption } from '../../model/index.js'
 import { sandboxModes, type SandboxMode } from '../../workspace/index.js'
-import { commaList, positiveNumber, wholeNumber } from '../../terminal/index.js'
+import { commaList, positiveNumber, repeatable, wholeNumber } from '../../terminal/index.js'
 
 export interface AuditFlags {
   project: string
@@ -30,7 +30,7 @@ export interface AuditFlags {
   maxTokens?: number
   temperature?: number
   concurrency: number
-  maxCode?: number
+  maxCode: number
   cache: boolean
   execute: boolean
   sandbox: SandboxMode
@@ -46,10 +46,6 @@ function runs(value: string): number {
   throw new InvalidArgumentError(`Give at most ${MOST_RUNS}.`)
 }
 
-function paths(value: string, earlier: string[] = []): string[] {
-  return [...earlier, value]
-}
-
 function conditions(value: string, earlier: string[] = []): string[] {
   const known = commaList(value).map((given) => {
     const found = gateConditions.find((name) => name.toLowerCase() === given.toLowerCase())
@@ -63,7 +59,7 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
   return command
     .argument('[ID...]', 'the requirements to audit; with none, a terminal asks')
     .option('--project <DIR>', "the project's root", '.')
-    .option('--spec <PATH>', 'a spec file or folder, in place of those that the audit finds; repeatable', paths)
+    .option('--spec <PATH>', 'a spec file or folder, in place of those that the audit finds; repeatable', repeatable)
     .option('--list', 'print the requirements and their code; no model is called')
     .option('--suggest', 'search for code that has no tag; in an audit, the model chooses among the candidates')
     .option(
@@ -87,7 +83,7 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
     .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))
     .option('--temperature <T>', "for every call (default: the endpoint's)", positiveNumber)
     .option('--concurrency <N>', 'calls at a time', wholeNumber(1), 10)
-    .option('--max-code <CHARACTERS>', 'refuse a requirement with more code (default: 120000)', wholeNumber(1))
+    .option('--max-code <CHARACTERS>', 'refuse a requirement with more code', wholeNumber(1), DEFAULT_MAX_CODE)
     .option('--no-cache', 'neither read nor write the cache')
     .option('--no-execute', 'run no code')
     .addOption(new Option('--sandbox <MODE>', 'whether code runs in the sandbox').choices(sandboxModes).default('auto'))

@@ -2,12 +2,11 @@ import { AuditPage } from '../report/page.js'
 import { recordBlocks, renderAuditRecord } from '../report/record.js'
 import { countsOf, renderAuditSummary, type Bill, type SavedAudit } from '../report/summary.js'
 import { classLabel } from '../report/words.js'
-import { DEFAULT_MAX_CODE } from '../audit.js'
 import { auditAll } from '../batch.js'
 import { projectDescription } from '../codebase.js'
 import { generatedTest } from '../execute/generated-test.js'
 import { failing } from '../gate.js'
-import { moduleNames } from '../inventory/files.js'
+import type { Project } from '../inventory/files.js'
 import { headOf } from '../provenance.js'
 import { hasLiveRecord, saveRecord, saveTest } from '../records.js'
 import { InputError } from '../../files/index.js'
@@ -15,7 +14,7 @@ import { readList, updateList } from '../inventory/list-file.js'
 import { ACCEPTED, entryFor, withAcceptance } from '../review/accepted.js'
 import { writeReviewFiles } from './review.js'
 import type { Audit } from '../result.js'
-import { needsModel, withContext, type Subject } from '../subject.js'
+import { needsModel, type Subject } from '../subject.js'
 import type { CommandMeter } from '../../model/index.js'
 import { count, groupBy, listSome } from '../../text/index.js'
 import { isolationFor } from '../../workspace/index.js'
@@ -23,11 +22,9 @@ import type { AuditFlags } from './flags.js'
 import { connect, forecast, NO_MODEL, type Models } from './model.js'
 import { exitCodes, print, printJson, tell, type ExitCode } from '../../terminal/index.js'
 
-export interface Job {
-  root: string
+export interface Job extends Project {
   flags: AuditFlags
   meter: CommandMeter
-  files: string[]
   words: string[]
   subjects: Subject[]
   runs: number
@@ -41,8 +38,7 @@ interface Result {
   subject: Subject
 }
 
-export async function runAudits(chosen: Job): Promise<ExitCode> {
-  const job = { ...chosen, subjects: await withContext(chosen.subjects, chosen.root) }
+export async function runAudits(job: Job): Promise<ExitCode> {
   const { flags, subjects, meter } = job
   const models = flags.mock || subjects.some(needsModel) ? await connect(flags, meter) : NO_MODEL
   const { sentence, ...estimate } = forecast(subjects, job.runs, models)
@@ -110,8 +106,8 @@ async function auditAndSave(
     modelFor: models.modelFor,
     cacheKey: flags.cache ? models.settings : null,
     description: flags.codebase ?? projectDescription(root),
-    modules: moduleNames(files),
-    maxCode: flags.maxCode ?? DEFAULT_MAX_CODE,
+    files,
+    maxCode: flags.maxCode,
     sandbox: flags.sandbox,
     execute: flags.execute,
   })

@@ -14,7 +14,7 @@ import { touchedSince } from '../scope/changed.js'
 import { converse } from '../scope/conversation.js'
 import { confirm } from '../scope/dialogue.js'
 import { requirementsNamed } from '../scope/selection.js'
-import { pairSubject, subjectOf } from '../subject.js'
+import { pairSubject, subjectOf, withContext } from '../subject.js'
 import { InputError } from '../../files/index.js'
 import { withMeter, type CommandMeter, type ModelConfig } from '../../model/index.js'
 import type { AuditFlags } from './flags.js'
@@ -43,13 +43,18 @@ async function auditChosen({ root, inventory: read, ids, flags }: Request, meter
   const settings = readSettings(root)
   const files = inventory?.files ?? (await listFiles(root))
   const base = { root, flags, meter, files, words: settings.words, runs: flags.runs ?? settings.runs, confirmed: false }
-  if (!inventory)
-    return runAudits({ ...base, subjects: [pairSubject(root, flags.requirement?.trim() ?? '', flags.code ?? [])] })
-  const jobFor = (chosen: Requirement[]): Job => ({ ...base, subjects: chosen.map((one) => subjectOf(one, inventory)) })
-  if (ids.length > 0) return runAudits(jobFor(requirementsNamed(ids, inventory)))
+  if (!inventory) {
+    const pair = pairSubject(root, flags.requirement?.trim() ?? '', flags.code ?? [])
+    return runAudits({ ...base, subjects: await withContext([pair], base) })
+  }
+  const jobFor = async (chosen: Requirement[]): Promise<Job> => {
+    const subjects = chosen.map((one) => subjectOf(one, inventory))
+    return { ...base, subjects: await withContext(subjects, base) }
+  }
+  if (ids.length > 0) return runAudits(await jobFor(requirementsNamed(ids, inventory)))
   if (flags.changed !== undefined) {
     const chosen = await chooseAmbient(flags.changed, inventory, settings, flags)
-    return Array.isArray(chosen) ? runAudits(jobFor(chosen)) : chosen
+    return Array.isArray(chosen) ? runAudits(await jobFor(chosen)) : chosen
   }
   const job = await chooseInConversation(inventory, jobFor, base)
   if (job) return runAudits(job)
@@ -58,7 +63,7 @@ async function auditChosen({ root, inventory: read, ids, flags }: Request, meter
 
 async function chooseInConversation(
   inventory: Inventory,
-  jobFor: (chosen: Requirement[]) => Job,
+  jobFor: (chosen: Requirement[]) => Promise<Job>,
   { runs, flags, meter }: Pick<Job, 'runs' | 'flags' | 'meter'>,
 ): Promise<Job | null> {
   if (!canAsk()) {
@@ -72,7 +77,7 @@ async function chooseInConversation(
   return withDialogue(async (dialogue) => {
     const scope = await converse(inventory, runs, dialogue)
     if (!scope) return null
-    const job = { ...jobFor(scope.requirements), runs: scope.runs, confirmed: true }
+    const job = { ...(await jobFor(scope.requirements)), runs: scope.runs, confirmed: true }
     dialogue.say(forecast(job.subjects, job.runs, models).sentence)
     return (await confirm(dialogue, 'Run the audit?')) ? job : null
   })

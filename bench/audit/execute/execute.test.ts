@@ -2,9 +2,12 @@ import { spawnSync } from 'node:child_process'
 import { existsSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test, vi } from 'vitest'
+import { z } from 'zod'
+import { runJob } from '../../differential/index.js'
 import { packagePath } from '../../files/package.js'
 import { auditOptions, scriptedAsker, subjectWith } from '../../testing/audit-project.js'
 import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { runProcess } from '../../workspace/index.js'
 import { auditSubject, type AuditOptions } from '../audit.js'
 import { readInventory } from '../inventory/inventory.js'
 import { mockScript, repliesSchema } from '../mock.js'
@@ -163,13 +166,17 @@ test.runIf(hasPython)('executed code gets no key from the environment or from a 
   })
 })
 
-test('a reconstruction that never ends is dropped, and the others still decide', async () => {
-  const { execution } = await contest({ 'a.js': 'const f = (x) => x' }, [
-    'const g = (x) => x',
-    'const g = () => { for (;;); }',
-    'const g = (x) => x',
-  ])
-  expect(execution).toMatchObject({ status: 'executed', counterexamples: [] })
+test('a call that never ends costs only its own program its answers', async () => {
+  const program = (entry: string) => ({ module: { path: '/a.js', code: '', links: {} }, entry })
+  const programs = [program('() => { for (;;); }'), program('7')]
+  const harness = 'const observe = (call) => call()'
+  const limits = { callMs: 50, loadMs: 60_000, batchMs: 60_000 }
+  const columns = await runJob(
+    { runtime: 'JavaScript', harness, modules: {}, programs, inputs: [[]], ...limits },
+    z.unknown(),
+    (command, given) => runProcess(command, { ...given, cwd: scratchFolder() }),
+  )
+  expect(columns).toEqual([{ problem: 'a call did not return in time' }, { problem: 'it is not a function' }])
 })
 
 test.runIf(hasPython)('Python source runs in the encoding that it declares', async () => {

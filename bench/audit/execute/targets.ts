@@ -1,4 +1,5 @@
 import { definitionsIn, languageOf, withTree, type Definition } from '../../syntax/index.js'
+import { holds } from '../inventory/regions.js'
 import type { Place } from '../result.js'
 import type { SourceFile } from '../strip/strip.js'
 
@@ -22,7 +23,7 @@ export async function targetsIn({ file, source, regions }: SourceFile): Promise<
   return definitions.flatMap((definition) => {
     const { startLine, endLine } = definition
     const name = callableName(definition)
-    const inside = regions.some((region) => region.startLine <= startLine && endLine <= region.endLine)
+    const inside = regions.some((region) => holds(region, definition))
     return inside && name !== null && /^[\w$]+(?:\.[\w$]+)?$/.test(name) ? [{ name, file, startLine, endLine }] : []
   })
 }

@@ -1,20 +1,19 @@
-import { readFileSync } from 'node:fs'
-import { join } from 'node:path'
 import { listSome } from '../../text/index.js'
 import type { Asker } from '../ask.js'
-import { decodeSource } from '../inventory/files.js'
+import { readSource, type Project } from '../inventory/files.js'
 import { linkTo, symbolFinder } from '../inventory/links.js'
 import { choosePrompt } from '../prompts.js'
 import { choiceSchema } from '../replies.js'
 import type { Place } from '../result.js'
-import { sourcesAt, withContext, type Subject } from '../subject.js'
+import { codeOf, sourcesAt, withContext, type Subject } from '../subject.js'
 import type { Candidate } from './candidates.js'
 
 /** The choice needs only enough of each candidate to know it. The audit then gets the chosen ones whole. */
 const LONGEST_SHOWN = 16_000
 
 /** A requirement that has only candidates gets the code that the model chooses among them, which may be none. */
-export async function withChosenCode(subject: Subject, ask: Asker, root: string): Promise<Subject> {
+export async function withChosenCode(subject: Subject, ask: Asker, project: Project): Promise<Subject> {
+  const { root } = project
   const { candidates, text } = subject
   if (!candidates) return subject
   const offers = await Promise.all(candidates.map((candidate) => offerOf(candidate, root)))
@@ -25,16 +24,15 @@ export async function withChosenCode(subject: Subject, ask: Asker, root: string)
   const taken = offers.filter((_, index) => chosen.includes(index + 1))
   const places = taken.flatMap((offer) => offer.places)
   const unconfirmed = { offered: offers.map(({ name }) => name), chosen: taken.map(({ name }) => name) }
-  const [withCode = subject] = await withContext([{ ...subject, files: sourcesAt(root, places), unconfirmed }], root)
+  const [withCode = subject] = await withContext([{ ...subject, files: sourcesAt(root, places), unconfirmed }], project)
   return withCode
 }
 
 async function offerOf(candidate: Candidate, root: string): Promise<{ name: string; code: string; places: Place[] }> {
   const { file, symbol } = candidate
-  const source = decodeSource(readFileSync(join(root, file)))
+  const source = readSource(root, file)
   const regions = (await symbolFinder(file, source))(symbol)
-  const lines = source.split('\n')
-  const code = regions.map(({ startLine, endLine }) => lines.slice(startLine - 1, endLine).join('\n')).join('\n\n')
+  const code = codeOf([{ source, regions }]).join('\n\n')
   return {
     name: linkTo(candidate),
     code: code.length > LONGEST_SHOWN ? `${code.slice(0, LONGEST_SHOWN)}\n(the rest is not shown)` : code,

@@ -103,7 +103,7 @@ test.each([
   const root = scratchFolder(UNTAGGED_PROJECT)
   const inventory = await withCodeCandidates(await readInventory(root), [])
   const ask = scriptedAsker(() => JSON.stringify({ chosen }))
-  const subject = await withChosenCode(subjectOf(inventory.requirements[1], inventory), ask, root)
+  const subject = await withChosenCode(subjectOf(inventory.requirements[1], inventory), ask, inventory)
   expect(subject.files.map(({ file }) => file)).toEqual(files)
 })
 

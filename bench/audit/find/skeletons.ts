@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { removeOwn, writeOwn, isFreeOrOwn } from '../../files/index.js'
+import { isFreeOrOwn, removeOwn, sealed, wasEdited, withoutSeal, writeOwn } from '../../files/index.js'
 import { treeInFolder } from '../../project/index.js'
 import { languageOf } from '../../syntax/index.js'
 import { fileNameFor, groupBy, oneLine, sha256 } from '../../text/index.js'
@@ -11,7 +11,6 @@ import type { Suggested } from './suggest.js'
 export const SKELETONS = 'generated/audit/skeletons'
 const PURPOSE =
   'Written by `intentbench audit --skeletons`. Fill it in and move it to your tests, where its tag counts.'
-const SEAL = /^(?:\/\/|#) unedited ([\da-f]{12})\n/m
 
 interface Facts {
   id: string
@@ -89,12 +88,7 @@ export function writeSkeletons(inventory: Inventory, listed: readonly Suggested[
     .map((one) => {
       const code = [...one.sites, ...one.candidates].find(({ test }) => !test)
       const { file, mark, body } = (WRITERS[languageOf(code?.file ?? '') ?? usual] ?? gherkin)(factsOf(one, runner))
-      const text = `${mark} ${PURPOSE}\n\n${body}`
-      return {
-        id: one.id,
-        file: `${SKELETONS}/${file}`,
-        content: `${mark} unedited ${sha256(text).slice(0, 12)}\n${text}`,
-      }
+      return { id: one.id, file: `${SKELETONS}/${file}`, content: sealed(`${mark} ${PURPOSE}\n\n${body}`) }
     })
   const own = skeletons
     .map(({ file, content }) => ({ path: resolveInside(root, file), content, signature: isUnedited }))
@@ -109,8 +103,8 @@ export function writeSkeletons(inventory: Inventory, listed: readonly Suggested[
 }
 
 function isUnedited(path: string): boolean {
-  const text = readFileSync(path, 'utf8').replaceAll('\r\n', '\n')
-  return SEAL.exec(text)?.[1] === sha256(text.replace(SEAL, '')).slice(0, 12)
+  const text = readFileSync(path, 'utf8')
+  return withoutSeal(text) !== text && !wasEdited(path)
 }
 
 function factsOf({ id, text, spec }: Requirement, runner: string | null): Facts {

@@ -1,23 +1,23 @@
 import { createReadStream, lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { decodeText, InputError, kindOf, MEBIBYTE, withLineFeeds } from '../../files/index.js'
+import { decodeText, InputError, MEBIBYTE, withLineFeeds } from '../../files/index.js'
 import { compareText } from '../../text/index.js'
-import { attempt, git } from '../../workspace/index.js'
+import { attempt, git, gitIgnoreOf } from '../../workspace/index.js'
 import { tagsIn } from './tags.js'
 
 export const LARGEST_SOURCE = 16 * MEBIBYTE
 const LONGEST_TAG = 1000
 
-const NEVER_SOURCE = /(?:^|\/)(?:node_modules|\.git|\.intentbench|\.venv|__pycache__)\/|^generated\/audit\//
+export const NEVER_SOURCE = /(?:^|\/)(?:node_modules|\.git|\.intentbench|\.venv|__pycache__)\/|^generated\/audit\//
 const USUALLY_IGNORED = ['node_modules', '.git', '.venv', 'venv', 'dist', 'target', '.next', 'coverage', 'vendor']
 
-/** Throws unless `root` is a folder. */
-export function requireProject(root: string): void {
-  if (kindOf(root) === 'folder') return
-  throw new InputError(`${root}: there is no such folder. Give the project's root with --project.`)
+export interface Project {
+  root: string
+  /** All that the audit may read, besides specs and what the user names. */
+  files: string[]
 }
 
-/** The project's files: those that git tracks or would track, else all outside the usual build folders. */
+/** The project's files: those that git tracks or would track, else all outside `.gitignore` and the usual build folders. */
 export async function listFiles(root: string): Promise<string[]> {
   const known = await git(['ls-files', '-z', '--cached', '--others', '--exclude-standard'], { cwd: root }).catch(
     () => '',
@@ -29,7 +29,10 @@ export async function listFiles(root: string): Promise<string[]> {
 async function walk(root: string): Promise<string[]> {
   const { globSync } = await import('tinyglobby')
   const ignore = USUALLY_IGNORED.map((folder) => `**/${folder}/**`)
-  return globSync('**', { cwd: root, dot: true, followSymbolicLinks: false, ignore })
+  const isIgnored = gitIgnoreOf(root)
+  return globSync('**', { cwd: root, dot: true, followSymbolicLinks: false, ignore }).filter(
+    (file) => !isIgnored(file, false),
+  )
 }
 
 /** A file's text. One that is gone, a link, or over `limit` gives none. */

@@ -9,7 +9,7 @@ import {
   type Segment,
 } from '../../project/index.js'
 import { compareText, groupBy, listSome } from '../../text/index.js'
-import { listFiles, readTagged, requireProject } from './files.js'
+import { listFiles, readTagged, type Project } from './files.js'
 import { linkedSites } from './links.js'
 import { sitesIn, type Site } from './sites.js'
 
@@ -23,9 +23,7 @@ export interface Orphan {
   sites: Site[]
 }
 
-export interface Inventory {
-  root: string
-  files: string[]
+export interface Inventory extends Project {
   segments: Segment[]
   requirements: Requirement[]
   orphans: Orphan[]
@@ -37,7 +35,6 @@ const NOT_CODE =
 
 /** Every requirement of a project, with its segment and the code that cites it. No model is involved. */
 export async function readInventory(root: string, specs: readonly string[] = []): Promise<Inventory> {
-  requireProject(root)
   const { segments, requirements: defined, warnings } = readProjectSpecs(root, specs)
   const files = await listFiles(root)
   const warn = (message: string): void => void warnings.push(message)

@@ -1,8 +1,11 @@
+import { appendFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
+import { runAudit } from '../../testing/audit-command.js'
 import { runCli } from '../../testing/cli.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { requirementsNamed } from '../scope/selection.js'
+import { subjectOf } from '../subject.js'
 import { readInventory } from './inventory.js'
 
 const inventoryOf = (files: Record<string, string>, specs?: string[]) => readInventory(scratchFolder(files), specs)
@@ -122,6 +125,30 @@ test('a tag for a requirement that is gone is an orphan', async () => {
   expect(orphans.map(({ id }) => id)).toEqual(['till/fax'])
 })
 
+test('a sibling whose own code stands elsewhere is not missing its tag here', async () => {
+  const inventory = await inventoryOf({ ...OPENSPEC, ...tagged('till/mail'), 'b.js': '// @spec till/beep\nf()\n' })
+  const [mail] = requirementsNamed(['till/mail'], inventory)
+  const missing = subjectOf(mail, inventory).siblings.filter((sibling) => !sibling.tagged)
+  expect(missing.map(({ id }) => id)).toEqual(['till/paper-receipts'])
+})
+
+describe('large files', () => {
+  const padding = (mebibytes: number) => `/* ${'x'.repeat(1020)}*/\n`.repeat(1024 * mebibytes)
+
+  test('one of 2 MiB keeps its confirmed code', async () => {
+    const links = '- id: door/1.1\n  code: [a.js#fits]\n'
+    const files = { ...KIRO, 'intentbench.links.yaml': links, 'a.js': `const fits = () => 1\n${padding(2)}` }
+    expect((await inventoryOf(files)).requirements[0].sites).toMatchObject([{ symbol: 'fits' }])
+  })
+
+  test('one past the limit is refused only if it holds a tag', async () => {
+    const root = scratchFolder({ ...KIRO, 'dump.sql': padding(17) })
+    await readInventory(root)
+    appendFileSync(join(root, 'dump.sql'), '-- @spec door/1.1\n')
+    await expect(readInventory(root)).rejects.toThrow(/^dump\.sql: .*over 16 MiB/)
+  })
+})
+
 describe('--spec', () => {
   test('a sentence with no label keeps its id through edits elsewhere, and a tag can name it', async () => {
     const [id = ''] = await idsOf({ 'prd.md': 'It MUST open.' }, ['prd.md'])
@@ -165,7 +192,7 @@ describe('Linked-Intent Development', () => {
 
 test('a Kiro criterion is audited, and its record stays out of docs/', async () => {
   const cwd = scratchFolder({ ...KIRO, ...tagged('door/1.1') })
-  const { stdout } = await runCli(['audit', 'door/1.1', '--mock', '--no-execute', '--json'], { cwd })
+  const { stdout } = await runAudit(cwd, ['door/1.1', '--mock', '--no-execute', '--json'])
   expect(JSON.parse(stdout).audits).toMatchObject([
     { outcome: 'classified', record: '.intentbench/audit/records/door/1.1.md' },
   ])

@@ -1,4 +1,5 @@
 import type { Lines } from './regions.js'
+import { TEST_MARK } from './test-code.js'
 
 /** A named piece of a file. Its lines leave out the comments above it, which start at `headLine`. */
 export interface Outlined extends Lines {
@@ -35,7 +36,6 @@ const METHOD = new RegExp(String.raw`^(?:[\w<>\[\],.*&?:]+ ){0,8}[*&#]?(?:(\w+):
 const TITLED = /^([\w.]+)\( ?(['"`])(.{1,200}?)\2 ?(?:,.*(?:=>|\bfunction\b|,$)|\) ?\{)/
 const TEST_CALL = /^(?:it|test|specify|describe|suite|context)\b/
 const GROUP_CALL = /^(?:test\.)?(?:describe|suite|context)\b/
-const TEST_MARK = /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest)\b)|^@Test\b/
 const KEYWORD = /^(?:if|else|elif|for|while|switch|catch|return|await|new|throw|do|with|when|assert|import|super)\b/
 const HEAD = /^(?:\/[/*]|\*|#|--|@|\[\w.*\]$)/
 const COMMENT = /^(?:\/[/*]|\*|#(?!\[)|--)/

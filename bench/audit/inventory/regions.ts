@@ -39,6 +39,10 @@ export function wholeFile(source: string): Lines {
   return { startLine: 1, endLine: source.replace(/\n$/, '').split('\n').length }
 }
 
+export function holds(outer: Lines, inner: Lines): boolean {
+  return outer.startLine <= inner.startLine && inner.endLine <= outer.endLine
+}
+
 function isComment(node: SyntaxNode): boolean {
   return node.type === 'comment' || node.type === 'line_comment' || node.type === 'block_comment'
 }

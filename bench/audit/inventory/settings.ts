@@ -6,6 +6,7 @@ import { ARROWS } from '../../project/index.js'
 
 export const DEFAULT_RUNS = 3
 export const MOST_RUNS = 15
+export const DEFAULT_MAX_CODE = 120_000
 
 export interface AuditSettings {
   ambient: boolean

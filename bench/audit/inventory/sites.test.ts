@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest'
-import { citationResolver } from '../../project/index.js'
+import { citationResolver, testFilesIn } from '../../project/index.js'
 import { sitesIn } from './sites.js'
 import { tagsIn } from './tags.js'
 
@@ -96,7 +96,7 @@ test.each([
   ['a.erb', `<a />\n<%# ${T} %>\n<% if b %>\n  c\n<% end %>\n<d />`, '3-5'],
   ['a.md', `Write \`// ${T}\`.\n\`\`\`\n<!-- ${T} -->\n\`\`\``, ''],
 ])('%s %j covers %s', async (file, source, expected) => {
-  const found = (await sitesIn(file, source)).map(
+  const found = (await sitesIn(file, source, testFilesIn({ paths: [file], read: () => source }))).map(
     ({ site }) => `${site.startLine}-${site.endLine}${site.test ? ' test' : ''}`,
   )
   expect(found.join(', ')).toBe(expected)

@@ -1,4 +1,4 @@
-import { testFilesIn, type IsTest, type Citation, proseLines } from '../../project/index.js'
+import { proseLines, type Citation, type IsTest } from '../../project/index.js'
 import { languageOf, parserFor } from '../../syntax/index.js'
 import { plainRegionAt } from './plain-regions.js'
 import type { Region } from './regions.js'
@@ -20,12 +20,8 @@ export interface TaggedSite {
   citations: Citation[]
 }
 
-/** Each tag in a file, with the code that it covers. Without `isTest`, the file is judged by itself. */
-export async function sitesIn(
-  file: string,
-  source: string,
-  isTest: IsTest = testFilesIn({ paths: [file], read: () => source }),
-): Promise<TaggedSite[]> {
+/** Each tag in a file, with the code that it covers. */
+export async function sitesIn(file: string, source: string, isTest: IsTest): Promise<TaggedSite[]> {
   const tags = tagsIn(source)
   if (tags.length === 0) return []
   const rows = rowsOf(source, tags)

@@ -1,6 +1,8 @@
 import type { SyntaxNode, SyntaxTree } from '../../syntax/index.js'
 
-const RUST_TEST = /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)/
+/** An attribute in Rust, or an annotation in Java. */
+export const TEST_MARK =
+  /^#\[(?:cfg\((?:all\()?test\b|(?:\w+::)*(?:test|rstest|test_case|bench)\b)|^@(?:Parameterized)?Test\b/
 const JS_TEST = /^(?:if \(import\.meta\.vitest\b|(?:describe|it|test|suite|Deno\.test)(?:\.\w+)*\(\s*['"`[])/
 
 /** A Rust file that is compiled only for tests. */
@@ -14,12 +16,12 @@ export function isTestNode(node: SyntaxNode, { language, source }: SyntaxTree): 
   const opening = (): string => source.slice(node.startIndex, node.startIndex + 80)
   switch (language) {
     case 'rust':
-      return type.endsWith('_item') && attributesOf(node).some(({ text }) => RUST_TEST.test(text))
+      return type.endsWith('_item') && attributesOf(node).some(({ text }) => TEST_MARK.test(text))
     case 'python':
       // In a production file, `test_connection` is as likely a feature; only a test case's class is sure.
       return type === 'class_definition' && /^class \w+\([\w.]*TestCase\)/.test(opening())
     case 'java':
-      return type === 'method_declaration' && /^@(?:Parameterized)?Test\b/.test(opening())
+      return type === 'method_declaration' && TEST_MARK.test(opening())
     case 'cpp':
       return type === 'function_definition' && /^TEST(?:_F|_P|_CASE)?\(/.test(opening())
     case 'go':

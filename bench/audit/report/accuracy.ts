@@ -1,4 +1,5 @@
-import { auditDetailSchema, classes, FIXTURE_SUITE, PAIR_SUITE } from '../index.js'
+import { classes } from '../result.js'
+import { auditDetailSchema, FIXTURE_SUITE, PAIR_SUITE } from '../suite/detail.js'
 import { compareText, groupBy, percent, sortedGroups } from '../../text/index.js'
 import { auditTerms } from './terms.js'
 import { terms, type Block } from '../../document/index.js'

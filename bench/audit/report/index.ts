@@ -1,6 +1,9 @@
-import { auditDetailSchema, isOpen, worstFirst, type AuditDetail, type Finding } from '../index.js'
+import { isOpen, worstFirst } from '../findings.js'
+import type { Finding } from '../result.js'
+import { auditDetailSchema, type AuditDetail } from '../suite/detail.js'
 import { accuracyBlocks } from './accuracy.js'
 import { classMeaning } from './terms.js'
+import { describeExecution, describePlace, describeSupport } from './words.js'
 import { count, groupBy } from '../../text/index.js'
 import { textBlock, type Block } from '../../document/index.js'
 import { withDetail, type InstrumentReport } from '../../experiment/index.js'
@@ -77,20 +80,16 @@ function findingBlocks({ expected, actual, action, suspect, findings, execution 
       [verdict.filter(Boolean).join(' · '), meaning && `It means that ${meaning}`].filter(Boolean).join('\n'),
     ),
     ...findings.toSorted(worstFirst).flatMap((finding) => textBlock(titleOf(finding), finding.summary)),
-    ...textBlock(
-      'Execution',
-      execution.status === 'executed'
-        ? `Ran on ${count(execution.inputs, 'input')}.`
-        : `Not executed: ${execution.reason}`,
-    ),
+    ...textBlock('Execution', describeExecution(execution)),
   ]
 }
 
-function titleOf({ severity, lines, support, coveredBy, executed }: Finding): string {
+function titleOf(finding: Finding): string {
+  const { severity, lines, coveredBy, executed } = finding
   return [
     severity,
-    lines.startLine === lines.endLine ? `line ${lines.startLine}` : `lines ${lines.startLine}–${lines.endLine}`,
-    ...Object.entries(support).map(([direction, { runs, of }]) => `${direction}: ${runs} of ${of} runs`),
+    describePlace(lines),
+    describeSupport(finding),
     executed ? 'seen by running the code' : 'LLM-judged',
     ...(coveredBy ? [`covered by ${coveredBy}`] : []),
   ].join(' · ')

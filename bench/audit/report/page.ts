@@ -2,7 +2,8 @@ import { join } from 'node:path'
 import { heading, PAGE_SIGNATURE, pageOf, paragraph, table, terms, type Block } from '../../document/index.js'
 import { requireOwn } from '../../files/index.js'
 import { count, mapStrings, secretRedactor } from '../../text/index.js'
-import { isOpen, worstFirst, type Audit } from '../index.js'
+import { openFindingsOf } from '../findings.js'
+import type { Audit } from '../result.js'
 import { saveFile, STATE } from '../store.js'
 import { auditTerms } from './terms.js'
 import { describeBreaches, describeCounts, rankOf } from './summary.js'
@@ -40,10 +41,12 @@ export class AuditPage {
   }
 
   #blocks(audits: readonly Audit[]): Block[] {
-    const findings = audits
-      .flatMap(({ id, findings: own }) => own.filter(isOpen).map((finding) => ({ id, ...finding })))
-      .toSorted(worstFirst)
-      .map(({ id, severity, lines, summary }) => [id, severity, describePlace(lines), summary])
+    const findings = openFindingsOf(audits).map(({ id, severity, lines, summary }) => [
+      id,
+      severity,
+      describePlace(lines),
+      summary,
+    ])
     const records = audits.flatMap((audit): Block[] => {
       const blocks = this.#records.get(audit.id)
       return blocks

@@ -1,7 +1,6 @@
-import { type Audit, type Finding } from '../index.js'
 import { isDetail, isSupported } from '../findings.js'
 import { recordMark } from '../records.js'
-import type { DirectionResult, Place } from '../result.js'
+import type { Audit, DirectionResult, Finding, Place } from '../result.js'
 import type { Subject } from '../subject.js'
 import {
   code,

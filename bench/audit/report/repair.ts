@@ -1,4 +1,5 @@
-import { isOpen, type Audit } from '../index.js'
+import { isOpen } from '../findings.js'
+import type { Audit } from '../result.js'
 import type { Subject } from '../subject.js'
 import { code, joined, rich, strong, type Block, type Text } from '../../document/index.js'
 import { describePlace } from './words.js'

@@ -1,6 +1,7 @@
 import type { Spending } from '../../model/index.js'
-import { classes, isOpen, worstFirst, type Audit } from '../index.js'
-import { count, groupBy, listSome, oneLine } from '../../text/index.js'
+import { openFindingsOf } from '../findings.js'
+import { classes, outcomeOf, type Audit } from '../result.js'
+import { count, dollars, groupBy, listSome, oneLine } from '../../text/index.js'
 import { failing } from '../gate.js'
 import { classLabel, describeExecution, describePlace, describeSupport } from './words.js'
 
@@ -21,17 +22,15 @@ const WORST_FIRST = [
   'UNANNOTATABLE',
 ]
 
-export function rankOf({ classification, outcome }: Audit): number {
-  const rank = WORST_FIRST.indexOf(classification ?? outcome)
+export function rankOf(audit: Audit): number {
+  const rank = WORST_FIRST.indexOf(outcomeOf(audit))
   return rank < 0 ? WORST_FIRST.length : rank
 }
 
 /** How many audits have each class, and how many have none. */
 export function countsOf(audits: readonly Audit[]): Record<string, number> {
   const names = [...classes, 'coverage-gap', 'error']
-  return Object.fromEntries(
-    names.map((name) => [name, audits.filter((audit) => (audit.classification ?? audit.outcome) === name).length]),
-  )
+  return Object.fromEntries(names.map((name) => [name, audits.filter((audit) => outcomeOf(audit) === name).length]))
 }
 
 export function describeCounts(audits: readonly Audit[]): string {
@@ -70,9 +69,7 @@ export function renderAuditSummary(audits: readonly SavedAudit[], bill: Bill, mo
 }
 
 function findingsBlock(audits: readonly Audit[], label: string): string[] {
-  const open = audits
-    .flatMap(({ id, findings }) => findings.filter(isOpen).map((finding) => ({ id, ...finding })))
-    .toSorted(worstFirst)
+  const open = openFindingsOf(audits)
   const lines = open
     .slice(0, MOST_FINDINGS)
     .map(
@@ -101,6 +98,6 @@ function auditLines(audit: SavedAudit): string[] {
 }
 
 function describeBill({ calls, cached, tokens, costUsd }: Bill): string {
-  const cost = costUsd === null ? 'cost unavailable' : `$${costUsd.toFixed(4)}`
+  const cost = costUsd === null ? 'cost unavailable' : dollars(costUsd)
   return `${count(calls, 'model call')} and ${cached} from the cache; ${tokens === null ? 'tokens unavailable' : count(tokens, 'token')}; ${cost}.`
 }

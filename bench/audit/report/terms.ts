@@ -1,6 +1,6 @@
-import type { classes } from '../index.js'
+import type { Classification } from '../result.js'
 
-const MEANINGS: Record<(typeof classes)[number], string> = {
+const MEANINGS: Record<Classification, string> = {
   'BD-COHERENT': 'the code and the requirement agree in both directions.',
   'A-ONLY-DRIFT': 'code written from the requirement differs from the real code, which still reads as the requirement.',
   'B-ONLY-DRIFT': 'the code does something that matters, which the requirement does not say.',

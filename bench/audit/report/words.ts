@@ -1,5 +1,4 @@
-import type { Audit, Finding } from '../index.js'
-import type { Execution, Place } from '../result.js'
+import type { Audit, Execution, Finding, Place } from '../result.js'
 import { count } from '../../text/index.js'
 
 export function describePlace({ file, startLine, endLine }: Place): string {

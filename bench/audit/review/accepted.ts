@@ -4,9 +4,9 @@ import { isOpen } from '../findings.js'
 import { failing } from '../gate.js'
 import type { ListFile } from '../inventory/list-file.js'
 import { describePlace } from '../report/words.js'
-import { kinds, severities, type Audit, type Finding, type Place } from '../result.js'
+import { kinds, outcomeOf, severities, type Audit, type Finding, type Place } from '../result.js'
 import type { SourceFile } from '../strip/strip.js'
-import type { Subject } from '../subject.js'
+import { codeOf, type Subject } from '../subject.js'
 
 const acceptedFindingSchema = z.strictObject({
   summary: z.string(),
@@ -38,31 +38,24 @@ export const ACCEPTED: ListFile<Accepted> = {
 
 /** A model words a finding anew each time, so a finding is known by the code that it is about, not by its words. */
 export function keyOf({ lines, executed, summary }: Finding, { text, files, context = [] }: Subject): string {
-  const code = codeOf(
+  const code = bareCodeOf(
     [...files, ...context].map((one) => ({ ...one, regions: one.file === lines.file ? [lines] : [] })),
   )
-  return fingerprint([text, [...new Set(code)], codeOf(context), executed ? summary : '']).slice(0, 12)
+  return fingerprint([text, [...new Set(code)], bareCodeOf(context), executed ? summary : '']).slice(0, 12)
 }
 
 function auditedOf({ text, files, context = [] }: Subject): string {
-  return fingerprint([text, codeOf(files), codeOf(context)]).slice(0, 12)
+  return fingerprint([text, bareCodeOf(files), bareCodeOf(context)]).slice(0, 12)
 }
 
 /** Without line numbers, so that code which only moved is the same. */
-function codeOf(files: readonly SourceFile[]): string[] {
-  return files.flatMap(({ source, regions }) => {
-    const lines = source.split('\n').map((line) => line.trimEnd())
-    return regions.map(({ startLine, endLine }) =>
-      lines
-        .slice(startLine - 1, endLine)
-        .filter(Boolean)
-        .join('\n'),
-    )
-  })
-}
-
-function resultOf({ codeRemoved, classification, outcome }: Audit): string {
-  return codeRemoved ? 'code-removed' : (classification ?? outcome)
+function bareCodeOf(files: readonly SourceFile[]): string[] {
+  return codeOf(files).map((code) =>
+    code
+      .split('\n')
+      .flatMap((line) => line.trimEnd() || [])
+      .join('\n'),
+  )
 }
 
 /** What `--accept` stores for an audit; null when it shows nothing to accept. Reasons that still apply are kept. */
@@ -72,7 +65,7 @@ export function entryFor(audit: Audit, subject: Subject, earlier: Accepted | und
   const matches = matchesOf(audit, subject, earlier)
   return {
     id: audit.id,
-    result: resultOf(audit),
+    result: audit.codeRemoved ? 'code-removed' : outcomeOf(audit),
     audited: auditedOf(subject),
     reason: earlier?.reason,
     findings: open.map((finding) => ({

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
-import { subjectWith } from '../../testing/audit-project.js'
-import { runCli } from '../../testing/cli.js'
-import { scratchRepository } from '../../testing/repository.js'
+import { runAudit } from '../../testing/audit-command.js'
+import { sharedRun, subjectWith } from '../../testing/audit-project.js'
+import { scratchFolder } from '../../testing/scratch.js'
 import { startStub } from '../../testing/stub-server.js'
 import { UNTAGGED_PROJECT } from '../../testing/untagged-project.js'
 import { unaudited } from '../audit.js'
@@ -66,9 +66,9 @@ test('a review that audited nothing of what was due does not read as clean', () 
   expect(commentOf(review)).toContain('incomplete')
 })
 
-test('an untagged requirement goes from its spec to SARIF, and an accepted finding passes the gate', async () => {
-  const { root, commit } = scratchRepository()
-  commit('Start', UNTAGGED_PROJECT)
+/** An untagged requirement is audited, then confirmed, accepted and audited again. */
+const reviews = sharedRun(async () => {
+  const root = scratchFolder(UNTAGGED_PROJECT)
   const difference = {
     summary: 'It counts units.',
     kind: 'contradiction',
@@ -85,25 +85,38 @@ test('an untagged requirement goes from its spec to SARIF, and an accepted findi
   })
   const stub = await startStub({ reply: ({ messages }) => (messages.length === 1 ? 'It shall work.' : judged) })
   onTestFinished(() => stub.close())
-  const cli = (...args: string[]) => runCli(['audit', 'login/1.2', ...args], { cwd: root, env: stub.env })
-  const audit = (...args: string[]) =>
-    cli('--runs', '1', '--no-execute', '--sarif', 'a.sarif', '--summary', 'a.md', ...args)
-  const read = (file: string) => readFileSync(join(root, file), 'utf8')
+  const [sarif, summary] = [join(root, 'a.sarif'), join(root, 'a.md')]
+  const audit = async (...args: string[]) => {
+    const usual = ['login/1.2', '--runs', '1', '--no-execute', '--sarif', sarif, '--summary', summary]
+    const { exitCode } = await runAudit(root, [...usual, ...args], stub.env)
+    return { exitCode, sarif: JSON.parse(readFileSync(sarif, 'utf8')), summary: readFileSync(summary, 'utf8') }
+  }
+  const unconfirmed = await audit('--suggest', '--fail-on', 'drift')
+  const confirmed = await runAudit(root, ['login/1.2', '--confirm', '1,t1'])
+  return { unconfirmed, confirmed, accepting: await audit('--accept'), accepted: await audit('--fail-on', 'any') }
+})
 
-  expect((await audit('--suggest', '--fail-on', 'drift')).exitCode).toBe(1)
+test('a finding in code that the model chose fails the gate, and is marked as unconfirmed', async () => {
   const at = { physicalLocation: { artifactLocation: { uri: 'src/rules.js' }, region: { startLine: 2 } } }
-  expect(JSON.parse(read('a.sarif')).runs[0].results).toMatchObject([
-    { locations: [at], properties: { unconfirmed: true } },
-  ])
-  expect(read('a.md')).toMatch(/1 new finding[^]*Unconfirmed/)
-
-  expect((await cli('--confirm', '1,t1')).stdout).toContain('src/rules.js#rejectsPassword')
-  expect((await audit('--accept')).exitCode).toBe(0)
-  expect((await audit('--fail-on', 'any')).exitCode).toBe(0)
-  expect(read('a.md')).toMatch(/0 new findings[^]*1 finding accepted/)
-
-  expect(await cli('--sarif', 'src/rules.js')).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('did not write'),
+  expect((await reviews()).unconfirmed).toMatchObject({
+    exitCode: 1,
+    sarif: { runs: [{ results: [{ locations: [at], properties: { unconfirmed: true } }] }] },
+    summary: expect.stringMatching(/1 new finding[^]*Unconfirmed/),
   })
-}, 120_000)
+})
+
+test('--confirm names the code that it saved', async () => {
+  expect((await reviews()).confirmed.stdout).toContain('src/rules.js#rejectsPassword')
+})
+
+test('after --accept, the finding passes the gate', async () => {
+  expect(await reviews()).toMatchObject({
+    accepting: { exitCode: 0 },
+    accepted: { exitCode: 0, summary: expect.stringMatching(/0 new findings[^]*1 finding accepted/) },
+  })
+})
+
+test("--sarif does not replace the user's file", async () => {
+  const root = scratchFolder(UNTAGGED_PROJECT)
+  await expect(runAudit(root, ['login/1.2', '--sarif', join(root, 'src/rules.js')])).rejects.toThrow('did not write')
+})

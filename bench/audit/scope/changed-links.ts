@@ -1,22 +1,20 @@
-import { looksLikeTest } from '../../project/index.js'
-import { git } from '../../workspace/index.js'
+import { testFilesIn, type ProjectTree } from '../../project/index.js'
+import { attempt } from '../../workspace/index.js'
 import type { Inventory } from '../inventory/inventory.js'
 import { LINKS, linksById, partsOfLink } from '../inventory/links.js'
 import { parseList, readList } from '../inventory/list-file.js'
 
-/** The requirements whose confirmed code was added, removed or broken since `base`, and those that lost production code so. */
-export async function changedLinks(
-  base: string,
+/** The requirements whose confirmed code was added, removed or broken since `oldTree`, and those that lost production code so. */
+export function changedLinks(
+  oldTree: ProjectTree,
+  altered: ReadonlySet<string>,
   { root, files, requirements }: Inventory,
-): Promise<Record<'changed' | 'lostCode', string[]>> {
+): Record<'changed' | 'lostCode', string[]> {
   const ids = requirements.map(({ id }) => id)
   // An old file that cannot be read must not block the change that fixes it. All of today's links are then new.
-  const earlier = await git(['show', `${base}:./${LINKS.name}`], { cwd: root })
-    .then((text) => parseList(LINKS, text, LINKS.name))
-    .catch(() => [])
+  const earlier = attempt(() => parseList(LINKS, oldTree.read(LINKS.name), LINKS.name)) ?? []
   const [before, now] = [linksById(earlier, ids), linksById(readList(root, LINKS), ids)]
-  const names = await git(['diff', '--name-only', '-z', '--no-renames', '--relative', base, '--', '.'], { cwd: root })
-  const altered = new Set(names.split('\0'))
+  const wasTest = testFilesIn(oldTree)
   const known = new Set([...files, ...altered])
   const changes = requirements.map(({ id, sites }) => {
     const [old = [], current = []] = [before.get(id), now.get(id)]
@@ -28,6 +26,6 @@ export async function changedLinks(
   })
   return {
     changed: changes.filter(({ lost, added }) => added || lost.length > 0).map(({ id }) => id),
-    lostCode: changes.filter(({ lost }) => lost.some(({ file }) => !looksLikeTest(file))).map(({ id }) => id),
+    lostCode: changes.filter(({ lost }) => lost.some(({ file }) => !wasTest(file))).map(({ id }) => id),
   }
 }

@@ -1,13 +1,14 @@
 import type { StructuredPatchHunk } from 'diff'
 import { git, resolveCommit } from '../../workspace/index.js'
-import { citationResolver } from '../../project/index.js'
+import { citationResolver, testFilesIn, type Citation, type ProjectTree } from '../../project/index.js'
 import { contextFinder } from '../context.js'
-import type { Inventory, Requirement } from '../inventory/inventory.js'
+import { codeFilesIn, type Inventory, type Requirement } from '../inventory/inventory.js'
+import { sitesIn } from '../inventory/sites.js'
 import { tagsIn } from '../inventory/tags.js'
 import type { Place } from '../result.js'
 import { overlaps, type Subject } from '../subject.js'
 import { changedLinks } from './changed-links.js'
-import { citedByOldCode } from './old-code.js'
+import { treeAt } from './old-tree.js'
 
 const DIFF = [
   '-c',
@@ -37,16 +38,20 @@ export async function touchedSince(ref: string, inventory: Inventory): Promise<T
   const { root } = inventory
   const requirements: Touched[] = inventory.requirements
   const commit = await resolveCommit(root, ref)
-  const base = await git(['merge-base', commit, 'HEAD'], { cwd: root }).catch(() => commit)
-  const diff = await git([...DIFF, base.trim(), '--', '.'], { cwd: root })
-  const untracked = (await git(['ls-files', '-z', '--others', '--exclude-standard'], { cwd: root })).split('\0')
+  const base = (await git(['merge-base', commit, 'HEAD'], { cwd: root }).catch(() => commit)).trim()
+  const [diff, untracked, { altered, unseen }] = await Promise.all([
+    git([...DIFF, base, '--', '.'], { cwd: root }),
+    git(['ls-files', '-z', '--others', '--exclude-standard'], { cwd: root }),
+    alteredSince(base, root),
+  ])
   const { changes, removed, cutFiles } = await readDiff(diff)
-  const wholeFiles = [...untracked, ...(await changedUnseen(base.trim(), root))]
+  const oldTree = await treeAt(base, root, altered)
+  const wholeFiles = [...untracked.split('\0'), ...unseen]
   const places = [...changes, ...wholeFiles.map((file) => ({ file, startLine: 1, endLine: Infinity }))]
   const resolve = citationResolver(requirements.map(({ id }) => id))
   const untagged = new Set(tagsIn(removed).flatMap(({ citations }) => citations.flatMap(resolve)))
-  const lostCode = new Set((await citedByOldCode(base.trim(), root)).flatMap(resolve))
-  const links = await changedLinks(base.trim(), inventory)
+  const lostCode = new Set((await citedByCode(oldTree, altered)).flatMap(resolve))
+  const links = changedLinks(oldTree, altered, inventory)
   for (const id of links.changed) untagged.add(id)
   for (const id of links.lostCode) lostCode.add(id)
   const isChanged = (place: Place): boolean => places.some((change) => overlaps(place, change))
@@ -60,7 +65,7 @@ export async function touchedSince(ref: string, inventory: Inventory): Promise<T
     }))
     return untagged.has(id) || [spec, ...code, ...candidates].some(isChanged)
   }
-  const contextOf = contextFinder(root)
+  const contextOf = contextFinder(inventory)
   const touched: Touched[] = []
   for (const requirement of requirements) {
     const production = requirement.sites.filter(({ test }) => !test)
@@ -75,10 +80,27 @@ export async function touchedSince(ref: string, inventory: Inventory): Promise<T
   return touched
 }
 
-/** The changed files whose lines git does not show: binary by their bytes, or by `-diff` in `.gitattributes`. */
-async function changedUnseen(base: string, root: string): Promise<string[]> {
+/**
+ * The changed files, and those of them whose lines git does not show: binary by their bytes, or by `-diff` in
+ * `.gitattributes`. A rename counts as a deletion, since the new name may be a test's, or no code's at all.
+ */
+async function alteredSince(base: string, root: string): Promise<{ altered: Set<string>; unseen: string[] }> {
   const counts = await git(['diff', '--numstat', '-z', '--no-renames', '--relative', base, '--', '.'], { cwd: root })
-  return counts.split('\0').flatMap((entry) => (entry.startsWith('-\t-\t') ? entry.slice(4) : []))
+  const entries = [...counts.matchAll(/([\d-]+)\t[\d-]+\t([^\0]+)\0/g)].map(([, added, file = '']) => ({ added, file }))
+  return {
+    altered: new Set(entries.map(({ file }) => file)),
+    unseen: entries.filter(({ added }) => added === '-').map(({ file }) => file),
+  }
+}
+
+/** What the production code in these files of a tree cites. */
+async function citedByCode(tree: ProjectTree, files: ReadonlySet<string>): Promise<Citation[]> {
+  const cited: Citation[] = []
+  for (const file of codeFilesIn(tree.paths).filter((path) => files.has(path))) {
+    for (const { site, citations } of await sitesIn(file, tree.read(file), testFilesIn(tree)))
+      if (!site.test) cited.push(...citations)
+  }
+  return cited
 }
 
 /** The changed lines, numbered as in the new files, the text that was removed from code, and the files that lost it. */

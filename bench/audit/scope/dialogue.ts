@@ -1,5 +1,5 @@
 import { oneLine } from '../../text/index.js'
-import type { Requirement } from '../inventory/inventory.js'
+import { hasCode, type Requirement } from '../inventory/inventory.js'
 
 /** A person at a terminal. */
 export interface Dialogue {
@@ -10,8 +10,9 @@ export interface Dialogue {
 
 const LONGEST_SNIPPET = 90
 
-export function describeRequirement({ id, marker, text, sites }: Requirement): string {
-  const gap = sites.some(({ test }) => !test) ? '' : ' (no code)'
+export function describeRequirement(requirement: Requirement): string {
+  const { id, marker, text } = requirement
+  const gap = hasCode(requirement) ? '' : ' (no code)'
   return `[${oneLine(marker ?? '?') || ' '}] ${id}${gap}  ${oneLine(text, LONGEST_SNIPPET)}`
 }
 

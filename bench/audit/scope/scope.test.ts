@@ -1,10 +1,8 @@
 import { expect, test } from 'vitest'
 import { CAP_PROJECT } from '../../testing/audit-project.js'
-import { scratchRepository } from '../../testing/repository.js'
-import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { scratchFolder } from '../../testing/scratch.js'
 import { readInventory, type Requirement } from '../inventory/inventory.js'
 import { askAmbient, skippedSegments, skipSegments } from './ambient.js'
-import { touchedSince } from './changed.js'
 import { converse } from './conversation.js'
 import { requirementsNamed } from './selection.js'
 
@@ -67,46 +65,4 @@ test('a skipped segment comes back after twelve hours', () => {
   const root = scratchFolder()
   skipSegments(root, ['login'], 0)
   expect([11, 13].map((hours) => skippedSegments(root, hours * 3_600_000).has('login'))).toEqual([true, false])
-})
-
-test('a change touches the requirements whose code, tag or text it altered, and no others', async () => {
-  const { root, commit } = scratchRepository()
-  commit('Start', CAP_PROJECT)
-  const touchedBy = async (file: string, from: string, to: string) => {
-    writeFiles(root, { ...CAP_PROJECT, [file]: (CAP_PROJECT[file] ?? '').replace(from, to) })
-    return idsOf(await touchedSince('HEAD', await readInventory(root)))
-  }
-  expect(await touchedBy('src/inbox.js', "'x'", "'y'")).toBe('AUTH-001')
-  expect(await touchedBy('src/inbox.js', '  // Cap the entries, as BOX-CAP-001 asks.\n', '')).toBe('BOX-CAP-001')
-  expect(await touchedBy('src/inbox.js', '// @spec AUTH-001\n', '')).toBe('AUTH-001')
-  expect(await touchedBy('src/inbox.js', '}\n\n', '}\n\nfunction other() {}\n\n')).toBe('')
-  expect(await touchedBy('docs/specs/inbox.md', 'date', 'sign')).toBe('BOX-CAP-002')
-  expect(await touchedBy('src/new.js', '', '// @spec AUTH-002\nf()')).toBe('AUTH-002')
-  await expect(touchedSince('nowhere', await readInventory(root))).rejects.toThrow(/no commit "nowhere"/)
-})
-
-test('a line cut from the edge of a requirement or a region touches it', async () => {
-  const { root, commit } = scratchRepository()
-  const files = (clause: string, decorator: string, next: string) => ({
-    ...CAP_PROJECT,
-    'docs/specs/more.md': `- [x] A-001: It shall go\n${clause}- [x] A-002: It shall stop.\n${next}- [x] A-004: It shall be.\n`,
-    'a.py': `x = 1\n${decorator}def f():\n    """@spec A-004"""\n`,
-  })
-  commit('Start', files('  at once.\n', '@guarded\n', '- [x] A-003: It shall wait.\n'))
-  writeFiles(root, files('', '', ''))
-  expect(idsOf(await touchedSince('HEAD', await readInventory(root)))).toBe('A-001 A-004')
-})
-
-test('a diff is read whatever its file names hold, and though removed lines look like headers', async () => {
-  const file = 'src/a\t"é".sql'
-  const code = (rest: string) => `-- @spec A-001\nSELECT 1\n${rest}FROM t;\n`
-  const { root, commit } = scratchRepository()
-  commit('Start', {
-    'docs/arrows/index.yaml': 'arrows:\n  a:\n',
-    'docs/arrows/a.md': 'docs/specs/a.md',
-    'docs/specs/a.md': '- [x] **A-001**: The system shall work.\n',
-    [file]: code('-- a/b.md\n- \n'),
-  })
-  writeFiles(root, { [file]: code('') })
-  expect(idsOf(await touchedSince('HEAD', await readInventory(root)))).toBe('A-001')
 })

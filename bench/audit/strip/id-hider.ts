@@ -1,10 +1,10 @@
-import type { Edit } from './renaming.js'
+import type { Splice } from '../../syntax/index.js'
 import { overlapTest, type Tokens } from './tokens.js'
 
 export interface IdHider {
   /** Whether a name, a comment or a string holds an ID in any spelling: `AUTH-001`, `auth_001`, `checkAuth001`. */
   mentions: (text: string) => boolean
-  editsIn: (source: string, tokens: Tokens) => Edit[]
+  editsIn: (source: string, tokens: Tokens) => Splice[]
 }
 
 /** Each spelling of an ID gets a stand-in of its own, so that equal strings stay equal and others stay apart. */

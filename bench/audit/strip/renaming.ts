@@ -1,14 +1,11 @@
-import type { Span, Tokens, Use } from './tokens.js'
-
-export interface Edit extends Span {
-  text: string
-}
+import type { Splice } from '../../syntax/index.js'
+import type { Tokens, Use } from './tokens.js'
 
 export interface Renaming {
   /** Each echoing name with the name that stands for it. */
   names: Map<string, string>
   /** The edit for one use; null when the name must stay as it is. */
-  editFor: (use: Use, tokens: Tokens) => Edit | null
+  editFor: (use: Use, tokens: Tokens) => Splice | null
 }
 
 /** One renaming for all the files of a requirement, so that a name means the same in every region. */
@@ -27,7 +24,7 @@ export function planRenaming(files: { source: string; tokens: Tokens }[]): Renam
     }
     return names.get(name) ?? name
   }
-  const editFor = ({ name, role, declared, fixed, start, end }: Use, { builtins }: Tokens): Edit | null => {
+  const editFor = ({ name, role, declared, fixed, start, end }: Use, { builtins }: Tokens): Splice | null => {
     const asMember = !members.has(name)
     const asVariable = declared || !(builtins.globals.has(name) || members.has(name))
     const renamed = role === 'member' ? asMember : role === 'keyword' ? !fixed : asVariable

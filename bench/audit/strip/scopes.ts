@@ -1,7 +1,7 @@
-import { spanOf, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
+import { spanOf, type Span, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
 import { groupBy } from '../../text/index.js'
 import { endOfPath } from './paths.js'
-import { overlapTest, type Span } from './tokens.js'
+import { overlapTest } from './tokens.js'
 
 const FUNCTION =
   /^(?:(?:generator_)?function(?:_declaration|_definition|_expression|_item)?|arrow_function|lambda(?:_expression)?|closure_expression|func_literal|(?:method|constructor)_(?:definition|declaration)|\w+_comprehension|generator_expression)$/

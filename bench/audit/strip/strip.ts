@@ -1,11 +1,12 @@
 import { sum } from '../../stats/index.js'
-import { languageOf, withTree } from '../../syntax/index.js'
+import { languageOf, spliced, withTree, type Span, type Splice } from '../../syntax/index.js'
 import { ID } from '../../project/index.js'
 import type { Lines } from '../inventory/regions.js'
+import type { Stripping } from '../result.js'
 import { idHider, type IdHider } from './id-hider.js'
 import { plainTokens } from './plain-tokens.js'
-import { planRenaming, type Edit, type Renaming } from './renaming.js'
-import { overlapTest, type Span, type Tokens } from './tokens.js'
+import { planRenaming, type Renaming } from './renaming.js'
+import { overlapTest, type Tokens } from './tokens.js'
 import { treeTokens } from './tree-tokens.js'
 import { echoTest } from './vocabulary.js'
 
@@ -34,21 +35,8 @@ export interface Excerpt extends Lines {
   stripped: string
 }
 
-/** Something that echoes the requirement but could not be changed without changing the program. */
-export interface Leak {
-  kind: 'string' | 'name' | 'path'
-  text: string
-  file: string
-}
-
-export interface Stripped {
-  excerpts: Excerpt[]
-  renamed: Record<string, string>
-  commentsRemoved: number
-  leaks: Leak[]
-  /** Files without a grammar, where stripping goes by the look of the text. */
-  unparsed: string[]
-}
+type Stripped = Stripping & { excerpts: Excerpt[] }
+type Leak = Stripping['leaks'][number]
 
 interface Rules {
   echoes: (text: string) => boolean
@@ -100,7 +88,7 @@ function stripFile(
   renaming: Renaming,
 ): Omit<Stripped, 'renamed' | 'unparsed'> {
   const textOf = ({ start, end }: Span): string => source.slice(start, end)
-  const blank = (span: Span, filler = ''): Edit => ({
+  const blank = (span: Span, filler = ''): Splice => ({
     ...span,
     text: filler + `\n${EMPTIED}`.repeat(textOf(span).split('\n').length - 1),
   })
@@ -119,7 +107,13 @@ function stripFile(
     ...uses.flatMap(({ edit }) => edit ?? []),
     ...rules.idEdits(source, tokens),
   ]
-  const [written, real, stripped] = [[], tests, edits].map((changes) => applied(source, changes).split('\n'))
+  // Of two edits that start together, the longer wins.
+  const [written, real, stripped] = [[], tests, edits].map((changes) =>
+    spliced(
+      source,
+      changes.toSorted((a, b) => b.end - a.end),
+    ).split('\n'),
+  )
   const excerpts = regions.map((region) => {
     const cut = (lines: string[] = []): string[] => lines.slice(region.startLine - 1, region.endLine)
     return { file, ...region, code: cut(real).join('\n'), stripped: tidied(cut(stripped), cut(written)) }
@@ -153,18 +147,6 @@ function commentBlocks<Comment extends Span>(comments: Comment[], source: string
     else blocks.push([comment])
   })
   return blocks
-}
-
-/** Where edits overlap, the one that starts first wins, and then the longer. */
-function applied(source: string, edits: Edit[]): string {
-  let result = ''
-  let from = 0
-  for (const { start, end, text } of edits.toSorted((a, b) => a.start - b.start || b.end - a.end)) {
-    if (start < from) continue
-    result += source.slice(from, start) + text
-    from = end
-  }
-  return result + source.slice(from)
 }
 
 /** Drops the lines that stripping emptied, and the indentation that all lines share. */

@@ -1,9 +1,5 @@
+import type { Span } from '../../syntax/index.js'
 import type { Builtins } from './builtins.js'
-
-export interface Span {
-  start: number
-  end: number
-}
 
 /** Returns a test of whether a span overlaps any of these. */
 export function overlapTest(spans: readonly Span[]): (span: Span) => boolean {

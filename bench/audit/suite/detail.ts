@@ -26,10 +26,6 @@ export const auditDetailSchema = z.object({
 })
 export type AuditDetail = z.infer<typeof auditDetailSchema>
 
-export function outcomeOf({ classification, outcome }: Audit): string {
-  return classification ?? outcome
-}
-
 export function detailOf({ id, text, files }: Subject, expected: string, audit: Audit): AuditDetail {
   const code = files.flatMap(({ file, source, regions }) =>
     regions.map(({ startLine, endLine }) => {

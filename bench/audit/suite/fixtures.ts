@@ -6,9 +6,10 @@ import { git } from '../../workspace/index.js'
 import { readInventory, type Inventory } from '../inventory/inventory.js'
 import { mockScript } from '../mock.js'
 import { PROMPTS_VERSION } from '../prompts.js'
+import { outcomeOf } from '../result.js'
 import { subjectOf, type Subject } from '../subject.js'
 import { FIXTURE_PROJECT, loadCases, type FixtureCase } from './cases.js'
-import { detailOf, outcomeOf } from './detail.js'
+import { detailOf } from './detail.js'
 import { folderFor, trialAudit, type Audited } from './trial.js'
 
 type FixtureTask = FixtureCase & { subject: Subject }
