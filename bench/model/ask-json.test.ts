@@ -4,7 +4,7 @@ import { greeting, inTurn, stubbedModel } from '../testing/stub-model.js'
 import { askJson, InvalidOutput, mockModel } from './index.js'
 
 const verdict = z.object({ ok: z.boolean(), note: z.string().optional() })
-const ask = (reply, schema = verdict) => askJson(mockModel(() => reply).chat, greeting, schema, { retries: 0 })
+const ask = (reply, schema = verdict) => askJson(mockModel(() => reply).chat, greeting, schema)
 
 test.each([
   '{"ok": true}',

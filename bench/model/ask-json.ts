@@ -8,24 +8,19 @@ import { strictSchema } from './strict-schema.js'
 
 type Reading<T> = { value: T } | { problem: string }
 
-/** Asks for JSON of this shape. An invalid reply is sent back with what was wrong; then it throws `InvalidOutput`. */
-export async function askJson<T>(
-  chat: Chat,
-  request: ChatRequest,
-  schema: z.ZodType<T>,
-  { retries = 1 }: { retries?: number } = {},
-): Promise<T> {
+/** Asks for JSON of this shape. An invalid reply is sent back once, with what was wrong; then it throws `InvalidOutput`. */
+export async function askJson<T>(chat: Chat, request: ChatRequest, schema: z.ZodType<T>): Promise<T> {
   const described = jsonSchemaOf(schema)
   const name = (request.responseSchema?.name ?? request.purpose ?? 'reply').replace(/[^\w-]/g, '_').slice(0, 64)
   // JSON modes give only objects, so another root is left to the prompt.
   const responseSchema =
     described['type'] === 'object' ? { name, schema: strictSchema(described) ?? described } : undefined
   let messages = withInstruction(request.messages, jsonPrompt.ask(JSON.stringify(described)))
-  for (let retried = 0; ; retried++) {
+  for (let isRetry = false; ; isRetry = true) {
     const reply = await chat({ ...request, messages, responseSchema })
     const reading = read(reply, schema)
     if ('value' in reading) return reading.value
-    if (retried >= retries) throw new InvalidOutput(`The model gave no valid ${name}: ${reading.problem}`)
+    if (isRetry) throw new InvalidOutput(`The model gave no valid ${name}: ${reading.problem}`)
     // Tool calls would need answers, so they are not sent back.
     const { tool_calls: _calls, ...said } = reply.message
     messages = [

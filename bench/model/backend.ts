@@ -1,13 +1,11 @@
-import { unescape } from 'node:querystring'
 import { InputError } from '../files/index.js'
+import { readBaseUrl, type BaseUrl } from './base-url.js'
 import { destinationOf } from './destination.js'
+import { defaultModelName, setting } from './environment.js'
 import { chatCompletions } from './protocols/chat-completions/protocol.js'
 import type { SpokenProtocol } from './protocols/protocol.js'
 import { responses } from './protocols/responses/protocol.js'
 import { bearer } from './protocols/spoken.js'
-
-const DEFAULT_MODEL = 'gpt-4o'
-const DEFAULT_REQUEST_SECONDS = 600
 
 /** Where chat requests go. */
 export interface Backend {
@@ -25,27 +23,6 @@ export interface Backend {
   secrets: string[]
 }
 
-/** A variable that is blank counts as not set. */
-export function setting(value: string | undefined): string | undefined {
-  return value?.trim() || undefined
-}
-
-export function defaultModelName(env: NodeJS.ProcessEnv = process.env): string {
-  return setting(env['OPENAI_MODEL']) ?? DEFAULT_MODEL
-}
-
-export function mockForced(env: NodeJS.ProcessEnv = process.env): boolean {
-  return /^(?:1|true|yes|on)$/i.test(setting(env['MOCK_BACKEND']) ?? '')
-}
-
-/** Seconds that one attempt at a request may take. */
-export function defaultRequestTimeout(env: NodeJS.ProcessEnv = process.env): number {
-  const text = setting(env['INTENTBENCH_REQUEST_TIMEOUT'])
-  if (text === undefined) return DEFAULT_REQUEST_SECONDS
-  if (Number(text) > 0) return Number(text)
-  throw new InputError(`INTENTBENCH_REQUEST_TIMEOUT is "${text}". Give a number of seconds above 0, such as 120.`)
-}
-
 interface Given {
   model?: string
   baseUrl?: string
@@ -58,9 +35,11 @@ export function requireBackend(env: NodeJS.ProcessEnv = process.env, given: Give
   const asked = given.model ?? defaultModelName(env)
   const hasBaseUrl = (setting(given.baseUrl) ?? setting(env['OPENAI_BASE_URL'])) !== undefined
   const { provider, protocol, model } = destinationOf(asked, hasBaseUrl)
-  const firstSet = (names: readonly [string, ...string[]]): string =>
-    names.find((name) => setting(env[name]) !== undefined) ?? names[0]
-  const variables = { key: firstSet(provider.keys), baseUrl: provider.baseUrl }
+
+  const keyName = provider.keys.find(
+    (name) => !provider.programKeys?.includes(name) && setting(env[name]) !== undefined,
+  )
+  const variables = { key: keyName ?? provider.keys[0], baseUrl: provider.baseUrls[0] }
   const baseUrl = setting(given.baseUrl) ?? setting(env[variables.baseUrl])
   const key = setting(given.apiKey) ?? setting(env[variables.key])
   if (baseUrl === undefined && key === undefined) {
@@ -73,46 +52,26 @@ export function requireBackend(env: NodeJS.ProcessEnv = process.env, given: Give
   if (key !== undefined && /[^ -~]/.test(key)) {
     throw new InputError(`${variables.key} holds a line break or a character outside ASCII. Copy the key again.`)
   }
-  const base = httpUrl(baseUrl ?? provider.home, variables.baseUrl)
-  const login = takeLogin(base)
-  const inQuery = [...base.searchParams].flatMap(([name, value]) => (/key|token|secret/i.test(name) ? [value] : []))
+  const base = readBaseUrl(baseUrl ?? provider.home, variables.baseUrl)
   const speaking = (spoken: SpokenProtocol): Backend => ({
     protocol: spoken,
     model,
-    url: given.exactUrl ? base : endpointAt(base, spoken.path(model), provider.version),
+    url: given.exactUrl ? base.url : endpointAt(base, spoken.path(model), provider.version),
     headers: {
-      ...(login && { authorization: `Basic ${login.encoded}` }),
+      ...(base.login && { authorization: base.login }),
       ...(variables.key.endsWith('_TOKEN') ? { ...spoken.headers(undefined), ...bearer(key) } : spoken.headers(key)),
     },
     variables,
-    secrets: [key, login?.password, login?.encoded, ...inQuery].flatMap((secret) => (secret ? [secret] : [])),
+    secrets: key === undefined ? base.secrets : [key, ...base.secrets],
   })
   if (given.exactUrl || protocol !== chatCompletions) return speaking(protocol)
-  if (/\/responses\/*$/.test(base.pathname)) return speaking(responses)
+  if (/\/responses\/*$/.test(base.url.pathname)) return speaking(responses)
   return { ...speaking(protocol), onResponses: speaking(responses) }
 }
 
-function httpUrl(text: string, variable: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined
-  if (url?.protocol === 'http:' || url?.protocol === 'https:') return url
-  // The value is not quoted, since a key pasted into the wrong variable would then be printed.
-  throw new InputError(`${variable} must be an http:// or https:// address, such as http://localhost:11434/v1.`)
-}
-
-/** A base URL may already end in the API's version, or in the whole path. */
-function endpointAt(base: URL, path: string, version: string | undefined): URL {
-  const url = new URL(base)
-  const root = url.pathname.replace(/\/+/g, '/').replace(/(?:\/(?:chat\/completions|responses|messages))?\/?$/, '')
-  url.pathname = [root, ...(version === undefined || /\/v\d\w*$/.test(root) ? [] : [version]), path].join('/')
+/** A base URL may already end in the API's version. */
+function endpointAt(base: BaseUrl, path: string, version: string | undefined): URL {
+  const url = new URL(base.url)
+  url.pathname = [base.root, ...(version === undefined || /\/v\d\w*$/.test(base.root) ? [] : [version]), path].join('/')
   return url
-}
-
-/** Moves `user:password@` out of the address. */
-export function takeLogin(url: URL): { password: string; encoded: string } | undefined {
-  if (url.username === '' && url.password === '') return undefined
-  const password = unescape(url.password)
-  const encoded = Buffer.from(`${unescape(url.username)}:${password}`).toString('base64')
-  url.username = ''
-  url.password = ''
-  return { password, encoded }
 }

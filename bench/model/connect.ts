@@ -1,4 +1,5 @@
-import { defaultModelName, defaultRequestTimeout, requireBackend } from './backend.js'
+import { requireBackend } from './backend.js'
+import { defaultModelName, defaultRequestTimeout } from './environment.js'
 import type { ChatModel, MockScript } from './chat.js'
 import { mockModel } from './mock.js'
 import { ModelClient } from './client/client.js'

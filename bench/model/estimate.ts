@@ -18,3 +18,8 @@ export function estimatePromptTokens({ messages, tools }: ChatRequest): number {
   const forTools = tools?.length ? estimateTokens(JSON.stringify(tools)) : 0
   return messages.reduce((total, message) => total + estimateMessageTokens(message), forTools)
 }
+
+/** Three characters a token is on the high side, which is the safe side for a budget. */
+export function tokensAtMost(characters: number): number {
+  return Math.ceil(characters / 3)
+}

@@ -28,7 +28,8 @@ export function jsonValuesIn(reply: string): unknown[] {
     .filter((value) => value !== undefined)
 }
 
-function withoutThinking(reply: string): string {
+/** What a model said after the reasoning that some servers leave in its reply. */
+export function withoutThinking(reply: string): string {
   const opens = /^\s*<(?:think|thinking|thought|reasoning)>/i.test(reply)
   // Some chat templates write the opening tag themselves, so only the closing one arrives.
   const end = (opens ? /<\/(?:think|thinking|thought|reasoning)>/i : /(?:^|\n)<\/think>|<\/think>\r?\n/).exec(reply)

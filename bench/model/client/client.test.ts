@@ -1,8 +1,19 @@
-import { describe, expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { failures } from '../../testing/stub-answers.js'
 import { errorAnswer, greeting, inTurn, stubbedModel } from '../../testing/stub-model.js'
 import { startStub } from '../../testing/stub-server.js'
 import { connectModel, ContextOverflow } from '../index.js'
+import * as retry from './retry.js'
+
+// retry.test.ts checks how long a back-off is. Here only a wait that the provider asks for is waited in full.
+beforeAll(() => {
+  const { retryDelayMs } = retry
+  vi.spyOn(retry, 'retryDelayMs').mockImplementation((met, ...rest) => {
+    const delayMs = retryDelayMs(met, ...rest)
+    return delayMs && (met.at(-1).retryAfterMs ? delayMs : delayMs / 20)
+  })
+})
+afterAll(() => void vi.restoreAllMocks())
 
 describe('failures that pass', () => {
   test.each([
@@ -55,6 +66,15 @@ describe('failures that pass', () => {
     const { env, close } = await startStub()
     await close()
     await expect(connectModel({ mock: false, env }).chat(greeting)).rejects.toThrow(/ECONNREFUSED.*OPENAI_BASE_URL/)
+  })
+
+  test('a server that speaks no TLS at an https address is named, with the cure', async () => {
+    const { env, close } = await startStub()
+    onTestFinished(close)
+    const OPENAI_BASE_URL = env.OPENAI_BASE_URL.replace('http:', 'https:')
+    await expect(connectModel({ mock: false, env: { OPENAI_BASE_URL } }).chat(greeting)).rejects.toThrow(
+      'Check http or https',
+    )
   })
 
   test('every conversation gets through a stub that fails 30% of calls and has every quirk', async () => {

@@ -1,5 +1,6 @@
 import { secretRedactor } from '../../text/index.js'
 import { parseJson } from '../json-text.js'
+import type { Failure } from './response.js'
 
 /** Removes an endpoint's credentials from what it sends back. */
 export class Redaction {
@@ -25,10 +26,11 @@ export class Redaction {
   }
 
   /** In an error, even a short key goes. */
-  message(text: string): string {
-    return this.#secrets.reduce(
+  failure(failure: Failure): Failure {
+    const message = this.#secrets.reduce(
       (clean, secret) => clean.replaceAll(secret, '[redacted]').replaceAll(encodeURIComponent(secret), '[redacted]'),
-      text,
+      failure.message,
     )
+    return { ...failure, message }
   }
 }

@@ -15,7 +15,7 @@ export class Stall extends Error {}
 export type Post = (json: string, signal: AbortSignal | undefined) => Promise<HttpResponse>
 
 const LARGEST_RESPONSE_BYTES = 32 * MEBIBYTE
-const LONGEST_TIMER_MS = 2 ** 31 - 1
+export const LONGEST_TIMER_MS: number = 2 ** 31 - 1
 
 /** Returns a function that makes one attempt, under one deadline. It follows no redirect. */
 export function transport({ url, headers }: Backend, timeoutMs: number, env: NodeJS.ProcessEnv): Post {

@@ -62,12 +62,15 @@ const FORMATS = {
 }
 const NAMES = Object.keys(FORMATS)
 
-async function rig(script, { keys = [STUB_KEY], admit = () => undefined, canCount = () => true, ...options } = {}) {
+async function rig(
+  script,
+  { keys = [STUB_KEY], basePath = '/v1', admit = () => undefined, canCount = () => true, ...options } = {},
+) {
   const provider = await startProvider(script)
   const [calls, charges, excused, cautions] = [[], [], [], []]
   const gateway = await openGateway(
     {
-      upstreams: [{ provider: 'openai', baseUrl: `${provider.origin}/v1`, keys }],
+      upstreams: [{ provider: 'openai', baseUrl: provider.origin + basePath, keys }],
       onCall: (call) => calls.push(call),
       ...options,
     },
@@ -131,6 +134,14 @@ test.each(
   expect(charges).toMatchObject([{ tokens: 1050, costUsd, wasted: false }])
   expect(await gateway.verdict()).toEqual({})
 })
+
+test.each(['/v1/', '/v1/chat/completions', '/v1/responses'])(
+  'the base URL %s leads where it does for our client',
+  async (basePath) => {
+    const { gateway } = await rig(undefined, { basePath })
+    expect(gateway.baseUrlOf('openai')).toBe(`http://${gateway.host}/openai/v1`)
+  },
+)
 
 test("only the trial's token is answered, in whichever place a protocol puts its key", async () => {
   const { provider, gateway, send } = await rig()

@@ -1,14 +1,12 @@
 import { sha256 } from '../../text/index.js'
 import type { Usage } from '../chat.js'
 import type { Failure } from '../client/response.js'
+import { tokensAtMost } from '../estimate.js'
 import { spendingOf, type CallCost } from '../metering/meter.js'
 import { inTier, priceOfCall, type Prices } from '../prices.js'
 import type { Protocol, RequestHead, WireRequest } from '../protocols/protocol.js'
 import type { WireReply } from '../protocols/wire-reply.js'
 import type { CallEnd, WireCall } from './call.js'
-
-/** Three characters a token is on the high side, which is the safe side for a budget. */
-const CHARACTERS_PER_TOKEN = 3
 
 /** What the gateway needs of the trial that it serves. */
 export interface GatewayHost {
@@ -135,8 +133,8 @@ export class Ledger {
 
   /** A stream that was cut may have told its prompt's size, but not its own. */
   #estimate({ requestBytes, reply: { usage, generated } }: Billed): Usage {
-    const completion = Math.max(usage?.completion ?? 0, Math.ceil(generated / CHARACTERS_PER_TOKEN))
-    return { prompt: Math.ceil(requestBytes / CHARACTERS_PER_TOKEN), ...usage, completion }
+    const completion = Math.max(usage?.completion ?? 0, tokensAtMost(generated))
+    return { prompt: tokensAtMost(requestBytes), ...usage, completion }
   }
 
   /** A conversation is known by what the user's side says before the model's first word. */

@@ -2,9 +2,10 @@ import { once } from 'node:events'
 import type { ServerResponse } from 'node:http'
 import type { Readable } from 'node:stream'
 import type { Dispatcher } from 'undici'
-import { codeOf, MEBIBYTE, messageOf } from '../../files/index.js'
+import { MEBIBYTE } from '../../files/index.js'
+import { networkFailure } from '../client/network-failure.js'
 import { FILTERED, readFailure, type Failure } from '../client/response.js'
-import { openDispatcher } from '../client/transport.js'
+import { LONGEST_TIMER_MS, openDispatcher } from '../client/transport.js'
 import { parseJson } from '../json-text.js'
 import { readError } from '../protocols/error.js'
 import type { ReplyReader } from './reply-reader.js'
@@ -12,9 +13,6 @@ import { withoutHopHeaders, type Route, type Target } from './route.js'
 import { UsageFilter } from './stream-usage.js'
 
 const LARGEST_ERROR_BYTES = MEBIBYTE
-const LONGEST_TIMER_MS = 2 ** 31 - 1
-const NO_CONNECTION =
-  /^(?:ECONNREFUSED|ENOTFOUND|EAI_AGAIN|E\w+UNREACH|UND_ERR_CONNECT_TIMEOUT)$|CERT|^ERR_SSL|^UNABLE_TO/
 
 export interface Outgoing extends Target {
   route: Route
@@ -74,7 +72,7 @@ export async function relay(given: Relay): Promise<Failure | undefined> {
     const isCompressed = (answer.headers['content-encoding'] ?? 'identity') !== 'identity'
     return reader && !isCompressed ? failureIn(reader, given) : undefined
   } catch (error) {
-    const failure = networkFailure(error, timeoutMs, route)
+    const failure = route.redaction.failure(networkFailure(error, timeoutMs, route.variables))
     // What has come still reaches the agent, and then the stream breaks for it too.
     if (response?.headersSent) response.socket?.destroySoon()
     else if (response) sendError(response, 502, `${url.origin} ${failure.message}`)
@@ -127,7 +125,7 @@ async function passError(answer: Dispatcher.ResponseData, given: Relay): Promise
   )
   // A Claude subscription's spent window is a 429 like any other, but for this header.
   const isSpent = status === 429 && headers['anthropic-ratelimit-unified-status'] === 'rejected'
-  return { ...failure, ...(isSpent && { cause: 'quota' }), message: route.redaction.message(failure.message) }
+  return route.redaction.failure({ ...failure, ...(isSpent && { cause: 'quota' }) })
 }
 
 function sentIn({ url, body }: Relay): string {
@@ -138,21 +136,11 @@ function failureIn({ error, reply, overflowed }: ReplyReader, given: Relay): Fai
   const { route } = given
   if (error) {
     const failure = readFailure({ status: 200, headers: {}, text: '' }, error, route.variables, sentIn(given))
-    return { ...failure, message: route.redaction.message(failure.message), billable: reply.generated > 0 }
+    return route.redaction.failure({ ...failure, billable: reply.generated > 0 })
   }
   if (reply.finish === 'filtered') return FILTERED
   if (reply.finish !== undefined || overflowed) return undefined
   return { cause: 'passing', message: 'ended its response before the reply was whole.', billable: true }
-}
-
-function networkFailure(error: unknown, timeoutMs: number, { variables, redaction }: Route): Failure {
-  const code = codeOf(error) ?? ''
-  if (code === 'UND_ERR_HEADERS_TIMEOUT' || code === 'UND_ERR_BODY_TIMEOUT')
-    return { cause: 'stalled', message: `sent nothing for ${timeoutMs / 1000} s.`, billable: true }
-  if (code === 'UND_ERR_INVALID_ARG') return { cause: 'rejected', message: 'could not be sent this request.' }
-  if (NO_CONNECTION.test(code))
-    return { cause: 'unreachable', message: `cannot be reached (${code}). Check ${variables.baseUrl}.` }
-  return { cause: 'passing', message: `broke off: ${redaction.message(messageOf(error))}`, billable: true }
 }
 
 /** Undefined when there is more than `limit` bytes. */

@@ -1,8 +1,7 @@
 import type { IncomingHttpHeaders } from 'node:http'
-import { InputError } from '../../files/index.js'
-import { takeLogin } from '../backend.js'
+import { readBaseUrl, type BaseUrl } from '../base-url.js'
 import { Redaction } from '../client/redaction.js'
-import { providers, type Upstream } from './providers.js'
+import { providers, type Upstream } from '../providers.js'
 
 const KEY_HEADERS = ['authorization', 'x-api-key', 'x-goog-api-key', 'api-key']
 
@@ -32,36 +31,25 @@ export class Route {
   readonly variables: { key: string; baseUrl: string }
   readonly holdsKey: boolean
   readonly key: string | undefined
-  readonly #base: URL
-  readonly #basePath: string
-  readonly #login: string | undefined
+  readonly #base: BaseUrl
   readonly #keys: Map<string, string>
 
   constructor({ provider, baseUrl, keys }: Upstream, standIn: (key: string) => string, token: string) {
     const known = providers.get(provider)
     this.variables = { key: known?.keys[0] ?? 'the login', baseUrl: known?.baseUrls[0] ?? 'the base URL' }
-    // The value is not quoted, since a key pasted into the wrong variable would then be printed.
-    if (!/^https?:\/\//i.test(baseUrl) || !URL.canParse(baseUrl))
-      throw new InputError(`${this.variables.baseUrl} must be an http:// or https:// address.`)
-    this.#base = new URL(baseUrl)
-    const login = takeLogin(this.#base)
-    this.#login = login && `Basic ${login.encoded}`
-    this.#basePath = this.#base.pathname.replace(/\/+$/, '').replace(/\/chat\/completions$/, '')
+    this.#base = readBaseUrl(baseUrl, this.variables.baseUrl)
     this.#keys = new Map(keys.map((key) => [standIn(key), key]))
     this.holdsKey = keys.length > 0
     this.key = keys[0]
-    this.prefix = `${this.holdsKey ? '' : `/${token}`}/${provider}${this.#basePath}`
-    const inQuery = [...this.#base.searchParams].flatMap(([name, value]) =>
-      /key|token|secret/i.test(name) ? [value] : [],
-    )
-    this.redaction = new Redaction([...keys, ...inQuery, ...(login ? [login.password, login.encoded] : [])])
+    this.prefix = `${this.holdsKey ? '' : `/${token}`}/${provider}${this.#base.root}`
+    this.redaction = new Redaction([...keys, ...this.#base.secrets])
   }
 
   /** Undefined unless the request is for this route and has the trial's token. */
   target({ pathname, search }: URL, received: IncomingHttpHeaders): Target | undefined {
     if (!`${pathname}/`.startsWith(`${this.prefix}/`) || /%2e|%5c/i.test(pathname)) return undefined
-    const url = new URL(this.#base.origin)
-    url.pathname = this.#basePath + pathname.slice(this.prefix.length)
+    const url = new URL(this.#base.url.origin)
+    url.pathname = this.#base.root + pathname.slice(this.prefix.length)
     url.search = search
     // A reply that is not compressed can be read as it passes.
     const headers: IncomingHttpHeaders = { ...withoutHopHeaders(received), 'accept-encoding': 'identity' }
@@ -83,8 +71,9 @@ export class Route {
   }
 
   #withBase(url: URL, headers: IncomingHttpHeaders): Target {
-    for (const [name, value] of this.#base.searchParams) url.searchParams.set(name, value)
-    if (this.#login !== undefined && !(this.holdsKey && headers.authorization)) headers.authorization = this.#login
+    const { url: base, login } = this.#base
+    for (const [name, value] of base.searchParams) url.searchParams.set(name, value)
+    if (login !== undefined && !(this.holdsKey && headers.authorization)) headers.authorization = login
     return { url, headers }
   }
 }

@@ -1,4 +1,5 @@
 import type { CallOptions, ChatModel, ChatReply, ChatRequest, Usage } from '../chat.js'
+import { tokensAtMost } from '../estimate.js'
 import { inTier, priceOf, type Prices } from '../prices.js'
 
 /** What some model calls used. Null when any of them gave no figure. */
@@ -104,8 +105,7 @@ export function addSpending(a: Spending, b: Spending): Spending {
   }
 }
 
-/** Three characters a token is on the high side, which is the safe side for a budget. */
 function estimateUsage({ messages, tools }: ChatRequest, reply: ChatReply): Usage {
-  const tokensIn = (value: unknown): number => Math.ceil(JSON.stringify(value).length / 3)
+  const tokensIn = (value: unknown): number => tokensAtMost(JSON.stringify(value).length)
   return { prompt: tokensIn([messages, tools]), completion: tokensIn(reply.message) }
 }

@@ -78,7 +78,15 @@ test("a price is the user's, else the provider's, else the table's, else unavail
   expect(await costOf('gpt-4o', { ...counts, cost: 7 })).toBe(7)
   expect(await costOf('gpt-4o', counts)).toBe(450e-6)
   expect(await costOf('my-local-model', counts)).toBeNull()
-  expect(await costOf('deepseek-r1', counts, { system_fingerprint: 'fp_ollama' })).toBeNull()
+})
+
+test.each([
+  ['Ollama', 'fp_ollama', null],
+  ['llama.cpp', 'b9222-5a1c3f0', null],
+  ['a provider', 'fp_44709d6fcb', 450e-6],
+])('a listed model that %s serves, with the fingerprint %s, costs %s', async (_, system_fingerprint, costUsd) => {
+  const answer = completion({ content: 'Hi' }, { usage: counts, system_fingerprint })
+  expect((await replyTo(answer, { model: 'gpt-4o' })).costUsd).toBe(costUsd)
 })
 
 test('blank lines and a byte order mark before the body are passed over', async () => {

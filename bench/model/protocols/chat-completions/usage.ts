@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import type { Usage } from '../../chat.js'
 import { isRecord } from '../../json-text.js'
-import { amount } from '../fields.js'
+import { amount, maybe } from '../fields.js'
 import type { ReportedUsage } from '../protocol.js'
 
 const wireUsageSchema = z.object({
@@ -9,12 +9,15 @@ const wireUsageSchema = z.object({
   completion_tokens: amount,
   total_tokens: amount,
   prompt_cache_hit_tokens: amount,
-  prompt_tokens_details: z.object({ cached_tokens: amount, cache_write_tokens: amount }).nullish().catch(undefined),
-  completion_tokens_details: z.object({ reasoning_tokens: amount }).nullish().catch(undefined),
+  prompt_tokens_details: maybe(z.object({ cached_tokens: amount, cache_write_tokens: amount })),
+  completion_tokens_details: maybe(z.object({ reasoning_tokens: amount })),
   cost: amount,
   is_byok: z.boolean().catch(false),
-  cost_details: z.object({ upstream_inference_cost: amount }).nullish().catch(undefined),
+  cost_details: maybe(z.object({ upstream_inference_cost: amount })),
 })
+
+/** How Ollama and llama.cpp (`b9222-5a1c3f0`) sign their replies. */
+const OWN_SERVER = /^(?:fp_ollama|b\d+-\w+)$/
 
 export function readUsage(body: unknown): ReportedUsage {
   const fields = isRecord(body) ? body : {}
@@ -22,7 +25,7 @@ export function readUsage(body: unknown): ReportedUsage {
   return {
     usage: data ? tokensIn(data) : null,
     costUsd: data && costIn(data),
-    selfHosted: fields['system_fingerprint'] === 'fp_ollama',
+    selfHosted: OWN_SERVER.test(String(fields['system_fingerprint'])),
   }
 }
 

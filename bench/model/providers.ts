@@ -1,4 +1,4 @@
-import { setting } from '../backend.js'
+import { setting } from './environment.js'
 
 /** A provider's endpoint, as one agent may use it. */
 export interface Upstream {
@@ -11,27 +11,46 @@ export interface Upstream {
 export interface Provider {
   /** The variables that hold its key. */
   keys: readonly [string, ...string[]]
-  /** The variables through which programs take its address. */
+  /** Those of them that are for its own agent program, and that our client never uses. */
+  programKeys?: readonly string[]
+  /** The variables through which programs take its address. Our client reads the first. */
   baseUrls: readonly [string, ...string[]]
   home?: string
+  /** Follows a base URL that has none. */
+  version?: string
 }
 
-function compatible(prefix: string, home: string): Provider {
+export type HostedProvider = Provider & { home: string }
+
+function compatible(prefix: string, home: string): HostedProvider {
   return { keys: [`${prefix}_API_KEY`], baseUrls: [`${prefix}_BASE_URL`, `${prefix}_API_BASE`], home }
+}
+
+export const OPENAI: HostedProvider = {
+  ...compatible('OPENAI', 'https://api.openai.com/v1'),
+  keys: ['OPENAI_API_KEY', 'CODEX_API_KEY'],
+  programKeys: ['CODEX_API_KEY'],
+}
+
+export const ANTHROPIC: HostedProvider = {
+  ...compatible('ANTHROPIC', 'https://api.anthropic.com'),
+  keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
+  programKeys: ['CLAUDE_CODE_OAUTH_TOKEN'],
+  version: 'v1',
+}
+
+export const GOOGLE: HostedProvider = {
+  keys: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'],
+  baseUrls: ['GOOGLE_GEMINI_BASE_URL'],
+  home: 'https://generativelanguage.googleapis.com',
+  version: 'v1beta',
 }
 
 export const providers: ReadonlyMap<string, Provider> = new Map(
   Object.entries<Provider>({
-    openai: { ...compatible('OPENAI', 'https://api.openai.com/v1'), keys: ['OPENAI_API_KEY', 'CODEX_API_KEY'] },
-    anthropic: {
-      ...compatible('ANTHROPIC', 'https://api.anthropic.com'),
-      keys: ['ANTHROPIC_API_KEY', 'ANTHROPIC_AUTH_TOKEN', 'CLAUDE_CODE_OAUTH_TOKEN'],
-    },
-    gemini: {
-      keys: ['GEMINI_API_KEY', 'GOOGLE_GENERATIVE_AI_API_KEY', 'GOOGLE_API_KEY'],
-      baseUrls: ['GOOGLE_GEMINI_BASE_URL'],
-      home: 'https://generativelanguage.googleapis.com',
-    },
+    openai: OPENAI,
+    anthropic: ANTHROPIC,
+    gemini: GOOGLE,
     azure: { keys: ['AZURE_OPENAI_API_KEY', 'AZURE_API_KEY'], baseUrls: ['AZURE_OPENAI_ENDPOINT', 'AZURE_API_BASE'] },
     openrouter: compatible('OPENROUTER', 'https://openrouter.ai/api/v1'),
     deepseek: compatible('DEEPSEEK', 'https://api.deepseek.com'),
