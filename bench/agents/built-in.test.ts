@@ -148,13 +148,21 @@ test('the trajectory is ATIF, with each result beside its call', async () => {
   expect(trajectory.extra.diff).toContain('a + b')
 })
 
-test("an instruction file is read and laid in the copy, and is no change of the agent's", async () => {
-  const arm = { prompt: 'Be brief.', instructions: join(scratchFolder({ 'AGENTS.md': 'Use tabs.' }), 'AGENTS.md') }
+const instructed = () => ({
+  prompt: 'Be brief.',
+  instructions: join(scratchFolder({ 'AGENTS.md': 'Use tabs.' }), 'AGENTS.md'),
+})
+
+test("an instruction file is in the prompt and in the copy, and is no change of the agent's", async () => {
+  const arm = instructed()
   const kept = await play([[fix, call('run_command', { command: 'cat AGENTS.md; git status --short' })]], { arm })
   expect(kept.requests[0].messages[0].content).toMatch(/^Be brief\.[^]*Use tabs\./)
   expect(kept.results[1]).toBe('The command exited 0.\nUse tabs. M src/sum.js')
   expect(kept.record).toMatchObject({ status: 'passed', detail: { changed: ['src/sum.js'] } })
+})
 
+test('an edit to the instruction file is an unintended change', async () => {
+  const arm = instructed()
   const edited = await play([[fix, call('write_file', { path: 'AGENTS.md', content: 'Anything goes.' })]], { arm })
   expect(edited.record.detail.unintended).toEqual(['AGENTS.md'])
 })

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { runCli, startCli } from '../testing/cli.js'
-import { FIX, sumBench, testRig } from '../testing/intent-bench.js'
+import { FIX, sharedRun, sumBench, testRig } from '../testing/intent-bench.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { startProvider, STUB_KEY } from '../testing/stub-provider.js'
 
@@ -26,7 +26,7 @@ const rigFor = (arm, settings = {}, design = {}) =>
     { mock: false, prices, ...settings },
   )
 
-test('a command that is handed a key gets a token, and its tokens, cost, turns and steps come from the wire', async () => {
+const threeCalls = sharedRun(async () => {
   const provider = await provide((_, index) => ({
     model: 'm-2031',
     toolCalls: index === 0 ? [{ name: 'ls', arguments: {} }] : undefined,
@@ -39,37 +39,49 @@ test('a command that is handed a key gets a token, and its tokens, cost, turns a
   ]
   const rig = await rigFor({ command: `${calls.join('; ')}; echo "$OPENAI_API_KEY" | rev > src/key.txt; ${FIX}` })
   const record = await rig.run('sum', 'X')
-  const spent = { tokens: provider.billed.tokens, costUsd: 3 }
-  expect(record).toMatchObject({
-    status: 'passed',
-    model: 'm-2031',
-    bill: spent,
-    metrics: { ...spent, turns: 3, agentTokens: 3150 },
+  const [diff, trajectory] = ['diff.patch', 'trajectory.json'].map((name) => rig.attachment(record, name))
+  return { record, diff, trajectory: JSON.parse(trajectory), billed: provider.billed }
+})
+
+describe('a command that is handed a key', () => {
+  test('gets a token in its place', async () => {
+    expect((await threeCalls()).diff).toContain('-hcnebtnetni')
   })
-  expect(rig.attachment(record, 'diff.patch')).toContain('-hcnebtnetni')
-  const { steps, final_metrics: totals } = JSON.parse(rig.attachment(record, 'trajectory.json'))
-  expect(steps.slice(1, -1)).toMatchObject([
-    { source: 'user', message: 'Fix it' },
-    {
-      tool_calls: [{ function_name: 'ls' }],
-      observation: { results: [{ content: 'a.js' }] },
-      extra: { conversation: 0 },
-    },
-    { source: 'user', message: 'Subtask', extra: { conversation: 1 } },
-    { message: 'ok', extra: { conversation: 1 } },
-    { message: 'ok', extra: { conversation: 0 } },
-  ])
-  expect(totals.total_prompt_tokens).toBe(3000)
+
+  test('has its tokens, cost and turns counted on the wire', async () => {
+    const { record, billed } = await threeCalls()
+    const spent = { tokens: billed.tokens, costUsd: 3 }
+    expect(record).toMatchObject({
+      status: 'passed',
+      model: 'm-2031',
+      bill: spent,
+      metrics: { ...spent, turns: 3, agentTokens: 3150 },
+    })
+  })
+
+  test('gets a trajectory from the wire, with its conversations told apart', async () => {
+    const { steps, final_metrics: totals } = (await threeCalls()).trajectory
+    expect(steps.slice(1, -1)).toMatchObject([
+      { source: 'user', message: 'Fix it' },
+      {
+        tool_calls: [{ function_name: 'ls' }],
+        observation: { results: [{ content: 'a.js' }] },
+        extra: { conversation: 0 },
+      },
+      { source: 'user', message: 'Subtask', extra: { conversation: 1 } },
+      { message: 'ok', extra: { conversation: 1 } },
+      { message: 'ok', extra: { conversation: 0 } },
+    ])
+    expect(totals.total_prompt_tokens).toBe(3000)
+  })
 })
 
 test('a trial that times out keeps its figures, and the budgeted run goes on', async () => {
-  await provide()
-  const rig = await rigFor({ command: `${ask()}; sleep 60` }, { timeout: 1.5, budgetUsd: 10 })
-  for (const repeat of [0, 1])
-    expect(await rig.run('sum', 'X', repeat)).toMatchObject({
-      status: 'failed',
-      metrics: { tokens: 1050, costUsd: 1, turns: 1 },
-    })
+  await provide((_, index) => ({ text: index === 0 ? 'Wait' : 'Go' }))
+  const rig = await rigFor({ command: `${ask()} | grep -q Wa && sleep 60; ${FIX}` }, { timeout: 1.5, budgetUsd: 10 })
+  const metrics = { tokens: 1050, costUsd: 1, turns: 1 }
+  expect(await rig.run('sum', 'X', 0)).toMatchObject({ status: 'failed', miss: 'timed-out', metrics })
+  expect(await rig.run('sum', 'X', 1)).toMatchObject({ metrics })
 })
 
 test('time that a silent provider used up is no miss', async () => {
@@ -115,19 +127,23 @@ test('a command that fails without a call is told of gateway=off, which hands ov
   })
 })
 
-test('a budget that cannot be kept is refused before anything is spent', async () => {
-  const provider = await provide()
+test.each([
+  ['since it has gateway=off', { gateway: 'off' }, ['OPENAI_API_KEY']],
+  ['does not know OTHER_API_KEY', {}, ['OTHER_API_KEY']],
+  ['does not know OTHER_API_KEY', {}, ['OPENAI_API_KEY', 'OTHER_API_KEY']],
+  ['it is given no key', {}, []],
+])('a budget is refused for a command whose calls cannot be counted: %s', async (why, arm, agentEnv) => {
+  await provide()
   vi.stubEnv('OTHER_API_KEY', 'other')
-  const budget = { budgetUsd: 5 }
-  await expect(rigFor({ command: ask(), gateway: 'off' }, budget)).rejects.toThrow('since it has gateway=off')
-  for (const agentEnv of [['OTHER_API_KEY'], ['OPENAI_API_KEY', 'OTHER_API_KEY']])
-    await expect(rigFor({ command: ask() }, budget, { agentEnv })).rejects.toThrow('does not know OTHER_API_KEY')
-  await expect(rigFor({ command: FIX }, budget, { agentEnv: [] })).rejects.toThrow('it is given no key')
-  await expect((await rigFor({ command: ask(undefined, 'unheard-of') }, budget)).run('sum', 'X')).rejects.toMatchObject(
-    {
-      cause: { message: expect.stringContaining('the price of unheard-of is unknown') },
-    },
-  )
+  await expect(rigFor({ command: ask(), ...arm }, { budgetUsd: 5 }, { agentEnv })).rejects.toThrow(why)
+})
+
+test('a budget stops the run before a first call to a model that has no price', async () => {
+  const provider = await provide()
+  const rig = await rigFor({ command: ask(undefined, 'unheard-of') }, { budgetUsd: 5 })
+  await expect(rig.run('sum', 'X')).rejects.toMatchObject({
+    cause: { message: expect.stringContaining('the price of unheard-of is unknown') },
+  })
   expect(provider.requests).toEqual([])
 })
 

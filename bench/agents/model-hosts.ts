@@ -1,24 +1,13 @@
+import { providers } from '../model/index.js'
 import { addressOf, formatAddress } from '../workspace/index.js'
 
 type Variables = Readonly<Record<string, string | undefined>>
 
-const GOOGLE = 'generativelanguage.googleapis.com'
-
-const HOST_OF_KEY = new Map([
-  ['OPENAI_API_KEY', 'api.openai.com'],
-  ['CODEX_API_KEY', 'api.openai.com'],
-  ['ANTHROPIC_API_KEY', 'api.anthropic.com'],
-  ['ANTHROPIC_AUTH_TOKEN', 'api.anthropic.com'],
-  ['CLAUDE_CODE_OAUTH_TOKEN', 'api.anthropic.com'],
-  ['GEMINI_API_KEY', GOOGLE],
-  ['GOOGLE_API_KEY', GOOGLE],
-  ['GOOGLE_GENERATIVE_AI_API_KEY', GOOGLE],
-  ['OPENROUTER_API_KEY', 'openrouter.ai'],
-  ['DEEPSEEK_API_KEY', 'api.deepseek.com'],
-  ['GROQ_API_KEY', 'api.groq.com'],
-  ['MISTRAL_API_KEY', 'api.mistral.ai'],
-  ['XAI_API_KEY', 'api.x.ai'],
-])
+const HOST_OF_KEY = new Map(
+  [...providers.values()].flatMap(({ keys, home }) =>
+    home ? keys.map((key) => [key, new URL(home).host] as const) : [],
+  ),
+)
 
 const ANTHROPIC_LOGIN = ['api.anthropic.com', 'console.anthropic.com', 'platform.claude.com']
 const OPENAI_LOGIN = ['api.openai.com', 'chatgpt.com', 'auth.openai.com']
@@ -27,7 +16,7 @@ const OPENAI_LOGIN = ['api.openai.com', 'chatgpt.com', 'auth.openai.com']
 const HOSTS_OF_LOGIN = new Map([
   ['claude', ANTHROPIC_LOGIN],
   ['codex', OPENAI_LOGIN],
-  ['gemini', [GOOGLE, 'cloudcode-pa.googleapis.com', 'oauth2.googleapis.com']],
+  ['gemini', ['generativelanguage.googleapis.com', 'cloudcode-pa.googleapis.com', 'oauth2.googleapis.com']],
   ['opencode', [...HOST_OF_KEY.values(), ...ANTHROPIC_LOGIN, ...OPENAI_LOGIN, 'opencode.ai']],
 ])
 

@@ -17,41 +17,41 @@ const NO_BASE_URL = "since it takes no base URL with this login or provider. Set
 /** An agent CLI, such as codex. */
 export function choosePreset(name: string, choice: AgentChoice, setup: Setup, settings: AgentSettings): ChosenAgent {
   const { model, gateway } = choice
-  const preset = presetAgent(name, { model, setup, prices: settings.prices, env: { ...process.env, ...setup.env } })
-  if (!preset) {
+  const agent = presetAgent(name, { model, setup, prices: settings.prices, env: { ...process.env, ...setup.env } })
+  if (!agent) {
     throw new InputError(
       `There is no agent named "${name}". Choose from ${[...presets.keys(), ...controlAgents.keys()].join(', ')}.`,
     )
   }
-  const { places } = preset
+  const { places, budgetsEffort } = agent.preset
   const notions = (['skills', 'mcp'] as const).filter((key) => places[key])
   refuseOtherKeys(choice, name, [...notions, 'effort', 'files', 'args', 'env', 'ask'])
   const isOff = gateway === 'off'
-  const whyUnseen = isOff ? GATEWAY_OFF : preset.upstream ? undefined : NO_BASE_URL
+  const whyUnseen = isOff ? GATEWAY_OFF : agent.upstream ? undefined : NO_BASE_URL
   return {
     kind: 'external',
     label: name,
-    identity: preset.identity,
+    identity: agent.identity,
     settings: isOff ? { gateway } : undefined,
     spendsOutside: true,
-    ownModel: preset.model ?? `${name}'s default`,
+    ownModel: agent.model ?? `${name}'s default`,
     places,
-    budgetsEffort: preset.budgetsEffort,
-    version: () => preset.version(),
+    budgetsEffort,
+    version: () => agent.version(),
     check: () => {
-      preset.check()
+      agent.check()
       requireMetered(settings, name, whyUnseen)
       if (setup.mayAsk && whyUnseen !== undefined)
         throw new InputError(`The questions of ${name} cannot be answered, ${whyUnseen}, or remove ask=user.`)
     },
     run: (assignment) => {
-      const run = (link: Link): Promise<AgentEnd> => runPreset(preset, setup, assignment, link)
-      return isOff ? run(direct(assignment, setup.env)) : behindGateway(assignment, preset.upstream, setup.env, run)
+      const run = (link: Link): Promise<AgentEnd> => runPreset(agent, setup, assignment, link)
+      return isOff ? run(direct(assignment, setup.env)) : behindGateway(assignment, agent.upstream, setup.env, run)
     },
   }
 }
 
-async function runPreset(preset: PresetAgent, setup: Setup, assignment: Assignment, link: Link): Promise<AgentEnd> {
+async function runPreset(agent: PresetAgent, setup: Setup, assignment: Assignment, link: Link): Promise<AgentEnd> {
   const { directive, workbench, trajectory, wire, used, answer } = assignment
   const { copy, template } = workbench
   const variables = { ...workbench.agentAccess().env, ...link.env }
@@ -62,7 +62,7 @@ async function runPreset(preset: PresetAgent, setup: Setup, assignment: Assignme
   const hosts = Object.values(servers).flatMap(({ url }) => addressOf(url ?? '') ?? [])
   const files = [...template.files, ...setup.files.keys()]
   try {
-    return await preset.run({
+    return await agent.run({
       request: directive,
       ...link,
       allowHosts: [...link.allowHosts, ...hosts.map(formatAddress)],
@@ -86,6 +86,6 @@ async function runPreset(preset: PresetAgent, setup: Setup, assignment: Assignme
       },
     })
   } finally {
-    copy.restore(preset.leftovers.filter((path) => !files.includes(path)))
+    copy.restore(agent.preset.leftovers?.filter((path) => !files.includes(path)) ?? [])
   }
 }

@@ -1,26 +1,10 @@
 import { jsonText } from '../files/index.js'
-import type { Chat, ChatMessage, ChatReply, ToolSpec } from '../model/index.js'
+import type { Chat, ChatMessage, ToolSpec } from '../model/index.js'
+import { sum } from '../stats/index.js'
+import { addResult, replyStep, type Step } from './step.js'
 
 /** Which part of an arm a step belongs to. */
 export type Phase = 'layer' | 'agent'
-
-/** A step of the Agent Trajectory Interchange Format, before it is numbered. */
-export interface Step {
-  source: 'system' | 'user' | 'agent'
-  message: string
-  model_name?: string
-  tool_calls?: { tool_call_id: string; function_name: string; arguments: Record<string, unknown> }[]
-  observation?: { results: { source_call_id?: string; content: string }[] }
-  metrics?: {
-    prompt_tokens?: number
-    completion_tokens?: number
-    cached_tokens?: number
-    cost_usd?: number
-    extra?: Record<string, number>
-  }
-  llm_call_count?: number
-  extra?: Record<string, unknown>
-}
 
 export interface TrajectoryHeader {
   agent: { name: string; version: string }
@@ -63,7 +47,7 @@ export class Trajectory {
         this.add(phase, { source: message.role, message: message.content })
       }
       const reply = await chat(request)
-      this.add(phase, stepOf(reply))
+      this.add(phase, replyStep({ ...reply, text: reply.refusal ?? reply.text }))
       return reply
     }
   }
@@ -71,7 +55,7 @@ export class Trajectory {
   /** Adds a tool's result to the latest step. */
   observe(callId: string, content: string): void {
     const step = this.#steps.at(-1)
-    if (step) (step.observation ??= { results: [] }).results.push({ source_call_id: callId, content })
+    if (step) addResult(step, callId, content)
   }
 
   render({ agent, notes, extra }: TrajectoryHeader): string {
@@ -95,26 +79,6 @@ export class Trajectory {
   #total(key: 'prompt_tokens' | 'completion_tokens' | 'cost_usd'): number | undefined {
     const figures = this.#steps.flatMap(({ metrics }) => (metrics ? [metrics[key]] : []))
     const known = figures.filter((figure) => figure !== undefined)
-    return known.length > 0 && known.length === figures.length ? known.reduce((a, b) => a + b) : undefined
-  }
-}
-
-function stepOf({ text, refusal, model, toolCalls, usage, costUsd }: ChatReply): Step {
-  const calls = toolCalls.map((call) => ({
-    tool_call_id: call.id,
-    function_name: call.name,
-    arguments: call.arguments,
-  }))
-  return {
-    source: 'agent',
-    model_name: model,
-    message: refusal ?? text,
-    tool_calls: calls.length > 0 ? calls : undefined,
-    metrics: {
-      prompt_tokens: usage?.prompt,
-      completion_tokens: usage?.completion,
-      cached_tokens: usage?.cached,
-      cost_usd: costUsd ?? undefined,
-    },
+    return known.length > 0 && known.length === figures.length ? sum(known) : undefined
   }
 }

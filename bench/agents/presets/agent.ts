@@ -14,13 +14,14 @@ import {
 } from '../../workspace/index.js'
 import type { AgentEnd } from '../agent.js'
 import type { Link } from '../metered.js'
-import { parseJson, type Prices, type Upstream } from '../../model/index.js'
+import { parseJson, spendingOf, type Prices, type Upstream } from '../../model/index.js'
 import { loginHosts, modelHosts } from '../model-hosts.js'
-import type { Places, Setup } from '../setup/setup.js'
+import type { Setup } from '../setup/setup.js'
 import { environmentFor, writeHome, readLog, readLogin, rememberLogin } from './home.js'
 import { presets } from './list.js'
 import { faultOf, judgeRun, totalOf } from './outcome.js'
-import type { AgentStep, Preset, Situation, Transcript } from './preset.js'
+import { metricsOf, type Step } from '../step.js'
+import type { Preset, Situation, Transcript } from './preset.js'
 import { versionOf } from './version.js'
 
 /** Raise it when a change to the presets could change what an agent does. */
@@ -32,7 +33,7 @@ const ROUTING = /_(?:BASE_URL|API_BASE|CONFIG_CONTENT)$/
 
 /** What an agent did and used. Null stands for what its output does not tell. */
 export interface AgentReport {
-  steps: AgentStep[]
+  steps: Step[]
   tokens: number | null
   costUsd: number | null
   turns: number | null
@@ -59,24 +60,18 @@ interface Choices {
 export class PresetAgent {
   readonly name: string
   readonly identity: string
-  readonly places: Places
-  readonly budgetsEffort: boolean | undefined
-  readonly leftovers: readonly string[]
+  readonly preset: Preset
   /** The model that it is told to use; undefined when the program chooses. */
   readonly model: string | undefined
   /** Undefined when it takes no base URL, so that only its output tells what it used. */
   readonly upstream: Upstream | undefined
-  readonly #preset: Preset
   readonly #choices: Choices
   readonly #env: NodeJS.ProcessEnv
 
   constructor(name: string, preset: Preset, choices: Choices) {
     this.name = name
     this.identity = `${name} preset ${PRESETS_VERSION}`
-    this.places = preset.places
-    this.budgetsEffort = preset.budgetsEffort
-    this.leftovers = preset.leftovers ?? []
-    this.#preset = preset
+    this.preset = preset
     this.#choices = choices
     this.#env = choices.env ?? process.env
     const situation: Situation = {
@@ -123,8 +118,7 @@ export class PresetAgent {
   async #runIn(home: string, program: string, job: AgentJob): Promise<AgentEnd> {
     const { request, gateway, signal } = job
     const { model, setup } = this.#choices
-    const preset = this.#preset
-    const { upstream } = this
+    const { preset, upstream } = this
     const [key] = upstream?.keys ?? []
     const via = gateway &&
       upstream && { baseUrl: gateway.baseUrlOf(upstream.provider), key: key && gateway.conceal(key) }
@@ -179,20 +173,15 @@ export class PresetAgent {
 
   #reportOf(request: string, { steps, uses, turns }: Transcript, model: string | undefined): AgentReport {
     const { usage, costUsd } = totalOf(uses, model, this.#choices.prices)
-    const metrics = usage && {
-      prompt_tokens: usage.prompt,
-      completion_tokens: usage.completion,
-      cached_tokens: usage.cached,
-      cost_usd: costUsd ?? undefined,
-    }
+    const metrics = usage && metricsOf(usage, costUsd)
     // Most programs tell only their totals, which the last step carries.
     const metered = steps.map((step) => (metrics && step === steps.at(-1) ? { ...step, metrics } : step))
-    const tokens = usage && usage.prompt + usage.completion
-    return { steps: [{ source: 'user', message: request }, ...metered], tokens, costUsd, turns }
+
+    return { steps: [{ source: 'user', message: request }, ...metered], ...spendingOf({ usage, costUsd }), turns }
   }
 
   #notInstalled(): string {
-    return `${this.name} is not on PATH. Install it with \`${this.#preset.install}\`.`
+    return `${this.name} is not on PATH. Install it with \`${this.preset.install}\`.`
   }
 }
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import { parseJson } from '../../model/index.js'
-import type { AgentStep } from './preset.js'
+import { addCall, addResult, clipped, type Step } from '../step.js'
 
 /** A count that a program leaves out when it is 0. */
 export const tally = z.number().min(0).catch(0)
@@ -14,30 +14,28 @@ export function eventsIn<T>(text: string, schema: z.ZodType<T>): T[] {
   return values.flatMap((value) => schema.safeParse(value).data ?? [])
 }
 
-const LONGEST_RESULT = 20_000
-
 /** Gathers the steps of a trajectory from events as they come. */
 export class Steps {
-  readonly all: AgentStep[] = []
-  readonly #byCall = new Map<string, AgentStep>()
+  readonly all: Step[] = []
+  readonly #byCall = new Map<string, Step>()
 
-  begin(model?: string): AgentStep {
-    const step: AgentStep = { source: 'agent', message: '', ...(model !== undefined && { model_name: model }) }
+  begin(): Step {
+    const step: Step = { source: 'agent', message: '' }
     this.all.push(step)
     return step
   }
 
-  get current(): AgentStep {
+  get current(): Step {
     return this.all.at(-1) ?? this.begin()
   }
 
   /** The step that is under way: a new one once a tool has answered. */
-  get open(): AgentStep {
+  get open(): Step {
     return this.current.observation ? this.begin() : this.current
   }
 
-  call(step: AgentStep, id: string, name: string, input: Record<string, unknown>): void {
-    step.tool_calls = [...(step.tool_calls ?? []), { tool_call_id: id, function_name: name, arguments: input }]
+  call(step: Step, id: string, name: string, input: Record<string, unknown>): void {
+    addCall(step, { id, name, arguments: input })
     this.#byCall.set(id, step)
   }
 
@@ -47,9 +45,6 @@ export class Steps {
 
   answer(id: string, result: unknown): void {
     const step = this.#byCall.get(id)
-    if (!step) return
-    const text = typeof result === 'string' ? result : JSON.stringify(result ?? null)
-    const content = text.length > LONGEST_RESULT ? `${text.slice(0, LONGEST_RESULT)}\n[… cut]` : text
-    step.observation = { results: [...(step.observation?.results ?? []), { source_call_id: id, content }] }
+    if (step) addResult(step, id, clipped(typeof result === 'string' ? result : JSON.stringify(result ?? null)))
   }
 }

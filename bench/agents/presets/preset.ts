@@ -2,6 +2,7 @@ import type { Upstream, Usage } from '../../model/index.js'
 import type { Repository } from '../setup/install.js'
 import type { Servers } from '../setup/servers.js'
 import type { Places, Setup } from '../setup/setup.js'
+import type { Step } from '../step.js'
 
 /** All that a preset may base its call on. */
 export interface Situation {
@@ -56,16 +57,6 @@ export interface Output {
   log: string
 }
 
-/** A step of the Agent Trajectory Interchange Format, before it is numbered. */
-export interface AgentStep {
-  source: 'user' | 'agent'
-  message: string
-  model_name?: string
-  tool_calls?: { tool_call_id: string; function_name: string; arguments: Record<string, unknown> }[]
-  observation?: { results: { source_call_id?: string; content: string }[] }
-  metrics?: { prompt_tokens?: number; completion_tokens?: number; cached_tokens?: number; cost_usd?: number }
-}
-
 /** What was used of one model. */
 export interface ModelUse {
   usage: Usage
@@ -85,7 +76,7 @@ export type Ending =
 
 /** What a program's output tells of its run. Behind the gateway, only a limit of its own is taken from it. */
 export interface Transcript {
-  steps: AgentStep[]
+  steps: Step[]
   /** Empty when the output does not tell all that was used. */
   uses: ModelUse[]
   /** Model calls. */

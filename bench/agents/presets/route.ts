@@ -29,8 +29,8 @@ export function upstreamFor({ provider }: Route, env: NodeJS.ProcessEnv): Upstre
 
 /** Programs differ on whether a base URL holds the API's version. */
 export function withVersion(baseUrl: string, provider: string): string {
-  const version = { anthropic: '/v1', gemini: '/v1beta' }[gatewayName(provider)] ?? ''
-  return /\/v1(?:beta)?$/.test(baseUrl) ? baseUrl : baseUrl + version
+  const version = providers.get(gatewayName(provider))?.version
+  return version && withoutVersion(baseUrl) === baseUrl ? `${baseUrl}/${version}` : baseUrl
 }
 
 export function withoutVersion(baseUrl: string): string {

@@ -1,13 +1,10 @@
+import { memoize } from '../../text/index.js'
 import { makeScratch, removeTree, runProcess } from '../../workspace/index.js'
 
-const versions = new Map<string, Promise<string | undefined>>()
-
 /** The version that a program gives. It is asked once, in an empty home and with no key. */
-export function versionOf(program: string): Promise<string | undefined> {
-  const version = versions.get(program) ?? ask(program).catch(() => undefined)
-  versions.set(program, version)
-  return version
-}
+export const versionOf: (program: string) => Promise<string | undefined> = memoize((program) =>
+  ask(program).catch(() => undefined),
+)
 
 async function ask(program: string): Promise<string | undefined> {
   const home = makeScratch('home')
