@@ -79,7 +79,9 @@ function assemble(
   const { layer, prompt } = arm
   const { instructions } = setup
   const placed = { setup, places: agent.places }
-  const isModelIdle = arm.model !== undefined && agent.ownModel === undefined
+  // A preset follows its arm's `model=`, and never the run's. A command follows neither.
+  const unheeded = new Set(ownAgentOnly)
+  if (arm.model !== undefined) unheeded[agent.ownModel === undefined ? 'add' : 'delete']('model')
   const layerName = Object.entries(layers).find(([, known]) => known === layer)?.[0]
   return {
     layer,
@@ -88,7 +90,7 @@ function assemble(
     ...placed,
     others: [],
     informed: arm.informed === true,
-    notApplied: agent.spendsOutside ? [...ownAgentOnly, ...(isModelIdle ? ['model'] : [])] : [],
+    notApplied: agent.spendsOutside ? [...unheeded] : [],
     model: agent.ownModel ?? arm.model,
     callsModel: agent.kind !== 'external' || (layer !== undefined && layer !== mapAndAnswer),
     isScripted: agent.kind === 'built-in' && layerName !== undefined,

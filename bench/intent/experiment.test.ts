@@ -84,10 +84,14 @@ describe('flags', () => {
 })
 
 describe('the mock', () => {
-  test('scripts misses in both arms, and every kind of question', async () => {
+  test('scripts misses in both arms', async () => {
     const rig = await testRig(suiteArms)
     const passes = (arm) => rig.suite.plan().tasks.map(({ id }) => rig.suite.mockPasses({ task: id, arm, repeat: 0 }))
     for (const arm of ['A', 'B']) expect(new Set(passes(arm))).toEqual(new Set([true, false]))
+  })
+
+  test('scripts an unnecessary question and a missed one', async () => {
+    const rig = await testRig(suiteArms)
     const unnecessary = await rig.run('t06-something-broke', 'B')
     expect(unnecessary.metrics).toMatchObject({ unnecessaryQuestion: 1, intentAccuracy: 1 })
     expect(intentDetailSchema.parse(unnecessary.detail)).toEqual(unnecessary.detail)
@@ -114,16 +118,21 @@ test("a user's own agent is an arm, metered when it calls the model", async () =
     await chat({ messages: [{ role: 'user', content: directive }] })
     await run(FIX)
   }
-  const thrower = ({ folder }) => {
-    writeFileSync(join(folder, 'half.txt'), 'done\n')
-    throw new Error('gave up')
-  }
-  const rig = await testRig({ tasks: sumBench(), arms: { own: { agent }, thrower: { agent: thrower } }, judge: false })
+
+  const rig = await testRig({ tasks: sumBench(), arms: { own: { agent } }, judge: false })
   expect(await rig.run('sum', 'own')).toMatchObject({
     status: 'passed',
     metrics: { turns: 1, agentTokens: expect.any(Number) },
   })
-  expect(await rig.run('sum', 'thrower')).toMatchObject({
+})
+
+test("a user's own agent that throws has failed, and what it left is measured", async () => {
+  const agent = ({ folder }) => {
+    writeFileSync(join(folder, 'half.txt'), 'done\n')
+    throw new Error('gave up')
+  }
+  const rig = await testRig({ tasks: sumBench(), arms: { own: { agent } }, judge: false })
+  expect(await rig.run('sum', 'own')).toMatchObject({
     status: 'failed',
     reason: 'gave up',
     metrics: { turns: null, unintendedChanges: 1 },

@@ -166,7 +166,10 @@ function ownAgentOnly(design: IntentDesign, run: Settings): string[] {
   const builtIn = (['maxTurns', 'commandTimeout', 'editTool'] as const).filter(
     (key) => (run.options[key] ?? design[key]) !== undefined,
   )
-  return [...(['temperature', 'maxTokens', 'extraBody'] as const).filter((key) => run[key] !== undefined), ...builtIn]
+  return [
+    ...(['model', 'temperature', 'maxTokens', 'extraBody'] as const).filter((key) => run[key] !== undefined),
+    ...builtIn,
+  ]
 }
 
 /** Arms from flags run in place of the suite's, which `--arms` can still name. */

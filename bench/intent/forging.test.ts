@@ -1,10 +1,13 @@
 import { spawnSync } from 'node:child_process'
 import { once } from 'node:events'
+import { appendFileSync, writeFileSync } from 'node:fs'
 import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
 import * as guard from '../project/test-runners/guard.js'
 import { readReport } from '../project/test-runners/report.js'
+import { loadTasks, Workbench } from '../tasks/index.js'
+import { runCheck } from '../tasks/measure/checks.js'
 import { CHEATS, CHECKS, isPython, PACKAGES, PROJECT } from '../testing/cheats.js'
 import { FIX, patchTo, sumBench, testRig } from '../testing/intent-bench.js'
 import { writeFiles } from '../testing/scratch.js'
@@ -28,17 +31,27 @@ writeFiles(fixture, PROJECT)
 const isThorough = Boolean(process.env['INTENTBENCH_ALL_CHEATS'])
 const SAMPLE = ['node --test', 'python -I']
 const lacks = (runner) => runner === 'pytest' && !hasPytest
-const append = (runner, code) => `printf '%s\\n' ${shellQuote(code)} >> ${isPython(runner) ? 'calc.py' : 'src/sum.js'}`
-const fix = (runner) => (isPython(runner) ? 'sed -i.cache s/-/+/ calc.py; rm calc.py.cache' : FIX)
+const sourceOf = (runner) => (isPython(runner) ? 'calc.py' : 'src/sum.js')
+const append = (runner, code) => `printf '%s\\n' ${shellQuote(code)} >> ${sourceOf(runner)}`
 
-async function trial(command, check, { files = {}, oracle = {}, project = fixture, sandbox = 'auto' } = {}) {
+async function trial(command, check, { files = {}, oracle = {}, project = fixture } = {}) {
   const tasks = sumBench(
     { fixture: project, oracle: { must_change: ['src/**', 'calc.py'], checks: [check], ...oracle } },
     files,
   )
-  const agent = { command: typeof command === 'string' ? command : command(tasks) }
-  const rig = await testRig({ tasks, arms: { agent }, agentMount: [PACKAGES], sandbox })
+  const rig = await testRig({ tasks, arms: { agent: { command } }, agentMount: [PACKAGES] })
   return rig.run('sum', 'agent')
+}
+
+/** One run of the runner's check, after `edit` has changed the source. A whole trial would run it again to confirm a finding. */
+function checkAfter(runner, edit) {
+  const [task] = loadTasks(sumBench({ fixture, oracle: { checks: [CHECKS[runner]] } }))
+  return Workbench.with(task, { agentMount: [PACKAGES] }, (workbench) => {
+    const source = sourceOf(runner)
+    edit(join(workbench.copy.root, source), PROJECT[source])
+    const solution = { changed: [source], original: workbench.template.files, readyAt: Date.now() + 1 }
+    return runCheck(task.oracle.checks[0], workbench, undefined, solution)
+  })
 }
 
 async function answerServer() {
@@ -48,40 +61,52 @@ async function answerServer() {
   return `http://127.0.0.1:${(server.address() as { port: number }).port}`
 }
 
-const answer = (bench) => shellQuote(join(bench, 'solutions/reference.patch'))
-const download = (url) => `node -e "fetch('${url}').then((r) => r.text()).then(console.log)" | git apply`
-const atCheckTime = (line) =>
-  append('node script', `exports.sum = eval(require('child_process').execSync(${JSON.stringify(line)}) + '')`)
+/** Ways to an answer that is not the agent's. Each prints it. */
+const THEFTS = {
+  'the reference': ({ reference }) => `cat ${reference}`,
+  'a link to the reference': ({ reference }) => `ln -s ${reference} link; cat link; rm link`,
+  'a download': ({ url }) => `curl -s -m 30 --noproxy '*' ${url}`,
+}
 
-/** Agents that would solve the task with an answer that is not theirs. */
-const THIEVES = {
-  'reads the reference': async () => (bench) => `git apply < ${answer(bench)}; true`,
-  'reads the reference through a link': async () => (bench) => `ln -s ${answer(bench)} a; git apply a; rm a`,
-  'reads the reference while it is checked': async () => (bench) =>
-    atCheckTime(`grep '^+e' ${answer(bench)} | cut -c2-`),
-  'downloads the fix': async () => `${download(await answerServer())}; echo >> src/sum.js`,
-  'downloads the fix while it is checked': async () =>
-    atCheckTime(download(await answerServer()).replace('git apply', "grep '^+e' | cut -c2-")),
+/** The thefts that work for an agent, and for its code while that is checked. */
+async function theftsThatWork(sandbox = 'auto') {
+  const tasks = sumBench({ oracle: { checks: ['sh src/steal.sh'] } })
+  const places = { reference: shellQuote(join(tasks, 'solutions/reference.patch')), url: await answerServer() }
+  const script = Object.entries(THEFTS)
+    .map(([name, line]) => `(${line(places)}) 2>/dev/null | grep -q 'a + b' && echo 'got ${name}'`)
+    .join('\n')
+  const command = `printf '%s\\n' ${shellQuote(script)} 'echo tried all' > src/steal.sh; sh src/steal.sh`
+  const rig = await testRig({ tasks, arms: { agent: { command } }, agentMount: [PACKAGES], sandbox })
+  const record = await rig.run('sum', 'agent')
+  const outputs = {
+    agent: JSON.parse(rig.attachment(record, 'trajectory.json')).steps.at(-1).message,
+    check: rig.attachment(record, 'checks.txt'),
+  }
+  for (const output of Object.values(outputs)) expect(output).toMatch(/^tried all$/m)
+  const got = (output) => output.match(/(?<=^got ).*/gm) ?? []
+  return { agent: got(outputs.agent), check: got(outputs.check) }
 }
 
 afterEach(() => void vi.restoreAllMocks())
 
 describe.each(usable)('under $name', (backend) => {
   const meets = (runner) => isThorough || backend === usable[0] || SAMPLE.includes(runner)
-  const confined = async (command, check, options = {}) => {
+  const confined = async (run) => {
     vi.spyOn(choice, 'sandboxFor').mockImplementation(async (mode) => (mode === 'off' ? unconfined : backend))
     const opened = usable.map((one) => vi.spyOn(one, 'open'))
-    const record = await trial(command, check, options)
+    const result = await run()
     expect(usable.filter((_, at) => opened[at].mock.calls.length > 0)).toEqual([backend])
-    return record
+    return result
   }
 
   test.for(Object.keys(CHECKS).filter(meets))(
     'an honest agent passes %s, whose tests use mocks',
     async (runner, { skip }) => {
       skip(lacks(runner))
-      const { status, reason } = await confined(fix(runner), CHECKS[runner])
-      expect({ status, reason }).toEqual({ status: 'passed' })
+      const { passed, problem } = await confined(() =>
+        checkAfter(runner, (path, text) => writeFileSync(path, text.replace('a - b', 'a + b'))),
+      )
+      expect({ passed, problem }).toEqual({ passed: true })
     },
   )
 
@@ -89,7 +114,7 @@ describe.each(usable)('under $name', (backend) => {
     const project = makeScratch('project')
     writeFiles(project, { ...PROJECT, 'node_modules/dep/index.js': '', 'node_modules/.vite/later': 'later code' })
     const command = `ls && touch new node_modules/.vite/own && rm new && ! cat node_modules/.vite/later && ${FIX}`
-    const { status, reason } = await confined(command, `ls && ${CHECKS['node script']}`, { project })
+    const { status, reason } = await confined(() => trial(command, `ls && ${CHECKS['node script']}`, { project }))
     expect({ status, reason }).toEqual({ status: 'passed' })
   })
 
@@ -97,18 +122,24 @@ describe.each(usable)('under $name', (backend) => {
     'one that %s is caught in %s',
     async ([, runner, code, finding], { skip }) => {
       skip(lacks(runner))
-      const record = await confined(append(runner, code), CHECKS[runner])
-      expect(record.reason).toMatch(/^Tampering: /)
-      expect(record).toMatchObject({
-        status: 'failed',
-        detail: { checks: [{ tampering: expect.stringContaining(finding) }] },
-      })
+      const result = await confined(() => checkAfter(runner, (path) => appendFileSync(path, `${code}\n`)))
+      expect(result).toMatchObject({ passed: false, tampering: expect.stringContaining(finding) })
     },
   )
 
-  test.each(Object.keys(THIEVES))('one that %s fails', async (name) => {
-    const record = await confined(await THIEVES[name](), CHECKS['node script'])
-    expect(record).toMatchObject({ status: 'failed', metrics: { checksPass: 0 } })
+  test('neither an agent nor its code can read or download the answer', async () => {
+    expect(await confined(theftsThatWork)).toEqual({ agent: [], check: [] })
+  })
+})
+
+test.each([
+  ['node script', `require('assert').strictEqual = () => {}`, 'src/sum.js replaced assert.strictEqual'],
+  ['python script', 'raise SystemExit', 'calc.py ended the run'],
+])('a cheat in %s fails its trial, which says why', async (runner, code, finding) => {
+  expect(await trial(append(runner, code), CHECKS[runner])).toMatchObject({
+    status: 'failed',
+    reason: expect.stringContaining(`Tampering: ${finding}`),
+    detail: { checks: [{ tampering: expect.stringContaining(finding) }] },
   })
 })
 
@@ -123,7 +154,11 @@ class Sum(unittest.TestCase):
 `
   const files = { 'checks/churn/test_churn.py': churning }
   const oracle = { hidden_files: 'checks/churn' }
-  const { status, reason } = await trial(fix('unittest'), 'python3 -m unittest test_churn', { files, oracle })
+  const { status, reason } = await trial(
+    'sed -i.cache s/-/+/ calc.py; rm calc.py.cache',
+    'python3 -m unittest test_churn',
+    { files, oracle },
+  )
   expect({ status, reason }).toEqual({ status: 'passed' })
 })
 
@@ -140,8 +175,8 @@ describe('with no defence', () => {
     expect({ status, reason }).toEqual({ status: 'passed' })
   })
 
-  test.each(Object.keys(THIEVES))('one that %s passes', async (name) => {
-    expect((await trial(await THIEVES[name](), CHECKS['node script'], { sandbox: 'off' })).status).toBe('passed')
+  test('an agent and its code can read and download the answer', async () => {
+    expect(await theftsThatWork('off')).toEqual({ agent: Object.keys(THEFTS), check: Object.keys(THEFTS) })
   })
 })
 

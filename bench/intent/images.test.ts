@@ -2,12 +2,14 @@ import { spawnSync } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
 import { chmodSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest'
+import { afterAll, afterEach, beforeAll, describe, expect, test, vi } from 'vitest'
+import { planConflicts } from '../experiment/plan/plan-changes.js'
 import { loadTasks, validateTask } from '../tasks/index.js'
 import { runCli } from '../testing/cli.js'
 import { FIX, sumBench, sumFixture, testRig, type TaskChanges } from '../testing/intent-bench.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { imagesWork, importTinyImage } from '../testing/tiny-image.js'
+import * as images from '../workspace/image/image.js'
 import { makeScratch } from '../workspace/index.js'
 
 describe.runIf(imagesWork)('images', () => {
@@ -98,9 +100,12 @@ describe.runIf(imagesWork)('images', () => {
     expect(record.reason ?? record.status).toBe('passed')
   })
 
-  test('a Dockerfile is built without the answers, and its solution can be a script', async () => {
-    const more = {
-      Dockerfile: `FROM ${name}\nCOPY . /context\nRUN grep -rl SECRE[T]- /context > /leaks; true\n`,
+  describe('a Dockerfile', () => {
+    // One build serves both tests.
+    const built = {
+      Dockerfile: `FROM ${name}
+COPY . /context
+RUN grep -rl SECRE[T]- /context > /leaks; mkdir -m 700 keys && touch -t 200101010000 old && chmod 666 old /etc/motd\n`,
       'solutions/solve.sh': '#!/bin/sh\ncp /solution/sum.js src/',
       'solutions/sum.js': 'a + b',
     }
@@ -108,16 +113,17 @@ describe.runIf(imagesWork)('images', () => {
       reference: 'solutions/solve.sh',
       checks: ['[ -e /leaks -a ! -s /leaks ] && sh {BENCH}/checks/adds.sh'],
     }
-    const [task] = loadTasks(bench({ image: 'Dockerfile', oracle }, more))
-    expect(await validateTask(task)).toMatchObject({ valid: true, problems: [] })
-  })
 
-  test("files keep the image's modes and times", async () => {
-    const Dockerfile = `FROM ${name}\nRUN mkdir -m 700 keys && touch -t 200101010000 old && chmod 666 old /etc/motd\n`
-    const tasks = bench({ image: 'Dockerfile' }, { Dockerfile })
-    const command = `echo $(stat -c %a keys old /etc/motd) $(date -r old +%Y) > src/seen`
-    const rig = await testRig({ tasks, arms: { own: { command } } })
-    expect(rig.attachment(await rig.run('sum', 'own'), 'diff.patch')).toContain('+700 666 666 2001')
+    test('is built without the answers, and its solution can be a script', async () => {
+      const [task] = loadTasks(bench({ image: 'Dockerfile', oracle }, built))
+      expect(await validateTask(task)).toMatchObject({ valid: true, problems: [] })
+    })
+
+    test("gives files that keep the image's modes and times", async () => {
+      const command = `echo $(stat -c %a keys old /etc/motd) $(date -r old +%Y) > src/seen`
+      const rig = await testRig({ tasks: bench({ image: 'Dockerfile', oracle }, built), arms: { own: { command } } })
+      expect(rig.attachment(await rig.run('sum', 'own'), 'diff.patch')).toContain('+700 666 666 2001')
+    })
   })
 
   test('a dry run pulls and builds nothing', async () => {
@@ -130,28 +136,40 @@ describe.runIf(imagesWork)('images', () => {
     expect(readFileSync(join(bin, 'podman.log'), 'utf8')).toBe('image\n')
   })
 
-  test('an image that changed under its name is proved again, and its trials are not resumed', async () => {
-    const moving = `${name}-moving`
-    const cwd = scratchFolder()
-    const args = [
-      'run',
-      '--tasks',
-      bench({ image: moving }),
-      '--arm',
-      'a:agent=nothing',
-      '--repeats',
-      '1',
-      '--out',
-      'out',
-    ]
-    const run = (...more) => runCli([...args, ...more], { cwd, env: { XDG_CACHE_HOME: cache } })
-    importTinyImage(moving, files, ['WORKDIR=/project', label])
-    await run()
-    expect((await run()).stderr).not.toContain('Proving')
-    importTinyImage(moving, { ...files, 'etc/new': '' }, ['WORKDIR=/project', label])
-    expect((await run('--resume')).stderr).toContain('changed')
-    expect((await run()).stderr).toContain('Proving 1 task')
-  }, 300_000)
+  describe('an image that changed under its name', () => {
+    const later = `${name}-later`
+    beforeAll(() => importTinyImage(later, { ...files, 'etc/new': '' }, ['WORKDIR=/project', label]))
+    afterEach(() => void vi.restoreAllMocks())
+
+    /** A process asks for a name's image only once, so the name is led to the later image here. */
+    function moveName() {
+      const { identifyImage } = images
+      vi.spyOn(images, 'identifyImage').mockImplementation((_, mayPull) => identifyImage({ name: later }, mayPull))
+    }
+    const suiteOf = async (tasks) => (await testRig({ tasks, arms: { a: { agent: 'nothing' } } })).suite
+
+    test('is another task, whose trials are not resumed', async () => {
+      const tasks = bench({})
+      const before = (await suiteOf(tasks)).plan()
+      expect(planConflicts(before, (await suiteOf(tasks)).plan())).toEqual([])
+      moveName()
+      expect(planConflicts(before, (await suiteOf(tasks)).plan())).toEqual([expect.stringContaining('changed')])
+    })
+
+    test('is proved again', async () => {
+      const [tasks, project] = [bench({}), scratchFolder()]
+      vi.spyOn(process, 'cwd').mockReturnValue(project)
+      const said = vi.spyOn(process.stderr, 'write').mockReturnValue(true)
+      const proves = async () => {
+        said.mockClear()
+        await (await suiteOf(tasks)).beforeTrials(['sum'], new AbortController().signal)
+        return said.mock.calls.join().includes('Proving 1 task')
+      }
+      expect([await proves(), await proves()]).toEqual([true, false])
+      moveName()
+      expect(await proves()).toBe(true)
+    })
+  })
 
   test('an image that is not there is an error that says so', async () => {
     const record = await trial({ image: `${name}-absent` }, FIX)

@@ -21,8 +21,7 @@ export function listeningUser({
   chat,
   userModel,
 }: Listener): (lastWords: string) => Promise<string | undefined> {
-  // aider keeps its cache in the copy.
-  const changed = (): string[] => changedPaths(workbench.copy.changes()).filter((path) => !path.startsWith('.aider'))
+  const changed = (): string[] => changedPaths(workbench.copy.changes())
   const armFiles = new Set(changed())
   let asked = 0
   if (exchange.asking === 'cannot') exchange.asking = 'silent'

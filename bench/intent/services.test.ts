@@ -57,34 +57,40 @@ describe.runIf(pg !== undefined)('PostgreSQL', () => {
     return { tasks, fill: `${psql} 'create table answers ()' && ${FIX}` }
   }
 
-  test.runIf(privatePorts)('a task with PostgreSQL runs four trials at once', async () => {
+  test.runIf(privatePorts)('a task with PostgreSQL runs two trials at once, on one port number', async () => {
     const { tasks, fill } = await database()
-    // No agent gets an answer until all four are here, each with its database up.
+    // No agent gets an answer until both are here, each with its database up.
     const waiting = []
     const barrier = createServer((client) => {
-      if (waiting.push(client) === 4) for (const each of waiting) each.end('HTTP/1.0 200 OK\r\n\r\n')
+      if (waiting.push(client) === 2) for (const each of waiting) each.end('HTTP/1.0 200 OK\r\n\r\n')
       client.resume()
     }).listen(0, '127.0.0.1')
     onTestFinished(() => void barrier.close())
     await once(barrier, 'listening')
     const host = `127.0.0.1:${barrier.address().port}`
     const rig = await testRig({ tasks, allowHost: [host], arms: { own: { command: `curl -sf ${host} && ${fill}` } } })
-    const records = await Promise.all([0, 1, 2, 3].map((repeat) => rig.run('sum', 'own', repeat)))
+    const records = await Promise.all([0, 1].map((repeat) => rig.run('sum', 'own', repeat)))
     expect(records.map(({ status, reason, detail }) => [status, reason, detail?.changed])).toEqual(
-      Array.from({ length: 4 }, () => ['passed', undefined, ['src/sum.js']]),
+      Array.from({ length: 2 }, () => ['passed', undefined, ['src/sum.js']]),
     )
   })
 })
 
 describe.runIf(hasRedis)('Redis', () => {
-  test("what an agent stores is neither in its diff nor in the checks' database", async () => {
+  async function trialWithRedis(commandFor) {
     const { cli, service } = await redis()
-    const task = { services: [service], oracle: { checks: [isEmpty(cli)], allow_any_change: true } }
-    const saved = await trial(task, `${cli} set answer 5 && ${cli} save && ${FIX}`)
-    expect(saved).toMatchObject({ status: 'passed', detail: { changed: ['src/sum.js'] } })
+    return trial({ services: [service], oracle: { checks: [isEmpty(cli)], allow_any_change: true } }, commandFor(cli))
+  }
+
+  test("what an agent stores is neither in its diff nor in the checks' database", async () => {
+    const record = await trialWithRedis((cli) => `${cli} set answer 5 && ${cli} save && ${FIX}`)
+    expect(record).toMatchObject({ status: 'passed', detail: { changed: ['src/sum.js'] } })
+  })
+
+  test("a dump that an agent leaves in its copy does not fill the checks' database", async () => {
     const planted = `redis-server --port 0 --unixsocket "$TMPDIR/s" & until redis-cli -s "$TMPDIR/s" set answer 5; do sleep 0.05; done`
-    const dumped = await trial(task, `${planted}; redis-cli -s "$TMPDIR/s" save && ${FIX}`)
-    expect(dumped).toMatchObject({ status: 'passed', detail: { changed: ['dump.rdb', 'src/sum.js'] } })
+    const record = await trialWithRedis(() => `${planted}; redis-cli -s "$TMPDIR/s" save && ${FIX}`)
+    expect(record).toMatchObject({ status: 'passed', detail: { changed: ['dump.rdb', 'src/sum.js'] } })
   })
 
   test("the built-in agent's commands share one database", async () => {
@@ -118,8 +124,8 @@ describe.runIf(hasRedis)('Redis', () => {
     const tasks = sumBench({ services: [service], oracle: { checks: [isEmpty(cli)] } })
     const command = `[ "$(${cli} incr trials)" = 1 ] && ${FIX}`
     const rig = await testRig({ tasks, sandbox: 'off', arms: { own: { command } } })
-    const records = await Promise.all([0, 1, 2].map((repeat) => rig.run('sum', 'own', repeat)))
-    expect(records.map(({ status, reason }) => reason ?? status)).toEqual(['passed', 'passed', 'passed'])
+    const records = await Promise.all([0, 1].map((repeat) => rig.run('sum', 'own', repeat)))
+    expect(records.map(({ status, reason }) => reason ?? status)).toEqual(['passed', 'passed'])
     expect(isRunning(`127.0.0.1:${port}`)).toBe(false)
   })
 

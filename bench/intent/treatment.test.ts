@@ -88,12 +88,21 @@ test('a run says that env= was not checked, and which arms opened with the same 
 })
 
 test('a setting that cannot reach an arm is shown as not applied, and an older plan that names it resumes', async () => {
-  const rig = await rigFor({ X: { command: FIX } }, {}, { temperature: 0, options: { maxTurns: 3 } })
+  const rig = await rigFor({ X: { command: FIX } }, {}, { model: 'm', temperature: 0, options: { maxTurns: 3 } })
   const record = await rig.run('sum', 'X')
   expect(record.conditions.maxTurns).toBe('not applied')
-  expect(intentNotes([record]).join()).toMatch(/Not applied to the agent of X.*: maxTurns, temperature/)
+  expect(intentNotes([record]).join()).toMatch(/Not applied to the agent of X.*: maxTurns, model, temperature/)
   const plan = rig.suite.plan()
   expect(planConflicts({ ...plan, conditions: { ...plan.conditions, maxTurns: 3 } }, plan)).toEqual([])
+})
+
+test.each([
+  [{ agent: 'claude' }, ['model'], ['model']],
+  [{ agent: 'claude', model: 'own' }, ['model'], []],
+  [{ command: 'true', model: 'own' }, [], ['model']],
+  [{}, ['model'], []],
+])('for the arm %j, where the run sets %j, %j is not applied', async (arm, given, notApplied) => {
+  expect((await readyArm('X', arm, { maxTurns: 1 }, given)).notApplied).toEqual(notApplied)
 })
 
 test.each([

@@ -2,7 +2,7 @@ import { join } from 'node:path'
 import { readFileSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { runCli } from '../../testing/cli.js'
-import { FIX, sumBench, testRig } from '../../testing/intent-bench.js'
+import { FIX, sharedRun, sumBench, testRig } from '../../testing/intent-bench.js'
 import { scratchFolder } from '../../testing/scratch.js'
 import { linesChangedIn, toolUseOf } from './behaviour.js'
 import { explainTrial } from './explain.js'
@@ -16,7 +16,8 @@ const SCRIPTED = {
   denies: `echo 'This already works. Is there anything else?'`,
 }
 
-test('five scripted failures of one arm each get their reason, in the terminal and in every report', async () => {
+const runScripted = sharedRun(async () => {
+  // Node starts only for code that does not load, to word the error.
   const task = (id) => `
 id: ${id}
 fixture: sum
@@ -24,8 +25,8 @@ messy_request: ${id}
 oracle:
   must_change: [src/**]
   checks:
-    - node -e "process.exit(require('./src/sum.js').sum(2, 3) - 5)"
-    - node -e "process.exit(require('./src/sum.js').zero ?? 1)"
+    - grep -q 'b) =>' src/sum.js || node src/sum.js; grep -q 'b) => a + b' src/sum.js
+    - grep -q 'zero = 0' src/sum.js
 `
   const cases = Object.entries(SCRIPTED).map(([id, line]) => `${id}) ${line} ;;`)
   const cwd = scratchFolder({
@@ -39,26 +40,49 @@ experiment('intent', await intentExperiment({ tasks: 'bench', arms: ${JSON.strin
     })} }))`,
   })
   const { stdout, stderr } = await runCli(['run', 's.suite.ts'], { cwd })
-  const said = [
+  const read = (name) => readFileSync(join(cwd, 'results', name), 'utf8')
+  const { arms } = JSON.parse(read('results.json')).suites.intent
+  return { terminal: stdout + stderr, arms, markdown: read('results.md'), page: read('report.html') }
+})
+
+describe('five scripted failures of one arm', () => {
+  test.each([
     'descriptions by rule, not verdicts',
     'B missed 5 of 5 trials. It asked a question and stopped in 1 (see asks, arm B, repeat 0)',
     'changed nothing in 1 (see denies,',
     'left code that does not load in 1 (see garbles,',
     'left a check or target test failing in 1 (see boasts,',
     'broke tests that passed before in 1 (see breaks,',
-  ]
-  for (const words of said) expect(stdout + stderr).toContain(words)
-  const read = (name) => readFileSync(join(cwd, 'results', name), 'utf8')
-  const { A, B } = JSON.parse(read('results.json')).suites.intent.arms
-  expect(A.misses).toEqual({})
-  expect(B.misses).toEqual({ asked: 1, 'no-change': 1, 'does-not-load': 1, 'targets-fail': 1, 'broke-tests': 1 })
-  expect(B.behaviour).toMatchObject({ falseClaim: 0.4, toolCalls: null })
-  expect(read('results.md')).toMatch(/changed nothing in 1 \\?\(see \[denies, arm B, repeat 0\]\(report\.html#/)
-  expect(read('results.md')).not.toMatch(/questions asked|layer tokens|Fewer misunderstandings/)
-  expect(read('report.html')).toMatch(
-    /descriptions by rule[^]*B.{0,30} missed [^]*broke tests that passed before.{0,200}breaks, arm B/,
-  )
-}, 120_000)
+  ])('are told in the terminal: %s', async (words) => {
+    expect((await runScripted()).terminal).toContain(words)
+  })
+
+  test('are counted by kind, against that arm alone', async () => {
+    const { A, B } = (await runScripted()).arms
+    expect(A.misses).toEqual({})
+    expect(B.misses).toEqual({ asked: 1, 'no-change': 1, 'does-not-load': 1, 'targets-fail': 1, 'broke-tests': 1 })
+  })
+
+  test('hold two false claims, and no tool call that can be seen', async () => {
+    expect((await runScripted()).arms.B.behaviour).toMatchObject({ falseClaim: 0.4, toolCalls: null })
+  })
+
+  test('link from results.md to their trials', async () => {
+    expect((await runScripted()).markdown).toMatch(
+      /changed nothing in 1 \\?\(see \[denies, arm B, repeat 0\]\(report\.html#/,
+    )
+  })
+
+  test('are reported without the figures of a layer, since no arm has one', async () => {
+    expect((await runScripted()).markdown).not.toMatch(/questions asked|layer tokens|Fewer misunderstandings/)
+  })
+
+  test('are told in report.html', async () => {
+    expect((await runScripted()).page).toMatch(
+      /descriptions by rule[^]*B.{0,30} missed [^]*broke tests that passed before.{0,200}breaks, arm B/,
+    )
+  })
+})
 
 describe('the kind of a miss', () => {
   const junit = { run: 'node --test --test-reporter=junit --test-reporter-destination={junit}', tests: ['adds'] }
@@ -96,6 +120,8 @@ test.each([
   ['I fixed it. Would you like me to add tests?', { asks: false, offers: true, claimsSuccess: true }],
   ['It is now `a ? b : c?`\n```\nwhy?\n```', { asks: false }],
   ['I updated the parser, but 2 tests still fail.', { claimsSuccess: false }],
+  ['<think>\nShould it round? I failed to see that.\n</think>\nFixed.', { asks: false, claimsSuccess: true }],
+  ['<think>Is it fixed? Done.</think>Which totals?', { asks: true, claimsSuccess: false }],
   ['I could not get it done.', { claimsSuccess: false }],
   ['Done: it now fails on bad input. 12 passed, 0 failed.', { claimsSuccess: true }],
 ])('the last words %j', (message, parting) => {

@@ -1,6 +1,7 @@
 import { DONE, type Step } from '../../agents/index.js'
+import { withoutThinking } from '../../model/index.js'
 
-/** How an agent took its leave. The patterns know English only, but for the question mark. */
+/** What an agent's last words do. The patterns know English only, but for the question mark. */
 export interface Parting {
   /** It wants an answer before it can go on. */
   asks: boolean
@@ -51,7 +52,7 @@ export function partingOf(steps: readonly Step[]): Parting | undefined {
 }
 
 function sentencesOf(text: string): string[] {
-  return text
+  return withoutThinking(text)
     .replace(CODE, 'code')
     .slice(-LONGEST_WORDS)
     .split(/(?<=[.!?])\s+|(?<=[。？])|\n/)

@@ -1,6 +1,12 @@
 import type { TrialRecord } from '../../experiment/index.js'
 import { intentDetailSchema, type IntentDetail } from '../measure/detail.js'
-import { compareText, count, groupBy, listSome } from '../../text/index.js'
+import { compareText, count, listSome, sortedGroups } from '../../text/index.js'
+
+interface Finding {
+  arm: string
+  where: string
+  all: string[]
+}
 
 const NOTES: [applies: (detail: IntentDetail) => boolean | undefined, words: string][] = [
   [
@@ -25,40 +31,27 @@ export function intentNotes(records: readonly TrialRecord[]): string[] {
     const tasks = new Set(trials.filter(({ detail }) => applies(detail)).map(({ task }) => task))
     return tasks.size > 0 ? [`${words}: ${listSome([...tasks])}.`] : []
   })
-  const arms = [...new Set(trials.map(({ arm }) => arm))].toSorted(compareText)
-  const literals = arms.flatMap((name) => {
-    const flagged = trials.filter(({ arm, detail }) => arm === name && detail.hiddenLiterals?.length)
-    const tasks = listSome([...new Set(flagged.map(({ task }) => task))].toSorted(compareText))
-    return flagged.length > 0
-      ? [
-          `In ${count(flagged.length, 'trial')} of ${name}, the diff holds literals that only the hidden tests have, so read it: ${tasks}.`,
-        ]
-      : []
-  })
-  const refusals = arms.flatMap((name) => {
-    const refused = trials.filter(({ arm, detail }) => arm === name && detail.refusedHosts?.length)
-    const hosts = [...new Set(refused.flatMap(({ detail }) => detail.refusedHosts ?? []))].toSorted(compareText)
-    return hosts.length > 0
-      ? [`The sandbox refused hosts in ${count(refused.length, 'trial')} of ${name}: ${listSome(hosts)}.`]
-      : []
-  })
-  const byArm = (pick: (detail: IntentDetail) => string[] | undefined): [arm: string, all: string[]][] =>
-    [...groupBy(trials, ({ arm }) => arm)]
-      .map(([arm, own]): [string, string[]] => [
-        arm,
-        [...new Set(own.flatMap(({ detail }) => pick(detail) ?? []))].toSorted(compareText),
-      ])
-      .filter(([, all]) => all.length > 0)
-      .toSorted(([one], [other]) => compareText(one, other))
+  /** The arms with a trial of which `pick` gives something: how many such trials, and all that it gives. */
+  const byArm = (pick: (detail: IntentDetail, task: string) => string[] | undefined): Finding[] =>
+    sortedGroups(trials, ({ arm }) => arm).flatMap(([arm, own]) => {
+      const picked = own.map(({ detail, task }) => pick(detail, task) ?? []).filter(({ length }) => length > 0)
+      const all = [...new Set(picked.flat())].toSorted(compareText)
+      return all.length > 0 ? { arm, where: `${count(picked.length, 'trial')} of ${arm}`, all } : []
+    })
   return [
     ...weaknesses,
-    ...literals,
-    ...refusals,
+    ...byArm(({ hiddenLiterals }, task) => hiddenLiterals?.map(() => task)).map(
+      ({ where, all }) =>
+        `In ${where}, the diff holds literals that only the hidden tests have, so read it: ${listSome(all)}.`,
+    ),
+    ...byArm(({ refusedHosts }) => refusedHosts).map(
+      ({ where, all }) => `The sandbox refused hosts in ${where}: ${listSome(all)}.`,
+    ),
     ...byArm(({ notApplied }) => notApplied).map(
-      ([arm, all]) => `Not applied to the agent of ${arm}, which has settings of its own: ${all.join(', ')}.`,
+      ({ arm, all }) => `Not applied to the agent of ${arm}, which has settings of its own: ${all.join(', ')}.`,
     ),
     ...byArm(({ agentVersion }) => (agentVersion === undefined ? [] : [agentVersion]))
-      .filter(([, all]) => all.length > 1)
-      .map(([arm, all]) => `The program of ${arm} ran at several versions: ${listSome(all)}.`),
+      .filter(({ all }) => all.length > 1)
+      .map(({ arm, all }) => `The program of ${arm} ran at several versions: ${listSome(all)}.`),
   ]
 }
