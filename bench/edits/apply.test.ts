@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest'
 import { ABC, sr } from '../testing/edit-cases.js'
 import { applyReply, editFormats, MAX_REPLY_BYTES, parseReply, withChanges } from './index.js'
-import { canonicalExamples, EXAMPLE_FILE } from './prompts.js'
+import { canonicalExamples } from './prompts.js'
+
+const EXAMPLE_FILE = { path: 'src/kettle.js', text: 'export function boil() {\n  return heat(90)\n}\n' }
 
 test.each(editFormats)('the canonical example of %s is strict, and refused as any other format', (format) => {
   const files = { [EXAMPLE_FILE.path]: EXAMPLE_FILE.text }

@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
 import { codeOf, InputError, kindOf, MEBIBYTE } from '../files/index.js'
+import { memoize } from '../text/index.js'
 import { PathEscape, resolveInside } from '../workspace/index.js'
 import { applyReply, type ApplyOptions } from './apply.js'
 import { fromBytes } from './bytes.js'
@@ -34,12 +35,7 @@ function folderTree(root: string): Tree {
     throw new InputError(`${root}: there is no such folder. Name the folder that the reply's paths start from.`)
   }
   const realRoot = realpathSync.native(root)
-  const entries = new Map<string, PathTarget>()
-  return (path) => {
-    const entry = entries.get(path) ?? tryEntry(realRoot, path)
-    entries.set(path, entry)
-    return entry
-  }
+  return memoize((path) => tryEntry(realRoot, path))
 }
 
 function tryEntry(root: string, path: string): PathTarget {

@@ -4,9 +4,6 @@ import type { EditFormat, Refused } from './outcome.js'
 /** Change it with any text in this file. Records and training data carry it. */
 export const EXAMPLE_VERSION = 'edit-example-2'
 
-/** The file that every example edits. */
-export const EXAMPLE_FILE = { path: 'src/kettle.js', text: 'export function boil() {\n  return heat(90)\n}\n' }
-
 /** One canonical example per format. Each makes the same change. */
 export const canonicalExamples: Record<EditFormat, string> = {
   'search-replace': `src/kettle.js

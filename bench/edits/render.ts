@@ -5,13 +5,11 @@ import type { EditFormat, FileChange } from './outcome.js'
 import { BEGIN, END } from './parse/envelope.js'
 import { CLOSER, DIVIDER, OPENER } from './parse/search-replace.js'
 
-const CONTEXT_LINES = 3
-
 /** The reply that a faultless model would send for these changes to text files that end in a line feed. */
 export function renderReply(format: EditFormat, changes: readonly FileChange[]): string {
   if (format === 'udiff') return `${codeBlock(synthesizeDiff(changes), 'diff')}\n`
   const hunksOf = ({ before, after }: FileChange): string[][] =>
-    hunksBetween(before ?? '', after ?? '', CONTEXT_LINES).map(({ body }) => body.split('\n').slice(0, -1))
+    hunksBetween(before ?? '', after ?? '').map(({ body }) => body.split('\n').slice(0, -1))
   if (format === 'search-replace')
     return changes.flatMap((change) => hunksOf(change).map((hunk) => block(change.path, hunk))).join('\n')
   const sections = changes.flatMap((change) => {

@@ -125,9 +125,9 @@ test('an unknown pool, or too little replay data, stops it before the teacher is
 test('the teacher sees a faulty block from the bundled pool, and none from a private one', async () => {
   const shownFor = async (hash) => {
     const asked: unknown[] = []
-    await build(failures(1, { pool: hash, rawBlock: 'quoted code' }), replayOf(9), (...call) => {
-      asked.push(call[0])
-      return mockTeacher(...call)
+    await build(failures(1, { pool: hash, rawBlock: 'quoted code' }), replayOf(9), (request) => {
+      asked.push(request)
+      return 'No task.'
     })
     return JSON.stringify(asked).includes('quoted code')
   }

@@ -20,8 +20,7 @@ const TOKENS_PER_EXAMPLE = { prompt: 2000, completion: 1000 }
 
 export interface DatasetRequest extends Omit<Teaching, 'guard'> {
   records: readonly TrialRecord[]
-  /** Every pool that the model is measured on. */
-  /** The bundled pool first. */
+  /** Every pool that the model is measured on, the bundled one first. */
   pools: readonly Pool[]
   replay: readonly ChatExample[]
   newShare: number

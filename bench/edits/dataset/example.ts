@@ -9,18 +9,16 @@ import { requestPrompt, systemPrompt } from '../prompts.js'
 import { inventTaskPrompt } from './prompts.js'
 import type { PoolGuard } from './similarity.js'
 
-export const dropReasons = [
-  'no-task',
-  'pool-overlap',
-  'not-strict',
-  'does-not-parse',
-  'wrong-behaviour',
-  'nothing-to-change',
-  'near-duplicate',
-  'teacher-fault',
-  'stopped',
-] as const
-export type DropReason = (typeof dropReasons)[number]
+export type DropReason =
+  | 'no-task'
+  | 'pool-overlap'
+  | 'not-strict'
+  | 'does-not-parse'
+  | 'wrong-behaviour'
+  | 'nothing-to-change'
+  | 'near-duplicate'
+  | 'teacher-fault'
+  | 'stopped'
 
 const inventedSchema = z.object({
   path: z

@@ -1,6 +1,7 @@
 import { TextLines } from '../text-lines.js'
 import { diffLines, type Span } from './lines.js'
 
+const CONTEXT_LINES = 3
 const NO_NEWLINE = '\\ No newline at end of file'
 
 export interface WrittenHunk {
@@ -10,21 +11,21 @@ export interface WrittenHunk {
   body: string
 }
 
-export function hunksBetween(before: string, after: string, context = 3): WrittenHunk[] {
+export function hunksBetween(before: string, after: string): WrittenHunk[] {
   const [oldLines, newLines] = [new TextLines(before), new TextLines(after)]
   const groups: Span[][] = []
   for (const span of diffLines(oldLines, newLines)) {
     const group = groups.at(-1)
-    if (group && span.oldStart - (group.at(-1)?.oldEnd ?? 0) <= 2 * context) group.push(span)
+    if (group && span.oldStart - (group.at(-1)?.oldEnd ?? 0) <= 2 * CONTEXT_LINES) group.push(span)
     else groups.push([span])
   }
-  return groups.map((group) => writeHunk(group, oldLines, newLines, context))
+  return groups.map((group) => writeHunk(group, oldLines, newLines))
 }
 
-function writeHunk(spans: readonly Span[], oldLines: TextLines, newLines: TextLines, context: number): WrittenHunk {
+function writeHunk(spans: readonly Span[], oldLines: TextLines, newLines: TextLines): WrittenHunk {
   const { oldStart = 0, newStart = 0 } = spans[0] ?? {}
   const { oldEnd = 0, newEnd = 0 } = spans.at(-1) ?? {}
-  const [lead, trail] = [Math.min(context, oldStart), Math.min(context, oldLines.length - oldEnd)]
+  const [lead, trail] = [Math.min(CONTEXT_LINES, oldStart), Math.min(CONTEXT_LINES, oldLines.length - oldEnd)]
   const parts: string[] = []
   const write = (sign: string, source: TextLines, from: number, to: number): void => {
     if (from === to) return
