@@ -80,8 +80,8 @@ function assemble(
   const { instructions } = setup
   const placed = { setup, places: agent.places }
   // A preset follows its arm's `model=`, and never the run's. A command follows neither.
-  const unheeded = new Set(ownAgentOnly)
-  if (arm.model !== undefined) unheeded[agent.ownModel === undefined ? 'add' : 'delete']('model')
+  const isModelIdle = arm.model === undefined ? ownAgentOnly.includes('model') : agent.ownModel === undefined
+  const unheeded = [...(isModelIdle ? ['model'] : []), ...ownAgentOnly.filter((key) => key !== 'model')]
   const layerName = Object.entries(layers).find(([, known]) => known === layer)?.[0]
   return {
     layer,
@@ -90,7 +90,7 @@ function assemble(
     ...placed,
     others: [],
     informed: arm.informed === true,
-    notApplied: agent.spendsOutside ? [...unheeded] : [],
+    notApplied: agent.spendsOutside ? unheeded : [],
     model: agent.ownModel ?? arm.model,
     callsModel: agent.kind !== 'external' || (layer !== undefined && layer !== mapAndAnswer),
     isScripted: agent.kind === 'built-in' && layerName !== undefined,
