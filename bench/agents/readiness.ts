@@ -1,4 +1,4 @@
-import { parseJson, isRecord, upstreamsIn } from '../model/index.js'
+import { tryParseJson, isRecord, upstreamsIn } from '../model/index.js'
 import { findProgram } from '../workspace/index.js'
 import { readLogin } from './presets/home.js'
 import { presets } from './presets/list.js'
@@ -29,7 +29,7 @@ export function agentReadiness(env: NodeJS.ProcessEnv = process.env): Promise<Re
 function accessOf(preset: Preset, env: NodeJS.ProcessEnv): Readiness['access'] {
   const situation = { request: '', model: undefined, home: '', allOpen: false, env }
   const { login } = preset.launch(situation)
-  const saved = parseJson((login && readLogin(login)) ?? '')
+  const saved = tryParseJson((login && readLogin(login)) ?? '')
   if (isRecord(saved) && Object.keys(saved).length > 0) return 'its saved login'
   const upstream = preset.upstream(situation, undefined)
   if (upstream?.keys.length) return 'a key'

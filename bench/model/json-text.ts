@@ -1,5 +1,5 @@
 /** The value of a JSON text, or undefined when it is not one. */
-export function parseJson(text: string): unknown {
+export function tryParseJson(text: string): unknown {
   try {
     return JSON.parse(text)
   } catch {
@@ -15,16 +15,16 @@ const MOST_CANDIDATES = 50
 
 /** The JSON values in a model's reply, likeliest answer first, looking past its thinking, fences and prose. */
 export function jsonValuesIn(reply: string): unknown[] {
-  const whole = parseJson(reply)
+  const whole = tryParseJson(reply)
   if (whole !== undefined) return [whole]
   const answer = withoutThinking(reply).trim()
   const unfenced = /^```\w*\n([^]*)```$/.exec(answer)?.[1] ?? answer
-  const alone = parseJson(unfenced)
+  const alone = tryParseJson(unfenced)
   if (alone !== undefined) return [alone]
   // A model that drafts and then corrects itself ends with its answer.
   return bracketedSpans(answer)
     .toReversed()
-    .map(parseJson)
+    .map(tryParseJson)
     .filter((value) => value !== undefined)
 }
 

@@ -1,5 +1,5 @@
 import type { ChatMessage, ChatReply } from '../model/chat.js'
-import { parseJson } from '../model/json-text.js'
+import { tryParseJson } from '../model/json-text.js'
 
 /** A whole HTTP answer. A body that is no string is sent as JSON. */
 export interface StubAnswer {
@@ -69,7 +69,7 @@ function historyProblem(messages: ChatMessage[]): string | undefined {
     if (message['reasoning_content'] !== REASONING) return 'The reasoning_content must be passed back.'
     for (const call of message.tool_calls) {
       if (call.id === '' || !answered.has(call.id)) return `The tool call "${call.id}" has no answer.`
-      if (parseJson(call.function.arguments) === undefined) return 'Tool arguments must be a string of valid JSON.'
+      if (tryParseJson(call.function.arguments) === undefined) return 'Tool arguments must be a string of valid JSON.'
     }
   }
   return undefined

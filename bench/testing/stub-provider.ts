@@ -1,7 +1,7 @@
 import { once } from 'node:events'
 import { createServer, type IncomingHttpHeaders, type IncomingMessage, type ServerResponse } from 'node:http'
 import { text as readBody } from 'node:stream/consumers'
-import { isRecord, parseJson } from '../model/json-text.js'
+import { isRecord, tryParseJson } from '../model/json-text.js'
 import { protocols } from '../model/protocols/list.js'
 import type { WireRequest } from '../model/protocols/protocol.js'
 import { stubFormats, type StubBill, type StubReply } from './stub-formats.js'
@@ -50,7 +50,7 @@ export async function startProvider(script: ProviderScript = () => ({})): Promis
     const { url: path = '', headers } = incoming
     const [pathname = ''] = path.split('?')
     const json = await readBody(incoming)
-    const body = parseJson(json)
+    const body = tryParseJson(json)
     const protocol = protocols.find(({ calls }) => incoming.method === 'POST' && calls.test(pathname))
     const write = stubFormats[protocol?.name ?? '']
     if (!protocol || !write) {

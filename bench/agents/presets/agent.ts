@@ -14,7 +14,7 @@ import {
 } from '../../workspace/index.js'
 import type { AgentEnd } from '../agent.js'
 import type { Link } from '../metered.js'
-import { parseJson, spendingOf, type Prices, type Upstream } from '../../model/index.js'
+import { tryParseJson, spendingOf, type Prices, type Upstream } from '../../model/index.js'
 import { loginHosts, modelHosts } from '../model-hosts.js'
 import type { Setup } from '../setup/setup.js'
 import { environmentFor, writeHome, readLog, readLogin, rememberLogin } from './home.js'
@@ -85,7 +85,7 @@ export class PresetAgent {
     }
     const { model, login } = preset.launch(situation)
     this.model = model
-    this.upstream = preset.upstream(situation, parseJson((login && readLogin(login)) ?? ''))
+    this.upstream = preset.upstream(situation, tryParseJson((login && readLogin(login)) ?? ''))
   }
 
   /** Throws an `InputError` when the program is not installed. */

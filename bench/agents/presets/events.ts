@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { parseJson } from '../../model/index.js'
+import { tryParseJson } from '../../model/index.js'
 import { addCall, addResult, clipped, type Step } from '../step.js'
 
 /** A count that a program leaves out when it is 0. */
@@ -9,8 +9,8 @@ export const toolInput = z.record(z.string(), z.unknown()).catch({})
 
 /** The values of this shape in an output: one per line, or one for the whole text. Anything else is passed over. */
 export function eventsIn<T>(text: string, schema: z.ZodType<T>): T[] {
-  const whole = parseJson(text.slice(Math.max(0, text.search(/^(?:\{|\[\s*\{)/m))))
-  const values = whole === undefined ? text.split('\n').map(parseJson) : [whole].flat()
+  const whole = tryParseJson(text.slice(Math.max(0, text.search(/^(?:\{|\[\s*\{)/m))))
+  const values = whole === undefined ? text.split('\n').map(tryParseJson) : [whole].flat()
   return values.flatMap((value) => schema.safeParse(value).data ?? [])
 }
 

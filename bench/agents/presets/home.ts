@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { MEBIBYTE } from '../../files/index.js'
 import { rememberSecrets } from '../../text/index.js'
 import { attempt, resolveInside } from '../../workspace/index.js'
-import { isRecord, parseJson } from '../../model/index.js'
+import { isRecord, tryParseJson } from '../../model/index.js'
 import type { PresetCall, Login } from './preset.js'
 import { pick } from './route.js'
 
@@ -50,7 +50,7 @@ export function rememberLogin(home: string, login: Login | undefined): string[] 
 }
 
 export function readLogin({ from, only }: Login): string | undefined {
-  const logins = parseJson(attempt(() => readFileSync(from, 'utf8')) ?? '')
+  const logins = tryParseJson(attempt(() => readFileSync(from, 'utf8')) ?? '')
   if (!isRecord(logins)) return undefined
   return JSON.stringify(only === undefined ? logins : { [only]: logins[only] }, withoutRefresh)
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { isRecord, parseJson, setting, type Upstream } from '../../model/index.js'
+import { isRecord, tryParseJson, setting, type Upstream } from '../../model/index.js'
 import { mapServers } from '../setup/servers.js'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
 import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'
@@ -42,7 +42,7 @@ function upstream({ model, env }: Situation, login: unknown): Upstream | undefin
 /** A config that is not plain JSON may name providers. */
 function ownConfigIn(env: NodeJS.ProcessEnv): Record<string, unknown> | undefined {
   const text = setting(env['OPENCODE_CONFIG_CONTENT'])
-  const value = parseJson(text ?? '')
+  const value = tryParseJson(text ?? '')
   return isRecord(value) ? value : text === undefined ? undefined : { provider: {} }
 }
 

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
 import { InputError, kindOf, readJson } from '../../files/index.js'
-import { isRecord, parseJson } from '../../model/index.js'
+import { isRecord, tryParseJson } from '../../model/index.js'
 import { mapStrings } from '../../text/index.js'
 
 const word = z.union([z.string(), z.number(), z.boolean()]).transform(String)
@@ -74,7 +74,7 @@ export async function withoutServers(path: string, text: string, key: string, na
       .filter((section) => !table.test(section))
       .join('')
   }
-  const settings: unknown = parseJson(text) ?? (await import('jsonc-parser')).parse(text)
+  const settings: unknown = tryParseJson(text) ?? (await import('jsonc-parser')).parse(text)
   const servers = isRecord(settings) ? settings[key] : undefined
   if (!isRecord(settings) || !isRecord(servers) || !names.some((name) => name in servers)) return text
   const kept = Object.entries(servers).filter(([name]) => !names.includes(name))

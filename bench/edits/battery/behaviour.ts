@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
 import { codeOf, programText } from '../../files/index.js'
-import { parseJson } from '../../model/index.js'
+import { tryParseJson } from '../../model/index.js'
 import {
   describeEnd,
   makeScratch,
@@ -62,7 +62,7 @@ async function whyUnexpected({ files, expect }: Judged, options: ProcessOptions)
     [process.execPath, '--max-old-space-size=256', '--input-type=module', '--eval', programText('edits/evaluate.mjs')],
     { ...options, stdin },
   )
-  const values = z.array(z.unknown()).safeParse(parseJson(run.stdout.split('\n').at(-1) ?? '')).data
+  const values = z.array(z.unknown()).safeParse(tryParseJson(run.stdout.split('\n').at(-1) ?? '')).data
   if (run.exitCode !== 0 || !values) {
     const error = /^\w*Error\b.*/m.exec(run.stderr)?.[0].replaceAll(options.cwd, '.') ?? 'no result'
     return `The code ${describeEnd(run)}: ${error.slice(0, 200)}`

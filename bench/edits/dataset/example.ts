@@ -1,5 +1,12 @@
 import { z } from 'zod'
-import { askJson, ContextOverflow, InvalidOutput, parseJson, type Chat, type ChatMessage } from '../../model/index.js'
+import {
+  askJson,
+  ContextOverflow,
+  InvalidOutput,
+  tryParseJson,
+  type Chat,
+  type ChatMessage,
+} from '../../model/index.js'
 import { languageOf, syntaxErrorsIn, withTree } from '../../syntax/index.js'
 import { applyReply, withChanges } from '../apply.js'
 import { whyWrong, type Confinement } from '../battery/behaviour.js'
@@ -31,7 +38,7 @@ const inventedSchema = z.object({
     .array(
       z.object({
         expression: z.string().min(1),
-        expected: z.string().refine((text) => parseJson(text) !== undefined, 'give JSON text'),
+        expected: z.string().refine((text) => tryParseJson(text) !== undefined, 'give JSON text'),
       }),
     )
     .min(1),
@@ -98,7 +105,7 @@ async function verify(
   const task = {
     files,
     expect: Object.fromEntries(
-      checks.map(({ expression, expected }) => [expression, z.json().parse(parseJson(expected))]),
+      checks.map(({ expression, expected }) => [expression, z.json().parse(tryParseJson(expected))]),
     ),
   }
   if ((await whyWrong(task, after, confinement)) !== undefined) return 'wrong-behaviour'

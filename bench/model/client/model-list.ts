@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { messageOf } from '../../files/index.js'
 import type { Backend } from '../backend.js'
-import { parseJson } from '../json-text.js'
+import { tryParseJson } from '../json-text.js'
 import { openDispatcher } from './transport.js'
 
 const PATIENCE_MS = 10_000
@@ -26,7 +26,7 @@ export async function listModels(
   try {
     const signal = AbortSignal.timeout(PATIENCE_MS)
     const { statusCode, body } = await dispatcher.request({ origin: url.origin, path, method: 'GET', headers, signal })
-    return { status: statusCode, models: listSchema.safeParse(parseJson(await body.text())).data }
+    return { status: statusCode, models: listSchema.safeParse(tryParseJson(await body.text())).data }
   } catch (error) {
     return { unreachable: messageOf(error) }
   } finally {

@@ -1,5 +1,5 @@
 import { secretRedactor } from '../../text/index.js'
-import { parseJson } from '../json-text.js'
+import { tryParseJson } from '../json-text.js'
 import type { Failure } from './response.js'
 
 /** Removes an endpoint's credentials from what it sends back. */
@@ -19,10 +19,10 @@ export class Redaction {
   /** A response's text and its JSON value, with no key in either, however the JSON escapes it. */
   body(received: string): { text: string; value: unknown } {
     const text = this.#fromBody(received)
-    const value = parseJson(text)
+    const value = tryParseJson(text)
     if (value === undefined || this.#secrets.length === 0 || !/\\[u/]/.test(text)) return { text, value }
     const plain = this.#fromBody(JSON.stringify(value))
-    return { text: plain, value: parseJson(plain) }
+    return { text: plain, value: tryParseJson(plain) }
   }
 
   /** In an error, even a short key goes. */

@@ -3,7 +3,7 @@ import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import { Fault, MEBIBYTE, messageOf } from '../../files/index.js'
 import type { Failure } from '../client/response.js'
-import { isRecord, parseJson } from '../json-text.js'
+import { isRecord, tryParseJson } from '../json-text.js'
 import { inTier } from '../prices.js'
 import { effortIn } from '../protocols/effort.js'
 import { protocols } from '../protocols/list.js'
@@ -201,7 +201,7 @@ export class Gateway {
     const reader = new ReplyReader(protocol)
     const withUsage = protocol.name === 'chat-completions' ? askingForUsage(incoming.body, outline) : undefined
     const ended = await this.#relay({ ...incoming, withUsage }, reader)
-    const body = parseJson(incoming.body.toString()) ?? outline
+    const body = tryParseJson(incoming.body.toString()) ?? outline
     const request = {
       ...protocol.head(body, path),
       messages: protocol.messages(body),

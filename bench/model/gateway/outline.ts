@@ -1,4 +1,4 @@
-import { parseJson } from '../json-text.js'
+import { tryParseJson } from '../json-text.js'
 
 /** No name of a model, a tool or a setting is this long. */
 const LONGEST_STRING = 400
@@ -23,7 +23,7 @@ export function outlineOf(bytes: Buffer): unknown {
     open = bytes.indexOf(QUOTE, close + 1)
   }
   length += bytes.copy(outline, length, copied)
-  return parseJson(outline.toString('utf8', 0, length))
+  return tryParseJson(outline.toString('utf8', 0, length))
 }
 
 function isEscaped(bytes: Buffer, at: number): boolean {

@@ -6,7 +6,7 @@ import { MEBIBYTE } from '../../files/index.js'
 import { networkFailure } from '../client/network-failure.js'
 import { FILTERED, readFailure, type Failure } from '../client/response.js'
 import { LONGEST_TIMER_MS, openDispatcher } from '../client/transport.js'
-import { parseJson } from '../json-text.js'
+import { tryParseJson } from '../json-text.js'
 import { readError } from '../protocols/error.js'
 import type { ReplyReader } from './reply-reader.js'
 import { withoutHopHeaders, type Route, type Target } from './route.js'
@@ -119,7 +119,7 @@ async function passError(answer: Dispatcher.ResponseData, given: Relay): Promise
   response?.writeHead(status, passed).write(text)
   const failure = readFailure(
     { status, headers, text },
-    readError(parseJson(text), true),
+    readError(tryParseJson(text), true),
     route.variables,
     sentIn(given),
   )

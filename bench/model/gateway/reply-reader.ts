@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder'
 import { createParser, type EventSourceParser } from 'eventsource-parser'
-import { parseJson } from '../json-text.js'
+import { tryParseJson } from '../json-text.js'
 import type { Protocol, ReportedError } from '../protocols/protocol.js'
 import { tierIn } from '../protocols/tier.js'
 import { WireReply } from '../protocols/wire-reply.js'
@@ -39,7 +39,7 @@ export class ReplyReader {
     if (this.overflowed) return
     this.#events?.feed('\n\n')
     // Without `alt=sse`, Gemini streams one array.
-    for (const event of [parseJson(this.#json ?? '')].flat()) this.#take(event)
+    for (const event of [tryParseJson(this.#json ?? '')].flat()) this.#take(event)
   }
 
   #parser(): EventSourceParser {
@@ -47,7 +47,7 @@ export class ReplyReader {
       maxBufferSize: MOST_CHARACTERS,
       onError: ({ type }) => void (this.overflowed ||= type === 'max-buffer-size-exceeded'),
       onEvent: ({ data }) => {
-        if (data !== '[DONE]') this.#take(parseJson(data))
+        if (data !== '[DONE]') this.#take(tryParseJson(data))
         else if (this.reply.characters > 0) this.reply.finish ??= 'stop'
       },
     })

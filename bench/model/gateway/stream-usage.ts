@@ -1,4 +1,4 @@
-import { isRecord, parseJson } from '../json-text.js'
+import { isRecord, tryParseJson } from '../json-text.js'
 
 // A Chat Completions stream tells its usage only when asked. This is the one change that the gateway makes to a call:
 // it asks, and keeps the answer from an agent that did not.
@@ -12,7 +12,7 @@ export function askingForUsage(bytes: Buffer, body: unknown): Buffer[] | undefin
   const given = body['stream_options']
   if (isRecord(given) && given['include_usage'] === true) return undefined
   const options = { ...(isRecord(given) && given), include_usage: true }
-  const whole = given === undefined ? undefined : parseJson(bytes.toString())
+  const whole = given === undefined ? undefined : tryParseJson(bytes.toString())
   if (isRecord(whole)) return [Buffer.from(JSON.stringify({ ...whole, stream_options: options }))]
   const start = bytes.indexOf('{') + 1
   const field = Buffer.from(`"stream_options":${JSON.stringify(options)},`)
@@ -39,6 +39,6 @@ export class UsageFilter {
 
 function isUsageAlone(event: string): boolean {
   if (!/"choices":\s*\[\s*\]/.test(event)) return false
-  const data = parseJson(event.replace(/^data:/, ''))
+  const data = tryParseJson(event.replace(/^data:/, ''))
   return isRecord(data) && isRecord(data['usage']) && !data['error']
 }

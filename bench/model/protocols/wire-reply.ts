@@ -1,5 +1,5 @@
 import type { ToolCall, Usage } from '../chat.js'
-import { isRecord, parseJson } from '../json-text.js'
+import { isRecord, tryParseJson } from '../json-text.js'
 
 /** How much of a reply's text and arguments is kept, so that a long stream is never held whole. */
 const MOST_CHARACTERS = 256 * 1024
@@ -52,7 +52,7 @@ export class WireReply {
   /** An id is empty where the provider gave none. Arguments that are no JSON object are under `input`. */
   get toolCalls(): ToolCall[] {
     return [...this.#calls.values()].map(({ id, name, json }) => {
-      const value = parseJson(json || '{}')
+      const value = tryParseJson(json || '{}')
       return { id, name, arguments: isRecord(value) ? value : { input: json } }
     })
   }

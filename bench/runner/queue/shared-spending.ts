@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto'
 import type { Redis } from 'ioredis'
 import { openSpendingLink } from '../../experiment/index.js'
-import { parseJson, type Amount } from '../../model/index.js'
+import { tryParseJson, type Amount } from '../../model/index.js'
 import { amountSchema, spendingReportSchema, type SpendingReport } from './messages.js'
 
 // Workers report each call's cost as it comes, and the run answers with its total, so that all stop at one budget.
@@ -14,7 +14,7 @@ const TOTAL_SECONDS = 3600
 
 async function subscribe(connection: Redis, channel: string, hear: (value: unknown) => void): Promise<() => void> {
   const subscriber = connection.duplicate({ lazyConnect: false }).on('error', () => undefined)
-  subscriber.on('message', (_channel: string, text: string) => hear(parseJson(text)))
+  subscriber.on('message', (_channel: string, text: string) => hear(tryParseJson(text)))
   await subscriber.subscribe(channel)
   return () => subscriber.disconnect()
 }
@@ -69,7 +69,7 @@ export async function beginAttempt(connection: Redis, runKey: string, total: Amo
     void link.send({ total: latest })
   }
   const unsubscribe = await subscribe(connection, totalOf(runKey), hear)
-  hear(parseJson((await connection.get(totalOf(runKey))) ?? ''))
+  hear(tryParseJson((await connection.get(totalOf(runKey))) ?? ''))
   const close = (): void => {
     unsubscribe()
     link.close()

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { ChatMessage, ChatRequest } from '../../chat.js'
-import { parseJson } from '../../json-text.js'
+import { tryParseJson } from '../../json-text.js'
 import { isStrict } from '../../strict-schema.js'
 import { completionOf } from '../chat-completions/completion.js'
 import { label } from '../fields.js'
@@ -82,7 +82,7 @@ function blocksOf(message: ChatMessage): Item[] {
     type: 'tool_use',
     id,
     name,
-    input: parseJson(json) ?? {},
+    input: tryParseJson(json) ?? {},
   }))
   const received = message.role === 'assistant' ? itemsOf(message, reader.name) : undefined
   if (text.length + uses.length === 0) return [{ type: 'text', text: NOTHING_SAID }]

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { AssistantMessage, ToolCall } from '../../chat.js'
-import { isRecord, parseJson } from '../../json-text.js'
+import { isRecord, tryParseJson } from '../../json-text.js'
 import { label } from '../fields.js'
 import type { Completion } from '../protocol.js'
 
@@ -80,7 +80,7 @@ function readCalls(received: z.infer<typeof wireCallSchema>[], turn: number): { 
 
 function readArguments(given: unknown): Pick<ToolCall, 'arguments' | 'problem'> & { json: string } {
   const json = (typeof given === 'string' ? given : JSON.stringify(given ?? {})).trim() || '{}'
-  const value = parseJson(json)
+  const value = tryParseJson(json)
   if (isRecord(value)) return { arguments: value, json }
   const fault = value === undefined ? 'are not valid JSON' : 'must be a JSON object'
   return { arguments: {}, json: '{}', problem: `The arguments ${fault}: ${json.slice(0, 200)}` }

@@ -1,6 +1,6 @@
 import { z } from 'zod'
 import type { AssistantMessage, ChatMessage, ChatRequest } from '../../chat.js'
-import { isRecord, parseJson } from '../../json-text.js'
+import { isRecord, tryParseJson } from '../../json-text.js'
 import { completionOf } from '../chat-completions/completion.js'
 import { label, listOf, maybe } from '../fields.js'
 import type { Completion, SpokenProtocol } from '../protocol.js'
@@ -79,7 +79,7 @@ function modelParts({ content, tool_calls: calls = [] }: AssistantMessage): Item
   return [
     ...(content || calls.length === 0 ? [{ text: content || NOTHING_SAID }] : []),
     ...calls.map(({ function: { name, arguments: json } }) => ({
-      functionCall: { name, args: parseJson(json) },
+      functionCall: { name, args: tryParseJson(json) },
       thoughtSignature: UNSIGNED,
     })),
   ]

@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { rewardOf } from '../../../experiment/index.js'
 import { MEBIBYTE } from '../../../files/index.js'
-import { parseJson } from '../../../model/index.js'
+import { tryParseJson } from '../../../model/index.js'
 import { attempt } from '../../../workspace/index.js'
 
 const rewardsSchema = z.record(z.string(), z.union([z.number(), z.boolean().transform(Number)]))
@@ -16,6 +16,6 @@ export function rewardIn(folder: string): number | string {
   const file = join(folder, name)
   const stats = lstatSync(file)
   const text = ((stats.isFile() && stats.size <= MEBIBYTE && attempt(() => readFileSync(file, 'utf8'))) || '').trim()
-  const written = name === 'reward.json' ? parseJson(text) : NUMBER.test(text) && { reward: Number(text) }
+  const written = name === 'reward.json' ? tryParseJson(text) : NUMBER.test(text) && { reward: Number(text) }
   return rewardOf(rewardsSchema.safeParse(written).data ?? {}) ?? `left a ${name} that holds no reward`
 }
