@@ -18,9 +18,10 @@ export {
   type TypedSignature,
   type TypeShape,
 } from './languages/surface.js'
+export { textOutsideChildren } from './coverage/shape.js'
 export { testFilesAcross, testFilesIn, type IsTest } from './test-files.js'
 export { foldersAbove, LARGEST_SCANNED_FILE, treeInFolder, type ProjectTree } from './tree.js'
-export { packageScriptsIn, withRunnerKeysOf } from './manifest.js'
+export { manifestIn, packageScriptsIn, withRunnerKeysOf } from './manifest.js'
 export { renderRepoMap, renderTree } from './repo-map.js'
 export * from './requirements/index.js'
 export { indexSymbols, type CodeSymbol } from './symbols.js'

@@ -7,7 +7,7 @@ const COMPOUND = /^(?:(?:if|for|while|try|with|match)_statement|\w+_definition)$
 const PROBE = '_cov_ib'
 
 export const python: Dialect = {
-  isInert: ({ node, type }) => isInert(node, type),
+  isInert: ({ node, type, parent }) => isInert(node, type) && !(type.startsWith('type') && isInAssignment(parent)),
   placementOf,
   startsTest: ({ node }) => /^(?:test|setUp|setup)/.test(node.childForFieldName('name')?.text ?? ''),
   argumentsOf: () => `${PROBE}.locals()`,
@@ -27,7 +27,14 @@ function isInert(node: SyntaxNode, type: string): boolean {
   if (type === 'if_statement')
     return /^(?:\w+\.)?TYPE_CHECKING$/.test(node.child(1)?.text ?? '') && !node.childForFieldName('alternative')
   if (type !== 'expression_statement') return INERT.test(type)
-  return node.childCount === 1 && /^(?:(?:concatenated_)?string|ellipsis)$/.test(node.firstChild?.type ?? '')
+  const isLone = node.childCount === 1 && /^(?:(?:concatenated_)?string|ellipsis)$/.test(node.firstChild?.type ?? '')
+  return isLone && node.descendantsOfType('interpolation').length === 0
+}
+
+/** The grammar reads `type(self).count = 1` as a type alias, and both of its sides as types. */
+function isInAssignment(visit: Visit | undefined): boolean {
+  if (!visit) return false
+  return visit.type === 'type_alias_statement' ? /^type\s*[([]/.test(visit.node.text) : isInAssignment(visit.parent)
 }
 
 function placementOf({ node, type, field, parent }: Visit, source: string): Placement | undefined {

@@ -1,9 +1,10 @@
 // Probes go into the source, not into the runtime. So they work under any runner, compiler or bundler, in child
 // processes too, and no source map is needed.
-import { languageOf, withTree, type Language, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
+import { languageOf, spliced, withTree, type Language, type SyntaxNode, type SyntaxTree } from '../../syntax/index.js'
 import type { Dialect, Insertion, SiteKind, Visit } from './dialect.js'
 import { javascript } from './javascript.js'
 import { python } from './python.js'
+import { LAYOUT, marksOf } from './shape.js'
 
 /** A piece of code that runs as one: the module, a function's entry, a statement, or one side of a choice. */
 export interface Site {
@@ -14,8 +15,12 @@ export interface Site {
   endLine: number
   start: number
   end: number
-  /** Its own tokens, without the sites inside it, comments, types or layout. */
+  /** Its own tokens, without the sites inside it, comments, types or layout. For searching: `(a,)` reads as `(a)`. */
   code: string
+  /** The same with its structure. For comparing. */
+  shape: string[]
+  /** Where it stands in the shape of the site around it, such as before or after an `else`. */
+  slot: number
 }
 
 export interface ProbeOptions {
@@ -37,7 +42,6 @@ export interface ProbedSource {
 }
 
 const DIALECTS: Partial<Record<Language, Dialect>> = { javascript, typescript: javascript, tsx: javascript, python }
-const LAYOUT = /^(?:[;,{}"'`]|string_start|string_end)$/
 
 export function canProbe(path: string): boolean {
   const language = languageOf(path)
@@ -84,33 +88,33 @@ function probe({ root, source, language }: SyntaxTree, dialect: Dialect, options
     const { node, type } = visit
     const placement = dialect.placementOf(visit, source)
     const site = placement ? siteAt(node, placement.kind, placement.insert ? ++probes : outer.probe) : outer
-    if (placement) sites.push(site)
+    if (placement) {
+      sites.push(site)
+      site.slot = outer.shape.length
+      // A value leaves a gap. A statement or a definition may come and go without changing the code around it.
+      if (site.kind !== 'statement' && !/_(?:definition|declaration)$/.test(type)) outer.shape.push('_')
+    }
     const call = placement?.insert && callFor(visit, site)
     const { open, close } = (call && placement.insert?.(call)) || {}
     if (open) insertions.push(open)
     const children = type === 'string_content' ? [] : node.children
     if (children.length === 0 && !LAYOUT.test(type)) site.code += `${node.text} `
+    const [before, after] = marksOf(visit, children.length === 0)
+    site.shape.push(...before)
     for (const [at, child] of children.entries())
       walk({ node: child, type: child.type, field: node.fieldNameForChild(at), parent: visit }, site)
+    site.shape.push(...after)
     if (close) insertions.push(close)
   }
   walk({ node: root, type: root.type, field: null, parent: undefined }, module)
 
   const prelude = dialect.prelude(root, { name, index, folder, isTyped: language !== 'javascript' })
-  return {
-    sites,
-    text: inserted(source, prelude[0] < root.endIndex ? [prelude, ...insertions] : [...insertions, prelude]),
-  }
+  const all = prelude[0] < root.endIndex ? [prelude, ...insertions] : [...insertions, prelude]
+  const splices = all.map(([at, text]) => ({ start: at, end: at, text }))
+  return { sites, text: spliced(source, splices) }
 }
 
 function siteAt({ startIndex, endIndex, startPosition, endPosition }: SyntaxNode, kind: SiteKind, id: number): Site {
   const lines = { line: startPosition.row + 1, endLine: endPosition.row + 1 }
-  return { kind, probe: id, ...lines, start: startIndex, end: endIndex, code: '' }
-}
-
-/** Insertions at one offset keep their order. */
-function inserted(source: string, insertions: readonly Insertion[]): string {
-  const sorted = insertions.toSorted(([a], [b]) => a - b)
-  const pieces = sorted.map(([at, text], order) => source.slice(sorted[order - 1]?.[0] ?? 0, at) + text)
-  return pieces.join('') + source.slice(sorted.at(-1)?.[0] ?? 0)
+  return { kind, probe: id, ...lines, start: startIndex, end: endIndex, code: '', shape: [], slot: 0 }
 }

@@ -1,8 +1,7 @@
 import { diffArrays } from 'diff'
 import type { Site } from '../../project/index.js'
-import { languageOf, withTree } from '../../syntax/index.js'
+import { groupBy } from '../../text/index.js'
 import { sides, type Pair, type Side } from '../source/snapshot.js'
-import { clausesIn, formsOf } from './forms.js'
 import { shapesOf } from './local-names.js'
 import { isConstructor, isFunction, mentions, unitOf, type Outline, type Outlines, type Unit } from './outline.js'
 
@@ -15,6 +14,8 @@ export interface ChangedSite {
   key: string
   /** The function around it. */
   entry: Site | undefined
+  /** The site around it. */
+  parent: ChangedSite | undefined
 }
 
 export interface ChangedCode {
@@ -27,7 +28,7 @@ export interface ChangedCode {
   unread: string[]
 }
 
-type Listed = ChangedSite & { depth: number; clause: number; form: string }
+type Listed = ChangedSite & { depth: number }
 
 const OTHER = { baseline: 'candidate', candidate: 'baseline' } as const
 export const NAMES_ONLY: RegExp =
@@ -46,10 +47,7 @@ export async function changedCode(outlines: Pair<Outlines>, isPublic: (unit: Uni
       found.unread.push(path)
       continue
     }
-    const listed = {
-      baseline: await sitesIn(read.baseline, outlines.baseline),
-      candidate: await sitesIn(read.candidate, outlines.candidate),
-    }
+    const listed = pairOf((side) => sitesIn(read[side]))
     const differing = differingSites(listed)
     for (const unit of await equalButForLocals(path, outlines)) renamed.add(unit)
     for (const side of sides) {
@@ -60,20 +58,28 @@ export async function changedCode(outlines: Pair<Outlines>, isPublic: (unit: Uni
   }
   const bodies = pairOf((side) => bodiesOf(all[side]))
   const units = pairOf((side) => [...new Set(found.sites[side].flatMap(({ unit }) => unit ?? []))])
+  const lone = pairOf((side) => {
+    const labels = new Set([...bodies[OTHER[side]].keys()].map(({ label }) => label))
+    return units[side].filter(({ label }) => !labels.has(label))
+  })
   const sites = pairOf((): ChangedSite[] => [])
   for (const side of sides) {
     const other = OTHER[side]
-    const kept = [...bodies[other].keys()]
-    const lone = units[side].filter((unit) => !kept.some(({ label }) => label === unit.label))
     const unused = await unusedAmong(
-      lone.filter((unit) => side === 'candidate' || !isPublic(unit)),
+      lone[side].filter((unit) => side === 'candidate' || !isPublic(unit)),
       outlines[side],
       side,
     )
-    const moved = new Set(units[other].map((unit) => bodies[other].get(unit)))
+    const byBody = groupBy(units[other], (unit) => bodies[other].get(unit))
+    // Two functions that keep their names and swap their bodies have not moved.
+    const isMoved = (unit: Unit): boolean =>
+      isFunction(unit) &&
+      (byBody.get(bodies[side].get(unit)) ?? []).some(
+        (twin) => twin.label === unit.label || lone[side].includes(unit) || lone[other].includes(twin),
+      )
     const mustRun = ({ unit, site, entry }: ChangedSite): boolean =>
       unit
-        ? !unused.has(unit) && !(entry && renamed.has(unit)) && !(moved.has(bodies[side].get(unit)) && isFunction(unit))
+        ? !unused.has(unit) && !(entry && renamed.has(unit)) && !isMoved(unit)
         : side === 'candidate' || !NAMES_ONLY.test(site.code)
     sites[side] = found.sites[side].filter(mustRun)
   }
@@ -101,70 +107,68 @@ async function equalButForLocals(path: string, outlines: Pair<Outlines>): Promis
     .filter(({ label }) => under('baseline', label) === under('candidate', label))
 }
 
-async function sitesIn(outline: Outline | undefined, outlines: Outlines): Promise<Listed[]> {
-  const language = outline && languageOf(outline.path)
-  if (!language) return []
-  const { forms, clauses } = await withTree(language, outlines.textOf(outline.path) ?? '', (tree) => ({
-    forms: formsOf(outline.sites, tree),
-    clauses: clausesIn(tree),
-  }))
-  const around: Site[] = []
+function sitesIn(outline: Outline | undefined): Listed[] {
+  if (!outline) return []
+  const around: Listed[] = []
   return outline.sites.slice(1).map((site) => {
-    while ((around.at(-1)?.end ?? Infinity) <= site.start) around.pop()
+    while ((around.at(-1)?.site.end ?? Infinity) <= site.start) around.pop()
     const parent = around.at(-1)
-    const entry = site.kind === 'function' ? site : around.findLast(({ kind }) => kind === 'function')
-    const clause =
-      parent?.kind === 'statement' ? clauses.filter((start) => parent.start < start && start <= site.start).length : 0
-    const form = forms.get(site) ?? ''
-    const code = JUMP.test(site.code) && parent?.kind === 'statement' ? `${parent.code}: ${site.code}` : site.code
-    return {
+    const condition = JUMP.test(site.code) && parent?.site.kind === 'statement' ? parent.site.shape : []
+    const listed = {
       path: outline.path,
       site,
       unit: unitOf(outline, site),
-      key: code + form,
-      form,
-      clause,
-      entry,
-      depth: around.push(site),
+      key: [...condition, ...site.shape].join('\0'),
+      entry: site.kind === 'function' ? site : parent?.entry,
+      parent,
+      depth: around.length,
     }
+    around.push(listed)
+    return listed
   })
 }
 
-const placeOf = (site?: Listed): string => `${site?.depth} ${site?.clause}`
-
-/** A statement that only went into another block differs too, unless other code in its function changed. */
+/**
+ * A statement that went from one block into another differs too, as from an `if` into its `else`. Where the statement
+ * around it changed, it is enough that this one runs.
+ */
 function differingSites(listed: Pair<Listed[]>): Pair<ChangedSite[]> {
   const keys = pairOf((side) => listed[side].map(({ unit, key }) => `${unit?.label} ${key}`))
-  const [differing, shifted, at] = [pairOf((): ChangedSite[] => []), pairOf((): ChangedSite[] => []), pairOf(() => 0)]
+  const twins = new Map<ChangedSite | undefined, ChangedSite | undefined>([[undefined, undefined]])
+  const at = pairOf(() => 0)
   for (const { added, removed, count } of diffArrays(keys.baseline, keys.candidate)) {
-    const part = pairOf((side) =>
-      (side === 'baseline' ? added : removed) ? [] : listed[side].slice(at[side], (at[side] += count)),
-    )
-    for (const side of sides) {
-      if (added || removed) differing[side].push(...part[side])
-      else
-        shifted[side].push(...part[side].filter((each, index) => placeOf(each) !== placeOf(part[OTHER[side]][index])))
+    for (let step = 0; step < count; step++) {
+      const [old, now] = [listed.baseline[at.baseline], listed.candidate[at.candidate]]
+      if (!added && !removed) twins.set(old, now).set(now, old)
+      if (!added) at.baseline++
+      if (!removed) at.candidate++
     }
   }
-  const touched = new Set([...differing.baseline, ...differing.candidate].map(({ unit }) => unit?.label))
-  return pairOf((side) => [...differing[side], ...shifted[side].filter(({ unit }) => !touched.has(unit?.label))])
+  const differs = (own: Listed): boolean => {
+    const twin = twins.get(own)
+    if (!twin) return true
+    const isInPlace = twins.get(own.parent) === twin.parent && own.site.slot === twin.site.slot
+    return !isInPlace && twins.has(own.parent) && twins.has(twin.parent)
+  }
+  return pairOf((side) => listed[side].filter(differs))
 }
 
 /** Each unit's code without its own name, so that one that was only moved or renamed is found again. */
 function bodiesOf(sites: readonly Listed[]): Map<Unit, string> {
   const bodies = new Map<Unit, string>()
   const tops = new Map<Unit, number>()
-  for (const { unit, site, depth, clause, entry, form } of sites) {
+  for (const { unit, site, depth, entry } of sites) {
     if (!unit) continue
     if (entry && !tops.has(unit)) tops.set(unit, depth)
+    const level = depth - (tops.get(unit) ?? depth)
+    // It names itself in `f(…)`, but not in `a.f(…)` or `"f"`.
+    const isOwnName = (mark: string, at: number): boolean =>
+      mark.endsWith(`identifier ${unit.name}`) &&
+      site.shape[at - 1] !== '. .' &&
+      /^\((?:argument|\w*parameters)/.test(site.shape[at + 1] ?? '')
+    const marks = site.shape.map((mark, at) => (isOwnName(mark, at) ? '' : mark))
     // `export` may come and go with a move, but a decorator is behaviour.
-    const code =
-      entry || site.code.includes('@')
-        ? `${depth - (tops.get(unit) ?? depth)} ${clause} ${site.code
-            .split(' ')
-            .filter((word) => word !== unit.name)
-            .join(' ')}${form}\n`
-        : ''
+    const code = entry || site.code.includes('@') ? JSON.stringify([level, level && site.slot, marks]) : ''
     bodies.set(unit, (bodies.get(unit) ?? '') + code)
   }
   return bodies

@@ -1,4 +1,5 @@
 // A function in which only local names changed does what it did, so none of it has to run.
+import { textOutsideChildren } from '../../project/index.js'
 import { definitionNodesIn, languageOf, withTree, type SyntaxNode } from '../../syntax/index.js'
 import type { Outlines, Unit } from './outline.js'
 
@@ -49,8 +50,7 @@ function shapeOf(root: SyntaxNode, isPython: boolean): string {
       if (node.type.startsWith('shorthand_')) shown.add(node.text)
       parts.push(node.text)
     } else {
-      // The `.2f` of `{x:.2f}` is in no child.
-      parts.push(`(${node.type === 'format_specifier' ? node.text : node.type}`)
+      parts.push(`(${node.type}`, ...textOutsideChildren(node, node.type))
       for (const [at, child] of node.children.entries())
         walk({ node: child, field: node.fieldNameForChild(at), parent: place })
       parts.push(')')

@@ -21,10 +21,16 @@ export function reachOf(changed: Pair<ChangedSite[]>, ranBy: RanBy): Reach {
   // A branch that is word for word in a function that ran, on both sides, was only moved.
   const isInLiveCode = (side: Side, each: ChangedSite): boolean =>
     each.entry !== undefined && ranBy(side, { ...each, site: each.entry }) !== undefined
+  const differing = new Set([...changed.baseline, ...changed.candidate])
+  // Not so if it now stands under another condition that was there before, as when `a ? b : c` became `a ? c : b`.
+  const isRerouted = (gone: ChangedSite, now: ChangedSite): boolean =>
+    gone.parent?.key === now.parent?.key
+      ? gone.site.slot !== now.site.slot
+      : [gone, now].every(({ parent }) => parent && !differing.has(parent))
   const moved = new Set<ChangedSite>()
   for (const gone of missed.baseline.filter((each) => isInLiveCode('baseline', each))) {
     const twin = missed.candidate.find(
-      (each) => !moved.has(each) && each.key === gone.key && isInLiveCode('candidate', each),
+      (each) => !moved.has(each) && each.key === gone.key && !isRerouted(gone, each) && isInLiveCode('candidate', each),
     )
     if (twin) moved.add(gone).add(twin)
   }
