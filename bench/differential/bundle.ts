@@ -1,6 +1,7 @@
 import { dirname, join, resolve } from 'node:path'
 import { transform } from 'sucrase'
 import { kindOf, readText } from '../files/index.js'
+import { scriptPaths } from '../project/index.js'
 import { isInside } from '../workspace/index.js'
 
 /** A file as CommonJS, with the project files that its imports lead to. */
@@ -12,20 +13,6 @@ export interface Module {
 
 const MOST_MODULES = 1000
 const LOST_EXPORT = /(; exports\.([\w$]+) = \2)\s*,/g
-const ENDINGS = [
-  '',
-  '.ts',
-  '.tsx',
-  '.mts',
-  '.js',
-  '.mjs',
-  '.cjs',
-  '.jsx',
-  '.json',
-  '/index.ts',
-  '/index.tsx',
-  '/index.js',
-]
 
 /** Node 20 runs neither TypeScript nor a module's private functions, so both become plain function bodies. */
 export function toCommonJs(source: string, path: string): string {
@@ -77,7 +64,12 @@ function locate(name: string, from: string, root: string): string | undefined {
   const aliased = /^[@~]\//.test(name) ? [join(root, 'src', name.slice(2)), join(root, name.slice(2))] : []
   const bases = name.startsWith('.') ? [resolve(dirname(from), name)] : aliased
   return bases
-    .flatMap((base) => [base, base.replace(/\.[cm]?jsx?$/, '')])
-    .flatMap((base) => ENDINGS.map((ending) => base + ending))
+    .flatMap(filesNamedBy)
     .find((path) => (isInside(root, path) || !isInside(root, from)) && kindOf(path) === 'file')
+}
+
+/** As in Node, a JSON file comes before a folder's index. */
+function filesNamedBy(base: string): string[] {
+  const paths = scriptPaths(base)
+  return [...paths.filter((path) => dirname(path) !== base), `${base}.json`, ...paths]
 }

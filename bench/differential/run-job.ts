@@ -60,7 +60,8 @@ export async function runJob<Outcome>(job: Job, outcome: z.ZodType<Outcome>, spa
   const command = commandFor(job)
   const result = await spawn(command, {
     stdin: JSON.stringify({ ...job, longestResult: LONGEST_RESULT }),
-    env: job.runtime === 'Python' ? { PYTHONHASHSEED: String(job.hashSeed ?? 0) } : {},
+    // The code may not use the network, and Node would take longer to read certificates than to start.
+    env: job.runtime === 'Python' ? { PYTHONHASHSEED: String(job.hashSeed ?? 0) } : { NODE_EXTRA_CA_CERTS: '' },
     timeoutMs: job.batchMs,
     maxOutputBytes: 32 * MEBIBYTE,
   }).catch((error: unknown) => {

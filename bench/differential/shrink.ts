@@ -3,7 +3,7 @@ interface Shrinker<Input, Lead> {
   smallerThan: (lead: Lead) => Input[]
   /** The leads among these inputs. Starting a process is slow, so it gets a whole round at once. */
   test: (inputs: Input[]) => Promise<Lead[]>
-  isAlike?: (a: Lead, b: Lead) => boolean
+  isAlike: (a: Lead, b: Lead) => boolean
 }
 
 const ROUNDS = 20
@@ -11,7 +11,7 @@ const ROUNDS = 20
 /** Replaces each lead with a smaller one, until there is none. */
 export async function shrink<Input, Lead extends { input: Input }>(
   leads: readonly Lead[],
-  { smallerThan, test, isAlike = () => true }: Shrinker<Input, Lead>,
+  { smallerThan, test, isAlike }: Shrinker<Input, Lead>,
 ): Promise<Lead[]> {
   const settled: Lead[] = []
   let moving = leads

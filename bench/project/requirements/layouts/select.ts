@@ -11,7 +11,7 @@ export function specsAt(paths: readonly string[], skipped: readonly string[] = [
   const files = paths.flatMap((path) => {
     if (kindOf(path) !== 'folder') return [path]
     const inProject = layoutFilesIn(path).map((file) => relative('.', resolve(path, file)))
-    const all = inProject.length > 0 ? inProject : findSpecs([path], skipped)
+    const all = inProject.length > 0 ? inProject : findSpecs(path, skipped)
     const current = all.filter((file) => isCurrentSpec(resolve(file)))
     return current.length > 0 ? current : all
   })

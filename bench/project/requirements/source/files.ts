@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { stripVTControlCharacters } from 'node:util'
-import { InputError, kindOf, MEBIBYTE, readText } from '../../../files/index.js'
+import { InputError, MEBIBYTE, readText } from '../../../files/index.js'
 import { compareText } from '../../../text/index.js'
 import type { Spec } from './spec.js'
 
@@ -16,15 +16,11 @@ export function readSpec(path: string): Spec {
   return { name: path, text: stripVTControlCharacters(text).replaceAll('\u00a0', ' '), path }
 }
 
-/** The given files, and the specs anywhere under the given folders but for the `skipped` ones. */
-export function findSpecs(paths: readonly string[], skipped: readonly string[] = []): string[] {
-  const files = paths.flatMap((path) => {
-    if (kindOf(path) !== 'folder') return [path]
-    const found = specsUnder(path, new Set(skipped.map((folder) => resolve(folder))))
-    if (found.length > 0) return found
-    throw new InputError(`${path}: this folder holds no spec. Add a .md, .rst, .txt, .json or .yaml file.`)
-  })
-  return [...new Map(files.map((file) => [resolve(file), file])).values()]
+/** The specs anywhere under a folder, but for the `skipped` folders. */
+export function findSpecs(folder: string, skipped: readonly string[]): string[] {
+  const found = specsUnder(folder, new Set(skipped.map((path) => resolve(path))))
+  if (found.length > 0) return found
+  throw new InputError(`${folder}: this folder holds no spec. Add a .md, .rst, .txt, .json or .yaml file.`)
 }
 
 function specsUnder(folder: string, skipped: ReadonlySet<string>): string[] {
