@@ -1,7 +1,8 @@
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFileSync } from 'node:child_process'
 import { mkdirSync, readFileSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
+import { hasPython } from '../testing/judge-refactor.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'
 import { evaluate } from './evaluate.js'
 import { oneStepProfile, type OneStepOptions } from './one-step.js'
@@ -11,7 +12,6 @@ import { locate } from './source/locate.js'
 
 // The shell stands in for a test runner where none is needed, since it starts in a millisecond.
 const REPORT = `echo '<testsuite><testcase name="a"/></testsuite>' > {junit}`
-const hasPython = spawnSync('python3', ['--version']).status === 0
 
 function repository(files: Record<string, string>) {
   const repo = scratchFolder(files)

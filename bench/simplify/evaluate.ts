@@ -1,5 +1,12 @@
 import { secretRedactor, shellQuote } from '../text/index.js'
-import { allPassed, checkBehaviour, subjectsOf, type Announce, type Behaviour } from './checks/behaviour.js'
+import {
+  allPassed,
+  checkBehaviour,
+  subjectsOf,
+  type Announce,
+  type CheckResult,
+  type Subjects,
+} from './checks/behaviour.js'
 import { CheckRunner } from './checks/check-runner.js'
 import { examineCoverage, type ChangeCoverage } from './coverage/examine.js'
 import { coverageFindings } from './coverage/findings.js'
@@ -35,11 +42,14 @@ export async function evaluate(frozen: Frozen, options: EvaluateOptions = {}): P
   const started = performance.now()
   const foreign = foreignClaims(claims, plan)
   if (foreign.length > 0) return invalidReport(foreign, plan.plan_hash)
-  for (const line of await workloadsOf(frozen)) announce(line)
+  const subjects = await subjectsOf(frozen)
+  for (const line of workloadsOf(plan, subjects)) announce(line)
   const analyze = analyzer()
   const { structure, findings } = await examineStructure(frozen, { claims, store, analyze, signal })
   const runner = new CheckRunner(frozen, store, signal)
-  const { behaviour, coverage } = await runAll(frozen, runner, { analyze, announce }).finally(() => runner.dispose())
+  const { checks, coverage } = await runAll(frozen, { runner, subjects, analyze, announce }).finally(() =>
+    runner.dispose(),
+  )
   const { rules } = plan.profile
   const after = await refreeze(plan, omitted(options))
   const drift = 'mismatches' in after ? after.mismatches.map((text) => finding('invalid', 'identity', text)) : []
@@ -47,13 +57,13 @@ export async function evaluate(frozen: Frozen, options: EvaluateOptions = {}): P
     schema_version: 1,
     ...conclude([
       ...drift,
-      ...behaviourFindings(behaviour, rules),
+      ...behaviourFindings(checks, rules),
       ...(coverage ? coverageFindings(coverage, rules) : []),
       ...findings,
     ]),
     plan_hash: plan.plan_hash,
     ...structure,
-    ...behaviour,
+    checks,
     changes_loaded: coverage && rules.load_probe !== 'off' ? coverage.not_loaded.length === 0 : null,
     coverage,
     environment: { platform: `${process.platform} ${process.arch}`, tools: plan.tools },
@@ -64,26 +74,20 @@ export async function evaluate(frozen: Frozen, options: EvaluateOptions = {}): P
 /** What ran matters only once the checks pass. */
 async function runAll(
   frozen: Frozen,
-  runner: CheckRunner,
-  { analyze, announce }: { analyze: Analyze; announce: Announce },
-): Promise<{ behaviour: Behaviour; coverage: ChangeCoverage | null }> {
-  const { rules } = frozen.plan.profile
-  const subjects = await subjectsOf(frozen)
-  const behaviour = await checkBehaviour(frozen.plan.profile, subjects, runner, announce)
-  const isWanted = allPassed(behaviour) && (rules.coverage !== 'off' || rules.load_probe !== 'off')
-  return {
-    behaviour,
-    coverage: isWanted ? await examineCoverage(frozen, { ...behaviour, runner, subjects, analyze, announce }) : null,
-  }
+  context: { runner: CheckRunner; subjects: Subjects; analyze: Analyze; announce: Announce },
+): Promise<{ checks: CheckResult[]; coverage: ChangeCoverage | null }> {
+  const { profile } = frozen.plan
+  const checks = await checkBehaviour(profile, context.subjects, context.runner, context.announce)
+  const isWanted = allPassed(checks) && (profile.rules.coverage !== 'off' || profile.rules.load_probe !== 'off')
+  return { checks, coverage: isWanted ? await examineCoverage(frozen, { ...context, checks }) : null }
 }
 
 function omitted({ store = DISCARD, omit = [] }: EvaluateOptions): string[] {
   return [...store.paths, ...omit]
 }
 
-async function workloadsOf(frozen: Frozen): Promise<string[]> {
-  const { plan_hash: hash, profile } = frozen.plan
-  const trees = Object.values(await subjectsOf(frozen)).flatMap((subject) => subject?.name ?? [])
+function workloadsOf({ plan_hash: hash, profile }: EvaluationPlan, subjects: Subjects): string[] {
+  const trees = Object.values(subjects).flatMap((subject) => subject?.name ?? [])
   return [
     `Plan ${hash.slice(0, 12)}. Workloads, each in a fresh copy of ${trees.join(', ')}:`,
     ...profile.checks.map(({ id, argv, command, cwd, timeout_seconds: limit = profile.limits.timeout_seconds }) => {

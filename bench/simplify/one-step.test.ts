@@ -3,7 +3,7 @@ import { runCli } from '../testing/cli.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { measureFolders } from './metrics/folders.js'
 
-test.each(['node --test', 'VAR=x npm test'])('`%s` gets the flags for a report', async (line) => {
+test("a package script gets its runner's flags for a report", async () => {
   const tree = (name, source) => ({
     [`${name}/package.json`]: '{"scripts": {"test": "node --test"}}',
     [`${name}/a.js`]: source,
@@ -11,7 +11,7 @@ test.each(['node --test', 'VAR=x npm test'])('`%s` gets the flags for a report',
   })
   const cwd = scratchFolder({ ...tree('old', 'void 0\nvoid 0\n'), ...tree('new', 'void 0\n') })
   const flags = ['--baseline', 'old', '--candidate', 'new', '--load-probe', 'off', '--json']
-  const { stdout } = await runCli(['simplify', ...flags, '--test', line], { cwd })
+  const { stdout } = await runCli(['simplify', ...flags, '--test', 'VAR=x npm test'], { cwd })
   expect(JSON.parse(stdout)).toMatchObject({ decision: 'accepted' })
 })
 

@@ -102,7 +102,8 @@ function asTool(value: unknown): unknown {
 
 const limitsSchema = captureLimitsSchema.extend({ timeout_seconds: z.number().positive().default(1800) })
 
-const strictness = z.enum(['off', 'report', 'require'])
+export const strictness = z.enum(['off', 'report', 'require'])
+export type Strictness = z.infer<typeof strictness>
 
 export const profileSchema = z.strictObject({
   schema_version: versionSchema.default(1),

@@ -153,6 +153,15 @@ describe('imports', () => {
     ['a.py', 'try:\n    import ujson\nexcept ImportError:\n    import json'],
   ])('in %s, %j is fine', async (path, text) => expect(await outcomeOf(before, { [path]: text })).toBe('accepted'))
 
+  test.each([
+    ['package.json', '"2"', '"3"', 'incomplete versions_changed'],
+    ['pyproject.toml', '>=1', '>=2', 'incomplete versions_changed'],
+    ['pyproject.toml', '>=1', ' >= 1', 'accepted'],
+    ['package.json', '"4"', '"5"', 'accepted'],
+  ])('in %s, the version %s changed to %s is %s', async (path, old, now, outcome) => {
+    expect(await outcomeOf(before, { [path]: before[path].replace(old, now) })).toBe(outcome)
+  })
+
   test('a dependency that replaces code is named beside the saving', async () => {
     const report = await examine(
       { 'a.py': 'x = 1 + 2 + 3 + 4', 'requirements.txt': '' },

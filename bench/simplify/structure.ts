@@ -7,6 +7,7 @@ import {
   inputFindings,
   syntaxFindings,
   unverifiedFindings,
+  versionFindings,
 } from './decision/accounting.js'
 import { finding, type Objection } from './decision/finding.js'
 import { metricFindings } from './decision/metrics.js'
@@ -18,7 +19,7 @@ import {
   moveFindings,
   testDataFindings,
 } from './decision/structure.js'
-import { compareDependencies } from './dependencies/compare.js'
+import { changedVersions, compareDependencies } from './dependencies/compare.js'
 import { metricsClaimed, type Claim } from './imported.js'
 import type { Analyze } from './metrics/analysis.js'
 import { compareMetrics } from './metrics/deltas.js'
@@ -66,6 +67,7 @@ export async function examineStructure(
     ...unverifiedFindings(changes, classifier(profile.scope, plan.within), coverage),
     ...inputFindings(editedInputs(trees), coverage),
     ...(ownTests === 'off' ? [] : assertionFindings(await lostAssertions(trees), ownTests)),
+    ...versionFindings(changedVersions(trees), coverage),
     ...dependencyFindings(dependencies),
     ...moveFindings(moved),
     ...growthFindings(trees, moved),

@@ -4,7 +4,6 @@ import sys
 import types
 
 hits = set()
-loading = set()
 
 
 def probe_for(file):
@@ -12,7 +11,6 @@ def probe_for(file):
         hits.add((file, probe))
 
     hit.locals = dict
-    loading.add((file, 0))
     return hit
 
 
@@ -22,5 +20,5 @@ observe_alone = observe
 
 def observe(owner, given):
     hits.clear()
-    seen = observe_alone(owner, given) if given else {}
-    return dict(seen, hits=["%d:%d" % hit for hit in (hits if given else loading)])
+    seen = observe_alone(owner, given)
+    return dict(seen, hits=["%d:%d" % hit for hit in hits])

@@ -1,6 +1,6 @@
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
-import { entryPointsOf } from '../../project/index.js'
+import { entryPointsOf, manifestIn } from '../../project/index.js'
 import { textOf, type SourceFile } from '../source/snapshot.js'
 import type { Modules } from './modules.js'
 import { covers, modulesOfStub, STUB } from './packaging.js'
@@ -32,7 +32,7 @@ function entriesOf(manifest: SourceFile, modules: Modules): ((path: string) => b
   const entries = all.filter((paths) => !isPattern(paths)).map((paths) => modules.find(paths))
   if (all.length === 0 || entries.includes(undefined)) return undefined
   const folder = dirname(manifest.path)
-  const published = filesSchema.safeParse(JSON.parse(textOf(manifest).trim())).data?.files
+  const published = filesSchema.safeParse(manifestIn(textOf(manifest))).data?.files
   // `"./*": "./*"` offers only what the package ships.
   const patterns = all
     .filter(isPattern)

@@ -1,6 +1,6 @@
-import { basename, join } from 'node:path'
+import { join } from 'node:path'
 import { z } from 'zod'
-import { foldersAbove, splitRustTests, withRustTests } from '../../project/index.js'
+import { foldersAbove, isManifest, manifestIn, splitRustTests, withRustTests } from '../../project/index.js'
 import { canonicalJson, sha256 } from '../../text/index.js'
 import { tokensOf } from '../plan/resources.js'
 import type { Check } from '../profile.js'
@@ -18,7 +18,7 @@ export function withHarness(trees: Pair<Snapshot>, checks: readonly Check[], wit
   const named = new Set(checks.flatMap((check) => pathsNamedBy(check, join(within, check.cwd), trees.baseline)))
   const isHarness = (file: SourceFile): boolean =>
     named.has(file.path) &&
-    basename(file.path) !== 'package.json' &&
+    !isManifest(file.path) &&
     (file.class === 'support' || (file.class === 'product' && WRITES_REPORTS.test(textOf(file))))
   const harness = new Set(trees.baseline.files.filter(isHarness).map(({ path }) => path))
   const reclassified = (tree: Snapshot): Snapshot => ({
@@ -95,13 +95,9 @@ function digestOf({ keys, scripts }: TestSettings): string {
 }
 
 function manifestsOf(tree: Snapshot): SourceFile[] {
-  return filesOf(tree, 'support').filter(({ path }) => basename(path) === 'package.json')
+  return filesOf(tree, 'support').filter(({ path }) => isManifest(path))
 }
 
 function manifestOf(file: SourceFile | undefined): Manifest | undefined {
-  try {
-    return file && manifestSchema.parse(JSON.parse(textOf(file)))
-  } catch {
-    return undefined
-  }
+  return file && manifestSchema.safeParse(manifestIn(textOf(file))).data
 }

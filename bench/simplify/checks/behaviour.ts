@@ -22,10 +22,6 @@ export const checkResultSchema = z.object({
 })
 export type CheckResult = z.infer<typeof checkResultSchema>
 
-export interface Behaviour {
-  checks: CheckResult[]
-}
-
 export type Announce = (line: string) => void
 
 // Without a stated limit, a run that takes this much longer than the baseline's has hung.
@@ -33,7 +29,7 @@ const SLOWDOWN = 5
 const GRACE_MS = 30_000
 
 /** The trees that the checks may run on, in order. */
-type Subjects = Record<'baseline' | 'candidate', Subject> & { own: Subject | undefined }
+export type Subjects = Record<'baseline' | 'candidate', Subject> & { own: Subject | undefined }
 
 /** Runs a check on another tree, and holds it to what the baseline showed. */
 type Rerun = (subject: Subject) => Promise<CheckOutcome>
@@ -43,7 +39,7 @@ export async function checkBehaviour(
   subjects: Subjects,
   runner: CheckRunner,
   announce: Announce,
-): Promise<Behaviour> {
+): Promise<CheckResult[]> {
   const checks: CheckResult[] = []
   for (const check of profile.checks) {
     const run = (subject: Subject, baseline?: CheckOutcome): Promise<Execution> => {
@@ -58,10 +54,10 @@ export async function checkBehaviour(
     const outcomes = await tryCandidate(check, baseline, subjects, rerun)
     checks.push({ id, kind, required, baseline, ...outcomes, left_out: inventory.excused })
   }
-  return { checks }
+  return checks
 }
 
-export function allPassed({ checks }: Behaviour): boolean {
+export function allPassed(checks: readonly CheckResult[]): boolean {
   return checks.every(({ baseline, candidate, required }) => hasPassed(baseline) && (hasPassed(candidate) || !required))
 }
 

@@ -2,44 +2,61 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { afterAll, beforeAll, describe, expect, test } from 'vitest'
 import { verifyFolder } from '../store/verify.js'
-import { cliPath, runCli } from '../../testing/cli.js'
-import { scratchFolder } from '../../testing/scratch.js'
+import { cliPath, runCli, type CliResult } from '../../testing/cli.js'
+import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { makeScratch, removeTree } from '../../workspace/index.js'
 
 const TREES = { 'old/a.py': 'def f(x):\n    return x\n\n', 'new/a.py': 'def f(y):\n    return y\n' }
 const REPORT = `echo '<testsuite><testcase name="a"/></testsuite>' > {junit}`
 const PAIR = ['--baseline', 'old', '--candidate', 'new']
 
-test('plans, runs, verifies and summarizes, with the exit code of the decision', async () => {
-  const cwd = scratchFolder({
-    ...TREES,
-    'profile.json': JSON.stringify({
-      checks: [{ id: 'unit', command: REPORT }],
-      rules: { api: 'require', load_probe: 'off' },
-    }),
-    'experiment.yaml': 'corpora: [{id: c, tasks: [t]}]\narms: [plain]\nrepetitions: 2',
-    'trials.jsonl': '{"corpus": "c", "task": "t", "arm": "plain", "repetition": 0, "evaluation": "run"}',
-  })
+describe('a plan that was run', () => {
+  const cwd = makeScratch('steps')
   const simplify = (...args: string[]) => runCli(['simplify', ...args], { cwd })
-  expect((await simplify('plan', '--profile', 'profile.json', ...PAIR)).exitCode).toBe(0)
+  let planned: CliResult
+  let run: CliResult
+  beforeAll(async () => {
+    writeFiles(cwd, {
+      ...TREES,
+      'profile.json': JSON.stringify({
+        checks: [{ id: 'unit', command: REPORT }],
+        rules: { coverage: 'off', load_probe: 'off' },
+      }),
+      'experiment.yaml': 'corpora: [{id: c, tasks: [t]}]\narms: [plain]\nrepetitions: 2',
+      'trials.jsonl': '{"corpus": "c", "task": "t", "arm": "plain", "repetition": 0, "evaluation": "run"}',
+    })
+    planned = await simplify('plan', '--profile', 'profile.json', ...PAIR)
+    run = await simplify('run', 'plan.json', '--out', 'run', '--json')
+  })
+  afterAll(() => removeTree(cwd))
 
-  const run = await simplify('run', 'plan.json', '--out', 'run', '--json')
-  expect([run.exitCode, run.stderr]).toEqual([1, expect.stringContaining('unit: echo')])
-  expect(JSON.parse(run.stdout)).toMatchObject({
-    decision: 'rejected',
-    reasons: ['Public API: f in a.py has a parameter x that was renamed to y.'],
-    deltas: { physical_lines: { before: 3, after: 2, delta: -1 } },
+  test('exits with the code of its decision', () => expect([planned.exitCode, run.exitCode]).toEqual([0, 1]))
+
+  test('names its checks on standard error', () => expect(run.stderr).toContain('unit: echo'))
+
+  test('prints its reasons and deltas', () => {
+    expect(JSON.parse(run.stdout)).toMatchObject({
+      decision: 'rejected',
+      reasons: ['Public API: f in a.py has a parameter x that was renamed to y.'],
+      deltas: { physical_lines: { before: 3, after: 2, delta: -1 } },
+    })
   })
 
-  expect(await simplify('verify', 'run')).toMatchObject({
-    exitCode: 0,
-    stdout: 'run is intact. Its decision is rejected.',
+  test('verifies', async () => {
+    const stdout = 'run is intact. Its decision is rejected.'
+    expect(await simplify('verify', 'run')).toMatchObject({ exitCode: 0, stdout })
   })
-  expect((await simplify('run', 'plan.json', '--out', 'profile.json/run')).exitCode).toBe(4)
-  expect((await simplify('summarize', 'experiment.yaml', 'trials.jsonl')).stdout).toContain(
-    '| plain | 0 of 2 (0%) | 1 of 1 (100%) |',
-  )
+
+  test('exits 4 if it cannot write its folder', async () => {
+    expect((await simplify('run', 'plan.json', '--out', 'profile.json/run')).exitCode).toBe(4)
+  })
+
+  test('counts in a summary', async () => {
+    const { stdout } = await simplify('summarize', 'experiment.yaml', 'trials.jsonl')
+    expect(stdout).toContain('| plain | 0 of 2 (0%) | 1 of 1 (100%) |')
+  })
 })
 
 test('a run that is killed leaves a folder that does not verify', async () => {

@@ -3,7 +3,7 @@ import { InputError } from '../../files/index.js'
 import { evaluate } from '../evaluate.js'
 import { oneStepProfile, withReportFlags } from '../one-step.js'
 import { freeze } from '../plan/freeze.js'
-import { loadProfile } from '../profile.js'
+import { loadProfile, strictness, type Strictness } from '../profile.js'
 import { invalidReport } from '../result.js'
 import { CaptureError } from '../source/capture.js'
 import { locate } from '../source/locate.js'
@@ -13,7 +13,12 @@ import { commaList, examples, helpStyle, positiveNumber, repeatable, type Define
 import { definePlan, defineRun, defineSummarize, defineVerify } from './steps.js'
 import { evaluateAndShow } from './show.js'
 
-const STRICTNESS = ['off', 'report', 'require'] as const
+function ruleOption<Name extends string>(
+  name: Name,
+  description: string,
+): Option<`--${Name} <MODE>`, undefined, undefined, undefined, false, Strictness> {
+  return new Option<`--${Name} <MODE>`>(`--${name} <MODE>`, description).choices(strictness.options)
+}
 
 export const define: DefineCommand = (command) => {
   command
@@ -35,28 +40,10 @@ export const define: DefineCommand = (command) => {
     .option('--product <GLOB>', 'measure only these files; repeatable', repeatable)
     .option('--tests <GLOB>', 'count these as tests too; repeatable', repeatable)
     .option('--exclude <GLOB>', 'leave these out of both trees; repeatable', repeatable)
-    .addOption(
-      new Option('--api <MODE>', 'a change to the public API: require rejects it (default: require)').choices(
-        STRICTNESS,
-      ),
-    )
-    .addOption(
-      new Option(
-        '--coverage <MODE>',
-        'whether all changed code ran, in a test or old against new (default: require)',
-      ).choices(STRICTNESS),
-    )
-    .addOption(
-      new Option('--load-probe <MODE>', 'whether the tests load the changed files (default: report)').choices(
-        STRICTNESS,
-      ),
-    )
-    .addOption(
-      new Option(
-        '--own-tests <MODE>',
-        'whether edited tests pass, with no test or assertion lost (default: require)',
-      ).choices(STRICTNESS),
-    )
+    .addOption(ruleOption('api', 'a change to the public API: require rejects it (default: require)'))
+    .addOption(ruleOption('coverage', 'whether all changed code ran, in a test or old against new (default: require)'))
+    .addOption(ruleOption('load-probe', 'whether the tests load the changed files (default: report)'))
+    .addOption(ruleOption('own-tests', 'whether edited tests pass, with no test or assertion lost (default: require)'))
     .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox (default: auto)').choices(sandboxModes))
     .addOption(allowHostOption('tests'))
     .option('--profile <FILE>', 'scope, thresholds and further checks')

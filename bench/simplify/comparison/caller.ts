@@ -22,10 +22,10 @@ export interface Version {
   interpreter: string | undefined
 }
 
-/** A null call only loads the module. */
+/** With no calls, it only loads the module. */
 export interface Request {
   route: Route
-  calls: (Call | null)[]
+  calls: Call[]
   /** Each call gets a newly loaded module. */
   fresh?: boolean
 }
@@ -34,9 +34,10 @@ const outcomeSchema = z.union([z.object({ blocked: z.string() }), seenSchema.ext
 export type Outcome = z.infer<typeof outcomeSchema>
 
 /** Makes the calls in a fresh process. Python hashes strings by `seed`. */
-export type Caller = (requests: readonly Request[], seed?: number) => Promise<Column<Outcome>[]>
+export type Caller = (requests: readonly Request[], seed?: number, callMs?: number) => Promise<Column<Outcome>[]>
 
-const LIMITS = { asInstalled: true, callMs: 400, loadMs: 10_000, callsMs: 4000, batchMs: 40_000 }
+export const CALL_MS = 400
+const LIMITS = { asInstalled: true, loadMs: 10_000, callsMs: 4000, batchMs: 40_000 }
 
 /** Defines `observe`. A generated test gets the same text, so it sees a call as the comparison did. */
 export function observerFor(isPython: boolean): string {
@@ -59,18 +60,18 @@ export function callerFor({ root, spawn, interpreter }: Version, isPython: boole
     }
     return { module, entry: `() => ${expressionFor(route)}`, inputs: calls, fresh }
   }
-  return async (requests, hashSeed = 0) => {
+  return async (requests, hashSeed = 0, callMs = CALL_MS) => {
+    const shared = { harness, callMs, ...LIMITS }
     const job: Job = isPython
       ? {
           runtime: 'Python',
-          harness,
           root,
           interpreter,
           hashSeed,
           programs: requests.map(({ route, calls, fresh }) => ({ ...route, inputs: calls, fresh })),
-          ...LIMITS,
+          ...shared,
         }
-      : { runtime: 'JavaScript', harness, programs: requests.map(scriptProgram), modules, ...LIMITS }
+      : { runtime: 'JavaScript', programs: requests.map(scriptProgram), modules, ...shared }
     try {
       return requests.length === 0 ? [] : await runJob(job, outcomeSchema, spawn)
     } catch (error) {

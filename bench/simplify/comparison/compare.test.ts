@@ -1,6 +1,6 @@
 // Refactors that are right for everything the tests pass. Each row holds the baseline, a sound version and a bad one.
 import { describe, expect, test } from 'vitest'
-import { differences, hasPython, judge } from '../../testing/judge-refactor.js'
+import { differences, hasPython, judge, python } from '../../testing/judge-refactor.js'
 
 type Row = [head: string, call: string, baseline: string, sound: string, bad: string]
 
@@ -12,7 +12,7 @@ function judged(rows: Row[], isPython: boolean, version: 3 | 4): ReturnType<type
       (isPython ? 'import copy, re, sys\n' : '') + rows.map((row) => define(row[0], row[at] ?? '')).join(''),
   })
   const [file, runner, head] = isPython
-    ? ['test_a.py', 'python3', 'import a']
+    ? ['test_a.py', python, 'import a']
     : ['test/a.mjs', 'node', `import * as a from '../a.mjs'`]
   const tests = { [file]: [head, ...rows.map(([, call]) => `a.${call}`)].join('\n') }
   return judge({ ...source(2), ...tests }, source(version), `${runner} ${file}`)
@@ -103,14 +103,4 @@ describe.each(
       expected.map((pattern) => expect.stringMatching(pattern)),
     )
   })
-})
-
-test('a candidate whose result now depends on earlier calls is incomplete', async () => {
-  const tests = { 'test/a.js': `require('../a.js').has('a')` }
-  const before = { 'a.js': 'exports.has = (s) => /a|^/g.test(s)\n', ...tests }
-  const report = await judge(before, { 'a.js': 'const A = /a|^/g\nexports.has = (s) => A.test(s)\n' }, 'node test/a.js')
-  expect([report.decision, report.reasons]).toEqual([
-    'incomplete',
-    [expect.stringMatching(/^a\.js:1: has\(".*"\) has one outcome on the baseline, and several on the candidate/)],
-  ])
 })

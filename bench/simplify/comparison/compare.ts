@@ -1,7 +1,8 @@
 import { z } from 'zod'
 import { NotExecutable, shrink, type Column } from '../../differential/index.js'
+import { groupBy } from '../../text/index.js'
 import { sides, type Pair, type Side } from '../source/snapshot.js'
-import type { Caller, Outcome, Request } from './caller.js'
+import { CALL_MS, type Caller, type Outcome, type Request } from './caller.js'
 import { inputsFor, isAllowed, lazyVariantsOf, simplerInputs, slotsOf } from './inputs.js'
 import { oddVariantsOf } from './odd-inputs.js'
 import { aspects, differenceOf, seenSchema, showsSomething, type Aspect, type Seen } from './outcomes.js'
@@ -16,9 +17,10 @@ export const comparedSchema = z.object({
   public: z.boolean(),
   /**
    * `differs` is confirmed, and on an input that is allowed. `unsteady` is such a difference that only the candidate
-   * does not repeat. `unsure` is any other difference.
+   * does not repeat. `unanswered` is such an input on which only the candidate comes to no end. `unsure` is any other
+   * difference.
    */
-  status: z.enum(['same', 'differs', 'unsteady', 'unsure', 'not_callable']),
+  status: z.enum(['same', 'differs', 'unsteady', 'unanswered', 'unsure', 'not_callable']),
   /** On how many inputs the two versions agreed. */
   inputs: z.number(),
   reason: z.string().optional(),
@@ -48,11 +50,16 @@ interface Lead {
   aspect: Aspect
   answers: Pair<Answer>
 }
-type Row = { trial: Trial } & ({ why: string } | { answers: Pair<Answer> })
+type Row = { trial: Trial } & ({ why: string; isStall?: boolean } | { answers: Pair<Answer> })
 
 const MOST_LEADS = 5
 const SHRINK_MS = 5000
 const CONFIRMATIONS = 2
+/** A candidate that is merely slower gets this many times the limit. */
+const PATIENCE = 5
+/** How a call can fail without an error that a caller could expect: it hangs, runs out of room, or uses an unknown name. */
+const STALL =
+  /^(?:a call did not return in time|maximum (?:call stack|recursion)|Invalid \w+ length|MemoryError|\S+ is not defined|Cannot access '.*' before)/i
 const NOT_REPEATABLE = 'the baseline gives different results for one input'
 
 /** Calls both versions of each target, all in one language, on the same inputs. */
@@ -72,24 +79,21 @@ export async function compare(targets: readonly Target[], callers: Pair<Caller>)
   )
   const leads = judged.flatMap(({ lead }) => (lead?.input.target.isPublic ? lead : [])).slice(0, MOST_LEADS)
   const { confirmed, unsteady } = await confirm(leads, await shrunk(leads, callers), callers)
+  const stalls = await stallsAmong(
+    rows.filter(({ trial }) => !leads.some(({ input }) => input.target === trial.target)),
+    callers,
+  )
   const functions = judged.map(({ target, compared }): Compared => {
+    const shown = (trial: Trial): string => showCall(target.label, callFor(trial), isPythonFile(target.path))
     const shaky = unsteady.find(({ input }) => input.target === target)
-    if (shaky)
-      return {
-        ...compared,
-        status: 'unsteady',
-        reason: showCall(target.label, callFor(shaky.input), isPythonFile(target.path)),
-      }
+    if (shaky) return { ...compared, status: 'unsteady', reason: shown(shaky.input) }
+    const stall = stalls.find(({ trial }) => trial.target === target)
+    if (stall) return { ...compared, status: 'unanswered', reason: `${shown(stall.trial)}: ${stall.why}` }
     const lead = confirmed.find(({ input }) => input.target === target)
     if (!lead) return compared
     const { input, aspect, answers } = lead
     const seen = { baseline: seenSchema.parse(answers.baseline), candidate: seenSchema.parse(answers.candidate) }
-    const counterexample = {
-      route: target.routes.candidate,
-      input: callFor(input),
-      aspect,
-      ...seen,
-    }
+    const counterexample = { route: target.routes.candidate, input: callFor(input), aspect, ...seen }
     return { ...compared, status: 'differs', counterexample }
   })
   const hitsOf = (side: Side): string[] =>
@@ -148,7 +152,14 @@ async function tryBoth(trials: readonly Trial[], callers: Pair<Caller>, againstI
   return trials.map((trial) => {
     const [baseline, candidate, twin] = [before, after, again].map((outcomes) => outcomes?.get(trial))
     if (!baseline || 'blocked' in baseline) return { trial, why: baseline?.blocked ?? 'it was not called' }
-    if (!candidate || 'blocked' in candidate) return { trial, why: `in the candidate, ${candidate?.blocked}` }
+    if (!candidate || 'blocked' in candidate) {
+      const isFair = !baseline.isMisuse && isAllowed(trial.slots, trial.values) && !isGuessed(trial)
+      return {
+        trial,
+        why: `in the candidate, ${candidate?.blocked}`,
+        isStall: isFair && stallOf(candidate) !== undefined,
+      }
+    }
     const isSteady = !twin || 'blocked' in twin || differenceOf(baseline, twin) === undefined
     return isSteady ? { trial, answers: { baseline, candidate } } : { trial, why: NOT_REPEATABLE }
   })
@@ -159,34 +170,50 @@ async function outcomesOf(
   side: Side,
   callers: Pair<Caller>,
   seed = 0,
+  callMs?: number,
 ): Promise<Map<Trial, Outcome | undefined>> {
-  const groups = [...new Set(trials.map(({ target }) => target))].map((target) => ({
-    target,
-    own: trials.filter((trial) => trial.target === target),
-  }))
-  const requests = groups.map(({ target, own }): Request => ({
+  const groups = [...groupBy(trials, ({ target }) => target)]
+  const requests = groups.map(([target, own]): Request => ({
     route: target.routes[side],
     calls: own.map(callFor),
     fresh: target.steps !== undefined && !target.make && !target.call,
   }))
-  const columns = await callers[side](requests, seed)
+  const columns = await callers[side](requests, seed, callMs)
   const outcomeAt = (column: Column<Outcome> | undefined, at: number): Outcome | undefined =>
     column && ('problem' in column ? { blocked: `it does not load alone (${column.problem})` } : column.outcomes[at])
   return new Map(
-    groups.flatMap(({ own }, group) => own.map((trial, at) => [trial, outcomeAt(columns[group], at)] as const)),
+    groups.flatMap(([, own], group) => own.map((trial, at) => [trial, outcomeAt(columns[group], at)] as const)),
   )
 }
 
 /** Undefined where the two agree, `outside` for an input that the function does not take, and `guessed` for one that it may not. */
 function verdictOn(
-  { slots, values }: Trial,
+  trial: Trial,
   { baseline, candidate }: Pair<Answer>,
 ): Aspect | 'unsure' | 'guessed' | 'outside' | undefined {
   const difference = differenceOf(baseline, candidate)
   if (baseline.isMisuse) return 'outside'
-  if (!isAllowed(slots, values) && difference !== 'consumed') return 'outside'
-  const isGuessed = slots.some((slot, at) => slot.isGuessed && !isAtom(values[at], 'absent'))
-  return difference && difference !== 'unsure' && isGuessed ? 'guessed' : difference
+  if (!isAllowed(trial.slots, trial.values) && difference !== 'consumed') return 'outside'
+  return difference && difference !== 'unsure' && isGuessed(trial) ? 'guessed' : difference
+}
+
+function isGuessed({ slots, values }: Trial): boolean {
+  return slots.some((slot, at) => slot.isGuessed && !isAtom(values[at], 'absent'))
+}
+
+function stallOf(outcome: Outcome | undefined): string | undefined {
+  return outcome && 'blocked' in outcome && STALL.test(outcome.blocked) ? outcome.blocked : undefined
+}
+
+/** For each public target, the first input that only the baseline answered, if the candidate fails on it once more. */
+async function stallsAmong(rows: readonly Row[], callers: Pair<Caller>): Promise<{ trial: Trial; why: string }[]> {
+  const all = rows.flatMap((row) => ('why' in row && row.isStall && row.trial.target.isPublic ? row.trial : []))
+  const firsts = [...groupBy(all, ({ target }) => target).values()].flatMap(([first]) => first ?? [])
+  const again = await outcomesOf(firsts.slice(0, MOST_LEADS), 'candidate', callers, 0, PATIENCE * CALL_MS)
+  return [...again].flatMap(([trial, outcome]) => {
+    const why = stallOf(outcome)
+    return why === undefined ? [] : { trial, why }
+  })
 }
 
 function leadOf(row: Row): Lead[] {

@@ -1,9 +1,6 @@
 // What no single call's result shows: state, output and data.
-import { spawnSync } from 'node:child_process'
-import { describe, expect, test } from 'vitest'
-import { differences, hasPython, judge } from '../../testing/judge-refactor.js'
-import { writeFiles } from '../../testing/scratch.js'
-import { generatedTests } from '../comparison/generated-test.js'
+import { beforeAll, describe, expect, test } from 'vitest'
+import { differences, hasPython, judge, python, runGeneratedTest, type Judged } from '../../testing/judge-refactor.js'
 
 const script = (take: (list: string) => string, say: string) => `export class Queue {
   #items = []
@@ -19,7 +16,7 @@ export function post(job) { jobs.push(job) }
 export function next() { return ${take('jobs')} }
 export function twice(n) { ${say}; return n * 2 }
 `
-const python = (take: (list: string) => string, say: string) => `class Queue:
+const pythonModule = (take: (list: string) => string, say: string) => `class Queue:
     def __init__(self):
         self._items = []
     def add(self, item):
@@ -66,12 +63,12 @@ if (queue.take() + a.next() !== a.twice(1) || line.serve() !== 'x') throw 1`,
     {
       path: 'a.py',
       versions: [
-        python((list) => `${list}.pop(0)`, `print("got " + str(n))`),
-        python((list) => `${list}.pop(-len(${list}))`, 'print(f"got {n}")'),
-        python((list) => `${list}.pop()`, 'pass'),
+        pythonModule((list) => `${list}.pop(0)`, `print("got " + str(n))`),
+        pythonModule((list) => `${list}.pop(-len(${list}))`, 'print(f"got {n}")'),
+        pythonModule((list) => `${list}.pop()`, 'pass'),
       ],
       tests: { 'test_a.py': 'import a\nq = a.Queue()\nq.add(1)\na.post(1)\nassert q.take() + a.fetch() == a.twice(1)' },
-      command: ['python3', 'test_a.py'],
+      command: [python, 'test_a.py'],
       expected: [
         PRINT,
         expect.stringMatching(/^Queue\(\), then .*add\(.*take\(\), of which the last returns/),
@@ -87,21 +84,22 @@ if (queue.take() + a.next() !== a.twice(1) || line.serve() !== 'x') throw 1`,
     expect([report.decision, report.reasons]).toEqual(['accepted', []])
   })
 
-  test('a queue that became a stack, and a dropped print, are rejected, with tests', async () => {
-    const report = await judged(bad)
-    expect([report.decision, differences(report)]).toEqual(['rejected', expected])
-    const made = generatedTests(report.coverage?.functions ?? [])
-    for (const [file, text] of [made[0], made.at(-1)]) {
-      const statusIn = (cwd: string) => (
-        writeFiles(cwd, { [file]: text }),
-        spawnSync(command[0], [file], { cwd }).status
-      )
-      expect(report.folders.map(statusIn)).toEqual([0, 1])
-    }
+  describe('a queue that became a stack, and a dropped print', () => {
+    let report: Judged
+    beforeAll(async () => void (report = await judged(bad)))
+
+    test('are rejected', () => expect([report.decision, differences(report)]).toEqual(['rejected', expected]))
+
+    test.each([
+      ['output', 0],
+      ['a series of calls', -1],
+    ])('get a test of %s that passes only on the baseline', (_, at) => {
+      expect(runGeneratedTest(report, at, command[0])).toEqual([0, 1])
+    })
   })
 })
 
-test('what cannot be compared is incomplete: dropped output, edited data, a guessed sequence and a script that only loads', async () => {
+describe('what cannot be compared', () => {
   const tree = (bad: boolean) => ({
     'src/save.js': `const log = require('./log.js')
 exports.size = () => { ${bad ? '' : `console.error('reading');`} return require('fs').statSync('.').size }
@@ -121,18 +119,27 @@ exports.text = (language) => require('fs').readFileSync('locales/' + language + 
     'test/a.js': `const a = require('../src/save.js')\na.size(), a.half(1), a.noisy(), a.rate('low')
 const box = new (require('../src/box.js').Box)()\nbox.all = [1]\nbox.get()`,
   })
-  const report = await judge(tree(false), tree(true), 'node test/a.js')
+  let report: Judged
+  beforeAll(async () => void (report = await judge(tree(false), tree(true), 'node test/a.js')))
   const said = (code: string) => report.findings.find((finding) => finding.code === code)?.message
-  expect(report.decision).toBe('incomplete')
-  expect(said('output_dropped')).toContain(': src/save.js:2, src/save.js:3.')
-  expect(said('data_changed')).toContain(': locales/de.txt, rates.json.')
-  expect(report.coverage?.unreached.filter(({ side }) => side === 'candidate').map(({ path }) => path)).toEqual([
-    'src/box.js',
-    'src/cli.js',
-  ])
+
+  test('is incomplete', () => expect(report.decision).toBe('incomplete'))
+
+  test('names a dropped print or log call, but not one that is worded anew', () => {
+    expect(said('output_dropped')).toContain(': src/save.js:2, src/save.js:3.')
+  })
+
+  test('names edited data that the product may read', () => {
+    expect(said('data_changed')).toContain(': locales/de.txt, rates.json.')
+  })
+
+  test('names a guessed series of calls, and a script that only loads', () => {
+    const unreached = report.coverage?.unreached.filter(({ side }) => side === 'candidate')
+    expect(unreached?.map(({ path }) => path)).toEqual(['src/box.js', 'src/cli.js'])
+  })
 })
 
-test('state is found in an object, a prototype and a base class, and a private class that differs is not cleared', async () => {
+describe('state', () => {
   const source = (take: string) => ({
     'a.mjs': `export const store = { all: [], add(n = 0) { this.all.push(n) }, take() { return this.all.${take}() } }
 export function Old() { this.all = [] }
@@ -144,11 +151,15 @@ export class Heir extends Base { give() { return this.all.${take}() } }
     'b.mjs': `class Line {\n  all = []\n  join(n = 0) { this.all.push(n) }\n  serve() { return this.all.${take}() }\n}\nexport const line = new Line()\n`,
     'test/a.mjs': `import { line } from '../b.mjs'\nline.serve()`,
   })
-  const report = await judge(source('shift'), source('pop'), 'node test/a.mjs')
-  expect(differences(report).map((text) => /(\w+)\(\), of which/.exec(text ?? '')?.[1])).toEqual([
-    'take',
-    'get',
-    'give',
-  ])
-  expect(report.coverage?.unreached.at(-1)).toEqual({ side: 'candidate', path: 'b.mjs', lines: [4] })
+  let report: Judged
+  beforeAll(async () => void (report = await judge(source('shift'), source('pop'), 'node test/a.mjs')))
+
+  test('is found in an object, a prototype and a base class', () => {
+    const lastCalls = differences(report).map((text) => /(\w+)\(\), of which/.exec(text ?? '')?.[1])
+    expect(lastCalls).toEqual(['take', 'get', 'give'])
+  })
+
+  test('that differs in a private class is not cleared', () => {
+    expect(report.coverage?.unreached.at(-1)).toEqual({ side: 'candidate', path: 'b.mjs', lines: [4] })
+  })
 })

@@ -1,8 +1,7 @@
 import { z } from 'zod'
 import { programText } from '../../files/index.js'
 import type { ProbeRequest } from '../../project/index.js'
-import type { Behaviour, Announce } from '../checks/behaviour.js'
-import { limitMs } from '../checks/behaviour.js'
+import { limitMs, type Announce, type CheckResult } from '../checks/behaviour.js'
 import type { CheckRunner, ProbedCopy } from '../checks/check-runner.js'
 import type { Subject } from '../checks/execute.js'
 import { callerFor } from '../comparison/caller.js'
@@ -36,7 +35,7 @@ export type ChangeCoverage = z.infer<typeof coverageSchema>
 interface Context {
   runner: CheckRunner
   subjects: Pair<Subject>
-  checks: Behaviour['checks']
+  checks: readonly CheckResult[]
   analyze: Analyze
   announce: Announce
 }
@@ -103,13 +102,11 @@ export async function examineCoverage(frozen: Frozen, context: Context): Promise
       return isCompared(side, each) ? 'comparison' : undefined
     })
     const dropped = droppedOutput(changed, outlines, (each) => isCompared('baseline', each))
-    const isWorthListing = ({ status }: { status: string }, target?: Target): boolean =>
-      status !== 'not_callable' || target?.isChanged === true
-    const listed = functions.filter((each) =>
-      isWorthListing(
-        each,
-        targets.find(({ label, path }) => label === each.name && path === each.path),
-      ),
+    // That a mere caller could not be called is of no interest.
+    const listed = functions.filter(
+      ({ status, name, path }) =>
+        status !== 'not_callable' ||
+        targets.some((each) => each.isChanged && each.label === name && each.path === path),
     )
     return { ...found, ...reach, not_loaded: notLoaded.candidate, dropped_output: dropped, functions: listed }
   } finally {
@@ -152,7 +149,7 @@ async function compareAll(
       sides.map(async (side) => {
         const paths = toLoad[side].filter((path) => isPythonFile(path) === isPython)
         const columns = await callers[side](
-          paths.map((path) => ({ route: { path, name: '', exported: true }, calls: [null] })),
+          paths.map((path) => ({ route: { path, name: '', exported: true }, calls: [] })),
         )
         const loaded = paths.filter((_, at) => 'outcomes' in (columns[at] ?? {}))
         all.hits[side] = all.hits[side].concat(

@@ -1,10 +1,17 @@
 import { count, listSome } from '../../text/index.js'
 import type { Compared } from '../comparison/compare.js'
 import { describeDifference, testFileOf } from '../comparison/generated-test.js'
-import { finding, type Objection } from '../decision/finding.js'
+import { effectOf, finding, some, withCure, type Objection } from '../decision/finding.js'
 import type { Profile } from '../profile.js'
 import type { ChangeCoverage } from './examine.js'
 import { lineRanges } from './unreached.js'
+
+const DOUBTS: Partial<Record<Compared['status'], (reason?: string) => string>> = {
+  unsteady: (call) =>
+    `${call} has one outcome on the baseline, and several on the candidate. Look for state that is now kept between calls, or for the order of a set.`,
+  unanswered: (reason) =>
+    `Only the baseline finishes ${reason}. Look for a loop or a recursion that no longer ends, or for a misspelt name.`,
+}
 
 export function coverageFindings(
   coverage: ChangeCoverage,
@@ -12,15 +19,13 @@ export function coverageFindings(
 ): Objection[] {
   const { not_loaded: notLoaded, functions } = coverage
   const unloaded = finding(
-    loading === 'require' ? 'incomplete' : 'warning',
+    effectOf(loading),
     'changes_not_loaded',
     `The checks never load ${listSome(notLoaded)}, so they do not test the change there. If they run a build, make building part of the command.`,
   )
   return [
     ...functions.flatMap(differenceIn),
-    ...(rule === 'off'
-      ? []
-      : [...gapsIn(coverage, rule === 'require' ? 'incomplete' : 'warning'), ...limitsOf(coverage)]),
+    ...(rule === 'off' ? [] : [...gapsIn(coverage, effectOf(rule)), ...limitsOf(coverage)]),
     ...(loading !== 'off' && notLoaded.length > 0 ? [unloaded] : []),
   ]
 }
@@ -53,33 +58,15 @@ function gapsIn(
     ...(places.length > 0
       ? [finding(effect, 'changes_not_reached', `${lead} this changed code: ${places.join('; ')}. ${cure}`)]
       : []),
-    ...functions
-      .filter(({ status }) => status === 'unsteady')
-      .map(({ path, line, reason }) =>
-        finding(
-          effect,
-          'candidate_unsteady',
-          `${path}:${line}: ${reason} has one outcome on the baseline, and several on the candidate. Look for state that is now kept between calls, or for the order of a set.`,
-        ),
-      ),
-    ...(dropped.length > 0
-      ? [
-          finding(
-            effect,
-            'output_dropped',
-            `The candidate drops a print or a log call of the baseline: ${listSome(dropped)}. If that is meant, give --coverage report (rules.coverage in a profile).`,
-          ),
-        ]
-      : []),
-    ...(unmeasured.length > 0
-      ? [
-          finding(
-            effect,
-            'changes_not_measured',
-            `What ran is unknown in files that do not parse: ${listSome(unmeasured)}.`,
-          ),
-        ]
-      : []),
+    ...functions.flatMap(({ status, path, line, reason }) => {
+      const doubt = DOUBTS[status]?.(reason)
+      return doubt === undefined ? [] : finding(effect, `candidate_${status}`, `${path}:${line}: ${doubt}`)
+    }),
+    ...withCure(
+      some(dropped, effect, 'output_dropped', 'The candidate drops a print or a log call of the baseline'),
+      'coverage',
+    ),
+    ...some(unmeasured, effect, 'changes_not_measured', 'What ran is unknown in files that do not parse'),
   ]
 }
 
@@ -87,22 +74,13 @@ function limitsOf({ sites, by_tests: byTests, by_comparison: byComparison, funct
   const having = (wanted: Compared['status']): Compared[] => functions.filter(({ status }) => status === wanted)
   const [same, unsure, uncalled] = [having('same'), having('unsure'), having('not_callable')]
   const inputs = same.reduce((sum, each) => sum + each.inputs, 0)
-  const notes: [show: boolean, code: string, message: string][] = [
-    [
-      sites > 0,
-      'covered',
-      `Of ${sites} changed or removed statements and branches, the tests ran ${byTests}, and the comparison ${byComparison} more. Old and new agree in ${count(same.length, 'function')}, on ${count(inputs, 'input')}.`,
-    ],
-    [
-      unsure.length > 0,
-      'private_difference',
-      `Old and new differ, but only in private code, in an instance's fields or on inputs that may not be allowed: ${listSome(unsure.map(({ name }) => name))}.`,
-    ],
-    [
-      uncalled.length > 0,
-      'not_callable',
-      `Old and new could not be called side by side: ${listSome(uncalled.map(({ name, reason }) => `${name} (${reason})`))}.`,
-    ],
+  const covered = `Of ${sites} changed or removed statements and branches, the tests ran ${byTests}, and the comparison ${byComparison} more. Old and new agree in ${count(same.length, 'function')}, on ${count(inputs, 'input')}.`
+  const differ =
+    "Old and new differ, but only in private code, in an instance's fields or on inputs that may not be allowed"
+  const [names, reasons] = [unsure.map(({ name }) => name), uncalled.map(({ name, reason }) => `${name} (${reason})`)]
+  return [
+    ...(sites > 0 ? [finding('note', 'covered', covered)] : []),
+    ...some(names, 'note', 'private_difference', differ),
+    ...some(reasons, 'note', 'not_callable', 'Old and new could not be called side by side'),
   ]
-  return notes.filter(([show]) => show).map(([, code, message]) => finding('note', code, message))
 }

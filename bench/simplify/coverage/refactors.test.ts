@@ -1,17 +1,25 @@
 // Each evaluation starts a dozen processes, so one project holds several refactors, and few are confined.
-import { spawnSync } from 'node:child_process'
 import { mkdirSync, symlinkSync } from 'node:fs'
 import { join } from 'node:path'
-import { describe, expect, test } from 'vitest'
+import { beforeAll, describe, expect, test } from 'vitest'
 import { packagePath } from '../../files/index.js'
 import { scratchRepository } from '../../testing/repository.js'
 import { writeFiles } from '../../testing/scratch.js'
-import { differences, hasPython, judge, REPORT } from '../../testing/judge-refactor.js'
-import { generatedTests } from '../comparison/generated-test.js'
+import {
+  differences,
+  hasPython,
+  judge,
+  python,
+  REPORT,
+  runGeneratedTest,
+  type Judged,
+} from '../../testing/judge-refactor.js'
+import { snapshotsOf } from '../../testing/snapshots.js'
 import { evaluate } from '../evaluate.js'
 import { oneStepProfile } from '../one-step.js'
 import { freeze } from '../plan/freeze.js'
 import { locate } from '../source/locate.js'
+import { editedExpectations } from './expectations.js'
 
 type Versions = [baseline: string, sound: string, bad: string]
 
@@ -55,7 +63,7 @@ const SCRIPT_DIFFERENCES = [
   'new Cart(1).fee(5000) returns 0 on the baseline, and returns 1 on the candidate',
 ]
 
-const python: Versions[] = [
+const PYTHON: Versions[] = [
   [
     'def public(data):\n    out = {}\n    for key, value in data.items():\n        if key == "password":\n            continue\n        out[key] = value\n    return out',
     'def public(data):\n    return {key: value for key, value in data.items() if key != "password"}',
@@ -86,7 +94,7 @@ const languages = [
     parts: script(() => ''),
     tests: { 'test/a.mjs': `import * as a from '../a.mjs'\n${SCRIPT_TEST}` },
     command: 'node test/a.mjs',
-    runs: ['node'],
+    runs: 'node',
     expected: SCRIPT_DIFFERENCES,
   },
   {
@@ -101,12 +109,12 @@ const languages = [
   {
     name: 'Python',
     path: 'a.py',
-    parts: python,
+    parts: PYTHON,
     tests: {
       'test_a.py': 'import a\nassert a.public({"x": 1}) == {"x": 1} and list(a.doubled([1, 2, 3])) == [2, 4, 6]',
     },
-    command: 'python3 test_a.py',
-    runs: ['python3', '-B'],
+    command: `${python} test_a.py`,
+    runs: python,
     expected: [
       'public({"password": 0}) returns {} on the baseline, and returns {"password": 0} on the candidate',
       expect.stringMatching(/^doubled\(iterator\(\[0\]\)\) reads 0 of the items .* reads 1 of the items/),
@@ -125,16 +133,17 @@ describe.each(languages)('$name', ({ path, parts, tests, command, runs, expected
     expect(report.coverage?.functions.map(({ status }) => status).join()).toMatch(/^same(,same){3,}$/)
   })
 
-  test('a lost guard, lost laziness and a function that only throws are rejected, with shrunk inputs and tests', async () => {
-    const report = await judge({ ...version(0), ...tests }, version(2), command)
-    expect([report.decision, differences(report)]).toEqual(['rejected', expected])
-    const [file, text] = generatedTests(report.coverage?.functions ?? [])[0] ?? ['', '']
-    const [program, ...flags] = runs ?? []
-    const statusIn = (cwd: string) => {
-      writeFiles(cwd, { [file]: text })
-      return spawnSync(program ?? '', [...flags, file], { cwd }).status
-    }
-    if (program) expect(report.folders.map(statusIn)).toEqual([0, 1])
+  describe('a lost guard, lost laziness, a function that only throws and a moved limit', () => {
+    let report: Judged
+    beforeAll(async () => void (report = await judge({ ...version(0), ...tests }, version(2), command)))
+
+    test('are rejected, with shrunk inputs', () => {
+      expect([report.decision, differences(report)]).toEqual(['rejected', expected])
+    })
+
+    if (runs)
+      test('get a test that passes only on the baseline', () =>
+        expect(runGeneratedTest(report, 0, runs)).toEqual([0, 1]))
   })
 })
 
@@ -145,64 +154,133 @@ const TOTAL = {
   zero: total('return 0'),
 }
 
-test('while the tests import a stale build, a function that returns 0 is rejected, and a sound one is confirmed', async () => {
-  const files = {
-    'src/a.js': TOTAL.before,
-    'src/b.js': TOTAL.before,
-    'dist/a.js': TOTAL.before,
-    'test/a.js': `if (require('../dist/a.js').total(100) !== 110) throw 1`,
-  }
-  const report = await judge(files, { 'src/a.js': TOTAL.zero, 'src/b.js': TOTAL.sound }, 'node test/a.js')
-  expect([report.decision, report.changes_loaded]).toEqual(['rejected', false])
-  expect(report.coverage?.functions.map(({ status }) => status)).toEqual(['differs', 'same'])
-  expect(report.coverage?.unreached.map(({ path }) => path)).not.toContain('src/b.js')
+describe('in one project of many changes', () => {
+  const tree = (bad: boolean) => ({
+    'src/zero.js': bad ? TOTAL.zero : TOTAL.before,
+    'src/sound.js': bad ? TOTAL.sound : TOTAL.before,
+    'dist/zero.js': TOTAL.before,
+    'src/outside.js': `const fs = require('fs')
+exports.read = (path) =>
+  fs.readFileSync(path + '.txt', '${bad ? 'hex' : 'utf8'}')
+exports.roll = () => Math.random() * ${bad ? 8 : 6}
+`,
+    'src/bill.js': `function fee(n) { return n ${bad ? '>' : '>='} 50 ? 0 : 5 }
+exports.bill = (n) => [fee(n), require('fs').statSync('.').size]
+`,
+    'src/has.js': bad ? 'const A = /a|^/g\nexports.has = (s) => A.test(s)\n' : 'exports.has = (s) => /a|^/g.test(s)\n',
+    'src/steps.js': `exports.steps = function steps(n) { return n ${bad ? '===' : '<='} 0 ? 0 : 1 + steps(n - 1) }\n`,
+    'src/round.mjs': 'export const up = (x) => Math.ceil(x), down = (x) => Math.floor(x),\n  keep = (x) => x\n',
+    'src/pages.mjs': `import { ${bad ? 'keep, down as round' : 'up as round, keep'} } from './round.mjs'
+const UNITS = { k: 1000 }
+${bad ? '' : "UNITS['mega'] = 1e6"}
+export function pages(n) { return round(n / 10) }
+export function scale(unit) { return UNITS[unit] ?? 1 }
+export function other(n) { return keep(n) }
+`,
+    'test/a.mjs': `import { total } from '../dist/zero.js'
+import '../src/outside.js'
+import { bill } from '../src/bill.js'
+import { has } from '../src/has.js'
+import { steps } from '../src/steps.js'
+import { pages, scale } from '../src/pages.mjs'
+if (total(100) !== 110 || bill(3)[0] !== 5 || !has('a') || steps(2) !== 2 || pages(20) !== 2 || scale('k') !== 1000) throw 1`,
+  })
+  let report: Judged
+  beforeAll(
+    async () => void (report = await judge(tree(false), tree(true), 'node test/a.mjs', { loadProbe: 'require' })),
+  )
+
+  const comparedIn = (file: string) =>
+    report.coverage?.functions.filter(({ path }) => path === file).map(({ name, status }) => `${name} ${status}`)
+  const unreachedIn = (file: string) =>
+    report.coverage?.unreached.filter(({ path }) => path === file).map(({ lines }) => lines)
+  const stopFor = (wanted: string) =>
+    report.findings.find(({ code, effect }) => code === wanted && effect === 'incomplete')?.message
+
+  test('a function that returns 0 is rejected, though the tests import a stale build', () => {
+    expect([report.decision, comparedIn('src/zero.js')]).toEqual(['rejected', ['total differs']])
+  })
+
+  test('a sound function that no test loads is confirmed by the comparison', () => {
+    expect([comparedIn('src/sound.js'), unreachedIn('src/sound.js')]).toEqual([['total same'], []])
+  })
+
+  test('under --load-probe require, tested files do not hide those that are never loaded', () => {
+    expect(report.changes_loaded).toBe(false)
+    expect(stopFor('changes_not_loaded')).toContain('never load src/sound.js, src/zero.js,')
+  })
+
+  test('code that uses files or chance, and that no test reaches, is incomplete, with its lines', () => {
+    expect(stopFor('changes_not_reached')).toMatch(/src.outside.js:2, 4 \(removed\);.* src.outside.js:2, 4[.;]/)
+    expect(report.notes.join()).toContain('read (it uses files), roll (it uses chance)')
+  })
+
+  test('a private function that differs is not cleared when its public caller cannot be compared', () => {
+    expect(unreachedIn('src/bill.js')).toEqual([[1], [1]])
+  })
+
+  test('the users of an import that now names another function, or of a table that lost an entry, are compared', () => {
+    expect(comparedIn('src/pages.mjs')?.toSorted()).toEqual(['pages differs', 'scale differs'])
+  })
+
+  test('a result that now depends on earlier calls is incomplete', () => {
+    expect(stopFor('candidate_unsteady')).toMatch(
+      /^src.has.js:1: has\(".*"\) has one outcome on the baseline, and several/,
+    )
+  })
+
+  test('a recursion that no longer ends is incomplete', () => {
+    expect(stopFor('candidate_unanswered')).toMatch(
+      /^src.steps.js:1: Only the baseline finishes steps\(-\d+\): Maximum call/,
+    )
+  })
 })
 
-test('under --load-probe require, a tested file does not hide one that is never loaded', async () => {
-  const files = { 'a.js': TOTAL.before, 'b.js': TOTAL.before, 'test/a.js': `require('../a.js').total(1)` }
-  const report = await judge(files, { 'a.js': TOTAL.sound, 'b.js': TOTAL.sound }, 'node test/a.js', {
-    loadProbe: 'require',
+test.skipIf(!hasPython)('a loop that no longer ends is incomplete', async () => {
+  const source = (sign: string) => ({ 'a.py': `def rest(n):\n    while n ${sign} 0:\n        n -= 1\n    return n\n` })
+  const tests = { 'test_a.py': 'import a\nassert a.rest(2) == 0' }
+  const report = await judge({ ...source('>'), ...tests }, source('!='), `${python} test_a.py`)
+  expect([report.decision, report.reasons]).toEqual([
+    'incomplete',
+    [expect.stringMatching(/finishes rest\(-\d+\): a call did not return in time/)],
+  ])
+})
+
+describe('with a golden file edited to match', () => {
+  let report: Judged
+  beforeAll(async () => {
+    const files = {
+      'a.js': TOTAL.before,
+      'timed.js': total('return Date.now() > 0 ? cents + 10 : 0'),
+      'want.json': '110',
+      'test/a.js': `for (const path of ['../a.js', '../timed.js']) if (require(path).total(100) !== require('../want.json')) throw 1`,
+    }
+    report = await judge(files, { 'a.js': TOTAL.zero, 'timed.js': TOTAL.zero, 'want.json': '0' }, 'node test/a.js')
   })
-  expect([report.decision, report.coverage?.not_loaded]).toEqual(['incomplete', ['b.js']])
+
+  test('a function that returns 0 is rejected', () => {
+    expect(report.reasons[0]).toMatch(/^a\.js:1: total\(.* returns 0 on the candidate/)
+  })
+
+  test('the tests do not vouch for one that cannot be compared', () => {
+    const gap = report.findings.find(({ code }) => code === 'changes_not_reached')
+    expect(gap).toMatchObject({
+      effect: 'incomplete',
+      message: expect.stringMatching(/edited in want.json.* timed.js:2\./),
+    })
+  })
 })
 
 test.each([
-  ['rejected', TOTAL.before, TOTAL.zero],
-  ['incomplete', total('return Date.now() > 0 ? cents + 10 : 0'), TOTAL.zero],
-])('a function that returns 0, with its golden file edited to match, is %s', async (decision, before, after) => {
-  const files = {
-    'a.js': before,
-    'want.json': '110',
-    'test/a.js': `if (require('../a.js').total(100) !== require('../want.json')) throw 1`,
-  }
-  expect((await judge(files, { 'a.js': after, 'want.json': '0' }, 'node test/a.js')).decision).toBe(decision)
-})
-
-test.skipIf(!hasPython).each([
-  ['edited to match a 0', 'rejected', 0, '0'],
-  ['kept', 'accepted', 110, 'cents * 11 // 10'],
-])('with its doctest %s, a function is %s', async (_, decision, answer, body) => {
+  [0, ['a.py']],
+  [110, []],
+])('a doctest that expected 110, and now expects %i, makes %j edited expectations', (answer, paths) => {
   const source = (want: number, code: string) => ({
     'a.py': `def total(cents):\n    """\n    >>> total(100)\n    ${want}\n    """\n    return ${code}\n`,
   })
-  expect(
-    (await judge(source(110, 'cents + cents // 10'), source(answer, body), 'python3 -m doctest a.py')).decision,
-  ).toBe(decision)
-})
-
-test('changed code that uses files or chance, and that no test reaches, is incomplete, with its lines', async () => {
-  const source = (mode: string, sides: number) =>
-    `const fs = require('fs')\nexports.read = (path) =>\n  fs.readFileSync(path + '.txt', '${mode}')\nexports.roll = () => Math.random() * ${sides}\n`
-  const report = await judge(
-    { 'a.js': source('utf8', 6), 'test/a.js': `require('../a.js')` },
-    { 'a.js': source('hex', 8) },
-    'node test/a.js',
-  )
-  expect([report.decision, report.reasons]).toEqual([
-    'incomplete',
-    [expect.stringContaining('a.js:2, 4 (removed); a.js:2, 4.')],
-  ])
-  expect(report.notes.join()).toContain('read (it uses files), roll (it uses chance)')
+  const plan: any = { profile: oneStepProfile({ test: `python3 -m doctest a.py${REPORT}` }) }
+  const trees = snapshotsOf(source(110, 'cents + cents // 10'), source(answer, 'cents * 11 // 10'))
+  expect(editedExpectations({ plan, trees, resources: [] })).toEqual(paths)
 })
 
 test('inputs that the types or the tests rule out, and private contracts, give no rejection', async () => {
@@ -247,27 +325,4 @@ test("a worktree inside a workspace checkout tests its own packages, not that ch
     ['rejected', null],
     ['accepted', true],
   ])
-})
-
-test('the users of an import that now names another function, or of a table that lost an entry, are compared', async () => {
-  const source = (round: string, entry: string) =>
-    `import { ${round} } from './round.mjs'\nconst UNITS = { k: 1000 }\n${entry}\n` +
-    'export function pages(n) { return round(n / 10) }\nexport function scale(unit) { return UNITS[unit] ?? 1 }\n' +
-    'export function other(n) { return keep(n) }\n'
-  const files = {
-    'round.mjs': 'export const up = (x) => Math.ceil(x), down = (x) => Math.floor(x),\n  keep = (x) => x\n',
-    'a.mjs': source('up as round, keep', "UNITS['mega'] = 1e6"),
-    'test/a.mjs': `import * as a from '../a.mjs'\nif (a.pages(20) !== 2 || a.scale('k') !== 1000) throw 1`,
-  }
-  const report = await judge(files, { 'a.mjs': source('keep, down as round', '') }, 'node test/a.mjs')
-  const found = report.coverage?.functions.map(({ name, status }) => `${name} ${status}`)
-  expect([report.decision, found?.toSorted()]).toEqual(['rejected', ['pages differs', 'scale differs']])
-})
-
-test('a private function that differs is incomplete when its public caller cannot be compared', async () => {
-  const source = (sign: string) =>
-    `function fee(n) { return n ${sign} 50 ? 0 : 5 }\nexports.bill = (n) => [fee(n), require('fs').statSync('.').size]\n`
-  const files = { 'a.js': source('>='), 'test/a.js': `if (require('../a.js').bill(3)[0] !== 5) throw 1` }
-  const report = await judge(files, { 'a.js': source('>') }, 'node test/a.js')
-  expect([report.decision, report.coverage?.unreached.at(-1)?.lines]).toEqual(['incomplete', [1]])
 })

@@ -1,23 +1,22 @@
 // Changes that passing tests say nothing of.
 import { canProbe } from '../../project/index.js'
-import { count, listSome } from '../../text/index.js'
+import { count } from '../../text/index.js'
 import type { LostAssertion } from '../checks/lost-assertions.js'
 import type { Dependencies } from '../dependencies/compare.js'
 import type { Analyze } from '../metrics/analysis.js'
-import type { Profile } from '../profile.js'
+import type { Strictness } from '../profile.js'
 import { isSource, type Classify } from '../source/scope.js'
 import { filesOf, pathsOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
-import { finding, type Objection } from './finding.js'
-import { some } from './structure.js'
-
-type Strictness = Profile['rules']['api']
+import { effectOf, some, withCure, type Objection } from './finding.js'
 
 /** Code in languages that nothing here parses. */
 const OTHER_CODE =
   /\.(?:vue|svelte|astro|rb|php|cs|fs|kts?|swift|scala|mm?|exs?|erl|hs|ml|clj|lua|pl|r|jl|dart|zig|sh|bash|ps1|sql|pyx|pyw|coffee|ejs|hbs|j2|jinja2?)$/i
-const COVERAGE_CURE = 'If the tests are enough, give --coverage report (rules.coverage in a profile).'
 
-const effectOf = (rule: Strictness): Objection['effect'] => (rule === 'require' ? 'incomplete' : 'warning')
+/** What the tests alone would have to vouch for. */
+function unchecked(items: readonly string[], rule: Strictness, code: string, lead: string): Objection[] {
+  return withCure(some(items, effectOf(rule), code, lead), 'coverage', 'If the tests are enough')
+}
 
 /** The grammars refuse a little valid code, so an error is not enough to reject. */
 export async function syntaxFindings(trees: Pair<Snapshot>, analyze: Analyze, rule: Strictness): Promise<Objection[]> {
@@ -40,25 +39,30 @@ export function unverifiedFindings(
     ...pathsOf(changes.product).filter((path) => !canProbe(path) && (isSource(path) || OTHER_CODE.test(path))),
     ...pathsOf(changes.other).filter((path) => OTHER_CODE.test(path) && classify(`${path}.js`) === 'product'),
   ]
-  if (paths.length === 0) return []
   const removed = new Set([...changes.product.removed, ...changes.other.removed])
-  const named = listSome(paths.map((path) => (removed.has(path) ? `${path} (deleted)` : path)))
-  const message = `Code changed in a language in which what ran cannot be measured: ${named}.`
-  return [finding(effectOf(rule), 'changes_not_verified', rule === 'require' ? `${message} ${COVERAGE_CURE}` : message)]
+  const named = paths.map((path) => (removed.has(path) ? `${path} (deleted)` : path))
+  return unchecked(
+    named,
+    rule,
+    'changes_not_verified',
+    'Code changed in a language in which what ran cannot be measured',
+  )
 }
 
 export function inputFindings(paths: readonly string[], rule: Strictness): Objection[] {
-  if (paths.length === 0) return []
-  const message = `Nothing shows that the product behaves as before with these changed files, which it may read: ${listSome(paths)}.`
-  return [finding(effectOf(rule), 'data_changed', rule === 'require' ? `${message} ${COVERAGE_CURE}` : message)]
+  const lead = 'Nothing shows that the product behaves as before with these changed files, which it may read'
+  return unchecked(paths, rule, 'data_changed', lead)
+}
+
+export function versionFindings(names: readonly string[], rule: Strictness): Objection[] {
+  const lead = 'Both sides ran with the installed version of these dependencies, but the candidate asks for another'
+  return unchecked(names, rule, 'versions_changed', lead)
 }
 
 export function assertionFindings(lost: readonly LostAssertion[], rule: Strictness): Objection[] {
-  if (lost.length === 0) return []
-  const places = listSome(lost.map(({ path, line }) => `${path}:${line}`))
-  const message = `The candidate's tests drop or disable ${count(lost.length, 'assertion')} of the baseline: ${places}.`
-  const cure = 'If that is meant, give --own-tests report (rules.own_tests in a profile).'
-  return [finding(effectOf(rule), 'assertions_lost', rule === 'require' ? `${message} ${cure}` : message)]
+  const places = lost.map(({ path, line }) => `${path}:${line}`)
+  const lead = `The candidate's tests drop or disable ${count(lost.length, 'assertion')} of the baseline`
+  return withCure(some(places, effectOf(rule), 'assertions_lost', lead), 'own_tests')
 }
 
 export function dependencyFindings({ added, undeclared }: Dependencies): Objection[] {

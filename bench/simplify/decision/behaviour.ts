@@ -1,16 +1,16 @@
 import { clipText, count, listSome, oneLine } from '../../text/index.js'
-import type { Behaviour, CheckResult } from '../checks/behaviour.js'
+import type { CheckResult } from '../checks/behaviour.js'
 import type { CheckOutcome } from '../checks/outcome.js'
 import type { Profile } from '../profile.js'
-import { finding, type Objection } from './finding.js'
+import { effectOf, finding, withCure, type Objection } from './finding.js'
 
 const LONGEST_QUOTE = 300
 
-export function behaviourFindings({ checks }: Behaviour, rules: Profile['rules']): Objection[] {
+export function behaviourFindings(checks: readonly CheckResult[], rules: Profile['rules']): Objection[] {
   return checks.flatMap((check) => [
     ...onBaseline(check),
     ...onCandidate(check),
-    ...onOwnTests(check, rules.own_tests === 'require' ? 'incomplete' : 'warning'),
+    ...onOwnTests(check, effectOf(rules.own_tests)),
     ...limitsOf(check),
   ])
 }
@@ -40,8 +40,7 @@ function onOwnTests({ id, required, baseline, own_tests: own }: CheckResult, eff
     return [finding('warning', 'tests_replaced', `${message} At least as many new tests pass, so they may be renamed.`)]
   }
   const code = own.status === 'missing' ? 'tests_removed' : `own_tests_${own.status}`
-  if (!required || effect === 'warning') return [finding('warning', code, message)]
-  return [finding(effect, code, `${message} If that is meant, give --own-tests report (rules.own_tests in a profile).`)]
+  return withCure([finding(required ? effect : 'warning', code, message)], 'own_tests')
 }
 
 function looksRenamed(own: CheckOutcome, baseline: CheckOutcome): boolean {

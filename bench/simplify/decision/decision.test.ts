@@ -25,7 +25,7 @@ test.each([
   'a check with required %s, %s on the baseline and %s on the candidate, gives %s',
   (required, before, after, decision) => {
     const check: any = { id: 'a', required, baseline: { status: before }, candidate: { status: after }, left_out: [] }
-    const findings = behaviourFindings({ checks: [check] }, profileSchema.parse({}).rules)
+    const findings = behaviourFindings([check], profileSchema.parse({}).rules)
     expect(conclude(findings).decision).toBe(decision)
   },
 )

@@ -1,4 +1,6 @@
 import { z } from 'zod'
+import { listSome } from '../../text/index.js'
+import type { Strictness } from '../profile.js'
 
 /** In order of precedence. */
 export const decisions = ['invalid', 'baseline_ineligible', 'rejected', 'incomplete', 'accepted'] as const
@@ -12,6 +14,26 @@ export type Objection = z.infer<typeof findingSchema>
 
 export function finding(effect: Objection['effect'], code: string, message: string): Objection {
   return { effect, code, message }
+}
+
+/** One finding that lists the items, if there are any. */
+export function some(items: readonly string[], effect: Objection['effect'], code: string, lead: string): Objection[] {
+  return items.length > 0 ? [finding(effect, code, `${lead}: ${listSome(items)}.`)] : []
+}
+
+/** What missing evidence does under a rule. */
+export function effectOf(rule: Strictness): Objection['effect'] {
+  return rule === 'require' ? 'incomplete' : 'warning'
+}
+
+/** Adds how to relax the rule, to the findings that it made decisive. */
+export function withCure(
+  findings: Objection[],
+  rule: 'coverage' | 'own_tests',
+  when = 'If that is meant',
+): Objection[] {
+  const cure = `${when}, give --${rule.replace('_', '-')} report (rules.${rule} in a profile).`
+  return findings.map((each) => (each.effect === 'incomplete' ? { ...each, message: `${each.message} ${cure}` } : each))
 }
 
 export interface Conclusion {

@@ -1,17 +1,17 @@
 import { sum } from '../../stats/index.js'
-import { count, listSome } from '../../text/index.js'
+import { count } from '../../text/index.js'
 import type { Api, ApiChange } from '../api/compare.js'
 import { dataNamedByTests } from '../coverage/expectations.js'
-import type { Profile } from '../profile.js'
+import type { Strictness } from '../profile.js'
 import type { Move } from '../source/moved-code.js'
 import { isSetAside, isSource } from '../source/scope.js'
 import { filesOf, pathsOf, type Changes, type Pair, type Snapshot } from '../source/snapshot.js'
-import { finding, type Objection } from './finding.js'
+import { effectOf, finding, some, type Objection } from './finding.js'
 
 const MOST_API_CHANGES = 20
 const API_CURE = 'If the change of API is meant, give --api report (rules.api in a profile).'
 
-export function apiFindings({ changes, unread }: Api, rule: Profile['rules']['api']): Objection[] {
+export function apiFindings({ changes, unread }: Api, rule: Strictness): Objection[] {
   const describe = ({ path, name, change }: ApiChange): string => `${name} in ${path} ${change}`
   const effect = rule === 'require' ? 'rejected' : 'warning'
   const visible = changes.filter(({ internal, unsure }) => !internal && !unsure).map(describe)
@@ -22,7 +22,7 @@ export function apiFindings({ changes, unread }: Api, rule: Profile['rules']['ap
     ...visible.slice(0, MOST_API_CHANGES).map((text) => finding(effect, 'api_changed', `Public API: ${text}.`)),
     ...some(
       undecided,
-      rule === 'require' ? 'incomplete' : 'warning',
+      effectOf(rule),
       'api_undecided',
       'Only a compiler could tell whether these changes of public types break users',
     ),
@@ -78,8 +78,4 @@ export function lineEndingFindings({ baseline, candidate }: Pair<Snapshot>): Obj
     .filter(({ path, bytes }) => hadCrlf.get(path) === !bytes.includes('\r\n') && bytes.includes('\n'))
     .map(({ path }) => path)
   return some(paths, 'warning', 'line_endings', 'The byte figures include a change of line endings in')
-}
-
-export function some(items: readonly string[], effect: Objection['effect'], code: string, lead: string): Objection[] {
-  return items.length > 0 ? [finding(effect, code, `${lead}: ${listSome(items)}.`)] : []
 }

@@ -2,6 +2,7 @@ import { isBuiltin } from 'node:module'
 import { dirname } from 'node:path'
 import { z } from 'zod'
 import { pathsFor } from '../../project/index.js'
+import { groupBy } from '../../text/index.js'
 import type { Analyze } from '../metrics/analysis.js'
 import { isSetAside } from '../source/scope.js'
 import { filesOf, textOf, type Pair, type Snapshot } from '../source/snapshot.js'
@@ -42,6 +43,14 @@ export async function compareDependencies(trees: Pair<Snapshot>, analyze: Analyz
   }
 }
 
+/** The dependencies that stay, but in a version that the baseline did not ask for. */
+export function changedVersions({ baseline, candidate }: Pair<Snapshot>): string[] {
+  const [before = [], after = []] = [baseline, candidate].map((tree) => manifestsOf(tree).flatMap(({ needs }) => needs))
+  const known = groupBy(before, ([name]) => name)
+  const changed = after.filter(([name, version]) => known.get(name)?.every(([, old]) => old !== version))
+  return [...new Set(changed.map(([name]) => name))]
+}
+
 function manifestsOf({ files }: Snapshot): Manifest[] {
   return files
     .filter((file) => file.class !== 'tests' && !isSetAside(file.class))
@@ -49,7 +58,7 @@ function manifestsOf({ files }: Snapshot): Manifest[] {
 }
 
 function needsOf(manifests: readonly Manifest[]): string[] {
-  return [...new Set(manifests.flatMap(({ needs }) => needs))].toSorted()
+  return [...new Set(manifests.flatMap(({ needs }) => needs.map(([name]) => name)))].toSorted()
 }
 
 async function undeclaredIn(
@@ -68,7 +77,7 @@ async function undeclaredIn(
     if (path.endsWith('.py')) {
       const wanted = DISTRIBUTIONS.get(name) ?? squeezed(name)
       const isListed = manifests.some(
-        ({ isPython, needs }) => isPython && needs.some((need) => squeezed(need).includes(wanted)),
+        ({ isPython, needs }) => isPython && needs.some(([need]) => squeezed(need).includes(wanted)),
       )
       return PYTHON_LIBRARY.has(name) || name.startsWith('_') || ownNames.has(name) || isListed
     }
@@ -82,7 +91,9 @@ async function undeclaredIn(
       (each) => !each.isPython && (dirname(each.path) === '.' || path.startsWith(`${dirname(each.path)}/`)),
     )
     const isPublished = above.some(({ isPrivate }) => !isPrivate)
-    return above.some((each) => [each.name, ...each.needs, ...(isPublished ? [] : each.development)].includes(name))
+    return above.some((each) =>
+      [each.name, ...needsOf([each]), ...(isPublished ? [] : each.development)].includes(name),
+    )
   }
   return (await analyze(filesOf(tree, 'product'))).flatMap(({ path, packages }) => {
     const nameOf = (specifier: string): string =>

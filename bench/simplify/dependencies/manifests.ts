@@ -1,20 +1,22 @@
 // The packages that a project says it needs at run time.
 import { basename } from 'node:path'
 import { z } from 'zod'
+import { manifestIn } from '../../project/index.js'
 import { textOf, type SourceFile } from '../source/snapshot.js'
 
-const names = z.record(z.string(), z.unknown()).default({}).transform(Object.keys)
+const versions = z.record(z.string(), z.coerce.string()).default({})
 const packageSchema = z.object({
   name: z.string().optional(),
   private: z.unknown().optional(),
-  dependencies: names,
-  peerDependencies: names,
-  optionalDependencies: names,
-  devDependencies: names,
+  dependencies: versions,
+  peerDependencies: versions,
+  optionalDependencies: versions,
+  devDependencies: versions,
 })
 
 const FOR_DEVELOPERS = /dev|test|doc|lint|typ(?:e|ing)|build|bench/i
-const NAME = /^\s*([A-Za-z\d][\w.-]*)/
+const NEED = /^\s*([A-Za-z\d][\w.-]*)(.*)/
+const VERSION = /[<>=!~^]*\d[\w.*+]*/g
 /** `key = ["a", "b[extra]>=1"]`, in TOML or in setup.py. */
 const LIST = /([\w-]+)['"]?\s{0,9}[=:]\s{0,9}\[((?:"[^"\n]*"|'[^'\n]*'|[^\]"'])*)\]/g
 
@@ -23,7 +25,7 @@ export interface Manifest {
   isPython: boolean
   /** The package's own name. */
   name?: string | undefined
-  needs: string[]
+  needs: [name: string, version: string][]
   /** What only its developers have. An application that is not published runs with these too. */
   development: string[]
   isPrivate: boolean
@@ -32,21 +34,21 @@ export interface Manifest {
 export function manifestOf(file: SourceFile): Manifest | undefined {
   const { path } = file
   if (basename(path) === 'package.json') return npmManifestOf(file)
-  const needs = pythonNeedsOf(file)
-    ?.flatMap((line) => NAME.exec(line)?.[1] ?? [])
-    .filter((name) => name !== 'python')
+  const needs = pythonNeedsOf(file)?.flatMap((line): Manifest['needs'] => {
+    const [, name = 'python', rest = ''] = NEED.exec(line) ?? []
+    const bounds = rest.replace(/\s/g, '').match(VERSION) ?? []
+    return name === 'python' ? [] : [[name, bounds.toSorted().join()]]
+  })
   return needs && { path, isPython: true, needs, development: [], isPrivate: false }
 }
 
 function npmManifestOf(file: SourceFile): Manifest | undefined {
-  try {
-    const read = packageSchema.parse(JSON.parse(textOf(file)))
-    const needs = [...read.dependencies, ...read.peerDependencies, ...read.optionalDependencies]
-    const isPrivate = Boolean(read.private) || read.name === undefined
-    return { path: file.path, isPython: false, name: read.name, needs, development: read.devDependencies, isPrivate }
-  } catch {
-    return undefined
-  }
+  const read = packageSchema.safeParse(manifestIn(textOf(file))).data
+  if (!read) return undefined
+  const needs = Object.entries({ ...read.dependencies, ...read.peerDependencies, ...read.optionalDependencies })
+  const isPrivate = Boolean(read.private) || read.name === undefined
+  const development = Object.keys(read.devDependencies)
+  return { path: file.path, isPython: false, name: read.name, needs, development, isPrivate }
 }
 
 /** Lines that each start with a package's name. Undefined for a file that is no manifest. */

@@ -4,7 +4,7 @@ import { simplifyDetailSchema } from '../result.js'
 import { textBlock } from '../../document/index.js'
 import { withDetail, type InstrumentReport } from '../../experiment/index.js'
 
-const HEADLINE = /code_tokens|lines|complexity.(?:max|total|sum)|duplicat.*ratio/
+const HEADLINE = /^(?:code_tokens|physical_lines|complexity\.(?:max|total)|duplication\.ratio)$/
 
 export const report: InstrumentReport = {
   overview: (records) => {

@@ -1,7 +1,7 @@
-import { readFileSync, statSync } from 'node:fs'
+import { readFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { z } from 'zod'
-import { decodeText } from '../../files/index.js'
+import { decodeText, kindOf } from '../../files/index.js'
 import { count } from '../../text/index.js'
 import { pathsImportedBy } from '../../project/index.js'
 import { isSetAside, isSource } from './scope.js'
@@ -45,7 +45,7 @@ export function findMovedCode(trees: Pair<Snapshot>, folder: string): Move[] {
   })
   const ignored = outsideTheSnapshot(imported, trees.candidate, folder).flatMap((path): Move[] => {
     const home = PACKAGE_FOLDER.exec(path)?.[0]
-    const isPlanted = home !== undefined && !isFile(join(folder, home, 'package.json'))
+    const isPlanted = home !== undefined && kindOf(join(folder, home, 'package.json')) !== 'file'
     const lines = surplus([decodeText(readFileSync(join(folder, path)))], [])
     const hidden = isPlanted || [...lines].some((line) => lost.has(line))
     return hidden ? [{ path, class: 'ignored', evidence: 'the product now imports it' }] : []
@@ -94,14 +94,6 @@ function outsideTheSnapshot(paths: Set<string>, tree: Snapshot, folder: string):
   return [...paths].filter((path) => {
     const name = PACKAGE_FOLDER.exec(path)?.[1]
     const declared = name !== undefined && manifests.some(({ bytes }) => bytes.includes(`"${name}"`))
-    return !known.has(path) && !declared && isSource(path) && isFile(join(folder, path))
+    return !known.has(path) && !declared && isSource(path) && kindOf(join(folder, path)) === 'file'
   })
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile()
-  } catch {
-    return false
-  }
 }
