@@ -8,22 +8,21 @@ export interface ScratchRepository {
   commit: (message: string, files?: Record<string, string | Uint8Array>) => string
 }
 
-/** A git repository that ignores the user's settings and is removed when the test ends. */
-export function scratchRepository(): ScratchRepository {
-  const root = scratchFolder()
+/** A git repository that ignores the user's settings. In a folder of its own, it is removed when the test ends. */
+export function scratchRepository(root: string = scratchFolder()): ScratchRepository {
   const env = { PATH: process.env['PATH'], GIT_CONFIG_GLOBAL: '/dev/null', GIT_CONFIG_NOSYSTEM: '1' }
   const identity = ['-c', 'user.name=Test', '-c', 'user.email=test@example.com']
-  const git = (...args: string[]): string =>
-    execFileSync('git', [...identity, ...args], { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim()
+  const run = (program: string, args: string[]): string =>
+    execFileSync(program, args, { cwd: root, env, encoding: 'utf8', stdio: 'pipe' }).trim()
+  const git = (...args: string[]): string => run('git', [...identity, ...args])
   git('init', '--quiet', '--initial-branch=main')
   return {
     root,
     git,
     commit(message, files = {}) {
       writeFiles(root, files)
-      git('add', '--all')
-      git('commit', '--quiet', '--allow-empty', '--message', message)
-      return git('rev-parse', 'HEAD')
+      const line = 'git add --all && git "$@" && git rev-parse HEAD'
+      return run('sh', ['-c', line, 'sh', ...identity, 'commit', '--quiet', '--allow-empty', '--message', message])
     },
   }
 }

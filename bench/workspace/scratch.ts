@@ -1,21 +1,12 @@
 import { spawn, spawnSync } from 'node:child_process'
-import {
-  existsSync,
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs'
+import { existsSync, mkdirSync, mkdtempSync, readlinkSync, realpathSync, rmSync, writeFileSync } from 'node:fs'
 import { Socket } from 'node:net'
 import { hostname, tmpdir } from 'node:os'
 import { join, resolve } from 'node:path'
 import { isMainThread } from 'node:worker_threads'
 import { messageOf, StorageError } from '../files/index.js'
 import { sha256 } from '../text/index.js'
-import { attempt } from './attempt.js'
+import { attempt, namesIn } from './attempt.js'
 import { killTree, workingIn } from './process/kill.js'
 import { isAlive } from './process/state.js'
 
@@ -42,6 +33,16 @@ export function makeScratch(purpose: string): string {
     throw new StorageError(`Cannot make a folder in ${tmpdir()}: ${messageOf(cause)}. Free it or set TMPDIR.`, {
       cause,
     })
+  }
+}
+
+/** Gives `use` a new, empty folder, and removes it afterwards. */
+export async function withScratch<Result>(purpose: string, use: (folder: string) => Promise<Result>): Promise<Result> {
+  const folder = makeScratch(purpose)
+  try {
+    return await use(folder)
+  } finally {
+    removeTree(folder)
   }
 }
 
@@ -100,7 +101,7 @@ function startReaper(folder: string): void {
 }
 
 function killAndRemove(folder: string): void {
-  for (const pid of attempt(() => readdirSync(join(folder, 'live'))) ?? []) killTree(Number(pid))
+  for (const pid of namesIn(join(folder, 'live'))) killTree(Number(pid))
   if (existsSync(join(folder, 'daemons')))
     for (const pid of workingIn(folder)) attempt(() => process.kill(pid, 'SIGKILL'))
   attempt(() => removeTree(folder))
@@ -113,7 +114,7 @@ function sweepStaleRoots(): void {
 
 function rootsOfThisHost(): { path: string; pid: number }[] {
   const host = hostId()
-  return (attempt(() => readdirSync(tmpdir())) ?? []).flatMap((name) => {
+  return namesIn(tmpdir()).flatMap((name) => {
     const match = ROOT_NAME.exec(name)
     return match?.[1] === host ? [{ path: join(tmpdir(), name), pid: Number(match[2]) }] : []
   })

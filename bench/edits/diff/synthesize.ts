@@ -1,5 +1,5 @@
+import { quotePath } from '../../workspace/index.js'
 import { isUnicode } from '../bytes.js'
-import { quotePath } from '../git-path.js'
 import type { FileChange } from '../outcome.js'
 import { binaryPatch } from './binary.js'
 import { hunksBetween } from './hunks.js'

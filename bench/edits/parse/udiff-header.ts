@@ -1,4 +1,5 @@
-import { unquotePath } from '../git-path.js'
+import { unquotePath } from '../../workspace/index.js'
+import { fromBytes } from '../bytes.js'
 import { Refusal } from '../outcome.js'
 import type { Passage } from './passage.js'
 import { statedName } from './path-name.js'
@@ -37,9 +38,11 @@ export function isPlainlyNamePair(first: string, second: string): boolean {
   return (from.startsWith('a/') && to.startsWith('b/')) || (from === to && /^\S*$/.test(from) && /\w[./]\w/.test(from))
 }
 
+const unquote = (written: string): string => unquotePath(written, fromBytes)
+
 function nameOn(line: string): string {
   const [written = ''] = line.slice(4, 8192).split('\t', 1)
-  return unquotePath(written.trim().replace(/ {1,9}\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:. Z+-]{0,30}$/, ''))
+  return unquote(written.trim().replace(/ {1,9}\d{4}-\d\d-\d\d[ T]\d\d:\d\d[\d:. Z+-]{0,30}$/, ''))
 }
 
 export function readFileHeader(passage: Passage, start: number): FileHeader {
@@ -48,7 +51,7 @@ export function readFileHeader(passage: Passage, start: number): FileHeader {
   const fields = new Map(
     passage.body(start + 1, pairAt).map((line): [string, string] => {
       const [, key = '', value = ''] = EXTENDED.exec(line) ?? []
-      return [key, unquotePath(value.trimEnd())]
+      return [key, unquote(value.trimEnd())]
     }),
   )
   refuseUnsupported(fields)
@@ -95,7 +98,7 @@ function refuseUnsupported(fields: ReadonlyMap<string, string>): void {
 function gitNames(line: string): [string, string] {
   const names = line.slice('diff --git '.length).trimEnd()
   const middle = names.length >> 1
-  return [unquotePath(names.slice(0, middle)), unquotePath(names.slice(middle + 1))]
+  return [unquote(names.slice(0, middle)), unquote(names.slice(middle + 1))]
 }
 
 function exactName(path: string): PathName {

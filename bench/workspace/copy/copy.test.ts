@@ -68,7 +68,7 @@ test('the ignored list can be changed', async () => {
 })
 
 test('git applies the diff, and gets the same tree', async () => {
-  const line = `printf 'one\\n2' > a.js; mv b.js 'b é.js'; chmod +x run.sh; rm src/c.js; touch empty; ln -s a.js link; seq 5000 > .gitignore`
+  const line = `printf 'one\\n2' > a.js; mv b.js 'b é.js'; chmod +x run.sh; rm src/c.js; touch empty; echo x > "$(printf 'bell\\a\\033"')"; ln -s a.js link; seq 5000 > .gitignore`
   const { copy, template } = await after(line)
   const other = await template.copy({ sandbox: 'off' })
   onTestFinished(() => other.dispose())

@@ -7,6 +7,7 @@ import { count, secretRedactor } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { leafAt, type Change, type ScannedFolder } from './changes.js'
 import type { TreeEntry } from './tree.js'
+import { quotePath } from '../git-path.js'
 
 export interface DiffLimits {
   /** For the whole diff. Default 200,000. A file gets at most a quarter, so that it cannot crowd out the rest. */
@@ -66,7 +67,7 @@ function sectionOf(before: ScannedFolder, after: ScannedFolder, change: Change):
 }
 
 function quote(path: string): string {
-  return /["\\\u0000-\u001f]/.test(path) ? JSON.stringify(path) : path
+  return quotePath(path, { readable: true })
 }
 
 function modeLines(old: TreeEntry | undefined, now: TreeEntry | undefined): string {

@@ -1,6 +1,7 @@
 import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { git, type GitOptions } from '../git.js'
+import { inGitQuotes } from '../git-path.js'
 
 const NAME = 'Developer'
 const EMAIL = 'developer@example.com'
@@ -55,7 +56,7 @@ export function startHistory(root: string, excluded: readonly string[], objectFo
 
 /** Has git store these files with LF and check them out with CRLF, so that the project's own patches apply to them. */
 export function markAsCrlf(root: string, paths: readonly string[]): void {
-  const lines = paths.map((path) => `${JSON.stringify(`/${path.replace(/[\\*?[]/g, '\\$&')}`)} text eol=crlf\n`)
+  const lines = paths.map((path) => `${inGitQuotes(`/${path.replace(/[\\*?[]/g, '\\$&')}`)} text eol=crlf\n`)
   appendFileSync(join(root, '.git/info/attributes'), lines.join(''))
 }
 
@@ -66,15 +67,14 @@ export async function commitAll(
   force = false,
   sandbox?: GitOptions['sandbox'],
 ): Promise<void> {
-  const options = { cwd: root, env: OWN_GIT_ENV, sandbox }
-  await git(['add', '--all', ...(force ? ['--force'] : [])], options)
-  await git(['commit', '--quiet', '--allow-empty', '--allow-empty-message', '--file=-'], { ...options, stdin: message })
+  const add = ['add', '--all', ...(force ? ['--force'] : [])]
+  const commit = ['commit', '--quiet', '--allow-empty', '--allow-empty-message', '--file=-']
+  await git({ steps: [add, commit] }, { cwd: root, env: OWN_GIT_ENV, sandbox, stdin: message })
 }
 
 /** Packs the history into a few files, which copy fast, and drops whatever no commit holds. */
 export async function packHistory(root: string, sandbox?: GitOptions['sandbox']): Promise<void> {
-  const options = { cwd: root, env: OWN_GIT_ENV, sandbox }
-  await git(['repack', '-a', '-d', '-q', '--window=0'], options)
-  await git(['prune', '--expire=now'], options)
+  const repack = ['repack', '-a', '-d', '-q', '--window=0']
+  await git({ steps: [repack, ['prune', '--expire=now']] }, { cwd: root, env: OWN_GIT_ENV, sandbox })
   rmSync(join(root, '.git', 'COMMIT_EDITMSG'), { force: true })
 }

@@ -4,6 +4,7 @@ import { createRequire } from 'node:module'
 import { basename, dirname, join, relative } from 'node:path'
 import type * as Ignore from 'ignore'
 import { decodeText, InputError, messageOf } from '../../files/index.js'
+import { memoize } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import type { IsIgnored } from '../ignored.js'
 import { childEnvironment } from '../process/environment.js'
@@ -29,17 +30,12 @@ export function gitIgnoreOf(folder: string): IsIgnored {
 }
 
 function rulesFrom(top: string): IsIgnored {
-  const known = new Map<string, { lines: string[]; matches: IsIgnored }>()
-  const rulesIn = (folder: string): { lines: string[]; matches: IsIgnored } => {
-    const cached = known.get(folder)
-    if (cached) return cached
+  const rulesIn = memoize((folder): { lines: string[]; matches: IsIgnored } => {
     const above = folder === '.' ? undefined : rulesIn(dirname(folder))
     const own = ['.git/info/exclude', '.gitignore'].flatMap((name) => linesOf(join(top, folder, name)))
     const lines = [...(above?.lines ?? []), ...own.map((line) => fromTop(folder, line))]
-    const rules = above && own.length === 0 ? above : { lines, matches: patternMatcher(lines) }
-    known.set(folder, rules)
-    return rules
-  }
+    return above && own.length === 0 ? above : { lines, matches: patternMatcher(lines) }
+  })
   return (path, isFolder) => rulesIn(dirname(path)).matches(path, isFolder)
 }
 
@@ -57,20 +53,18 @@ function fromTop(folder: string, line: string): string {
   return `${sign}/${folder.replace(/[\\*?[\]]/g, '\\$&')}/${place}`
 }
 
-function repositoryOf(folder: string): string | undefined {
+/** The top of the clone that holds this folder. */
+export function repositoryOf(folder: string): string | undefined {
   if (existsSync(join(folder, '.git'))) return folder
   return folder === dirname(folder) ? undefined : repositoryOf(dirname(folder))
 }
 
 /** Whether git tracks this absolute path, or anything beneath it. */
 export function trackedPaths(): (path: string) => boolean {
-  const repositories = new Map<string, Set<string>>()
+  const tracked = memoize(trackedIn)
   return (path) => {
     const top = repositoryOf(dirname(path))
-    if (top === undefined || basename(path) === '.git') return false
-    const tracked = repositories.get(top) ?? trackedIn(top)
-    repositories.set(top, tracked)
-    return tracked.has(relative(top, path))
+    return top !== undefined && basename(path) !== '.git' && tracked(top).has(relative(top, path))
   }
 }
 

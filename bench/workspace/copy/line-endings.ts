@@ -2,7 +2,7 @@
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { git } from '../git.js'
-import { makeScratch, removeTree } from '../scratch.js'
+import { withScratch } from '../scratch.js'
 
 /** Makes a stored file what a checkout has. */
 export type CheckOut = (path: string, stored: Buffer) => Buffer
@@ -32,22 +32,18 @@ export async function convertLineEndings(
 /** Each with its attribute `text`. */
 async function crlfPaths(cwd: string, commit: string, paths: readonly string[]): Promise<Map<string, string>> {
   if (paths.length === 0) return new Map()
-  const scratch = makeScratch('attributes')
-  try {
-    const options = { cwd, env: { GIT_INDEX_FILE: join(scratch, 'index'), GIT_ATTR_NOSYSTEM: '1' } }
+  return withScratch('attributes', async (scratch) => {
+    const env = { GIT_INDEX_FILE: join(scratch, 'index'), GIT_ATTR_NOSYSTEM: '1' }
     const settings = ['fsmonitor=false', 'splitIndex=false', 'hooksPath=/dev/null', 'attributesFile=/dev/null']
     const quiet = settings.flatMap((setting) => ['-c', `core.${setting}`])
-    await git([...quiet, 'read-tree', commit], options)
-    const stdin = paths.join('\0')
-    const listing = await git([...quiet, 'check-attr', '--cached', '--stdin', '-z', 'eol', 'text'], {
-      ...options,
-      stdin,
-    })
+    const steps = [
+      [...quiet, 'read-tree', commit],
+      [...quiet, 'check-attr', '--cached', '--stdin', '-z', 'eol', 'text'],
+    ]
+    const listing = await git({ steps }, { cwd, env, stdin: paths.join('\0') })
     const found = listing.matchAll(/(?<![^\0])([^\0]+)\0eol\0crlf\0\1\0text\0(?!unset)(\w+)/g)
     return new Map([...found].map(([, path = '', text = '']) => [path, text]))
-  } finally {
-    removeTree(scratch)
-  }
+  })
 }
 
 function withCrlf(stored: Buffer, text: string | undefined): Buffer {

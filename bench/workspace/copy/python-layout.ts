@@ -1,6 +1,5 @@
-import { readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { attempt } from '../attempt.js'
+import { textIn } from '../attempt.js'
 
 const MANIFEST = /(?:^|\/)(?:pyproject\.toml|setup\.py|setup\.cfg)$/
 const BESIDE_THE_PROJECT =
@@ -24,7 +23,7 @@ export function importRootsOf(root: string, files: readonly string[]): string[] 
   const modules = files.filter((path) => path.endsWith('.py'))
   const manifests = files.filter(isPythonManifest)
   const named = manifests.flatMap((path) =>
-    [...(attempt(() => readFileSync(join(root, path), 'utf8')) ?? '').matchAll(SOURCE_FOLDER)].map(([, folder = '']) =>
+    [...textIn(join(root, path)).matchAll(SOURCE_FOLDER)].map(([, folder = '']) =>
       join(dirname(path), folder, '.').replace(/\/$/, ''),
     ),
   )

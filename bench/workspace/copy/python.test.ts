@@ -1,7 +1,8 @@
 import { spawnSync } from 'node:child_process'
+import { cpSync, readdirSync } from 'node:fs'
 import { describe, expect, test } from 'vitest'
 import { scratchFolder, writeFiles } from '../../testing/scratch.js'
-import { prepareTemplate, whyNoSandbox } from '../index.js'
+import { makeScratch, prepareTemplate, whyNoSandbox } from '../index.js'
 
 const hasPython = spawnSync('python3', ['-m', 'venv', '-h']).status === 0
 const modes = (await whyNoSandbox()) === undefined ? ['off', 'require'] : ['off']
@@ -17,6 +18,17 @@ class Finder:
 sys.meta_path.append(Finder)
 `
 
+let blank: string | undefined
+
+/** A virtual environment with these files installed. */
+function environmentWith(files) {
+  if (!blank) spawnSync('python3', ['-m', 'venv', '--without-pip', (blank = makeScratch('test'))])
+  const environment = scratchFolder()
+  cpSync(blank, environment, { recursive: true, verbatimSymlinks: true })
+  writeFiles(`${environment}/lib/${readdirSync(`${environment}/lib`)[0]}/site-packages`, files)
+  return environment
+}
+
 describe.skipIf(!hasPython).each(modes)('with the sandbox %s, Python imports the copy', (sandbox) => {
   test.each([
     ['a .pth file', 'code/geo', (folder) => ({ 'geo.pth': `${folder}/code\n` })],
@@ -30,13 +42,7 @@ describe.skipIf(!hasPython).each(modes)('with the sandbox %s, Python imports the
     const folder = scratchFolder({ 'pyproject.toml': '', [`${place}/__init__.py`]: 'WHERE = "original"' })
     const template = await prepareTemplate({ source: { folder, omit: ['checks'] }, history: false })
     writeFiles(folder, { 'checks/check.py': 'import helper, geo; print(geo.WHERE)', 'checks/helper.py': '' })
-    const environment = scratchFolder()
-    spawnSync('python3', ['-m', 'venv', '--without-pip', environment])
-    const site = spawnSync('sh', ['-c', 'echo lib/*/site-packages'], {
-      cwd: environment,
-      encoding: 'utf8',
-    }).stdout.trim()
-    writeFiles(`${environment}/${site}`, installed(folder))
+    const environment = environmentWith(installed(folder))
     const copy = await template.copy({ sandbox })
     copy.write(`${place}/__init__.py`, 'WHERE = "copy"')
     const { output } = await copy.run([`${environment}/bin/python3`, `${folder}/checks/check.py`], {

@@ -4,11 +4,12 @@ import { InputError, MEBIBYTE, readBytes, realFolder } from '../../files/index.j
 import { secretRedactor } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { copyEntries } from './clone.js'
-import { git, resolveCommit } from '../git.js'
+import { git, inspectCommit } from '../git.js'
 import { OWN_GIT_ENV, startHistory } from './history.js'
 import type { IsIgnored } from '../ignored.js'
 import { convertLineEndings } from './line-endings.js'
-import { scanTree } from './tree.js'
+import { leavesOf, scanTree } from './tree.js'
+import { inGitQuotes } from '../git-path.js'
 
 export type TemplateSource =
   /** All of a folder, except its history, the ignored list and `omit`. */
@@ -30,7 +31,8 @@ export async function exportSource(
 ): Promise<string[]> {
   if ('repo' in source) {
     const converted = await exportCommit(source.repo, source.commit, to, source.patch)
-    for (const path of leaveOut?.(to) ?? []) rmSync(join(to, path), { recursive: true })
+    for (const path of leaveOut?.(to) ?? leavesOf(scanTree(to)).filter((leaf) => holdsKey(to, leaf)))
+      rmSync(join(to, path), { recursive: true })
     return converted
   }
   if ('workTree' in source) {
@@ -81,12 +83,10 @@ function withParents(path: string): string[] {
 
 // Not `git archive`, which drops what `export-ignore` names: often the tests.
 async function exportCommit(repo: string, ref: string, to: string, patch?: string): Promise<string[]> {
-  const commit = await resolveCommit(repo, ref)
+  const { commit, objectFormat, objects, prefix } = await inspectCommit(repo, ref)
   const cwd = resolve(repo)
-  const facts = await git(['rev-parse', '--show-object-format', '--git-path', 'objects', '--show-prefix'], { cwd })
-  const [objectFormat, objects = '', prefix = ''] = facts.split('\n')
   startHistory(to, [], objectFormat)
-  const env = { ...OWN_GIT_ENV, GIT_ALTERNATE_OBJECT_DIRECTORIES: JSON.stringify(resolve(realpathSync(cwd), objects)) }
+  const env = { ...OWN_GIT_ENV, GIT_ALTERNATE_OBJECT_DIRECTORIES: inGitQuotes(resolve(realpathSync(cwd), objects)) }
   try {
     await git(['read-tree', '--reset', ...(patch ? [] : ['-u']), `${commit}:${prefix}`], { cwd: to, env })
   } catch (cause) {
@@ -96,8 +96,11 @@ async function exportCommit(repo: string, ref: string, to: string, patch?: strin
   }
   if (patch) {
     // Patched before any file is written, so that no file's time tells it from the others.
-    const apply = (stdin: Buffer): Promise<string> =>
-      git(['apply', '--cached', '--whitespace=nowarn'], { cwd: to, env, stdin })
+    const steps = [
+      ['apply', '--cached', '--whitespace=nowarn'],
+      ['checkout-index', '--all'],
+    ]
+    const apply = (stdin: Buffer): Promise<string> => git({ steps }, { cwd: to, env, stdin })
     const bytes = readBytes(patch, { what: 'patch', maxBytes: 256 * MEBIBYTE })
     // A patch that was made in a checkout can have CRLF where the commit has LF.
     const withLf = (): Buffer => Buffer.from(bytes.toString('latin1').replaceAll('\r\n', '\n'), 'latin1')
@@ -106,7 +109,6 @@ async function exportCommit(repo: string, ref: string, to: string, patch?: strin
       .catch((cause: unknown) => {
         throw new InputError(`${patch}: this patch does not apply to commit ${ref}. Make it again.`, { cause })
       })
-    await git(['checkout-index', '--all'], { cwd: to, env })
   }
   rmSync(join(to, '.git'), { recursive: true })
   const files = [...scanTree(to)].flatMap(([path, { kind }]) => (kind === 'file' ? path : []))

@@ -1,4 +1,4 @@
-import { chmodSync, readFileSync, rmSync } from 'node:fs'
+import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { scratchRepository } from '../../testing/repository.js'
@@ -48,10 +48,28 @@ test('a commit gives its exact files, and nothing that came later', async () => 
   )
   expect(objects).toContain('old\n')
   expect(objects).not.toMatch(/answer|First|missing|intentbench-test/)
-  expect((await prepareTemplate({ source: { repo: join(repo.root, 'test'), commit } })).files).toEqual(['a.js'])
-  await expect(prepareTemplate({ source: { repo: repo.root, commit: 'nope' } })).rejects.toThrow(
-    'there is no commit "nope"',
-  )
+})
+
+test('a folder within a repository gives its own files', async () => {
+  const repo = scratchRepository()
+  const commit = repo.commit('First', { 'test/a.js': '', 'b.js': '' })
+  const source = { repo: join(repo.root, 'test'), commit }
+  expect((await prepareTemplate({ source, history: false })).files).toEqual(['a.js'])
+})
+
+test("a commit does not give the model's key", async () => {
+  vi.stubEnv('OPENAI_API_KEY', 'sk-0123456789')
+  onTestFinished(() => void vi.unstubAllEnvs())
+  const repo = scratchRepository()
+  const commit = repo.commit('First', { 'api/.env': 'K=sk-0123456789', '.env.example': 'K=' })
+  expect((await prepareTemplate({ source: { repo: repo.root, commit }, history: false })).files).toEqual([
+    '.env.example',
+  ])
+})
+
+test('a commit that is not there is named', async () => {
+  const source = { repo: scratchRepository().root, commit: 'nope' }
+  await expect(prepareTemplate({ source })).rejects.toThrow('there is no commit "nope"')
 })
 
 test('a commit gives the line endings that its attributes ask for, and its own patches still apply', async () => {
@@ -83,14 +101,6 @@ test("a folder gives neither its history, nor what is omitted, nor the run's key
   expect((await prepareTemplate({ source: { folder, omit: ['tasks'] }, history: false })).files).toEqual([
     '.env.example',
   ])
-})
-
-test('the fingerprint follows bytes and modes, not the place', async () => {
-  const of = async (folder: string) => (await prepareTemplate({ source: { folder }, history: false })).fingerprint()
-  const [same, twin, edited, executable] = ['1', '1', '2', '1'].map((a) => scratchFolder({ a }))
-  chmodSync(join(executable, 'a'), 0o755)
-  const prints = await Promise.all([same, twin, edited, executable].map(of))
-  expect(prints.map((print) => prints.indexOf(print))).toEqual([0, 0, 2, 3])
 })
 
 describe.each(modes)('dependencies, with the sandbox %s', (mode) => {

@@ -1,7 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { Fault } from '../../files/index.js'
-import { compareText, fingerprint, redact } from '../../text/index.js'
+import { compareText } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { warmCaches, type Caches } from '../dependencies/build-caches.js'
 import { ownVersionsIn, usersDownloads } from '../dependencies/downloads.js'
@@ -17,13 +16,13 @@ import { Layer } from '../image/layer.js'
 import type { Image } from '../image/root.js'
 import { addFilesOf, preparingIn } from '../image/preparation.js'
 import { INSTALL_TIMEOUT_MS, installInto, portableDependenciesOf, type Installed } from '../dependencies/install.js'
-import { describeEnd, runProcess } from '../process/process.js'
+import { requireSuccess, runProcess } from '../process/process.js'
 import { sandboxFor } from '../sandbox/backends.js'
 import type { Sandbox } from '../sandbox/sandbox.js'
 import { forPreparation, type PreparationSandbox } from '../sandbox/preparation.js'
 import { makeScratch, removeTree, scratchRoot } from '../scratch.js'
 import { exportSource, type LeaveOut, type TemplateSource } from './source.js'
-import { digestOf, scanTree } from './tree.js'
+import { leavesOf, scanTree } from './tree.js'
 
 /** A shell line that runs in the template, and ends in a commit. */
 export interface SetupCommand {
@@ -69,8 +68,6 @@ export interface Template {
   root: string
   /** Its files and links, sorted, without history and dependencies. */
   files: readonly string[]
-  /** A hash of those files' names, bytes and modes. */
-  fingerprint: () => string
   copy: (options: { sandbox: SandboxMode }) => Promise<Copy>
   /** Calling it is optional: the template is removed when the thread ends. */
   dispose: () => void
@@ -83,13 +80,9 @@ export async function prepareTemplate(options: TemplateOptions): Promise<Templat
   const scratch = makeScratch('template')
   try {
     const original = await build(join(scratch, 'repo'), options)
-    const { root, tree } = original
-    const leaves = [...tree].filter(([, { kind }]) => kind !== 'folder').toSorted(([a], [b]) => compareText(a, b))
     return {
-      root,
-      files: leaves.map(([path]) => path),
-      fingerprint: () =>
-        fingerprint(leaves.map(([path, entry]) => [path, entry.executable, digestOf(join(root, path), entry)])),
+      root: original.root,
+      files: leavesOf(original.tree).toSorted(compareText),
       copy: async ({ sandbox }) => Copy.of(original, await sandboxFor(sandbox)),
       dispose: () => removeTree(scratch),
     }
@@ -142,7 +135,7 @@ async function build(root: string, options: TemplateOptions): Promise<PreparedTr
   const all =
     !verbatim && (setup.length > 0 || options.image) ? adoptDependencies(root, (path) => exported.has(path)) : installed
   const tree = scanTree(root, (path) => path === '.git')
-  const files = [...tree].flatMap(([path, { kind }]) => (kind === 'folder' ? [] : path))
+  const files = leavesOf(tree)
   const mayBeNewer = 'repo' in source && all === installed && !isExact
   const { dependencies, hidden } = await withoutOwnCode(all, { root, files, mayBeNewer }, options)
   const python = verbatim ? undefined : pythonPlacesOf(root, files, options, hidden.length > 0)
@@ -248,9 +241,5 @@ async function runSetup(
     signal,
     timeoutMs: line === install ? INSTALL_TIMEOUT_MS : SETUP_TIMEOUT_MS,
   })
-  if (result.exitCode === 0) return
-  throw new Fault(
-    'task',
-    `The ${line === install ? 'install' : 'setup'} command \`${line}\` ${describeEnd(result)}:\n${redact(result.output).slice(-2000).trim()}`,
-  )
+  requireSuccess(`The ${line === install ? 'install' : 'setup'} command \`${line}\``, result)
 }

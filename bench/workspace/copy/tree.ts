@@ -36,6 +36,11 @@ export function scanTree(root: string, skip: (path: string, isFolder: boolean) =
   return tree
 }
 
+/** The paths of all but its folders. */
+export function leavesOf(tree: TreeListing): string[] {
+  return [...tree].flatMap(([path, { kind }]) => (kind === 'folder' ? [] : path))
+}
+
 function entryOf(stats: Stats | undefined): TreeEntry {
   if (!stats) return UNREADABLE
   const kind = stats.isFile() ? 'file' : stats.isDirectory() ? 'folder' : stats.isSymbolicLink() ? 'link' : 'special'

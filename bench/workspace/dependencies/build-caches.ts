@@ -1,16 +1,16 @@
 // A sandbox starts with an empty home, so Go and Cargo would compile every dependency for every command. They are
 // compiled once, in a folder that has none of the project's code, and no trial can write to the result.
-import { existsSync, mkdirSync, readFileSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { fingerprint } from '../../text/index.js'
-import { attempt } from '../attempt.js'
+import { attempt, textIn } from '../attempt.js'
 import { copyFolder } from '../copy/clone.js'
 import { isProjectsOwn } from '../copy/python-layout.js'
 import { scanTree } from '../copy/tree.js'
 import { runIn } from '../process/process.js'
 import type { Access } from '../sandbox/policy.js'
 import type { Sandbox } from '../sandbox/sandbox.js'
-import { makeScratch, removeTree } from '../scratch.js'
+import { removeTree, withScratch } from '../scratch.js'
 import { accessTo, ownCrates } from './downloads.js'
 
 export interface Project {
@@ -60,7 +60,7 @@ async function warmGo(project: Project, sandbox: Sandbox): Promise<string | unde
   if (manifest === undefined && !files.some((path) => /^[^/]+\.go$/.test(path))) return undefined
   const imports = files
     .filter((path) => path.endsWith('.go') && !/(?:^|\/)(?:vendor|testdata)\//.test(path))
-    .flatMap((path) => textOf(join(root, path)).match(GO_IMPORTS) ?? [])
+    .flatMap((path) => textIn(join(root, path)).match(GO_IMPORTS) ?? [])
     .flatMap((clause) => clause.match(/(?<=")\w[\w./~-]*(?=")/g) ?? [])
     .filter((name) => name !== 'C' && !/\binternal\b|\.\.\./.test(name))
   const withModules = manifest !== undefined && downloads !== undefined && existsSync(join(downloads, 'go'))
@@ -68,7 +68,7 @@ async function warmGo(project: Project, sandbox: Sandbox): Promise<string | unde
   const settings = withModules ? ['go.mod', 'go.sum'] : []
   const tree = new Map([
     ['go.mod', 'module warm\n'],
-    ...settings.map((name) => [name, textOf(join(root, dirname(manifest ?? ''), name))] as const),
+    ...settings.map((name) => [name, textIn(join(root, dirname(manifest ?? ''), name))] as const),
   ])
   const names = [...new Set(['testing', ...imports])].filter((name) => withModules || !/^[^/]*\./.test(name)).toSorted()
   await once([cache, [...tree], names], () =>
@@ -88,7 +88,7 @@ async function warmCargo(project: Project, sandbox: Sandbox): Promise<string | u
     return undefined
   const settings = files
     .filter((path) => CARGO_SETTINGS.test(path))
-    .map((path) => [path, textOf(join(root, path))] as const)
+    .map((path) => [path, textIn(join(root, path))] as const)
   const cache = join(dirname(downloads), `cargo-${fingerprint([settings, project.hidden])}`)
   const stubs = files.filter((path) => path.endsWith('.rs')).map((path) => [path, 'fn main() {}\n'] as const)
   await once([cache], async () => {
@@ -158,16 +158,13 @@ function once(key: unknown, work: () => Promise<void>): Promise<unknown> {
 }
 
 async function inTree(tree: ReadonlyMap<string, string>, work: (folder: string) => Promise<void>): Promise<void> {
-  const folder = makeScratch('warm')
-  try {
+  return withScratch('warm', async (folder) => {
     for (const [path, text] of tree) {
       mkdirSync(dirname(join(folder, path)), { recursive: true })
       writeFileSync(join(folder, path), text)
     }
     await work(folder)
-  } finally {
-    removeTree(folder)
-  }
+  })
 }
 
 async function run(
@@ -181,8 +178,4 @@ async function run(
     timeoutMs: TIMEOUT_MS,
     env: { ...env, ...(cache && { GOCACHE: cache }) },
   })
-}
-
-function textOf(path: string): string {
-  return attempt(() => readFileSync(path, 'utf8')) ?? ''
 }

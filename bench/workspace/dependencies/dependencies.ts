@@ -2,7 +2,6 @@ import {
   existsSync,
   lstatSync,
   mkdirSync,
-  readdirSync,
   readFileSync,
   readlinkSync,
   realpathSync,
@@ -14,7 +13,7 @@ import {
 import { basename, dirname, join, relative } from 'node:path'
 import { MEBIBYTE } from '../../files/index.js'
 import { escapeRegExp } from '../../text/index.js'
-import { attempt } from '../attempt.js'
+import { attempt, namesIn } from '../attempt.js'
 import { copyFolder } from '../copy/clone.js'
 import { DEPENDENCY_FOLDERS, TOOL_CACHES } from '../ignored.js'
 import { buildsIn } from './own-builds.js'
@@ -215,8 +214,7 @@ function mentionOf(root: string): RegExp {
 
 /** Looks where installers write absolute paths: scripts, editable installs and links to workspace packages. */
 function filesWithAbsolutePaths(folder: string, root: string): string[] {
-  const list = (path: string): string[] =>
-    (attempt(() => readdirSync(join(folder, path))) ?? []).map((name) => join(path, name))
+  const list = (path: string): string[] => namesIn(join(folder, path)).map((name) => join(path, name))
   const candidates =
     basename(folder) === 'node_modules'
       ? [...list('.bin'), ...list('').flatMap((name) => (name.startsWith('@') ? list(name) : [name]))]

@@ -1,9 +1,9 @@
 // Go, Cargo, Maven and Gradle install into the home folder, which the sandbox throws away. What they put there is kept.
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { existsSync, mkdirSync, symlinkSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, delimiter, dirname, join } from 'node:path'
 import { shellQuote } from '../../text/index.js'
-import { attempt } from '../attempt.js'
+import { textIn } from '../attempt.js'
 import { isProjectsOwn } from '../copy/python-layout.js'
 import { scanTree } from '../copy/tree.js'
 import { makeScratch } from '../scratch.js'
@@ -112,7 +112,8 @@ export function ownVersionsIn(kept: string, root: string, files: readonly string
 }
 
 function manifestsNamed(name: string, root: string, files: readonly string[]): string[] {
-  return files.flatMap(
-    (path) => (basename(path) === name && attempt(() => readFileSync(join(root, path), 'utf8'))) || [],
-  )
+  return files
+    .filter((path) => basename(path) === name)
+    .map((path) => textIn(join(root, path)))
+    .filter(Boolean)
 }

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFile
 import { basename, dirname, join, resolve } from 'node:path'
 import { z } from 'zod'
 import { Fault, readJson } from '../../files/index.js'
-import { fingerprint, redact } from '../../text/index.js'
+import { fingerprint } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { copyEntries, copyEntry, copyFolder } from '../copy/clone.js'
 import { DependencyFolder, findDependencyFolders, makeCacheFolders } from './dependencies.js'
@@ -12,8 +12,8 @@ import { sandboxFor } from '../sandbox/backends.js'
 import { forPreparation, type PreparationSandbox } from '../sandbox/preparation.js'
 import { startHistory } from '../copy/history.js'
 import { DEFAULT_IGNORED, ignoreMatcher } from '../ignored.js'
-import { describeEnd, runProcess } from '../process/process.js'
-import { makeScratch, removeTree, scratchRoot } from '../scratch.js'
+import { requireSuccess, runProcess } from '../process/process.js'
+import { removeTree, scratchRoot, withScratch } from '../scratch.js'
 import { exportSource, type TemplateSource } from '../copy/source.js'
 import { digestOf, scanTree, type TreeListing } from '../copy/tree.js'
 
@@ -80,25 +80,15 @@ export async function installInto(root: string, install: Install): Promise<Insta
 
 /** The dependencies of another tree; undefined if they hold anything of that tree's code. */
 export async function portableDependenciesOf(source: TemplateSource, install: Install): Promise<Installed | undefined> {
-  const other = await prepareTree(source)
-  try {
-    const installation = await installationFor(
-      other,
-      scanTree(other, (path) => path === '.git'),
-      install,
-    )
+  return withScratch('manifests', async (scratch) => {
+    const root = join(scratch, 'repo')
+    await exportSource(source, root, ignoreMatcher(DEFAULT_IGNORED))
+    const tree = scanTree(root)
+    // Install scripts often expect a repository, to put hooks in.
+    startHistory(root, [])
+    const installation = await installationFor(root, tree, install)
     return installation.portable ? installation : undefined
-  } finally {
-    removeTree(dirname(other))
-  }
-}
-
-async function prepareTree(source: TemplateSource): Promise<string> {
-  const root = join(makeScratch('manifests'), 'repo')
-  await exportSource(source, root, ignoreMatcher(DEFAULT_IGNORED))
-  // Install scripts often expect a repository, to put hooks in.
-  startHistory(root, [])
-  return root
+  })
 }
 
 /** Trees with the same manifests share an installation, unless it built something from their code. */
@@ -155,9 +145,8 @@ async function runInstall(
   places: { shared: string; exact: string },
   isConfined: boolean,
 ): Promise<Installation> {
-  const scratch = makeScratch('install')
-  const cwd = join(scratch, 'repo')
-  try {
+  return withScratch('install', async (scratch) => {
+    const cwd = join(scratch, 'repo')
     await copyFolder(root, cwd)
     const downloads = join(scratch, DOWNLOADS)
     mkdirSync(downloads)
@@ -169,12 +158,7 @@ async function runInstall(
       timeoutMs: INSTALL_TIMEOUT_MS,
       signal: install.signal,
     })
-    if (result.exitCode !== 0) {
-      throw new Fault(
-        'task',
-        `The install command \`${install.command}\` ${describeEnd(result)}:\n${redact(result.output).slice(-2000).trim()}`,
-      )
-    }
+    requireSuccess(`The install command \`${install.command}\``, result)
     const folders = findDependencyFolders(cwd).filter((path) => !tree.has(path))
     const made = scanTree(
       cwd,
@@ -195,9 +179,7 @@ async function runInstall(
     if (!installation)
       throw new Fault('task', `${place}: cannot keep the installed dependencies here. Remove this folder.`)
     return installation
-  } finally {
-    removeTree(scratch)
-  }
+  })
 }
 
 /** `pip install .`, unlike `pip install -e .`, puts one version of the project's code among its dependencies. */

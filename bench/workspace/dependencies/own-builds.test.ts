@@ -34,7 +34,13 @@ test('what is compiled into node_modules shows no commit the code of another', a
   const later = repo.commit('Second', { 'cart.js': 'exports.total = () => ANSWER\n' })
   const seen = async (options) => {
     const source = { repo: repo.root, commit }
-    const template = await prepareTemplate({ source, sandbox: { mode: 'off' }, withhold: (all) => all, ...options })
+    const template = await prepareTemplate({
+      source,
+      history: false,
+      sandbox: { mode: 'off' },
+      withhold: (all) => all,
+      ...options,
+    })
     const copy = await template.copy({ sandbox: 'off' })
     return (await copy.run('cat node_modules/*/*', { timeoutMs: 60_000 })).stdout
   }

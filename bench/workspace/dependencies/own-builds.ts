@@ -1,9 +1,9 @@
 // A script may compile the project into node_modules or a virtual environment. Such a build shows one version of the
 // code to the tasks of another.
-import { readdirSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { MEBIBYTE } from '../../files/index.js'
-import { attempt } from '../attempt.js'
+import { memoize } from '../../text/index.js'
+import { namesIn, textIn } from '../attempt.js'
 import { isProjectsOwn } from '../copy/python-layout.js'
 import { scanTree } from '../copy/tree.js'
 import { TOOL_CACHES } from '../ignored.js'
@@ -24,7 +24,7 @@ export function buildsIn(folder: string, root: string, files: readonly string[])
   const own = files.filter(isProjectsOwn)
   const strays = straysIn(folder, privatePackagesOf(root, own))
   if (strays.length === 0) return []
-  const sources = own.filter((path) => SOURCE.test(path)).map((path) => ({ path, text: textOf(join(root, path)) }))
+  const sources = own.filter((path) => SOURCE.test(path)).map((path) => ({ path, text: textIn(join(root, path)) }))
   const lists = [EXPORTED, DECLARED].flatMap((pattern) => {
     const each = sources.map(({ path, text }) => ({ stem: stemOf(path), names: [...new Set(text.match(pattern))] }))
     // A bundle of small modules.
@@ -54,14 +54,10 @@ function straysIn(folder: string, privatePackages: readonly string[]): string[] 
   const key = JSON.stringify([folder, privatePackages])
   const known = listed.get(key)
   if (known) return known
-  const fromPip = new Map<string, Set<string>>()
+  const fromPip = memoize(installedByPip)
   const isPackage = (place: string, isFolder: boolean): boolean => {
     const parent = dirname(place)
-    if (basename(parent) === 'site-packages') {
-      const names = fromPip.get(parent) ?? installedByPip(parent)
-      fromPip.set(parent, names)
-      return names.has(basename(place))
-    }
+    if (basename(parent) === 'site-packages') return fromPip(parent).has(basename(place))
     const name = isFolder ? manifestIn(place)?.name : undefined
     return name !== undefined && !privatePackages.includes(name)
   }
@@ -78,14 +74,14 @@ function straysIn(folder: string, privatePackages: readonly string[]): string[] 
 
 /** The entries of site-packages that came from an index. */
 function installedByPip(site: string): Set<string> {
-  const records = (attempt(() => readdirSync(site)) ?? [])
-    .filter((name) => name.endsWith('.dist-info') && !textOf(join(site, name, 'direct_url.json')).includes('dir_info'))
-    .flatMap((name) => textOf(join(site, name, 'RECORD')).match(/^[^/,\n]+/gm) ?? [])
+  const records = namesIn(site)
+    .filter((name) => name.endsWith('.dist-info') && !textIn(join(site, name, 'direct_url.json')).includes('dir_info'))
+    .flatMap((name) => textIn(join(site, name, 'RECORD')).match(/^[^/,\n]+/gm) ?? [])
   return new Set(records)
 }
 
 function wordsOf(path: string): Set<string> {
-  const words = textOf(path).match(/\w+/g) ?? []
+  const words = textIn(path, 'latin1').match(/\w+/g) ?? []
   // In bytecode, the bytes after a name may read as letters.
   return new Set(path.endsWith('.pyc') ? words.flatMap((word) => [word, word.slice(0, -1), word.slice(0, -2)]) : words)
 }
@@ -94,8 +90,4 @@ function wordsOf(path: string): Set<string> {
 function stemOf(path: string): string {
   const stem = basename(path).replace(/\..*/, '')
   return stem === 'index' || stem === '__init__' ? basename(dirname(path)) : stem
-}
-
-function textOf(path: string): string {
-  return attempt(() => readFileSync(path, 'latin1')) ?? ''
 }

@@ -1,8 +1,9 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
 import { decodeText } from '../../files/index.js'
-import { attempt } from '../attempt.js'
+import { memoize } from '../../text/index.js'
+import { entriesIn, namesIn } from '../attempt.js'
 import { importRootsOf, isProjectsOwn, isPythonManifest, modulesIn } from '../copy/python-layout.js'
 import { absolutePathFolders } from '../process/programs.js'
 
@@ -48,9 +49,7 @@ export function manifestIn(folder: string): z.infer<typeof manifestSchema> | und
 export function installedCopiesIn(folder: string, own: OwnPackages, kind = basename(folder)): InstalledCopy[] {
   if (kind !== 'node_modules') return pythonCopiesIn(folder, own).map((path) => ({ path }))
   if (own.npm.length === 0) return []
-  const packages = listed.get(folder) ?? packagesIn(folder, '')
-  listed.set(folder, packages)
-  return packages.flatMap(({ path, name }) => {
+  return allPackagesIn(folder).flatMap(({ path, name }) => {
     // A dependency with a private package's name is somebody else's, unless pnpm copied it from a folder.
     const isLocal = /^\.pnpm\/(?:[^/]+@)?file\+/.test(path)
     const source = own.npm.find(([ownName, , unpublished]) => ownName === name && (isLocal || !unpublished))?.[1]
@@ -71,7 +70,7 @@ export function installedCopiesOnPath(own: OwnPackages): string[] {
     ])
 }
 
-const listed = new Map<string, { path: string; name: string }[]>()
+const allPackagesIn = memoize((folder) => packagesIn(folder, ''))
 
 /** By the name in its manifest, which an alias does not change. */
 function packagesIn(root: string, modules: string): { path: string; name: string }[] {
@@ -86,7 +85,7 @@ function packagesIn(root: string, modules: string): { path: string; name: string
 }
 
 function foldersIn(root: string, path: string): string[] {
-  const entries = attempt(() => readdirSync(join(root, path), { withFileTypes: true })) ?? []
+  const entries = entriesIn(join(root, path))
   return entries.filter((entry) => entry.isDirectory()).map(({ name }) => join(path, name))
 }
 
@@ -97,7 +96,7 @@ function pythonCopiesIn(prefix: string, { python: names, pipInstalls }: OwnPacka
     .filter((path) => /\/(?:python|pypy)/.test(path))
   const sites = pythons.flatMap((python) => [join(python, 'site-packages'), join(python, 'dist-packages')])
   return sites.flatMap((site) => {
-    const list = (path: string): string[] => attempt(() => readdirSync(join(prefix, path))) ?? []
+    const list = (path: string): string[] => namesIn(join(prefix, path))
     const modules = pipInstalls || !list(site).some((name) => name.endsWith('.dist-info')) ? names : []
     const compiled = list(join(site, '__pycache__'))
       .filter((name) => modules.includes(name.replace(/\..*/, '.py')))

@@ -4,12 +4,11 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { Fault } from '../../files/index.js'
 import { tell } from '../../terminal/index.js'
-import { redact } from '../../text/index.js'
 import { attempt } from '../attempt.js'
 import { pickEnvironment } from '../process/environment.js'
-import { describeEnd, runProcess, type ProcessResult } from '../process/process.js'
+import { requireSuccess, runProcess, type ProcessResult } from '../process/process.js'
 import { systemProgram } from '../process/programs.js'
-import { makeScratch, removeTree } from '../scratch.js'
+import { withScratch } from '../scratch.js'
 
 const TOOLS = ['podman', 'buildah', 'docker']
 const TOOL_SETTING =
@@ -67,9 +66,10 @@ export async function buildImage(tag: string, file: string, context: string, sig
 
 /** In a container or a small VM, no container can start. A build's output could be forged, so a build of our own decides. */
 async function runtimeWorks(): Promise<boolean> {
-  const folder = makeScratch('probe')
-  writeFileSync(join(folder, 'Dockerfile'), 'FROM scratch\nRUN ["/absent"]\n')
-  const { stderr } = await run([tool(), 'build', folder]).finally(() => removeTree(folder))
+  const { stderr } = await withScratch('probe', (folder) => {
+    writeFileSync(join(folder, 'Dockerfile'), 'FROM scratch\nRUN ["/absent"]\n')
+    return run([tool(), 'build', folder])
+  })
   return /absent.*(?:not found|no such file)/i.test(stderr)
 }
 
@@ -109,7 +109,5 @@ function run(argv: readonly string[], signal?: AbortSignal): Promise<ProcessResu
 }
 
 function outputOf(what: string, result: ProcessResult): string {
-  if (result.exitCode === 0) return result.stdout
-  const log = redact(result.output).slice(-1500).trim()
-  throw new Fault('task', `${tool()} could not ${what}. It ${describeEnd(result)}:\n${log}`)
+  return requireSuccess(`${tool()} could not ${what}. It`, result)
 }

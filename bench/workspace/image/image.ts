@@ -9,7 +9,7 @@ import { copyEntries } from '../copy/clone.js'
 import { digestOf, type TreeListing } from '../copy/tree.js'
 import { resolveInside } from '../paths.js'
 import { runProcess } from '../process/process.js'
-import { makeScratch, removeTree } from '../scratch.js'
+import { removeTree, withScratch } from '../scratch.js'
 import { basesOf } from './dockerfile.js'
 import { buildImage, exportImage, findImage, inspectImage, type Inspected } from './engine.js'
 import { followInImage, type Image } from './root.js'
@@ -100,13 +100,10 @@ async function build(
   const tag = `localhost/intentbench:${identity}`
   const built = await inspectImage(tag)
   if (built) return built
-  const copy = makeScratch('context')
-  try {
+  return withScratch('context', (copy) => {
     copyEntries(context, copy, files)
-    return await buildImage(tag, dockerfile, copy, signal)
-  } finally {
-    removeTree(copy)
-  }
+    return buildImage(tag, dockerfile, copy, signal)
+  })
 }
 
 /** Every file becomes the user's own, with no setuid bit, in a folder that others cannot enter. It appears whole or not at all. */

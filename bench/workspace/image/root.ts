@@ -1,6 +1,6 @@
-import { lstatSync, readdirSync, readlinkSync } from 'node:fs'
+import { lstatSync, readlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { attempt } from '../attempt.js'
+import { attempt, namesIn } from '../attempt.js'
 
 /** A root file system on the host, which nothing writes to. */
 export interface Image {
@@ -42,9 +42,8 @@ export function programsReplaced(before: Image, after: Image): string[] {
     const stats = attempt(() => lstatSync(file ?? ''))
     return stats && `${stats.size} ${stats.mtimeMs}`
   }
-  const written = onPath.flatMap(
-    (folder) =>
-      attempt(() => readdirSync(join(after.folders.at(-1) ?? '', followInImage(after.folders, folder)))) ?? [],
+  const written = onPath.flatMap((folder) =>
+    namesIn(join(after.folders.at(-1) ?? '', followInImage(after.folders, folder))),
   )
   return [...new Set(written)]
     .filter((name) => ![undefined, stampOf(after, name)].includes(stampOf(before, name)))

@@ -1,7 +1,6 @@
 import { execFileSync } from 'node:child_process'
-import { readFileSync } from 'node:fs'
 import { z } from 'zod'
-import { attempt } from '../attempt.js'
+import { attempt, textIn } from '../attempt.js'
 
 export interface Address {
   /** In lower case. An IPv6 address has no brackets. */
@@ -67,7 +66,7 @@ export function listeningPorts(): number[] {
     const table = execFileSync('/usr/sbin/netstat', ['-an', '-p', 'tcp'], { encoding: 'utf8' })
     return [...new Set([...table.matchAll(/\.(\d+) +\*\.\* +LISTEN/g)].map(([, port]) => Number(port)))]
   }
-  const tables = ['tcp', 'tcp6'].map((name) => attempt(() => readFileSync(`/proc/net/${name}`, 'utf8')) ?? '')
+  const tables = ['tcp', 'tcp6'].map((name) => textIn(`/proc/net/${name}`))
   const listeners = tables.join('').matchAll(/^ *\d+: \w+:(\w{4}) \w+:0000 0A /gm)
   return [...new Set([...listeners].map(([, port = '']) => Number.parseInt(port, 16)))]
 }

@@ -1,11 +1,11 @@
 import { spawn, type ChildProcess } from 'node:child_process'
-import { readFileSync, writeFileSync } from 'node:fs'
+import { writeFileSync } from 'node:fs'
 import { Server, Socket } from 'node:net'
 import { hostname } from 'node:os'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { programPath } from '../../files/index.js'
-import { attempt } from '../attempt.js'
+import { attempt, textIn } from '../attempt.js'
 import { systemProgram } from '../process/programs.js'
 import { makeScratch, removeTree } from '../scratch.js'
 import { formatAddress, parseHost, type Address, type HostRule } from './hosts.js'
@@ -140,10 +140,7 @@ export class PrivateNetwork {
   }
 
   #isUnused(): boolean {
-    return (
-      this.#holder.connected &&
-      /^ *lo: *0 /m.test(attempt(() => readFileSync(`/proc/${this.#pid}/net/dev`, 'utf8')) ?? '')
-    )
+    return this.#holder.connected && /^ *lo: *0 /m.test(textIn(`/proc/${this.#pid}/net/dev`))
   }
 
   #keepAlive(wanted: boolean): void {

@@ -9,7 +9,7 @@ import type { Access } from '../sandbox/policy.js'
 import { addressOf, allows, formatAddress, parseHost, type Address, type HostRule } from './hosts.js'
 import { proxyFor } from './user-proxy.js'
 
-type Observer = Pick<Access, 'onRefused' | 'onReached'>
+export type Observer = Pick<Access, 'onRefused' | 'onReached'>
 
 /** A command's only way out. It runs in the harness, and connects to allowed hosts alone. */
 export class HostProxy {

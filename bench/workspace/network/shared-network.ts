@@ -1,9 +1,6 @@
-import type { Access } from '../sandbox/policy.js'
 import type { HostRule } from './hosts.js'
 import { PrivateNetwork } from './private-network.js'
-import { HostProxy } from './proxy.js'
-
-type Observer = Pick<Access, 'onRefused' | 'onReached'>
+import { HostProxy, type Observer } from './proxy.js'
 
 /** One network for commands that must reach each other's ports. What one of them may reach outside, all may. */
 export class SharedNetwork {

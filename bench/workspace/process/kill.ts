@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync, readlinkSync } from 'node:fs'
-import { attempt } from '../attempt.js'
+import { readFileSync, readlinkSync } from 'node:fs'
+import { attempt, namesIn } from '../attempt.js'
 import { processState } from './state.js'
 
 /** Set to a random value for each unconfined command, and inherited by all that it starts. */
@@ -26,7 +26,9 @@ export function killTree(leader: number, mark?: string): void {
 function startedAfter(leader: number): number[] {
   const newest = Number(attempt(() => readFileSync('/proc/loadavg', 'utf8'))?.split(' ')[4])
   const wrapped = !(newest >= leader)
-  return (attempt(() => readdirSync('/proc')) ?? []).map(Number).filter((pid) => pid > (wrapped ? 1 : leader))
+  return namesIn('/proc')
+    .map(Number)
+    .filter((pid) => pid > (wrapped ? 1 : leader))
 }
 
 function carries(pid: number, mark: string): boolean {

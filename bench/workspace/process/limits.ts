@@ -1,8 +1,8 @@
-import { readFileSync, statfsSync } from 'node:fs'
+import { statfsSync } from 'node:fs'
 import { totalmem } from 'node:os'
 import { MEBIBYTE } from '../../files/index.js'
 import { sum } from '../../stats/index.js'
-import { attempt } from '../attempt.js'
+import { attempt, textIn } from '../attempt.js'
 import { descendantsOf } from './kill.js'
 import { DiskUse } from './room.js'
 
@@ -53,7 +53,7 @@ export function watchLimits(watched: Watched, given: Partial<Limits>, onExceeded
 }
 
 function bytesIn(file: string, field: string): number {
-  const text = attempt(() => readFileSync(file, 'utf8')) ?? ''
+  const text = textIn(file)
   return 1024 * Number(new RegExp(`^${field}:\\s*(\\d+)`, 'm').exec(text)?.[1] ?? 0)
 }
 

@@ -3,11 +3,13 @@ import { existsSync } from 'node:fs'
 import { resolve } from 'node:path'
 import { codeOf, Fault, MEBIBYTE, messageOf } from '../../files/index.js'
 import type { SandboxMode } from '../sandbox/modes.js'
+import { redact } from '../../text/index.js'
+import { withoutRetries } from '../network/registries.js'
 import { CappedOutput } from './capped-output.js'
 import { childEnvironment } from './environment.js'
 import { watchLimits, type Limits } from './limits.js'
 import { sandboxFor } from '../sandbox/backends.js'
-import type { Access } from '../sandbox/policy.js'
+import { hostRules, type Access } from '../sandbox/policy.js'
 import type { Capabilities, OpenSandbox, Sandbox, SandboxedProcess } from '../sandbox/sandbox.js'
 import { scratchRoot, trackGroup } from '../scratch.js'
 
@@ -77,7 +79,8 @@ export async function runIn(
   options.signal?.throwIfAborted()
   const started = performance.now()
   const cwd = resolve(options.cwd)
-  const env = childEnvironment(options.env, access.layer?.image.env)
+  const noRetries = sandbox.capabilities.blocksNetwork && withoutRetries(hostRules(access))
+  const env = childEnvironment({ ...noRetries, ...options.env }, access.layer?.image.env)
   const opened = sandbox.open({ cwd, env, access })
   const { child, failedToStart } = await start(opened, command, cwd)
   const { stdout, stderr, output } = capture(child, options)
@@ -121,6 +124,12 @@ export function describeEnd({ timedOut, exceeded, exitCode, signal, durationMs }
   if (exceeded !== undefined) return `was killed for using more than ${exceeded}`
   if (timedOut) return `timed out after ${Math.round(durationMs / 100) / 10} s`
   return exitCode === null ? `was killed by ${signal}` : `exited ${exitCode}`
+}
+
+/** The output of a step that prepares a task. If it failed, this throws a `Fault` with the end of its log. */
+export function requireSuccess(step: string, result: ProcessResult): string {
+  if (result.exitCode === 0) return result.stdout
+  throw new Fault('task', `${step} ${describeEnd(result)}:\n${redact(result.output).slice(-2000).trim()}`)
 }
 
 async function start(opened: OpenSandbox, command: Command, cwd: string): Promise<SandboxedProcess> {

@@ -13,9 +13,6 @@ export const backends: readonly Sandbox[] = [
   unconfined,
 ]
 
-/** The name of a backend, as records store it. */
-export type Isolation = Sandbox['name']
-
 interface Choice {
   sandbox: Sandbox
   /** Set when no backend that confines works here. */
@@ -46,7 +43,7 @@ export async function modeForOwnCode(mode: SandboxMode): Promise<SandboxMode> {
 }
 
 /** The name that records store for this mode. */
-export async function isolationFor(mode: SandboxMode): Promise<Isolation> {
+export async function isolationFor(mode: SandboxMode): Promise<string> {
   return (await sandboxFor(mode)).name
 }
 

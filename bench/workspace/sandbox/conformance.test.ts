@@ -6,7 +6,7 @@ import type { AddressInfo } from 'node:net'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { scratchFolder } from '../../testing/scratch.js'
-import { pickEnvironment, type Command, type RunOptions } from '../index.js'
+import { makeScratch, pickEnvironment, type Command, type RunOptions } from '../index.js'
 import { listeningPorts } from '../network/hosts.js'
 import { SharedNetwork } from '../network/shared-network.js'
 import { runIn } from '../process/process.js'
@@ -35,7 +35,8 @@ async function listeningPort() {
   return (server.address() as AddressInfo).port
 }
 
-const fetchFrom = (port: number) => `fetch('http://localhost:${port}').then((reply) => reply.text()).then(console.log)`
+const fetchFrom = (port: number) =>
+  `http.get('http://localhost:${port}', (reply) => reply.on('data', (text) => console.log('%s', text)))`
 
 const connectTo = (port: number | string) =>
   `net.connect(${port}, '127.0.0.1', function () { console.log('reached'); this.destroy() }).on('error', () => console.log('refused'))`
@@ -74,7 +75,6 @@ function everyBackend(run: Run, name: string) {
   })
 
   test('a command that started is no fault, whatever it then fails to find', async () => {
-    expect(await run('no-such-program')).toMatchObject({ exitCode: 127 })
     expect(await run('sh -c no-such-program', { mustStart: true })).toMatchObject({ exitCode: 127 })
   })
 
@@ -121,12 +121,20 @@ function everyBackend(run: Run, name: string) {
     const serve = `fs.writeFileSync('data', ''); net.createServer().listen(0, '127.0.0.1', function () { console.log(this.address().port + ' ' + process.getuid()) })`
     const said = await new Promise<string>((heard, fail) => {
       const onStart = (_, kill) => onTestFinished(() => (kill(), sharedNetwork.close()))
-      const options = { sharedNetwork, notRoot: true, onStart, onStdout: (chunk) => heard(String(chunk).trim()) }
+      const options = {
+        sharedNetwork,
+        network: false,
+        notRoot: true,
+        onStart,
+        onStdout: (chunk) => heard(String(chunk).trim()),
+      }
       run([process.execPath, '-e', serve], options).then(({ stderr }) => fail(new Error(stderr)), fail)
     })
     const [port, user] = said.split(' ')
     expect(user).not.toBe('0')
-    expect((await run([process.execPath, '-e', connectTo(port)], { sharedNetwork })).stdout).toBe('reached\n')
+    expect((await run([process.execPath, '-e', connectTo(port)], { sharedNetwork, network: false })).stdout).toBe(
+      'reached\n',
+    )
   })
 
   test('with `network`, a server outside is reached', async () => {
@@ -266,8 +274,8 @@ function blocksNetwork(run: Run) {
   test('an allowed port on loopback is reached, and its neighbour is not', async () => {
     const [allowed, other] = [await listeningPort(), await listeningPort()]
     const allowHosts = [`localhost:${allowed}`]
-    expect((await run(['node', '-e', fetchFrom(allowed)], { allowHosts })).stdout).toBe('served /\n')
-    expect((await run(['node', '-e', connectTo(other)], { allowHosts })).stdout).toBe('refused\n')
+    const script = `${connectTo(other)}.on('close', () => ${fetchFrom(allowed)})`
+    expect((await run(['node', '-e', script], { allowHosts })).stdout).toBe('refused\nserved /\n')
   })
 
   test('what one command was allowed, the next is not', async () => {
@@ -287,6 +295,10 @@ function blocksNetwork(run: Run) {
       onRefused: (host) => refused.push(host),
     })
     expect([stdout, refused]).toEqual(['served /aserved /a', [`127.0.0.1:${other}`, `127.0.0.1:${other}`]])
+  })
+
+  test('npm is told not to try a closed registry again', async () => {
+    expect((await run('echo "$npm_config_fetch_retries"')).stdout).toBe('0\n')
   })
 
   test('a command reaches a server that it started itself', async () => {
@@ -322,7 +334,7 @@ function privatePorts(run: Run) {
 }
 
 function boundsResources(run: Run) {
-  test.each([
+  test.concurrent.each([
     [
       'memory',
       'node -e "kept = Buffer.alloc(2 ** 27, 1); setInterval(() => {}, 1000)"',
@@ -337,7 +349,11 @@ function boundsResources(run: Run) {
     ],
     ['disk', 'while :; do head -c 4000000 /dev/zero >> big; sleep 0.1; done', { diskBytes: 2 ** 20 }, '1 MiB of disk'],
   ])('a command that takes too much %s is killed', async (_, line, limits, exceeded) => {
-    expect(await run(line, { limits, timeoutMs: 20_000 })).toMatchObject({ exceeded, timedOut: false, exitCode: null })
+    expect(await run(line, { cwd: makeScratch('test'), limits, timeoutMs: 20_000 })).toMatchObject({
+      exceeded,
+      timedOut: false,
+      exitCode: null,
+    })
   })
 }
 
@@ -356,9 +372,13 @@ for (const sandbox of backends) {
       const run: Run = (command, options = {}) =>
         runIn(sandbox, options, command, { timeoutMs: 60_000, ...options, cwd: options.cwd ?? scratchFolder() })
 
-      everyBackend(run, sandbox.name)
+      // Landlock takes a rule for each open port, which is half of its start. The canary tries files with those rules.
+      const quickly: Run = (command, options) =>
+        run(command, { network: !sandbox.capabilities.privatePorts, ...options })
+
+      everyBackend(quickly, sandbox.name)
       for (const [capability, declared] of Object.entries(sandbox.capabilities))
-        if (declared) describe(capability, () => suites[capability](run))
+        if (declared) describe(capability, () => suites[capability](capability === 'blocksNetwork' ? run : quickly))
     },
   )
 }

@@ -1,9 +1,9 @@
-import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { accessSync, constants, existsSync, realpathSync } from 'node:fs'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { Writable } from 'node:stream'
 import { kindOf, programPath } from '../../files/index.js'
-import { attempt } from '../attempt.js'
+import { attempt, entriesIn, textIn } from '../attempt.js'
 import { isInside } from '../paths.js'
 import { pickEnvironment } from '../process/environment.js'
 import { ProcessGroups } from '../process/groups.js'
@@ -97,16 +97,14 @@ function grantsFor(rules: readonly PathRule[]): Grant[] {
     if (holes.includes(path)) return []
     // The right to list reaches all folders beneath. A link is judged by where it leads.
     const listing: Grant[] = holes.map(kindOf).includes('folder') ? [] : [{ path, right: 'list', isFolder: true }]
-    const entries = (attempt(() => readdirSync(path, { withFileTypes: true })) ?? []).filter(
-      (entry) => !entry.isSymbolicLink(),
-    )
+    const entries = entriesIn(path).filter((entry) => !entry.isSymbolicLink())
     return [...listing, ...entries.flatMap(({ name }) => around(join(path, name), right))]
   }
   return rules.flatMap(({ kind, path }) => (kind === 'hidden' ? [] : around(path, kind)))
 }
 
 function hasControlSockets(): boolean {
-  const listed = (attempt(() => readFileSync('/proc/net/unix', 'utf8')) ?? '').matchAll(CONTROL_SOCKET)
+  const listed = textIn('/proc/net/unix').matchAll(CONTROL_SOCKET)
   // One that was mounted into a container is not listed there.
   const sockets = ['/var/run/docker.sock', ...[...listed].map(([, path = '']) => path)]
   return sockets.some((path) => attempt(() => (accessSync(path, constants.W_OK), true)))

@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, realpathSync } from 'node:fs'
+import { existsSync, realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path'
-import { attempt } from '../attempt.js'
+import { attempt, entriesIn, textIn } from '../attempt.js'
 import { isInside } from '../paths.js'
 import { absolutePathFolders } from '../process/programs.js'
 
@@ -69,9 +69,7 @@ function isSystem(path: string): boolean {
 /** Where the links in a folder of programs lead, as those of pipx and of a Node unpacked under /opt do. */
 function linkedFolders(folder: string): string[] {
   if (/^(?:\/usr)?\/s?bin$/.test(folder) || basename(folder) === '.bin') return []
-  const links = (attempt(() => readdirSync(folder, { withFileTypes: true })) ?? []).filter((entry) =>
-    entry.isSymbolicLink(),
-  )
+  const links = entriesIn(folder).filter((entry) => entry.isSymbolicLink())
   return links.flatMap(({ name }) => attempt(() => dirname(realpathSync.native(join(folder, name)))) ?? [])
 }
 
@@ -87,7 +85,7 @@ function installationOf(folder: string): string[] {
 
 /** The Python that a virtual environment was made from. */
 export function interpreterBehind(environment: string): string[] {
-  const settings = attempt(() => readFileSync(join(environment, 'pyvenv.cfg'), 'utf8')) ?? ''
+  const settings = textIn(join(environment, 'pyvenv.cfg'))
   const home = /^home ?= ?(\/.+)$/m.exec(settings)?.[1]?.trim()
   return home === undefined || isSystem(home) || isInside(environment, home) ? [] : installationOf(home)
 }
