@@ -2,7 +2,7 @@ import { cpSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { decodeText, Fault, MEBIBYTE, readBytes } from '../files/index.js'
 import { oneLine } from '../text/index.js'
-import { describeEnd, makeScratch, removeTree } from '../workspace/index.js'
+import { describeEnd, withScratch } from '../workspace/index.js'
 import { isScript, solutionAt } from './format/private-paths.js'
 import type { IntentTask } from './format/format.js'
 import { benchPath } from './format/load.js'
@@ -47,8 +47,7 @@ async function runScript(
   signal?: AbortSignal,
 ): Promise<string | undefined> {
   const { task, copy } = workbench
-  const folder = makeScratch('solution')
-  try {
+  return withScratch('solution', async (folder) => {
     const whole = solutionAt(script, task.bench)
     cpSync(whole, whole === script ? join(folder, basename(script)) : folder, { recursive: true, dereference: true })
     const at = copy.image ? '/solution' : folder
@@ -61,7 +60,5 @@ async function runScript(
     return result.exitCode === 0
       ? undefined
       : `Its script ${describeEnd(result)}: ${oneLine(result.output.slice(-300), 300)}`
-  } finally {
-    removeTree(folder)
-  }
+  })
 }

@@ -1,3 +1,4 @@
+import { tell } from '../terminal/index.js'
 import { sandboxFor, whyNoSandbox, type SandboxMode } from '../workspace/index.js'
 
 let warned = false
@@ -7,9 +8,9 @@ export async function warnIfUnconfined(mode: SandboxMode): Promise<void> {
   const { name, capabilities, leavesOpen } = await sandboxFor(mode)
   if (warned || (capabilities.confinesFiles && !leavesOpen)) return
   warned = true
-  if (leavesOpen) return void process.stderr.write(`note: the sandbox is ${name}, in which ${leavesOpen}.\n`)
+  if (leavesOpen) return tell(`note: the sandbox is ${name}, in which ${leavesOpen}.`)
   const why = mode === 'off' ? 'the sandbox is off' : await whyNoSandbox()
-  process.stderr.write(
-    `warning: this run is unconfined, since ${why}. Agents' commands and checks have all your permissions, and can read the tasks' answers.\n`,
+  tell(
+    `warning: this run is unconfined, since ${why}. Agents' commands and checks have all your permissions, and can read the tasks' answers.`,
   )
 }

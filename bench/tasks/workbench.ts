@@ -1,11 +1,12 @@
-import { appendFileSync, existsSync, lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs'
+import { appendFileSync, lstatSync, readFileSync, realpathSync, rmSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, resolve } from 'node:path'
+import { join, resolve } from 'node:path'
 import {
+  ALL_HOSTS,
   attempt,
   isInside,
-  ALL_HOSTS,
   pickEnvironment,
+  repositoryOf,
   Traffic,
   type Command,
   type Copy,
@@ -39,23 +40,22 @@ export function mountPath(given: string): string {
 }
 
 /** The folder and its clone's `.git`, which holds later commits and may lie above the folder. */
-function repositoryPaths(repo: string): string[] {
-  for (let folder = repo; folder !== dirname(folder); folder = dirname(folder))
-    if (existsSync(join(folder, '.git'))) return [repo, join(folder, '.git')]
-  return [repo]
+function repositoryPaths({ origin }: IntentTask): string[] {
+  return 'repo' in origin ? [origin.repo, join(repositoryOf(origin.repo) ?? origin.repo, '.git')] : []
+}
+
+/** The folders that lines which name {BENCH} get to see. */
+function helperFolders({ bench, origin }: IntentTask, lines: readonly string[]): string[] {
+  return lines.some((line) => line.includes('{BENCH}')) ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
 }
 
 /** `install` and `setup` see the task's helpers and the scripts that they name. */
-function preparationSandbox(
-  { install, oracle, bench, origin }: IntentTask,
-  settings: WorkbenchSettings,
-): TemplateOptions['sandbox'] {
+function preparationSandbox(task: IntentTask, settings: WorkbenchSettings): TemplateOptions['sandbox'] {
+  const { install, oracle, bench } = task
   const lines = [...(install === undefined ? [] : [install]), ...oracle.setup.map(({ run }) => run)]
   if (lines.length === 0) return undefined
   const hidden = [join(bench, '.env'), resolve('.env')]
-  const helpers = lines.some((line) => line.includes('{BENCH}'))
-    ? [bench, ...('folder' in origin ? [origin.folder] : [])]
-    : []
+  const helpers = helperFolders(task, lines)
   const scripts = lines.flatMap((line) => outsideScripts(line, hidden))
   return { mode: settings.sandbox, readOnly: [...settings.agentMount.map(mountPath), ...helpers, ...scripts], hidden }
 }
@@ -93,19 +93,25 @@ export class Workbench {
     options: WorkbenchOptions & { signal?: AbortSignal | undefined },
     use: (workbench: Workbench) => Promise<Result>,
   ): Promise<Result> {
-    const workbench = await Workbench.open(task, workbenchOptionsSchema.parse(options), options.signal)
-    try {
-      return await use(workbench)
-    } finally {
-      await workbench.services.stop()
-      workbench.close()
-    }
+    return (await Workbench.open(task, workbenchOptionsSchema.parse(options), options.signal)).#closeAfter(use)
   }
 
-  /** A fresh copy for the same task, or for a variant of it. This one's services stop, since that one's may need their ports. */
-  async another(signal?: AbortSignal, task: IntentTask = this.task): Promise<Workbench> {
+  /** As `with`, for the same task or a variant of it. This one's services stop, since that one's may need their ports. */
+  async withAnother<Result>(
+    { task = this.task, signal }: { task?: IntentTask | undefined; signal: AbortSignal | undefined },
+    use: (workbench: Workbench) => Promise<Result>,
+  ): Promise<Result> {
     await this.services.stop()
-    return Workbench.open(task, this.#settings, signal)
+    return (await Workbench.open(task, this.#settings, signal)).#closeAfter(use)
+  }
+
+  async #closeAfter<Result>(use: (workbench: Workbench) => Promise<Result>): Promise<Result> {
+    try {
+      return await use(this)
+    } finally {
+      await this.services.stop()
+      this.close()
+    }
   }
 
   /** The tree as it was before the agent. */
@@ -124,12 +130,7 @@ export class Workbench {
 
   /** What an agent's processes get: the named variables and mounts, and nothing that reveals the answer. */
   agentAccess(): VisiblePaths & { env: Record<string, string> } {
-    const { origin } = this.task
-    const secrets = [
-      ...privatePathsOf(this.task),
-      ...('repo' in origin ? repositoryPaths(origin.repo) : []),
-      ...this.#projectSecrets(this.#mounts),
-    ]
+    const secrets = [...privatePathsOf(this.task), ...repositoryPaths(this.task), ...this.#projectSecrets(this.#mounts)]
     return {
       env: pickEnvironment(this.#settings.agentEnv),
       readOnly: this.#mounts,
@@ -164,9 +165,9 @@ export class Workbench {
 
   /** A check sees the task's helpers. It also runs the agent's code, so the answers stay hidden. */
   checkAccess(line: string): VisiblePaths & Pick<RunOptions, 'allowHosts' | 'env' | 'sharedNetwork'> {
-    const { bench, origin, file } = this.task
-    const helpers = line.includes('{BENCH}') ? [bench, ...('folder' in origin ? [origin.folder] : [])] : []
-    const history = [join(bench, '.git'), ...('repo' in origin ? repositoryPaths(origin.repo) : [])]
+    const { bench, file } = this.task
+    const helpers = helperFolders(this.task, [line])
+    const history = [join(bench, '.git'), ...repositoryPaths(this.task)]
     const secrets = [
       file,
       ...solutionsOf(this.task),

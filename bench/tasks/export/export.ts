@@ -3,7 +3,8 @@ import { join } from 'node:path'
 import { z } from 'zod'
 import { Fault, InputError, jsonText, kindOf, readJson, requireOwn, writeWhole } from '../../files/index.js'
 import { fileNameFor } from '../../text/index.js'
-import { makeScratch, removeTree, type SandboxMode } from '../../workspace/index.js'
+import { withScratch, type SandboxMode } from '../../workspace/index.js'
+import { EXPORT_RECEIPT } from '../format/answers.js'
 import type { IntentTask } from '../format/format.js'
 import type { SkippedEntry } from '../import/imported.js'
 import { digestsIn, writeOwnFolder, type Digests } from '../own-folder.js'
@@ -33,17 +34,15 @@ export interface Exported {
   skipped: SkippedEntry[]
 }
 
-/** Lists what an export wrote, so that the next one knows its own files from the user's. */
-const RECEIPT = '.intentbench-export.json'
 const RECEIPT_SIGNATURE = /^\{\s*"schemaVersion": \d+,\s*"exported":/
+/** Lists what an export wrote, so that the next one knows its own files from the user's. */
 const receiptSchema = z.object({ schemaVersion: z.literal(1), exported: z.record(z.string(), z.string()) })
 
 /** Writes tasks as Harbor tasks. One that cannot be graded there as it is here is skipped. */
 export async function exportTasks(tasks: readonly IntentTask[], options: ExportOptions): Promise<Exported> {
   const exported: Exported = { tasks: [], skipped: [] }
   for (const task of tasks) {
-    const staged = makeScratch('export')
-    try {
+    await withScratch('export', async (staged) => {
       const outcome = await stage(task, staged, options).then(
         (notes) => ({ id: task.id, folder: join(options.out, fileNameFor(task.id)), notes }),
         (error: unknown) => {
@@ -54,9 +53,7 @@ export async function exportTasks(tasks: readonly IntentTask[], options: ExportO
       if ('reason' in outcome) exported.skipped.push(outcome)
       else exported.tasks.push(store(staged, outcome))
       options.onEntry?.(outcome)
-    } finally {
-      removeTree(staged)
-    }
+    })
   }
   return exported
 }
@@ -96,7 +93,7 @@ function lossesOf({ oracle, services }: IntentTask): string[] {
 }
 
 function store(staged: string, task: ExportedTask): ExportedTask {
-  const receipt = join(task.folder, RECEIPT)
+  const receipt = join(task.folder, EXPORT_RECEIPT)
   requireOwn(receipt, RECEIPT_SIGNATURE)
   const earlier: Digests = kindOf(receipt) ? readJson(receipt, receiptSchema, { what: 'export receipt' }).exported : {}
   writeOwnFolder(staged, task.folder, earlier)

@@ -5,7 +5,7 @@ import { fingerprint, sha256 } from '../../text/index.js'
 import { digestOf, ignoreMatcher, scanTree } from '../../workspace/index.js'
 import { ignoredFor, projectOf, sourceOf, type FixtureSettings } from './fixture.js'
 import type { IntentTask } from './format.js'
-import { runsLeftOutOf } from './left-out.js'
+import { answersIn } from './left-out.js'
 import { helpersOf, serviceFilesOf, solutionsOf } from './private-paths.js'
 
 /** Returns what identifies a task on any machine: its words, and the bytes of its fixture, helpers and solutions.
@@ -22,11 +22,11 @@ export function contentReader(
     digests.set(key, known)
     return known
   }
-  const runs = new Map<string, string[]>()
-  const runsIn = (folder: string, include: readonly string[]): string[] => {
+  const answers = new Map<string, string[]>()
+  const answersOf = (folder: string, include: readonly string[]): string[] => {
     const key = JSON.stringify([folder, include])
-    const found = runs.get(key) ?? runsLeftOutOf(folder, include).map((path) => join(folder, path))
-    runs.set(key, found)
+    const found = answers.get(key) ?? answersIn(folder, include).map((path) => join(folder, path))
+    answers.set(key, found)
     return found
   }
   return (task) => {
@@ -39,7 +39,7 @@ export function contentReader(
     ])
     const fixture =
       'folder' in source
-        ? digest(source.folder, ignored, [...(source.omit ?? []), ...runsIn(source.folder, include)])
+        ? digest(source.folder, ignored, [...(source.omit ?? []), ...answersOf(source.folder, include)])
         : 'commit' in source && source.commit
     const included = include.length > 0 && { include }
     const environment = {

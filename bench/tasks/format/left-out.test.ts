@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process'
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { scratchFolder } from '../../testing/scratch.js'
-import { leftOutOf } from './left-out.js'
+import { leftOutOf, leftOutOfCommit } from './left-out.js'
 
 const filesOf = (paths) => Object.fromEntries(paths.map((path) => [path, '']))
 const leftOut = (folder, include = []) => leftOutOf(folder, { include, ignored: [], omit: [] })
@@ -51,4 +51,25 @@ test("a run is known by its content, and the user's files beside it stay", () =>
     ...filesOf(['any/name/runs/a', 'docs/runs/a', 'docs/guide.md', 'kept/diff.patch', 'diary/runs/a']),
   })
   expect(leftOut(folder)).toEqual(['any/name', 'docs/results.raw.json', 'docs/runs', 'kept'])
+})
+
+describe.each([
+  ['folder', leftOut],
+  ['commit', (folder) => leftOutOfCommit(folder, []).toSorted()],
+])('a %s', (_kind, leftOutIn) => {
+  test("keeps neither another benchmark's answers nor exported tasks", () => {
+    const folder = scratchFolder({
+      'old/tasks/a.yaml': 'messy_request: Fix it',
+      'ansible/tasks/a.yaml': 'name: Install',
+      ...filesOf(['old/solutions/a.patch', 'old/checks/a.js', 'old/fixtures/a.js', 'ansible/checks/a']),
+      ...filesOf(['harbor/a/.intentbench-export.json', 'harbor/a/solution/reference.patch']),
+    })
+    expect(leftOutIn(folder)).toEqual(['harbor/a', 'old/checks', 'old/solutions', 'old/tasks'])
+  })
+
+  test("does not keep the model's key", () => {
+    vi.stubEnv('OPENAI_API_KEY', 'sk-0123456789')
+    onTestFinished(() => void vi.unstubAllEnvs())
+    expect(leftOutIn(scratchFolder({ 'api/.env': 'K=sk-0123456789', '.env.example': 'K=' }))).toEqual(['api/.env'])
+  })
 })

@@ -1,9 +1,10 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs'
+import { lstatSync, readdirSync, readFileSync, statSync } from 'node:fs'
 import { dirname, join, relative, resolve } from 'node:path'
 import picomatch from 'picomatch'
 import { kindOf, MEBIBYTE } from '../../files/index.js'
-import { attempt, gitIgnoreOf, holdsKey, isInside, trackedPaths } from '../../workspace/index.js'
-import { earlierRunsIn, NEVER_SEARCHED } from './earlier-runs.js'
+import { memoize } from '../../text/index.js'
+import { gitIgnoreOf, holdsKey, isInside, trackedPaths } from '../../workspace/index.js'
+import { findIn, outputFiles, type Finder } from './answers.js'
 import type { IntentTask } from './format.js'
 import { benchPath } from './load.js'
 import { benchPathsIn } from './placeholders.js'
@@ -58,34 +59,21 @@ export function privatePathsOf(task: IntentTask): string[] {
   return [...new Set([dirname(task.file), ...widened])]
 }
 
-const leftovers = new Map<string, string[]>()
-
-/** What a command must not read in a folder that it may see: earlier runs, installations, and settings such as `.env`. */
-export function leftoversIn(folder: string): string[] {
-  const found = leftovers.get(folder) ?? [
-    ...earlierRunsIn(folder),
-    join(folder, '.intentbench', 'dependencies'),
-    join(folder, '.intentbench', 'proofs'),
-    ...ignoredSettingsIn(folder),
-  ]
-  leftovers.set(folder, found)
-  return found
-}
-
 const SETTINGS_FILE = /^\.(?:env|npmrc|yarnrc|pypirc|netrc|dev\.vars)/
 
-function ignoredSettingsIn(folder: string): string[] {
-  const [isIgnored, isTracked] = [gitIgnoreOf(folder), trackedPaths()]
-  const search = (inner: string): string[] =>
-    (attempt(() => readdirSync(join(folder, inner), { withFileTypes: true })) ?? []).flatMap((entry) => {
-      const path = join(inner, entry.name)
-      if (entry.isDirectory()) return NEVER_SEARCHED.has(entry.name) ? [] : search(path)
-      if (!entry.isFile() || !SETTINGS_FILE.test(entry.name)) return []
-      const isPrivate = holdsKey(folder, path) || (isIgnored(path, false) && !isTracked(join(folder, path)))
-      return isPrivate ? [join(folder, path)] : []
-    })
-  return search('')
-}
+/** What a command must not read in a folder that it may see: earlier runs, installations, and settings such as `.env`. */
+export const leftoversIn: (root: string) => string[] = memoize((root) => {
+  const [isIgnored, isTracked] = [gitIgnoreOf(root), trackedPaths()]
+  const isPrivate = (path: string): boolean =>
+    lstatSync(join(root, path)).isFile() &&
+    (holdsKey(root, path) || (isIgnored(path, false) && !isTracked(join(root, path))))
+  const privateSettings: Finder = (folder, names) =>
+    names.filter((name) => SETTINGS_FILE.test(name) && isPrivate(relative(root, join(folder, name))))
+  return [
+    ...findIn(root, outputFiles, privateSettings),
+    ...['dependencies', 'proofs'].map((name) => join(root, '.intentbench', name)),
+  ]
+})
 
 function expand(path: string): string[] {
   if (kindOf(path) !== undefined) return [path]

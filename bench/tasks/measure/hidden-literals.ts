@@ -2,8 +2,9 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { decodeText } from '../../files/index.js'
 import { LARGEST_SCANNED_FILE } from '../../project/index.js'
-import { attempt, scanTree } from '../../workspace/index.js'
-import { benchPath } from '../format/load.js'
+import { attempt, quotePath } from '../../workspace/index.js'
+import { benchPathsIn } from '../format/placeholders.js'
+import { hiddenFilesOf } from '../informed.js'
 import type { Workbench } from '../workbench.js'
 
 /** Shorter ones are met by chance. */
@@ -23,17 +24,16 @@ function literalsIn(code: string): Set<string> {
 
 /** Literals that the diff adds outside `tests`, that the hidden tests hold, and that the agent was shown nowhere. */
 export function hiddenLiterals({ task, template }: Workbench, diff: string, tests: readonly string[]): string[] {
+  const headers = new Set(tests.map((path) => quotePath(`b/${path}`, { readable: true })))
   const added = diff
     .split(/^(?=diff --git |--- (?:a\/|\/dev\/null))/m)
-    .filter((section) => !tests.includes(/^\+\+\+ (?:b\/)?(.*)/m.exec(section)?.[1] ?? ''))
+    .filter((section) => !headers.has(/^\+\+\+ (.*)/m.exec(section)?.[1] ?? ''))
     .flatMap((section) => section.match(/^\+(?!\+\+ ).*/gm) ?? [])
   const written = literalsIn(added.join('\n'))
   if (written.size === 0) return []
   const { bench, oracle } = task
-  const named = oracle.checks.flatMap(({ run }) => [...run.matchAll(/\{BENCH\}"?\/([^\s'";&|]+)/g)])
-  const folder = oracle.hidden_files === undefined ? undefined : benchPath(bench, oracle.hidden_files)
-  const overlaid = folder === undefined ? [] : [...scanTree(folder).keys()].map((path) => join(folder, path))
-  const hidden = literalsIn([...named.map(([, path = '']) => join(bench, path)), ...overlaid].map(textOf).join('\n'))
+  const named = oracle.checks.flatMap(({ run }) => benchPathsIn(run)).map((path) => join(bench, path))
+  const hidden = literalsIn([...named, ...hiddenFilesOf(task).values()].map(textOf).join('\n'))
 
   let unseen = [...written].filter((literal) => hidden.has(literal))
   const dropSeenIn = (text: string): void => void (unseen = unseen.filter((literal) => !text.includes(literal)))

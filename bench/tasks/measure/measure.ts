@@ -94,14 +94,12 @@ async function runFairly(
   await workbench.services.start('checks', signal)
   const result = await runCheck(check, workbench, signal, solution)
   if (result.tampering === undefined) return result
-  const untouched = await workbench.another(signal)
-  try {
+  const before = await workbench.withAnother({ signal }, async (untouched) => {
     const nothing = await addHiddenFiles(untouched, solution.changed)
-    const before = await untouched.services.during(signal, () => runCheck(check, untouched, signal, nothing))
-    if (before.tampering !== result.tampering) return result
-  } finally {
-    untouched.close()
-  }
+    await untouched.services.start('checks', signal)
+    return runCheck(check, untouched, signal, nothing)
+  })
+  if (before.tampering !== result.tampering) return result
   await workbench.services.start('checks', signal)
   return runCheck(check, workbench, signal, { ...solution, usual: result.tampering })
 }

@@ -10,11 +10,6 @@ import { checkWork, inspectWork } from './measure.js'
 export async function blameTree(workbench: Workbench, error: unknown, signal?: AbortSignal): Promise<string> {
   if (signal?.aborted || error instanceof StorageError || ['ENOSPC', 'EDQUOT'].includes(codeOf(error) ?? ''))
     throw error
-  const untouched = await workbench.another(signal)
-  try {
-    await checkWork(untouched, inspectWork(untouched), signal)
-  } finally {
-    untouched.close()
-  }
+  await workbench.withAnother({ signal }, (untouched) => checkWork(untouched, inspectWork(untouched), signal))
   return `The tree that the agent left cannot be measured (${clipText(messageOf(error), 200)}).`
 }

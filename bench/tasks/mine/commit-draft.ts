@@ -1,11 +1,9 @@
-import { basename } from 'node:path'
 import { decodeText } from '../../files/index.js'
 import { fileNameFor } from '../../text/index.js'
 import type { IsTest } from '../../project/index.js'
-import { lineEndingsAt } from '../../workspace/index.js'
 import { INLINE_ENDING } from '../measure/inline-tests.js'
 import { belongsToChecks } from './commit-files.js'
-import type { Draft, FileSet } from './draft.js'
+import type { Draft } from './draft.js'
 import type { ChangedFile, Commit, Repository } from './history.js'
 import { neededFacts } from './facts.js'
 import type { Change } from './pull-requests.js'
@@ -35,24 +33,21 @@ export interface CommitDraft {
 }
 
 export function taskIdOf(repository: Repository, commit: string): string {
-  return fileNameFor(`${basename(repository.root).replace(/\.git$/, '')}-${commit.slice(0, 8)}`)
+  return fileNameFor(`${repository.name}-${commit.slice(0, 8)}`)
 }
 
 export async function draftCommit(
   repository: Repository,
   { commit, parent, change, files, sources, runner, isTest }: Candidate,
 ): Promise<CommitDraft> {
-  const tests = await readFiles(repository, commit.id, [
-    ...files.filter(({ path }) => isTest(path)),
-    ...(await repository.filesAt(commit.id, runner)),
-  ])
+  const changed = files.map(({ path }) => path)
+  const tests = await repository.checkOut(commit.id, [...changed.filter(isTest), ...runner])
   for (const [path, text] of changedInlineTests(sources))
     tests.set(path + INLINE_ENDING, { bytes: Buffer.from(text), executable: false })
   const testText = [...tests.values()].map(({ bytes }) => decodeText(bytes)).join('\n')
-  const companions = await readFiles(
-    repository,
+  const companions = await repository.checkOut(
     commit.id,
-    files.filter(({ path }) => !tests.has(path) && belongsToChecks(path, testText)),
+    changed.filter((path) => !tests.has(path) && belongsToChecks(path, testText)),
   )
   const { message, number } = change
   const signatures = await newSignatures(sources, testText)
@@ -77,15 +72,4 @@ export async function draftCommit(
   }
   const retired = files.filter(({ path, before, after }) => before && !after && isTest(path)).map(({ path }) => path)
   return { draft, message, needs, sources, retired }
-}
-
-/** As a checkout of the commit has them. */
-async function readFiles(repository: Repository, commit: string, files: readonly ChangedFile[]): Promise<FileSet> {
-  const contents: FileSet = new Map()
-  const paths = files.map(({ path }) => path)
-  const checkedOut = await lineEndingsAt(repository.root, commit, paths)
-  for (const { path, after, executable } of files) {
-    if (after !== undefined) contents.set(path, { bytes: checkedOut(path, await repository.blob(after)), executable })
-  }
-  return contents
 }

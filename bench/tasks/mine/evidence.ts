@@ -1,4 +1,5 @@
 import { parse } from 'node:path'
+import { Fault } from '../../files/index.js'
 import { listSome } from '../../text/index.js'
 import { describeEnd } from '../../workspace/index.js'
 import { passingIds, type TestRun } from '../../project/index.js'
@@ -22,6 +23,12 @@ export const FLAKY = 'its tests are flaky'
 export interface Rejection {
   reason: string
   detail?: string | undefined
+}
+
+/** A fault in preparing one task rules out only that one. Any other error is thrown. */
+export function asRejection(error: unknown): Rejection {
+  if (!(error instanceof Fault)) throw error
+  return { reason: 'it could not be set up', detail: error.message.split('\n', 1)[0] }
 }
 
 // A task file has a size limit. Past this, the exit code stands guard over the tests that passed all along.

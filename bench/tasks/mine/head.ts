@@ -1,7 +1,8 @@
 import { Fault, InputError } from '../../files/index.js'
-import { describeEnd } from '../../workspace/index.js'
-import { JUNIT_PLACEHOLDER, packageScriptsIn, passingIds, withReporter, type TestRun } from '../../project/index.js'
-import { networkKeys } from './network-keys.js'
+import { shellQuote } from '../../text/index.js'
+import { ALL_HOSTS, describeEnd } from '../../workspace/index.js'
+import { JUNIT_PLACEHOLDER, passingIds, withReporter, type TestRun } from '../../project/index.js'
+import { leftOutSoFar } from '../format/left-out.js'
 import { NOT_FOUND } from '../measure/checks.js'
 import type { Service } from '../format/format.js'
 import type { Draft } from './draft.js'
@@ -32,24 +33,23 @@ export interface HeadRun {
   seconds: number
 }
 
-export function draftOfHead(repository: Repository, settings: TestSettings): Draft {
-  return {
-    id: 'head',
-    fixture: { repo: repository.root, commit: repository.head },
-    install: settings.install,
-    include: settings.include,
-    services: settings.services,
-    messy_request: 'Change nothing.',
-    hidden: new Map(),
-    reference: undefined,
-    oracle: { allow_any_change: true, ...networkKeys(settings), env: settings.agentEnv },
-  }
+/** What a mined task keeps of the settings. `*` opens the network to its checks alone: an agent could find the real fix. */
+export function withSettings(draft: Draft, settings: TestSettings): Draft {
+  const { install, include, services, network, allowHost = [], agentEnv } = settings
+  const named = allowHost.filter((host) => host !== ALL_HOSTS)
+  const hosts = { network: allowHost.includes(ALL_HOSTS) || network, allow_hosts: named.length > 0 ? named : undefined }
+  return { ...draft, install, include, services, oracle: { ...draft.oracle, ...hosts, env: agentEnv } }
+}
+
+export function draftOfHead({ root, head }: Repository, settings: TestSettings): Draft {
+  const empty = { id: 'head', messy_request: 'Change nothing.', hidden: new Map(), reference: undefined }
+  return withSettings({ ...empty, fixture: { repo: root, commit: head }, oracle: { allow_any_change: true } }, settings)
 }
 
 /** Throws an `InputError` unless the command works in a fresh copy of HEAD. */
 export async function tryAtHead(repository: Repository, settings: TestSettings): Promise<HeadRun> {
   const draft = draftOfHead(repository, settings)
-  const reporting = withReporter(settings.test, await packageScripts(repository, repository.head))
+  const reporting = withReporter(settings.test, await repository.packageScripts(repository.head))
   const summarize = (line: string, run: TestRun): HeadRun => ({
     line,
     passing: run.report.state === 'read' ? passingIds(casesOf(run)).length : null,
@@ -77,11 +77,6 @@ export async function tryTestCommand(repo: string, settings: TestSettings): Prom
   return tryAtHead(await Repository.open(repo), settings)
 }
 
-/** The scripts of a commit's package.json; none if it has no usable one. */
-export async function packageScripts(repository: Repository, commit: string): Promise<Record<string, string>> {
-  return repository.blob(`${commit}:./package.json`).then(packageScriptsIn, () => ({}))
-}
-
 function explain({ root }: Repository, run: TestRun, { test, install, network }: TestSettings): string {
   const { report } = run
   const reported =
@@ -90,7 +85,11 @@ function explain({ root }: Repository, run: TestRun, { test, install, network }:
       : report.state === 'unusable' && test.includes(JUNIT_PLACEHOLDER)
         ? ` (${report.problem})`
         : ''
+  // vitest itself needs pathe, so in that project it cannot start without the installed release.
+  const releases = leftOutSoFar(root).filter((path) => /(?:node_modules|site-packages)\//.test(path))
   const cures = [
+    releases.length > 0 &&
+      `give ${releases.map((path) => `--include ${shellQuote(path)}`).join(' ')} if the test runner itself needs this project's release, in which an agent may then find the answer`,
     run.timedOut && 'raise --timeout',
     install === undefined && "install its dependencies in the clone or give --install (such as --install 'npm ci')",
     run.capabilities.blocksNetwork &&

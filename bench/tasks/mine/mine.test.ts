@@ -1,11 +1,12 @@
 import { appendFileSync, readdirSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test } from 'vitest'
+import { beforeAll, describe, expect, test } from 'vitest'
 import { mockModel } from '../../model/index.js'
 import { runCli } from '../../testing/cli.js'
 import { testRig } from '../../testing/intent-bench.js'
 import { scratchRepository } from '../../testing/repository.js'
 import { scratchFolder, writeFiles } from '../../testing/scratch.js'
+import { makeScratch } from '../../workspace/index.js'
 import { loadTasks } from '../format/load.js'
 import { validateTask } from '../validate.js'
 import { mineTasks, type MineOptions } from './mine.js'
@@ -19,14 +20,18 @@ done
 echo "<testsuite>$cases</testsuite>" > "\${1:-/dev/null}"; exit $status`
 
 function project() {
-  const repo = scratchRepository()
-  repo.commit('Start', { 'run.sh': RUNNER, 'lib.js': 'function one() {}\n', 'test/one.sh': 'grep -q one lib.js' })
+  const repo = scratchRepository(makeScratch('test'))
+  const first = repo.commit('Start', {
+    'run.sh': RUNNER,
+    'lib.js': 'function one() {}\n',
+    'test/one.sh': 'grep -q one lib.js',
+  })
   const addTwo = () =>
     repo.commit('Add a function that gives the second value (#7)\n\nSigned-off-by: A <a@example.com>', {
       'lib.js': 'function one() {}\nfunction two(a, b = 1) {}\nfunction unused() {}\n',
       'test/two.sh': 'grep -q two lib.js',
     })
-  const out = scratchFolder()
+  const out = makeScratch('test')
   const mine = (options: Partial<MineOptions> = {}) =>
     mineTasks({
       repo: repo.root,
@@ -38,34 +43,66 @@ function project() {
       sandbox: 'off',
       ...options,
     })
-  return { repo, out, mine, addTwo, first: repo.git('rev-parse', 'HEAD') }
+  return { repo, out, mine, addTwo, first }
 }
 
-test('keeps the commit that fixes a test, as a valid task, and says why it drops the others', async () => {
-  const { repo, out, mine, addTwo, first } = project()
-  const kept = addTwo()
-  repo.commit('Write docs', { 'README.md': 'hello' })
-  repo.commit('Refactor', { 'other.js': '1', 'test/also.sh': 'true' })
-  repo.commit('Half a fix', { 'other.js': '2', 'test/three.sh': 'grep -q three other.js' })
-  repo.commit('The other half', { 'other.js': 'three' })
-  const mined = await mine()
-  expect(mined.dropped.map(({ subject, reason }) => `${subject}: ${reason}`)).toEqual([
-    'The other half: it changes no test',
-    'Half a fix: its tests fail after the change',
-    'Refactor: its tests pass before the change',
-    'Write docs: it changes neither source nor tests',
-    'Start: it has no parent',
-  ])
-  expect(mined).toMatchObject({ stoppedBy: 'first-commit', tasks: [{ commit: kept, fixedTests: 1, thin: false }] })
-  const [task] = loadTasks(out)
-  expect(task).toMatchObject({
-    origin: { repo: repo.root, commit: first },
-    messy_request:
-      'Add a function that gives the second value (#7)\n\nUse these names and signatures:\n- lib.js: function two(a, b = 1)',
-    oracle: { allow_any_change: true, checks: [{ tests: ['test/two.sh', 'test/one.sh'] }] },
+describe('a history', () => {
+  let repo, out, mine, first, kept, mined, log
+  beforeAll(async () => {
+    let addTwo
+    ;({ repo, out, mine, addTwo, first } = project())
+    kept = addTwo()
+    repo.commit('Write docs', { 'README.md': 'hello' })
+    repo.commit('Refactor', { 'other.js': '1', 'test/also.sh': 'true' })
+    repo.commit('Half a fix', { 'other.js': '2', 'test/three.sh': 'grep -q three other.js' })
+    repo.commit('The other half', { 'other.js': 'three' })
+    rmSync(join(repo.root, 'test/also.sh'))
+    repo.commit('Drop a test', { 'lib.js': 'one, two' })
+    const file = join(makeScratch('test'), 'runs')
+    mined = await mine({ test: `printf . >> ${file}; sh run.sh {junit}` })
+    log = readFileSync(file, 'utf8')
   })
-  expect(await validateTask(task)).toMatchObject({ valid: true })
-  expect(repo.git('status', '--porcelain', '--ignored')).toBe('')
+
+  test('gives the commit that fixes a test', () => {
+    expect(mined).toMatchObject({ stoppedBy: 'first-commit', tasks: [{ commit: kept, fixedTests: 1, thin: false }] })
+  })
+
+  test('gives a reason for each other commit', () => {
+    expect(mined.dropped.map(({ subject, reason }) => `${subject}: ${reason}`)).toEqual([
+      'Drop a test: it only removes tests',
+      'The other half: it changes no test',
+      'Half a fix: its tests fail after the change',
+      'Refactor: its tests pass before the change',
+      'Write docs: it changes neither source nor tests',
+      'Start: it has no parent',
+    ])
+  })
+
+  test('gives a task that starts at the parent, and lists the new signature and the tests', () => {
+    expect(loadTasks(out)[0]).toMatchObject({
+      origin: { repo: repo.root, commit: first },
+      messy_request:
+        'Add a function that gives the second value (#7)\n\nUse these names and signatures:\n- lib.js: function two(a, b = 1)',
+      oracle: { allow_any_change: true, checks: [{ tests: ['test/two.sh', 'test/one.sh'] }] },
+    })
+  })
+
+  test('gives a valid task', async () => {
+    expect(await validateTask(loadTasks(out)[0], { sandbox: 'off' })).toMatchObject({ valid: true })
+  })
+
+  // One at HEAD, two for half a fix, two for the refactor, which follows a broken commit, and four for the fix.
+  test('costs no more runs of the tests than it must', () => expect(log).toHaveLength(9))
+
+  test('is only read', () => expect(repo.git('status', '--porcelain', '--ignored')).toBe(''))
+
+  test('mined again, leaves an edited task as it is', async () => {
+    const { file } = loadTasks(out)[0]
+    appendFileSync(file, '# mine\n')
+    repo.git('checkout', '--quiet', kept)
+    expect(await mine({ maxCommits: 1 })).toMatchObject({ stoppedBy: 'max-commits', tasks: [{ existing: true }] })
+    expect(readFileSync(file, 'utf8')).toMatch(/# mine\n$/)
+  })
 })
 
 test('without a report, a commit that retires a test still makes a valid task', async () => {
@@ -76,7 +113,7 @@ test('without a report, a commit that retires a test still makes a valid task', 
     stoppedBy: 'limit',
     tasks: [{ fixedTests: null, thin: false }],
   })
-  expect(await validateTask(loadTasks(out)[0])).toMatchObject({ valid: true })
+  expect(await validateTask(loadTasks(out)[0], { sandbox: 'off' })).toMatchObject({ valid: true })
 })
 
 test('the script that runs the tests is a test, and an agent that rewrites it gains nothing', async () => {
@@ -100,29 +137,21 @@ test('keeps a commit that adds its test to the package script', async () => {
   expect(loadTasks(out)[0].oracle.checks).toEqual([{ run: script }])
 })
 
-test('runs the tests no more often than it must', async () => {
-  const { repo, mine, addTwo } = project()
-  addTwo()
-  repo.commit('Refactor', { 'other.js': '1', 'test/also.sh': 'true' })
-  rmSync(join(repo.root, 'test/also.sh'))
-  repo.commit('Drop a test', { 'other.js': '2' })
+test('a command that is not found is not tried again without the flags for a report', async () => {
   const log = join(scratchFolder(), 'runs')
-  const { dropped } = await mine({ test: `printf . >> ${log}; sh run.sh {junit}` })
-  expect(dropped[0].reason).toBe('it only removes tests')
-  // One at HEAD, one for the refactor and four for the fix.
-  expect(readFileSync(log, 'utf8')).toBe('......')
-  await expect(mine({ test: `printf , >> ${log} && ./absent/vitest` })).rejects.toThrow('exited 127.')
-  expect(readFileSync(log, 'utf8')).toBe('......,')
+  await expect(project().mine({ test: `printf . >> ${log} && ./absent/vitest` })).rejects.toThrow('exited 127.')
+  expect(readFileSync(log, 'utf8')).toBe('.')
 })
 
-test('once old commits fail, each costs one run', async () => {
+test('a commit that passes anyway costs one run, and so does each once old commits fail', async () => {
   const { repo, mine } = project()
   for (const name of ['a', 'b']) repo.commit(name, { [`${name}.js`]: '', [`test/${name}.sh`]: 'test -f tool' })
   repo.commit('Add the tool', { tool: '' })
+  repo.commit('Refactor', { 'other.js': '1', 'test/also.sh': 'true' })
   const log = join(scratchFolder(), 'runs')
   await mine({ test: `printf . >> ${log}; sh run.sh` })
-  // One at HEAD, two for the newer commit and one for the older.
-  expect(readFileSync(log, 'utf8')).toBe('....')
+  // One at HEAD, one for the refactor, two for the newer broken commit and one for the older.
+  expect(readFileSync(log, 'utf8')).toBe('.....')
 })
 
 test("a mined task's copy lacks the project's own package, unless it is included", async () => {
@@ -131,22 +160,12 @@ test("a mined task's copy lacks the project's own package, unless it is included
   addTwo()
   writeFiles(repo.root, { 'node_modules/sum/later.js': '' })
   const options = { test: 'cat node_modules/sum/later.js && sh run.sh {junit}', maxCommits: 1 }
-  await expect(mine(options)).rejects.toThrow('No such file')
+  await expect(mine(options)).rejects.toThrow(/No such file[^]*give --include node_modules\/sum if/)
   await mine({ ...options, include: ['node_modules/sum'] })
   expect(loadTasks(out).map(({ include }) => include)).toEqual([['node_modules/sum']])
 })
 
-test('a second run leaves an edited task as it is', async () => {
-  const { out, mine, addTwo } = project()
-  addTwo()
-  await mine()
-  const file = join(out, 'tasks', readdirSync(join(out, 'tasks'))[0])
-  appendFileSync(file, '# mine\n')
-  expect(await mine({ maxCommits: 1 })).toMatchObject({ stoppedBy: 'max-commits', tasks: [{ existing: true }] })
-  expect(readFileSync(file, 'utf8')).toMatch(/# mine\n$/)
-})
-
-test('labels what a model wrote, and keeps the task when the model fails', async () => {
+test('what a model wrote is labelled', async () => {
   const { out, mine, addTwo } = project()
   addTwo()
   const wording = {
@@ -161,49 +180,55 @@ test('labels what a model wrote, and keeps the task when the model fails', async
     model_written: ['messy_request', 'question_answer', 'question_necessary', 'rubric'],
     oracle: { question_answer: 'The second value.', rubric: ['Adds two.'] },
   })
-  const plain = scratchFolder()
-  expect((await mine({ out: plain, model: mockModel(() => 'no') })).tasks[0].notes).toEqual([
+})
+
+test('a task is kept when the model fails', async () => {
+  const { out, mine, addTwo } = project()
+  addTwo()
+  expect((await mine({ model: mockModel(() => 'no') })).tasks[0].notes).toEqual([
     expect.stringContaining('keeps its commit message'),
   ])
-  expect(loadTasks(plain)[0].model_written).toEqual([])
+  expect(loadTasks(out)[0].model_written).toEqual([])
 })
 
-test('stops at HEAD when the command does not work there', async () => {
-  const { mine } = project()
-  await expect(mine({ test: 'echo broken; exit 5' })).rejects.toThrow(/at HEAD, .* exited 5\.\n {2}broken\n.*--install/)
-  await expect(mine({ repo: scratchFolder() })).rejects.toThrow('not a git repository. Name a clone')
-  await expect(mine({ test: ': {junit}' })).rejects.toThrow('no JUnit report was written')
+test.each([
+  ['echo broken; exit 5', /at HEAD, .* exited 5\.\n {2}broken\n.*--install/],
+  [': {junit}', 'no JUnit report was written'],
+])('`%s` stops it at HEAD', async (line, error) => {
+  await expect(project().mine({ test: line })).rejects.toThrow(error)
 })
 
-test('the command installs once, and says what a shallow clone needs and what the tasks can detect', async () => {
-  const { repo, addTwo } = project()
-  addTwo()
-  for (const name of ['three', 'four']) {
-    repo.commit(name, {
-      [`${name}.js`]: '',
-      [`test/${name}.sh`]: `test -f ${name}.js -a -d node_modules`,
-      'package.json': `{"name": "${name}"}`,
-    })
-  }
-  const cwd = scratchFolder()
-  repo.git('clone', '--quiet', '--depth=3', `file://${repo.root}`, join(cwd, 'clone'))
-  const install = `mkdir node_modules; printf . >> ${cwd}/installs`
-  const { exitCode, stdout } = await runCli(
-    [
-      'mine',
-      '--repo',
-      'clone',
-      '--test',
-      'sh run.sh {junit}',
-      '--install',
-      install,
-      '--agent-mount',
-      'clone/test',
-      '--sandbox=off',
-    ],
-    { cwd },
-  )
-  expect(stdout).toMatch(/^Kept 2 tasks of 3 commits.*git fetch --unshallow[^]*a verdict needs at least 6/)
-  expect(stdout).toContain('run --tasks benchmark --sandbox off --agent-mount clone/test ')
-  expect([exitCode, readFileSync(join(cwd, 'installs'), 'utf8')]).toEqual([0, '.'])
+test('a folder that is no clone is refused', async () => {
+  await expect(mineTasks({ repo: scratchFolder() })).rejects.toThrow('not a git repository. Name a clone')
+})
+
+describe('the command', () => {
+  let exitCode, stdout, cwd
+  beforeAll(async () => {
+    const { repo, addTwo } = project()
+    addTwo()
+    for (const name of ['three', 'four']) {
+      repo.commit(name, {
+        [`${name}.js`]: '',
+        [`test/${name}.sh`]: `test -f ${name}.js -a -d node_modules`,
+        'package.json': `{"name": "${name}"}`,
+      })
+    }
+    cwd = makeScratch('test')
+    repo.git('clone', '--quiet', '--depth=3', `file://${repo.root}`, join(cwd, 'clone'))
+    const install = `mkdir node_modules; printf . >> ${cwd}/installs`
+    const flags = ['--repo=clone', '--test=sh run.sh {junit}', '--agent-mount=clone/test', '--sandbox=off']
+    ;({ exitCode, stdout } = await runCli(['mine', ...flags, '--install', install], { cwd }))
+  })
+
+  test('installs once', () => expect([exitCode, readFileSync(join(cwd, 'installs'), 'utf8')]).toEqual([0, '.']))
+
+  test('says what a shallow clone needs', () =>
+    expect(stdout).toMatch(/^Kept 2 tasks of 3 commits.*git fetch --unshallow/))
+
+  test('says what the tasks can detect', () => expect(stdout).toContain('a verdict needs at least 6'))
+
+  test('hands its flags on to the next step', () => {
+    expect(stdout).toContain('run --tasks benchmark --sandbox off --agent-mount clone/test ')
+  })
 })

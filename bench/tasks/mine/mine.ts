@@ -7,13 +7,12 @@ import { draftCommit, taskIdOf, type CommitDraft } from './commit-draft.js'
 import { whyNoCandidate } from './commit-files.js'
 import { isWritten, taskPath, writeTask, type Draft } from './draft.js'
 import { FAILS_AFTER, NO_REPORT, PASSES_BEFORE, type Rejection } from './evidence.js'
-import { packageScripts, tryAtHead, type HeadRun, type TestSettings } from './head.js'
+import { tryAtHead, type HeadRun, type TestSettings } from './head.js'
 import { Repository, type Commit } from './history.js'
 import { JUNIT_PLACEHOLDER, scriptCalledBy, withReporter } from '../../project/index.js'
 import { unpinnedHunk } from './hunks.js'
 import { onlyChangedTests } from './own-tests.js'
 import { changeAt, readPullRequests, subjectOf, type Change } from './pull-requests.js'
-import { runnerFilesAtHead } from './runner.js'
 import { reword } from './reword.js'
 import { readSources } from './sources.js'
 import { testFilesOfCommit } from './test-files.js'
@@ -75,7 +74,7 @@ export async function mineTasks(options: MineOptions): Promise<Mined> {
   const head = await tryAtHead(repository, options)
   options.onHead?.(head)
   const timeout = Math.min(options.timeout, Math.max(DEFAULT_CHECK_SECONDS, PATIENCE * head.seconds))
-  const runner = await runnerFilesAtHead(repository, options.test)
+  const runner = await repository.runnerFiles(options.test)
   const commits = await repository.commits(options.maxCommits + 1)
   const tasks: KeptCommit[] = []
   const dropped: DroppedCommit[] = []
@@ -173,7 +172,7 @@ async function linesToTry(
   commit: string,
   { test, head }: { test: string; head: HeadRun },
 ): Promise<string[]> {
-  const [before, after] = await Promise.all([packageScripts(repository, parent), packageScripts(repository, commit)])
+  const [before, after] = [await repository.packageScripts(parent), await repository.packageScripts(commit)]
   const { name = '', variables = '' } = scriptCalledBy(test) ?? {}
   // A commit may add its test to the package script. The fixture has the old script, so the check spells out the new.
   const isChanged = after[name] !== undefined && after[name] !== before[name]

@@ -1,6 +1,6 @@
 import { runTests, type TestCase, type TestRun } from '../../project/index.js'
 import { groupBy, oneLine } from '../../text/index.js'
-import { makeScratch, removeTree, type RunOptions } from '../../workspace/index.js'
+import { withScratch, type RunOptions } from '../../workspace/index.js'
 import { checkWork, inspectWork } from '../measure/measure.js'
 import type { WorkbenchOptions } from '../options.js'
 import { applySolution } from '../solution.js'
@@ -56,14 +56,11 @@ export async function inCopyOf<Result>(
   { signal, sandbox, agentMount, agentEnv }: ProbeSettings,
   use: (workbench: Workbench) => Promise<Result>,
 ): Promise<Result> {
-  const bench = makeScratch('draft')
-  try {
+  return withScratch('draft', (bench) => {
     const task = loadTask(writeTask(bench, draft, [{ run: 'true' }]))
     const unchecked = { ...task, oracle: { ...task.oracle, checks: [] } }
-    return await Workbench.with(unchecked, { sandbox, agentMount, agentEnv, signal }, use)
-  } finally {
-    removeTree(bench)
-  }
+    return Workbench.with(unchecked, { sandbox, agentMount, agentEnv, signal }, use)
+  })
 }
 
 /** The cases of a run that finished and left a report. */

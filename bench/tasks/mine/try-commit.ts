@@ -1,12 +1,19 @@
-import { Fault } from '../../files/index.js'
 import { isRunnableTest, JUNIT_PLACEHOLDER, passingIds, type TestRun } from '../../project/index.js'
 import { shellQuote } from '../../text/index.js'
 import { sandboxFor } from '../../workspace/index.js'
-import { networkKeys } from './network-keys.js'
 import type { CommitDraft } from './commit-draft.js'
 import type { Draft, DraftCheck } from './draft.js'
-import { checkFrom, FAILS_AFTER, FLAKY, fixedIds, whyRejected, type Rejection, type Runs } from './evidence.js'
-import type { HeadRun, TestSettings } from './head.js'
+import {
+  asRejection,
+  checkFrom,
+  FAILS_AFTER,
+  fixedIds,
+  FLAKY,
+  whyRejected,
+  type Rejection,
+  type Runs,
+} from './evidence.js'
+import { withSettings, type HeadRun, type TestSettings } from './head.js'
 import type { Changes } from './planted/changes.js'
 import { casesOf, probe, withIdsOf } from './probe.js'
 import { withTestFiles } from './test-line.js'
@@ -35,18 +42,10 @@ const RETRY: CommitSide[] = ['after', 'before']
 export async function tryCommit({ draft, retired }: CommitDraft, settings: CommitSettings): Promise<CommitResult> {
   const prefix = retired.length > 0 ? `rm -f -- ${retired.map(shellQuote).join(' ')}; ` : ''
   const testFiles = [...draft.hidden.keys()].filter(isRunnableTest)
-  const oracle = { ...draft.oracle, ...networkKeys(settings), env: settings.agentEnv }
   let finding: CommitResult = { reason: FAILS_AFTER }
   let order = settings.likelyBroken ? RETRY : FIRST_TRY
   for (const commit of settings.installAt) {
-    const installed = {
-      ...draft,
-      include: settings.include,
-      services: settings.services,
-      install: settings.install,
-      install_at: commit,
-      oracle,
-    }
+    const installed = { ...withSettings(draft, settings), install_at: commit }
     for (const line of new Set(settings.lines)) {
       const runs: Runs = { before: [], after: [] }
       finding = await runUntilDecided(installed, prefix + withTestFiles(line, testFiles), { runs, order }, settings)
@@ -93,8 +92,7 @@ async function runUntilDecided(
     const lastDoubt = first && !fixedIds(runs).every((id) => passed.has(id)) && (await runOn([['after']], runs))
     if (lastDoubt) return lastDoubt
   } catch (error) {
-    if (!(error instanceof Fault)) throw error
-    return { reason: 'it could not be set up', detail: error.message.split('\n', 1)[0] }
+    return asRejection(error)
   }
   const check = checkFrom(line, runs, [...draft.hidden.keys()].filter(isRunnableTest))
   return { draft, check, fixed: check.tests ? fixedIds(runs).length : null }

@@ -1,8 +1,9 @@
-import { readdirSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { delimiter, dirname, join } from 'node:path'
 import { Fault, packageVersion } from '../../files/index.js'
-import { attempt, findDependencyFolders, isolationFor } from '../../workspace/index.js'
+import { memoize } from '../../text/index.js'
+import { attempt, findDependencyFolders, isolationFor, namesIn } from '../../workspace/index.js'
 import { projectOf } from '../format/fixture.js'
 import type { IntentTask } from '../format/format.js'
 import { imageIdentityOf, imageOf } from '../format/image.js'
@@ -49,15 +50,9 @@ export async function environmentOf(
   }
 }
 
-const found = new Map<string, string[]>()
-
-function dependenciesOf(root: string): string[] {
-  const folders = found.get(root) ?? findDependencyFolders(root).map((path) => join(root, path))
-  found.set(root, folders)
-  return folders
-}
+const dependenciesOf = memoize((root) => findDependencyFolders(root).map((path) => join(root, path)))
 
 function pythonPackagesIn(prefix: string): string[] {
-  const versions = (attempt(() => readdirSync(join(prefix, 'lib'))) ?? []).filter((name) => name.startsWith('python'))
+  const versions = namesIn(join(prefix, 'lib')).filter((name) => name.startsWith('python'))
   return versions.flatMap((name) => ['site-packages', 'dist-packages'].map((last) => join(prefix, 'lib', name, last)))
 }

@@ -19,8 +19,7 @@ export async function runExtraChecks(
   const results = new Map<string, CheckResult>()
   const timeout = Math.max(DEFAULT_CHECK_SECONDS, ...workbench.task.oracle.checks.map((check) => check.timeout ?? 0))
   for (const [name, run] of Object.entries(commands)) {
-    const other = await workbench.another(signal, withoutChecks(workbench.task))
-    try {
+    await workbench.withAnother({ task: withoutChecks(workbench.task), signal }, async (other) => {
       other.copy.repeatChanges(workbench.copy)
       const work = inspectWork(other)
       const changed = work.changed.filter((path) => !work.tests.includes(path))
@@ -29,9 +28,7 @@ export async function runExtraChecks(
       const check = (): Promise<CheckResult> =>
         runCheck({ run, timeout }, other, signal).catch((error: unknown) => notFound(run, error))
       results.set(name, await other.services.during(signal, check))
-    } finally {
-      other.close()
-    }
+    })
   }
   return results
 }

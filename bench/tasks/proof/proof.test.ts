@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, utimesSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { stringify } from 'yaml'
 import { readRun } from '../../experiment/index.js'
 import { runCli } from '../../testing/cli.js'
@@ -106,7 +106,7 @@ test('checks that name no test give neither figure', () => {
   expect(testMetrics(checks, baselineOf(checks, [{}]), [{}])).toEqual({ targetsFixed: null, testsBroken: null })
 })
 
-test('a run leaves out what does not hold, proves the rest, and measures against the proof', async () => {
+async function runThreeTasks() {
   const log = join(scratchFolder(), 'log')
   const run = `echo check >> ${log}; node --test-reporter=junit --test-reporter-destination={junit} test/sum.test.js`
   const other = (id, oracle) => ({
@@ -135,22 +135,41 @@ test('a run leaves out what does not hold, proves the rest, and measures against
     '--agent',
     `a=echo agent >> ${log}; ${FIX}; touch src/junk`,
   ]
-  const start = () => runCli([...args, ...checks.flatMap((check) => ['--check', check])], { cwd })
-
-  const { stderr, exitCode } = await start()
+  const { stderr, exitCode } = await runCli([...args, ...checks.flatMap((check) => ['--check', check])], { cwd })
   expect(exitCode, stderr).toBe(0)
-  expect(stderr).toMatch(/task free is left out. Doing nothing passes/)
-  expect(stderr).toMatch(/task hopeless is left out. The reference does not pass/)
-  expect(stderr).toMatch(/--check never is not counted on 1 of 1 task/)
-  expect(readFileSync(log, 'utf8')).toBe('check\ncheck\nagent\ncheck\n')
   const records = Object.fromEntries(readRun(join(cwd, 'results')).records.map((record) => [record.task, record]))
-  expect(records).toMatchObject({
-    free: { status: 'skipped' },
-    hopeless: { status: 'skipped' },
-    sum: { status: 'passed', metrics: { targetsFixed: 1, testsBroken: 0, tidy: 0, adds: 1 } },
+  return { stderr, records, log: readFileSync(log, 'utf8') }
+}
+
+describe('a run', () => {
+  // Not `beforeAll`, since the run's folders belong to a test.
+  let started
+  const run = () => (started ??= runThreeTasks())
+
+  test.each([
+    ['free', 'Doing nothing passes'],
+    ['hopeless', 'The reference does not pass'],
+  ])('leaves out the task %s', async (id, why) => {
+    const { stderr, records } = await run()
+    expect(stderr).toContain(`task ${id} is left out. ${why}`)
+    expect(records[id].status).toBe('skipped')
   })
-  expect(records.sum.metrics).not.toHaveProperty('never')
-}, 120_000)
+
+  test('proves a task before its agent starts', async () => {
+    expect((await run()).log).toBe('check\ncheck\nagent\ncheck\n')
+  })
+
+  test('measures against the proof', async () => {
+    const metrics = { targetsFixed: 1, testsBroken: 0, tidy: 0, adds: 1 }
+    expect((await run()).records.sum).toMatchObject({ status: 'passed', metrics })
+  })
+
+  test('does not count a --check that nothing passes', async () => {
+    const { stderr, records } = await run()
+    expect(stderr).toMatch(/--check never is not counted on 1 of 1 task/)
+    expect(records.sum.metrics).not.toHaveProperty('never')
+  })
+})
 
 async function proved(tasks, folder = scratchFolder()) {
   const cwd = vi.spyOn(process, 'cwd').mockReturnValue(folder)

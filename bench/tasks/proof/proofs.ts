@@ -158,10 +158,6 @@ async function proofOf(
     throw error
   })
   if (!first) return undefined
-  const inFresh = async <Result>(use: (workbench: Workbench) => Promise<Result>, variant = task): Promise<Result> => {
-    const workbench = await first.another(signal, variant)
-    return use(workbench).finally(() => workbench.close())
-  }
   const hasReference = task.oracle.reference !== undefined
   try {
     const { check = {} } = settings
@@ -169,22 +165,20 @@ async function proofOf(
     const { problem, checks, baseline: found } = await examineUntouched(first, signal)
     if (problem !== undefined) return problem
     const reference = hasReference
-      ? await inFresh((workbench) => examineSolution(workbench, 'reference', signal))
+      ? await first.withAnother({ signal }, (workbench) => examineSolution(workbench, 'reference', signal))
       : undefined
     if (reference?.problem !== undefined) return `The reference does not pass. ${reference.problem}`
     const missing = missingTests(task.oracle.checks, checks)
+    const bare = { ...task, oracle: { ...task.oracle, hidden_files: undefined } }
     const withoutHidden =
       task.oracle.hidden_files !== undefined && missing.flat().length > 1
-        ? await inFresh((workbench) => examineUntouched(workbench, signal), {
-            ...task,
-            oracle: { ...task.oracle, hidden_files: undefined },
-          })
+        ? await first.withAnother({ task: bare, signal }, (workbench) => examineUntouched(workbench, signal))
         : undefined
     const baseline = withBlocked(found, missing, withoutHidden?.checks ?? [])
     const failing = Object.entries(check).filter(([name]) => !untouched.get(name)?.passed)
     const solved =
       hasReference && failing.length > 0
-        ? await inFresh(async (workbench) => {
+        ? await first.withAnother({ signal }, async (workbench) => {
             await applySolution(workbench, 'reference', signal)
             return runExtraChecks(workbench, Object.fromEntries(failing), signal)
           })

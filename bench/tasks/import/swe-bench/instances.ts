@@ -8,7 +8,6 @@ import { describeEnd, prepareTemplate, resolveCommit, type Template } from '../.
 import { asGraded } from '../../measure/graded-cases.js'
 import type { Draft } from '../../mine/draft.js'
 import { timeoutFor } from '../../mine/evidence.js'
-import { packageScripts } from '../../mine/head.js'
 import { Repository } from '../../mine/history.js'
 import { casesOf, outputTail, probe } from '../../mine/probe.js'
 import { withTestFiles } from '../../mine/test-line.js'
@@ -94,7 +93,7 @@ async function convert(instance: Instance, repository: Repository, options: SweB
     }
     const { notes, ...lists } = listsOf(instance, new Set([...base.files, ...draft.hidden.keys(), ...changed]))
     const line = withTestFiles(options.test ?? DEFAULT_COMMAND, filesToRun(lists, draft))
-    const run = withReporter(line, await packageScripts(repository, fixture.commit)) ?? line
+    const run = withReporter(line, await repository.packageScripts(fixture.commit)) ?? line
     if (!run.includes(JUNIT_PLACEHOLDER)) return { draft, check: { run }, notes: [NO_REPORT] }
     const listed = await withListedTests({ draft, run, lists, base }, options)
     return { ...listed, notes: [...notes, ...listed.notes] }

@@ -1,15 +1,15 @@
 // All that a separate verifier gets of an agent's work.
 import { readlinkSync, realpathSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
-import { Fault, kindOf } from '../../../files/index.js'
+import { kindOf } from '../../../files/index.js'
 import { shellQuote } from '../../../text/index.js'
 import {
   attempt,
   copyEntries,
-  describeEnd,
   isInside,
   makeScratch,
   removeTree,
+  requireSuccess,
   scanTree,
   type Copy,
   type TreeListing,
@@ -40,11 +40,7 @@ export async function handOver(given: readonly Artifact[], from: Copy, to: Copy,
         : []
     })
     const result = await to.run(['true', ...lines].join(' && '), { ...limits, readOnly: [{ path: safe, at: MOUNT }] })
-    if (result.exitCode !== 0)
-      throw new Fault(
-        'task',
-        `Copying the artifacts to the verifier ${describeEnd(result)}: ${result.output.slice(-300)}`,
-      )
+    requireSuccess('Copying the artifacts to the verifier', result)
   } finally {
     for (const folder of [taken, safe]) removeTree(folder)
   }

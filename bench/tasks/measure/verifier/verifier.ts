@@ -21,19 +21,21 @@ export async function runVerifier(
   if (task.oracle.checks.length === 0) return []
   for (const { run, timeout = 60 } of collect)
     await workbench.runAsAgent(['bash', '-c', run], { timeoutMs: 1000 * timeout, signal })
-  const own = separate?.image && { ...task, image: separate.image, ...(separate.holds_tests && NO_FILES) }
-  const place = separate ? await workbench.another(signal, own ?? task) : workbench
-  try {
-    if (separate) await handOver(separate.artifacts, workbench.copy, place.copy, signal)
-    else if (!task.image?.keep_changes) await place.copy.resetImage()
-    await place.services.start('checks', signal)
-    const results: CheckResult[] = []
-    for (const check of task.oracle.checks) results.push(await verify(check, place, verifier, signal))
-    return results
-  } finally {
-    await place.services.stop()
-    if (separate) place.close()
+  const verifyIn = (place: Workbench): Promise<CheckResult[]> =>
+    place.services.during(signal, async () => {
+      const results: CheckResult[] = []
+      for (const check of task.oracle.checks) results.push(await verify(check, place, verifier, signal))
+      return results
+    })
+  if (!separate) {
+    if (!task.image?.keep_changes) await workbench.copy.resetImage()
+    return verifyIn(workbench)
   }
+  const own = separate.image && { ...task, image: separate.image, ...(separate.holds_tests && NO_FILES) }
+  return workbench.withAnother({ task: own, signal }, async (place) => {
+    await handOver(separate.artifacts, workbench.copy, place.copy, signal)
+    return verifyIn(place)
+  })
 }
 
 /** A reference that earns more than 1 shows another scale, on which 1 out of 100 would pass. */

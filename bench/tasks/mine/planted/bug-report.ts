@@ -10,6 +10,10 @@ const NO_SYMPTOM =
   /ReferenceError|NameError|UnboundLocalError|SyntaxError|MemoryError|is not defined|timed out|Timeout|^test failed$|^failed on (?:setup|teardown)/
 /** A stack trace, or pytest's account of how a value came about. */
 const TRACE = /\n\s*(?:at |❯ |File "|Traceback|\+\s+(?:where|and) )[^]*/
+/** mocha gives the message, its diff, and a stack that opens with the error's name and the message again. */
+const SAID_AGAIN = /^(.+)(\n[^]*?)??\n(\w*(?:Error|Exception)(?: \[\w+\])?: )\1[^]*/
+/** A message of several lines, such as Node's, has shown the difference already. */
+const SECOND_DIFF = /^(.+\n[^]*?\S)\s+\+ expected - actual\n[^]*/
 /** Where the copy lay, which differs from run to run. */
 const COPY_ROOT = /(?:file:\/\/)?\/[^\s'"]*\/copy-\w{6}\/[^\s'"/]+\/?/g
 
@@ -25,6 +29,8 @@ export function symptomOf(
 ): string | undefined {
   const symptom = redact(message)
     .replace(TRACE, '')
+    .replace(SAID_AGAIN, '$3$1$2')
+    .replace(SECOND_DIFF, '$1')
     .replace(COPY_ROOT, './')
     .replace(/ at 0x[0-9a-f]+/g, '')
     .trim()

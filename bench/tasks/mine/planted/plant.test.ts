@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test, vi } from 'vitest'
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest'
 import { sitesOfCase, testSitesIn, withoutTests } from '../../../project/index.js'
 import { spliced, withTree } from '../../../syntax/index.js'
 import { scratchRepository } from '../../../testing/repository.js'
-import { scratchFolder } from '../../../testing/scratch.js'
+import { makeScratch } from '../../../workspace/index.js'
 import { fixtureNameOf } from '../../format/content.js'
 import { loadTasks } from '../../format/load.js'
 import { validateTask } from '../../validate.js'
@@ -35,81 +35,117 @@ test('gives one in ten free', () => equal(total([5], 10), 45))
 test('takes one price', () => equal(total([7], 5), 35))
 `
 
+const HEAD = TESTS.slice(0, TESTS.indexOf("test('adds"))
+
 async function plant(kind, files = {}, more = {}) {
-  const repo = scratchRepository()
+  const repo = scratchRepository(makeScratch('test'))
   repo.commit('Start', { 'cart.js': CART, 'cart.test.js': TESTS, ...files })
-  const out = scratchFolder()
-  const options = { kind, repo: repo.root, out, test: 'node --test', size: 2, seed: 1, limit: 1, timeout: 60, ...more }
-  const planted = await plantTasks({ ...options, sandbox: 'off' })
-  const again = (changes) => plantTasks({ ...options, sandbox: 'off', out: scratchFolder(), ...changes })
-  const [task] = planted.tasks.length > 0 ? loadTasks(out) : []
-  const seen = (line) => Workbench.with(task, { sandbox: 'off' }, ({ copy }) => copy.run(line, { timeoutMs: 60_000 }))
-  return { planted, task, seen, again }
+  // Without --test, Node starts one process and not two.
+  const line = 'node --test-reporter=junit --test-reporter-destination={junit} cart.test.js'
+  const options = {
+    kind,
+    repo: repo.root,
+    test: line,
+    size: 2,
+    seed: 1,
+    limit: 1,
+    timeout: 60,
+    sandbox: 'off',
+    ...more,
+  }
+  const out = makeScratch('test')
+  const planted = await plantTasks({ ...options, out })
+  const tasks = planted.tasks.length > 0 ? loadTasks(out) : []
+  const seen = (command) =>
+    Workbench.with(tasks[0], { sandbox: 'off' }, ({ copy }) => copy.run(command, { timeoutMs: 60_000 }))
+  return { planted, tasks, task: tasks[0], seen, again: (seed) => plantTasks({ ...options, out, seed, limit: 1 }) }
 }
 
-test('a bug task is valid, reports one case, and leaves no trace of its faults in the copy', async () => {
-  const { task, seen } = await plant('bug')
-  expect(task.messy_request).toMatch(/```\nequal\(total\(.*\n```[^]*Expected values/)
-  expect(task.messy_request).not.toMatch(/lineCost|cart\./)
-  expect(fixtureNameOf(task)).toMatch(/\/cart\.js$/)
-  expect(readFileSync(join(task.bench, task.oracle.reference), 'utf8').match(/^\+ /gm)).toHaveLength(2)
-  expect(await seen('git log --all --format=%s && git status -s && git fsck && node --test >/dev/null')).toMatchObject({
-    exitCode: 0,
-    stdout: 'Initial commit\n',
+describe('a bug task', () => {
+  let bug
+  beforeAll(async () => void (bug = await plant('bug')))
+
+  test('is valid', async () => {
+    expect(await validateTask(bug.task, { sandbox: 'off' })).toMatchObject({ valid: true })
   })
-  expect(await validateTask(task, { sandbox: 'off' })).toMatchObject({ valid: true })
-}, 120_000)
 
-test('a rebuild task keeps tests that reach every branch, and hides the others', async () => {
-  const { task, seen } = await plant('rebuild')
-  expect(task.messy_request).toContain('in cart.js:\n\n- lineCost\n- total')
-  const { stdout } = await seen('cat cart.js cart.test.js')
-  expect(stdout).not.toMatch(/return/)
-  expect(stdout.match(/^test\(/gm)).toHaveLength(2)
-  expect(stdout).toContain('one in ten')
-  expect(await validateTask(task, { sandbox: 'off' })).toMatchObject({ valid: true })
-}, 120_000)
+  test('reports one case, and not where its faults are', () => {
+    expect(bug.task.messy_request).toMatch(/```\nequal\(total\(.*\n```[^]*Expected values/)
+    expect(bug.task.messy_request).not.toMatch(/lineCost|cart\./)
+  })
 
-test.each([
-  ['one test', '', true],
-  ['two tests', "test('b', () => equal(least(4, 3), 3))", false],
-])(
-  'whether a fault that fails %s is tagged as open to a special case',
-  async (_name, more, isTagged) => {
-    const { task } = await plant(
-      'bug',
-      {
-        'cart.js': 'exports.least = function least(a, b) {\n  return Math.min(a, b)\n}\n',
-        'cart.test.js': `${TESTS.split('\n\n')[0].replace('total', 'least')}\ntest('a', () => equal(least(1, 2), 1))\n${more}`,
-      },
-      { size: 1 },
-    )
-    expect(task.tags.includes('one-test')).toBe(isTagged)
-  },
-  120_000,
-)
+  test('comes again with the same seed', async () => {
+    expect((await bug.again(1)).tasks).toMatchObject([{ id: bug.task.id, existing: true }])
+  })
 
-test('the seed fixes the tasks', async () => {
-  const { planted, again } = await plant('bug', {}, { size: 1 })
-  expect(planted.tasks).toHaveLength(1)
-  expect((await again({})).tasks).toEqual(planted.tasks)
-  expect((await again({ seed: 2 })).tasks).not.toEqual(planted.tasks)
-}, 120_000)
+  test('is grouped by its module', () => expect(fixtureNameOf(bug.task)).toMatch(/\/cart\.js$/))
 
-test('neither history, build output nor file times give a removed body away', async () => {
-  const install = 'mkdir -p node_modules/cart && cp cart.js node_modules/cart/'
-  const { seen } = await plant('rebuild', { '.gitignore': 'node_modules\n', 'zoo.js': '\n' }, { install })
-  const everything = await seen('git cat-file --batch-all-objects --batch; cat node_modules/cart/*; grep -RIh "" .')
-  expect(everything.stdout).toContain('function lineCost')
-  expect(everything.stdout).not.toContain('price * amount')
-  expect(await seen('find cart.js -newer zoo.js')).toMatchObject({ exitCode: 0, stdout: '' })
-}, 120_000)
+  test('has as many faults as its size', () => {
+    expect(readFileSync(join(bug.task.bench, bug.task.oracle.reference), 'utf8').match(/^\+ /gm)).toHaveLength(2)
+  })
+
+  test('leaves no trace of its faults in the history or the visible tests', async () => {
+    const line = 'git log --all --format=%s && git status -s && git fsck && node --test >/dev/null'
+    expect(await bug.seen(line)).toMatchObject({ exitCode: 0, stdout: 'Initial commit\n' })
+  })
+})
+
+describe('a rebuild task', () => {
+  let rebuild
+  beforeAll(async () => {
+    const install = 'mkdir -p node_modules/cart && cp cart.js node_modules/cart/'
+    rebuild = await plant('rebuild', { '.gitignore': 'node_modules\n', 'zoo.js': '\n' }, { install })
+  })
+
+  test('is valid', async () => {
+    expect(await validateTask(rebuild.task, { sandbox: 'off' })).toMatchObject({ valid: true })
+  })
+
+  test('names its functions', () => expect(rebuild.task.messy_request).toContain('in cart.js:\n\n- lineCost\n- total'))
+
+  test('keeps tests that reach every branch, and hides the others', async () => {
+    const { stdout } = await rebuild.seen('cat cart.test.js')
+    expect(stdout.match(/^test\(/gm)).toHaveLength(2)
+    expect(stdout).toContain('one in ten')
+  })
+
+  test('has no removed body in its files, history or build output', async () => {
+    const { stdout } = await rebuild.seen('git cat-file --batch-all-objects --batch; grep -RIh "" . node_modules/cart/')
+    expect(stdout).toContain('function lineCost')
+    expect(stdout).not.toMatch(/price \* amount|return sum/)
+  })
+
+  test('has no file time that marks the edit', async () => {
+    expect(await rebuild.seen('find cart.js -newer zoo.js')).toMatchObject({ exitCode: 0, stdout: '' })
+  })
+})
+
+describe('of two functions with one fault each', () => {
+  let both
+  beforeAll(async () => {
+    const tests = `${HEAD.replace('total', 'flag, flip')}test('a', () => equal(flag(), true))
+test('b', () => equal(flip(1), false))
+test('c', () => equal(flip(0), true))`
+    const code =
+      'exports.flag = function flag() {\n  return true\n}\nexports.flip = function flip(a) {\n  return !a\n}\n'
+    both = await plant('bug', { 'cart.js': code, 'cart.test.js': tests }, { size: 1, limit: 2 })
+  })
+
+  test('the one that fails only one test is tagged as open to a special case', () => {
+    const tagged = both.tasks.map(({ source, tags }) => [source.functions, tags.includes('one-test')])
+    expect(Object.fromEntries(tagged)).toEqual({ flag: true, flip: false })
+  })
+
+  test('another seed starts with the other', async () => {
+    expect((await both.again(3)).tasks).toMatchObject([{ id: both.planted.tasks[1].id }])
+  })
+})
 
 test('no task is made of code that committed build output also holds', async () => {
   const { planted } = await plant('rebuild', { 'dist/cart.js': CART.replaceAll('\n', ';\n  ') })
   expect(planted.tasks).toEqual([])
   expect(planted.dropped).toContainEqual({ reason: 'another file holds a copy of its code', detail: 'dist/cart.js' })
-}, 120_000)
+})
 
 const BUNDLE = `function a(t,n){const r=t*n;return n>9?r-t:r}exports.total=(t,n)=>t.reduce((r,e)=>r+a(e,n),0);`
 
@@ -125,35 +161,50 @@ test.each([
 })
 
 test('a case that needs another test is not taken to catch a second fault', async () => {
-  const ordered = `${TESTS.slice(0, TESTS.indexOf("test('adds"))}let prices
-test('sets up', () => void (prices = [3, 4]))
-test('adds', () => equal(total(prices ?? [], 3), 21))`
-  const { planted } = await plant('bug', { 'cart.test.js': ordered })
+  const code = 'exports.total = function total(a) {\n  const b = a + 3\n  return b - 4\n}\n'
+  const ordered = `${HEAD}let given
+test('sets up', () => void (given = 7))
+test('adds', () => equal(total(given), 6))`
+  const { planted } = await plant('bug', { 'cart.js': code, 'cart.test.js': ordered })
   expect(planted.tasks).toEqual([])
-}, 120_000)
+  expect(planted.dropped).toContainEqual({ reason: 'its case fails when run alone' })
+})
 
 test.each([
   ['bug', 'no test that reaches it can be shown in a bug report'],
   ['rebuild', 'a test that catches it cannot be hidden'],
-])(
-  'where a helper gives tests their inputs and titles, %s says why it made no task',
-  async (kind, reason) => {
-    const wrapped = `${TESTS.slice(0, TESTS.indexOf("test('adds"))}const { describe } = require('node:test')
+])('where a helper gives tests their inputs and titles, %s says why it made no task', async (kind, reason) => {
+  const wrapped = `${HEAD}const { describe } = require('node:test')
 const withAmount = (amount, declare) => describe('of ' + amount, () => declare(amount))
 describe('total', () => {
   withAmount(3, (amount) => { test('adds', () => equal(total([3, 4], amount), 21)) })
   withAmount(5, (amount) => { test('takes one price', () => equal(total([7], amount), 35)) })
 })`
-    const { planted } = await plant(kind, { 'cart.test.js': wrapped })
-    expect(new Set(planted.dropped.map((each) => each.reason))).toEqual(new Set([reason]))
-  },
-  120_000,
-)
+  const { planted } = await plant(kind, { 'cart.test.js': wrapped })
+  expect(new Set(planted.dropped.map((each) => each.reason))).toEqual(new Set([reason]))
+})
 
 test('a symptom holds no secret', () => {
   vi.stubEnv('SHOP_API_KEY', 'sk-3f9a1c77e0b24d65aa')
   onTestFinished(() => void vi.unstubAllEnvs())
   expect(symptomOf({ message: 'sent sk-3f9a1c77e0b24d65aa' }, { example: '' }, [])).not.toContain('3f9a1c')
+})
+
+const MOCHA_DIFF = '\n\n      + expected - actual\n\n      -1\n      +2\n      \n'
+
+test.each([
+  ["Node's assert", 'Not equal:\n\n1 !== 2\n', MOCHA_DIFF, 'AssertionError [ERR_ASSERTION]', 'Not equal:\n\n1 !== 2'],
+  [
+    'chai',
+    'expected { a } to equal { a }',
+    MOCHA_DIFF,
+    'AssertionError',
+    `expected { a } to equal { a }${MOCHA_DIFF.trimEnd()}`,
+  ],
+  ['a throw', 'boom', '\n', 'TypeError', 'boom'],
+])("mocha's account of %s is told once", (_name, said, diff, error, once) => {
+  const message = `${said}${diff}${error}: ${said}\n    at Context.<anonymous> (a.test.js:3:27)`
+  expect(symptomOf({ message }, { example: '' }, [])).toBe(`${error}: ${once}`)
 })
 
 test('slips change logic, and never a message or a type', async () => {

@@ -1,13 +1,11 @@
-import { basename } from 'node:path'
-import { Fault, InputError } from '../../../files/index.js'
+import { InputError } from '../../../files/index.js'
 import { isRunnableTest, type TestCase } from '../../../project/index.js'
 import { fileNameFor, fingerprint, listSome } from '../../../text/index.js'
-import { isWritten, writeTask, type Draft, type FileSet } from '../draft.js'
-import { checkFrom, FLAKY, type Rejection } from '../evidence.js'
+import { isWritten, writeTask, type Draft } from '../draft.js'
+import { asRejection, checkFrom, FLAKY, type Rejection } from '../evidence.js'
 import { draftOfHead, tryAtHead, type HeadRun, type TestSettings } from '../head.js'
 import { Repository } from '../history.js'
 import { casesOf, inCopyOf, probe } from '../probe.js'
-import { runnerFilesAtHead } from '../runner.js'
 import { withTestFiles } from '../test-line.js'
 import { plantBugs } from './bug.js'
 import { changesOf, patchOf, removalOf } from './changes.js'
@@ -69,7 +67,7 @@ export async function plantTasks(options: PlantOptions): Promise<Planted> {
     )
   }
   options.onHead?.(head)
-  const runner = await runnerFilesAtHead(repository, options.test)
+  const runner = await repository.runnerFiles(options.test)
   return inCopyOf(draftOfHead(repository, options), options, async (workbench) => {
     const lab = new Lab(workbench, withTestFiles(head.line, []), options)
     const survey = await surveyHead(repository, head, lab)
@@ -96,7 +94,7 @@ async function keep(planting: Planting, context: Context): Promise<PlantedTask |
   const { survey, lab, options, repository } = context
   const { kind, size, seed, out } = options
   const changes = changesOf(survey, planting.splices)
-  const name = basename(repository.root).replace(/\.git$/, '')
+  const { name } = repository
   const id = fileNameFor(`${name}-${kind}${size}-${fingerprint([repository.head, [...changes]]).slice(0, 8)}`)
   const group = `${name}/${planting.units[0]?.path}`
   if (isWritten(out, id)) return { id, group, existing: true, fixedTests: null }
@@ -111,12 +109,7 @@ async function keep(planting: Planting, context: Context): Promise<PlantedTask |
   const wording = planting.finish(failed)
   if ('reason' in wording) return wording
   const removal = removalOf(survey, wording.hidden, lab.line)
-  const hidden: FileSet = new Map()
-  for (const { path, after = '', executable } of await repository.filesAt(repository.head, [
-    ...removal.keys(),
-    ...context.runner,
-  ]))
-    hidden.set(path, { bytes: await repository.blob(after), executable })
+  const hidden = await repository.checkOut(repository.head, [...removal.keys(), ...context.runner])
   const check = checkFrom(
     withShortTracebacks(lab.line),
     { before: [run], after: [survey.baseline] },
@@ -155,9 +148,4 @@ function failuresIn(
     return { reason: 'it makes tests hang, or stops them from loading', detail: listSome(missing, 2) }
   const wavering = caught.filter((id) => !failed.some((failure) => failure.id === id))
   return wavering.length > 0 ? { reason: FLAKY, detail: listSome(wavering, 2) } : failed
-}
-
-function asRejection(error: unknown): Rejection {
-  if (!(error instanceof Fault)) throw error
-  return { reason: 'it could not be set up', detail: error.message.split('\n', 1)[0] }
 }
