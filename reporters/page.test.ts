@@ -13,6 +13,11 @@ import { buildReport, writeReport } from './reports.js'
 
 const HOSTILE = `</script><img src="x" onerror="window.hit=1"><script>window.hit=1</script><!-- '"`
 const executablePath = findChromium()
+/** Chromium would draw its own toolbar and start spare processes, which doubles the cost of each page. */
+const LEAN = [
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess,RenderDocument',
+  '--disable-software-rasterizer',
+]
 
 async function reportOf(records, files = {}) {
   const folder = scratchFolder(files)
@@ -94,19 +99,23 @@ test("the judge's agreement is Cohen's kappa over the judged trials", async () =
 
 describe.skipIf(!executablePath)('in Chromium', () => {
   let browser
+  let sharedPage
   beforeAll(async () => {
-    browser = await chromium.launch({ executablePath, args: chromiumFlags })
+    browser = await chromium.launch({ executablePath, args: [...chromiumFlags, ...LEAN] })
+    sharedPage = await browser.newPage()
   })
   afterAll(() => browser.close())
 
-  async function open(path, { hash = '', ...options } = {}) {
-    const page = await browser.newPage(options)
-    onTestFinished(() => page.close())
+  /** A new page costs a process, so only a test with `options` for the browser gets its own. */
+  async function open(path, { hash = '', viewport = { width: 1280, height: 800 }, ...options } = {}) {
+    const page = Object.keys(options).length > 0 ? await browser.newPage(options) : sharedPage
+    if (page !== sharedPage) onTestFinished(() => page.close())
     const problems = []
     const url = pathToFileURL(path).href
     page.on('console', (message) => problems.push(message.text()))
     page.on('pageerror', (error) => problems.push(error.message))
     page.on('request', (request) => !request.url().startsWith(url) && problems.push(request.url()))
+    await page.setViewportSize(viewport)
     await page.goto(url + hash)
     return { page, problems }
   }
@@ -158,8 +167,7 @@ describe.skipIf(!executablePath)('in Chromium', () => {
   describe('with three arms of a coding agent', () => {
     const tasksOf = (page) => page.locator('.grid th a').allTextContents()
     const chosenRepeat = (page) => page.locator('.repeats [aria-pressed=true]').getAttribute('aria-label')
-    const openCoding = async (options = {}) =>
-      (await open(await codingReport(), { viewport: { width: 1280, height: 800 }, ...options })).page
+    const openCoding = async (options = {}) => (await open(await codingReport(), options)).page
 
     test('the top gives the date, the whole cost and what each arm is', async () => {
       const page = await openCoding()

@@ -110,15 +110,11 @@ describe.each(Object.entries(commands))('%s', (name, command) => {
     expect(command.kept(cwd)).toBe(1)
   })
 
-  test('spends nothing without consent, or on a budget without a price', async () => {
+  test('spends nothing without consent', async () => {
     const { env, requests } = await serve(command.say)
-    const [unasked, unpriced] = await Promise.all([
-      runCli([name, ...args], { cwd: project(), env }),
-      runCli([name, ...args, '--budget-usd', '1'], { cwd: command.folder(), env }),
-    ])
-    expect(unasked.stderr).toContain('is over $25. Add --yes to run anyway, or set --budget-usd.')
-    expect(unpriced.stderr).toContain('--budget-usd cannot be enforced: the price of own is unknown.')
-    expect([unasked.exitCode, unpriced.exitCode, requests.length]).toEqual([2, 2, 0])
+    const { exitCode, stderr } = await runCli([name, ...args], { cwd: project(), env })
+    expect(stderr).toContain('is over $25. Add --yes to run anyway, or set --budget-usd.')
+    expect([exitCode, requests.length]).toEqual([2, 0])
   })
 
   test('keeps what was finished after Ctrl-C', async () => {
@@ -131,4 +127,13 @@ describe.each(Object.entries(commands))('%s', (name, command) => {
     expect(stderr).toContain('Interrupted. What was finished is kept.')
     expect([exitCode, command.kept(cwd)]).toEqual([130, 1])
   })
+})
+
+// The commands share one meter, which the tests above show that each of them uses.
+test('nothing is spent on a budget without a price', async () => {
+  const { args, folder, say } = commands.audit
+  const { env, requests } = await serve(say)
+  const { exitCode, stderr } = await runCli(['audit', ...args, '--budget-usd', '1'], { cwd: folder(), env })
+  expect(stderr).toContain('--budget-usd cannot be enforced: the price of own is unknown.')
+  expect([exitCode, requests.length]).toEqual([2, 0])
 })

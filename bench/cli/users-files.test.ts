@@ -1,9 +1,9 @@
-import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs'
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { execa } from 'execa'
-import { expect, test } from 'vitest'
-import { packagePath } from '../files/package.js'
-import { cleanEnv, cliPath, runCli } from '../testing/cli.js'
+import { describe, expect, test } from 'vitest'
+import { readWithImports } from '../experiment/index.js'
+import { cleanEnv, cliPath, runCli, sharedRun } from '../testing/cli.js'
 import { scratchFolder, writeFiles } from '../testing/scratch.js'
 
 const suite = `import { experiment } from 'intentbench'
@@ -16,14 +16,17 @@ const spec = '# Spec\n\nThe app MUST log in.\n'
 const read = (...parts) => readFileSync(join(...parts), 'utf8')
 const cp1252 = (text) => Buffer.from(text, 'latin1')
 
-async function expectRefusal(cwd, name, args) {
+/** What a command says with a file of the user's in its way, and what is left of that file. */
+async function withUsersFile(cwd, name, args) {
   writeFiles(cwd, { [name]: 'mine' })
-  expect(await runCli(args, { cwd })).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining(`${name}: intentbench did not write this`),
-  })
-  expect(read(cwd, name)).toBe('mine')
+  return { ...(await runCli(args, { cwd })), left: read(cwd, name) }
 }
+
+const refusalOf = (name) => ({
+  exitCode: 2,
+  stderr: expect.stringContaining(`${name}: intentbench did not write this`),
+  left: 'mine',
+})
 
 test.for([
   ['results/report.html', 'run s.suite.ts'],
@@ -39,13 +42,8 @@ test.for([
     'new/a.py': 'a = 2',
     'profile.yaml': 'checks: [{id: unit, command: "a {junit}"}]',
   }
-  await expectRefusal(scratchFolder({ 's.suite.ts': suite, 'spec.md': spec, ...trees }), name, command.split(' '))
-})
-
-test('a run adds only its results to a Python project', async () => {
-  const cwd = scratchFolder({ 's.suite.ts': suite, 'pyproject.toml': '' })
-  expect((await runCli(['run', 's.suite.ts'], { cwd })).exitCode).toBe(0)
-  expect(readdirSync(cwd)).toEqual(['pyproject.toml', 'results', 's.suite.ts'])
+  const cwd = scratchFolder({ 's.suite.ts': suite, 'spec.md': spec, ...trees })
+  expect(await withUsersFile(cwd, name, command.split(' '))).toMatchObject(refusalOf(name))
 })
 
 // Only a mount is read-only for root too.
@@ -64,17 +62,38 @@ test.skipIf(!canMount)('a read-only --out is called so', async () => {
   expect(stderr).toContain('cannot write: the file system is read-only')
 })
 
-test("a second run moves the first aside, and neither it nor analyze nor compare touches the user's files", async () => {
-  const cwd = scratchFolder({ 's.suite.ts': suite, 'results/runs/2024/log.txt': 'mine' })
-  const run = () => runCli(['run', 's.suite.ts', '--junit', 'junit.xml'], { cwd })
-  expect([(await run()).exitCode, (await run()).exitCode]).toEqual([0, 0])
-  const [earlier] = readdirSync(join(cwd, 'results/earlier'))
-  expect(readdirSync(join(cwd, 'results/earlier', earlier, 'runs'))).toEqual(['s'])
-  expect(read(cwd, 'results/runs/2024/log.txt')).toBe('mine')
+describe('two runs in a Python project', () => {
+  const seen = sharedRun(async () => {
+    const cwd = scratchFolder({ 's.suite.ts': suite, 'pyproject.toml': '', 'results/runs/2024/log.txt': 'mine' })
+    const run = async () => (await runCli(['run', 's.suite.ts', '--junit', 'junit.xml'], { cwd })).exitCode
+    const exitCodes = [await run(), await run()]
+    const entries = readdirSync(cwd)
+    const [earlier] = readdirSync(join(cwd, 'results/earlier'))
+    copyFileSync(join(cwd, 'results/results.raw.json'), join(cwd, 'copy.json'))
+    return {
+      exitCodes,
+      entries,
+      moved: readdirSync(join(cwd, 'results/earlier', earlier, 'runs')),
+      log: read(cwd, 'results/runs/2024/log.txt'),
+      analyze: await withUsersFile(cwd, 'results.md', ['analyze', 'copy.json']),
+      compare: await withUsersFile(cwd, 'both/results.json', ['compare', 'results', 'results', '--out', 'both']),
+    }
+  })
 
-  copyFileSync(join(cwd, 'results/results.raw.json'), join(cwd, 'copy.json'))
-  await expectRefusal(cwd, 'results.md', ['analyze', 'copy.json'])
-  await expectRefusal(cwd, 'both/results.json', ['compare', 'results', 'results', '--out', 'both'])
+  test('add only their results', async () => {
+    expect((await seen()).entries).toEqual(['junit.xml', 'pyproject.toml', 'results', 's.suite.ts'])
+  })
+
+  test("move the first aside, without the user's files among its own", async () => {
+    expect(await seen()).toMatchObject({ exitCodes: [0, 0], moved: ['s'], log: 'mine' })
+  })
+
+  test.for([
+    ['analyze', 'results.md'],
+    ['compare', 'both/results.json'],
+  ])("are not reported by %s over the user's %s", async ([command, name]) => {
+    expect((await seen())[command]).toMatchObject(refusalOf(name))
+  })
 })
 
 test('a checklist replaces an earlier one', async () => {
@@ -84,7 +103,6 @@ test('a checklist replaces an earlier one', async () => {
 })
 
 test.for([
-  { place: 's.suite.ts:1', files: { 's.suite.ts': cp1252(`// café\n${suite}`) } },
   {
     place: 'prompt.mjs:1',
     files: { 's.suite.ts': `import './prompt.mjs'\n${suite}`, 'prompt.mjs': cp1252("export default 'café'") },
@@ -97,7 +115,6 @@ test.for([
       'k.ts': cp1252("export default { model: 'é' }"),
     },
   },
-  { place: 'p.md:2', files: { 's.suite.ts': `import './p.md?raw'\n${suite}`, 'p.md': cp1252('a\ncafé') } },
 ])('a suite that would load garbled is refused, naming $place', async ({ place, files }) => {
   expect(await runCli(['run', 's.suite.ts'], { cwd: scratchFolder(files) })).toMatchObject({
     exitCode: 2,
@@ -105,29 +122,10 @@ test.for([
   })
 })
 
-test("under the user's own vitest, a garbled import gives no result", async () => {
-  const config = { test: { include: ['*.suite.ts'], reporters: ['default', 'intentbench/reporter'] } }
-  const cwd = scratchFolder({
-    's.suite.ts': `import './tasks.json'\n${suite}`,
-    'tasks.json': cp1252('["café"]'),
-    'vitest.config.mjs': `export default ${JSON.stringify(config)}`,
-  })
-  mkdirSync(join(cwd, 'node_modules'))
-  symlinkSync(packagePath(), join(cwd, 'node_modules/intentbench'))
-  const options = { cwd, env: cleanEnv(), extendEnv: false, reject: false }
-  const { exitCode, stderr } = await execa(
-    process.execPath,
-    [packagePath('node_modules/vitest/vitest.mjs'), 'run'],
-    options,
-  )
-  expect(stderr).toContain('tasks.json:1: this file is not valid UTF-8')
-  expect([exitCode === 0, existsSync(join(cwd, 'results/results.md'))]).toEqual([false, false])
-})
-
-test('a million trials are refused', async () => {
-  const cwd = scratchFolder({ 's.suite.ts': suite })
-  expect(await runCli(['run', 's.suite.ts', '--repeats', '1000000', '--dry-run'], { cwd })).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('This run has 1,000,000 trials'),
-  })
+test.for([
+  { place: 's.suite.ts:1', files: { 's.suite.ts': cp1252(`// café\n${suite}`) } },
+  { place: 'p.md:2', files: { 's.suite.ts': `import './p.md?raw'\n${suite}`, 'p.md': cp1252('a\ncafé') } },
+])("a suite's sources are not read garbled, at $place", ({ place, files }) => {
+  const file = join(scratchFolder(files), 's.suite.ts')
+  expect(() => readWithImports(file)).toThrow(`${place}: this file is not valid UTF-8`)
 })

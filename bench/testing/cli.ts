@@ -23,14 +23,13 @@ export function cleanEnv(env: Record<string, string> = {}): Record<string, strin
 }
 
 /** Runs the built command line, as a user would. */
-export async function runCli(args: string[], { cwd, env, input = '' }: CliOptions = {}): Promise<CliResult> {
-  const { exitCode, stdout, stderr } = await execa(process.execPath, [cliPath, ...args], {
-    cwd,
-    input,
-    env: cleanEnv(env),
-    extendEnv: false,
-    reject: false,
-  })
+export function runCli(args: string[], options: CliOptions = {}): Promise<CliResult> {
+  return runNode([cliPath, ...args], options)
+}
+
+export async function runNode(args: string[], { cwd, env, input = '' }: CliOptions): Promise<CliResult> {
+  const options = { cwd, input, env: cleanEnv(env), extendEnv: false, reject: false } as const
+  const { exitCode, stdout, stderr } = await execa(process.execPath, args, options)
   return { exitCode, stdout, stderr }
 }
 
@@ -44,4 +43,13 @@ export function startCli(args: string[], { cwd, env }: CliOptions = {}): ResultP
   })
   onTestFinished(() => void child.kill('SIGKILL'))
   return child
+}
+
+/**
+ * Lets several tests share one expensive run: the first that asks carries it out. Its folders and processes end with
+ * that test, which `beforeAll` could not arrange, so it must return all that the tests look at.
+ */
+export function sharedRun<Seen>(run: () => Promise<Seen>): () => Promise<Seen> {
+  let seen: Promise<Seen> | undefined
+  return () => (seen ??= run())
 }

@@ -71,10 +71,12 @@ export function drawOutcomes({ tasks, repeats, gains, costRatio }: Scenario, see
       const centre = base + gain
       const rate = centre + Math.min(0.2, centre, 1 - centre) * (2 * random() - 1)
       const cost = size * (arm > 0 ? (costRatio ?? 1) : 1) * Math.exp(0.1 * normal())
-      return Array.from({ length: repeats }, (): Partial<TrialRecord> => ({
-        status: random() < rate ? 'passed' : 'failed',
-        ...(costRatio !== undefined && { metrics: { costUsd: cost * Math.exp(0.3 * normal()) } }),
-      }))
+      const trials: Partial<TrialRecord>[] = []
+      while (trials.length < repeats) {
+        const status = random() < rate ? 'passed' : 'failed'
+        trials.push({ status, metrics: costRatio === undefined ? {} : { costUsd: cost * Math.exp(0.3 * normal()) } })
+      }
+      return trials
     })
   })
   return (task, arm, repeat) => table[task]?.[SIMULATED_ARMS.indexOf(arm)]?.[repeat] ?? {}

@@ -19,12 +19,15 @@ function designOf({ tasks, repeats, gains, costRatio }) {
 
 /** The product's looks, rule and verdicts, without the bookkeeping of a journal, which would take most of the time. */
 function runOnce({ plan, looks }, outcome) {
-  const armsAt = ({ tasks }) =>
+  const made = []
+  const armsAt = (look) => (made[look.number] ??= armsOver(look.tasks))
+  const armsOver = (tasks) =>
     plan.arms.map(({ name }) => {
       const records = []
       for (const task of tasks) {
+        const number = Number(task.slice(1))
         for (let repeat = 0; repeat < plan.repeats; repeat++) {
-          const { status, metrics = {} } = outcome(Number(task.slice(1)), name, repeat)
+          const { status, metrics = {} } = outcome(number, name, repeat)
           records.push({ task, arm: name, repeat, status, metrics })
         }
       }

@@ -1,9 +1,10 @@
 import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
-import { runCli } from '../../testing/cli.js'
+import { runCli, sharedRun } from '../../testing/cli.js'
 import { scratchFolder, writeFiles } from '../../testing/scratch.js'
 import { planSchema } from '../plan/plan.js'
 import { continuePlans } from '../plan/resume.js'
+import { readJournal } from '../store/journal.js'
 import { sourcesOf } from './sources.js'
 
 const files = {
@@ -76,15 +77,24 @@ test('a plan that stored no sources still resumes', () => {
   expect(resume([NEW_PROMPT], {}, { ...planIn([]), sources: undefined })).toHaveLength(1)
 })
 
-test('a run is extended by an edit to its suite, and refused after an edit to a prompt', async () => {
-  const cwd = scratchFolder(files)
-  const run = (...more) => runCli(['run', 'a.suite.ts', '--mock', '--json', ...more], { cwd })
-  expect((await run()).exitCode).toBe(0)
-  writeFiles(cwd, { 'a.suite.ts': files['a.suite.ts'].replace('repeats: 1', 'repeats: 2') })
-  expect(JSON.parse((await run('--resume')).stdout).suites.s.arms.A.trials).toBe(4)
-  writeFiles(cwd, { 'prompts/system.md': 'You hinder.\n' })
-  expect(await run('--resume')).toMatchObject({
-    exitCode: 2,
-    stderr: expect.stringContaining('prompts/system.md changed'),
+describe('a run that is resumed after an edit to the repeats in its suite', () => {
+  const seen = sharedRun(async () => {
+    const cwd = scratchFolder(files)
+    const run = (...more) => runCli(['run', 'a.suite.ts', '--mock', '--json', ...more], { cwd })
+    await run()
+    writeFiles(cwd, { 'a.suite.ts': files['a.suite.ts'].replace('repeats: 1', 'repeats: 2') })
+    return { resumed: await run('--resume'), plans: readJournal(join(cwd, 'results')).plans }
+  })
+
+  test('is extended', async () => {
+    expect(JSON.parse((await seen()).resumed.stdout).suites.s.arms.A.trials).toBe(4)
+  })
+
+  test('would be refused after an edit to a prompt', async () => {
+    const [plan] = (await seen()).plans
+    const { sources } = planIn([['prompts/system.md', 'help', 'hinder']])
+    expect(() => continuePlans({ plans: [plan], records: [] }, [{ ...plan, sources }], 'results')).toThrow(
+      's: prompts/system.md changed',
+    )
   })
 })

@@ -5,6 +5,7 @@ import { scratchFolder, writeFiles } from '../../testing/scratch.js'
 import { estimateCost, requirePrices } from './preflight.js'
 import { continuePlans } from './resume.js'
 import { blocksOf, inRunningOrder } from './schedule.js'
+import { planWork } from './work.js'
 import { settingsSchema } from '../define/settings.js'
 import { defineSuite } from '../define/suite.js'
 
@@ -46,6 +47,11 @@ test('the order is seeded, interleaves the arms, and ends each repeat before the
   expect(inRunningOrder(blocks, 2)).not.toEqual(order)
   expect(new Set(order.map(({ arms }) => arms.join()))).toEqual(new Set(['A,B', 'B,A']))
   expect(order.map(({ repeat }) => repeat).join('')).toBe('0'.repeat(20) + '1'.repeat(20))
+})
+
+test('a million trials are refused', () => {
+  const plans = [planOf({}, { repeats: 125_000 })]
+  expect(() => planWork(plans, undefined, settingsSchema.parse({}), 'results')).toThrow('has 1,000,000 trials')
 })
 
 test('shards are even, and hold each pair once between them', () => {
