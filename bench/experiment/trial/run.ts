@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers/promises'
 import { codeOf, Fault, messageOf, StorageError } from '../../files/index.js'
 import type { CallCost, ChatModel, MockScript } from '../../model/index.js'
 import { redact } from '../../text/index.js'
@@ -13,6 +14,7 @@ import { Clock } from './clock.js'
 import { Conversation } from './conversation.js'
 import { TrialBill } from './meter.js'
 import { Notes, parseScore } from './notes.js'
+import { outageIn } from './outage.js'
 
 /** How long code that was told to stop gets to end its processes and leave its notes. */
 const GRACE_MS = 2000
@@ -166,7 +168,10 @@ class RunningTrial<T extends Task, Output, Context> {
         return errored(error)
       }
       this.#timedOut = error instanceof TimeLimit
-      if (blame === 'arm') return { status: 'failed', reason: messageOf(error) }
+      if (blame === 'arm') {
+        const outage = outageIn(error)
+        return outage ? errored(outage) : { status: 'failed', reason: messageOf(error) }
+      }
       return errored(
         new Fault(blame, `The ${blame === 'task' ? "task's set-up" : 'scorer'} failed: ${messageOf(error)}`),
       )
@@ -174,6 +179,8 @@ class RunningTrial<T extends Task, Output, Context> {
   }
 
   async #runArm(work: () => Output | Promise<Output>, limit: number): Promise<Output> {
+    // With a turn of the event loop to itself, an arm that never waits is timed before any other trial goes on.
+    if (this.#setup.experiment.metrics?.['wallTime']) await setImmediate()
     this.#meter.armRunning = true
     try {
       const output = await this.#step(work, limit)

@@ -45,6 +45,8 @@ async function serve(reply?) {
 }
 
 const fail = (error) => () => Promise.reject(error)
+const httpError = (fields) => Object.assign(new Error('refused'), fields)
+class APIConnectionError extends Error {}
 const answer = (usage) => ({ body: { choices: [{ message: { role: 'assistant', content: 'ok' } }], usage } })
 
 test("what prepare returns reaches its own trial's arm, mock and scorer", async () => {
@@ -107,6 +109,17 @@ describe('whose doing an outcome is', () => {
     ],
   ])('%s', async (_, definition, outcome) => {
     expect((await run(definition, { mock: true })).record).toMatchObject({ mock: true, ...outcome })
+  })
+
+  test.each([
+    ['a rate limit', httpError({ status: 429 }), 'errored'],
+    ['a refused key', httpError({ status: 401 }), 'errored'],
+    ['an outage after retries', httpError({ lastError: httpError({ statusCode: 529 }) }), 'errored'],
+    ['a lost connection, wrapped', new Error('step 2', { cause: new APIConnectionError() }), 'errored'],
+    ['a bad request', httpError({ status: 400 }), 'failed'],
+    ["a command's exit code", httpError({ status: 1 }), 'failed'],
+  ])("%s from an arm's own client", async (_, error, status) => {
+    expect((await run({ arms: { A: fail(error) } }, { mock: true })).record.status).toBe(status)
   })
 
   test('a provider fault is missing data even when the arm swallows it', async () => {
@@ -192,6 +205,16 @@ describe('metrics', () => {
     await serve((_, index) => answer(index === 0 ? { prompt_tokens: 1, completion_tokens: 1 } : undefined))
     const { record } = await run({ arms: { A: async (_, trial) => (await ask(trial)) + (await ask(trial)) } })
     expect(record.metrics.tokens).toBeNull()
+  })
+
+  test("an arm's wall time holds none of the synchronous work that other trials do beside it", async () => {
+    const realNow = performance.now.bind(performance)
+    let worked = 0
+    const now = vi.spyOn(performance, 'now').mockImplementation(() => realNow() + worked)
+    onTestFinished(() => now.mockRestore())
+    const arms = { quick: async () => 0, slow: async () => (worked += 100_000) }
+    const { records } = await run({ tasks: tasksOf(2), arms, metrics: { wallTime: {} } })
+    expect(records.map(({ metrics }) => Math.round(metrics.wallTime / 100))).toEqual([0, 1, 0, 1])
   })
 
   test('both arms of a pair get one seed, and each repeat another', async () => {
