@@ -2,7 +2,6 @@ import type { Command, Option } from '@commander-js/extra-typings'
 import { secretRedactor } from '../text/index.js'
 import { examples, finishAtOnce, tell } from '../terminal/index.js'
 import {
-  conclude,
   conductFlags,
   executeRun,
   experimentFlags,
@@ -52,14 +51,11 @@ export async function runSuites(
   flags: Record<string, unknown>,
   { ignoredConfigKeys = [], typedWords }: RunOptions,
 ): Promise<never> {
-  const output = outputFlagsSchema.parse(flags)
-  const config = Object.entries(await loadConfig(output.config)).filter(([key]) => !ignoredConfigKeys.includes(key))
+  const named = outputFlagsSchema.parse(flags).config
+  const config = Object.entries(await loadConfig(named)).filter(([key]) => !ignoredConfigKeys.includes(key))
   const request = requestFrom(files, flags, await configuredFlags(Object.fromEntries(config), flags), typedWords)
   for (const line of unreadFlags(request.selection, flags)) tell(`warning: ${line}`)
-  const { gates, mockChosen, shard, out } = request.settings
-  return finishAtOnce(
-    await executeRun(request, (report) => conclude(report, { ...output, gates, mockChosen, shard, folder: out })),
-  )
+  return finishAtOnce(await executeRun(request))
 }
 
 async function suiteFlags(): Promise<Option[]> {

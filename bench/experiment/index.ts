@@ -1,5 +1,6 @@
 export { armRecords, countStatuses, readMetric, readPassed, taskMeans, type Reading } from './analysis/arm.js'
 export { contrastsBetween, type Contrast } from './analysis/contrasts.js'
+export { isShown, lowestOf } from './analysis/effect.js'
 export { COMPLETENESS, describeGate, type GateResult } from './analysis/gates.js'
 export { judgeRun, requireArms, requireGatedArms, type RunOutcome } from './analysis/outcome.js'
 export type { CellSummary, Comparison, Provenance, Results, SuiteSummary, Verdict } from './analysis/results.js'
@@ -45,13 +46,14 @@ export { Budget } from './plan/budget.js'
 export { FEWEST_TASKS_TO_STOP, looksOf } from './plan/looks.js'
 export { budgetAdvice, describeAdvice, type BudgetAdvice } from './plan/split.js'
 export { planDifferences } from './plan/plan-changes.js'
-export { planSchema, type MetricSpec, type Plan } from './plan/plan.js'
+export { planSchema, runnableTasks, type MetricSpec, type Plan } from './plan/plan.js'
 export { billsIn } from './plan/earlier-bills.js'
 export { openSpendingLink } from './plan/spending-link.js'
 export { estimateCost, requireModelFor, type CostEstimate } from './plan/preflight.js'
 export { planWork, startingSettings, spentOn } from './plan/work.js'
 export { cellsOf, countTrials, type TrialGroup } from './plan/schedule.js'
 export {
+  amountSchema,
   cellKey,
   compareRecords,
   isMeasured,
@@ -74,7 +76,7 @@ export { rawResultsText } from './store/raw.js'
 export { rewardOf } from './store/harbor/trial.js'
 export { holdsRun, readEachRun, readRun, readRuns, type StoredRun } from './store/read-runs.js'
 export { savedLines, savedLineSchema } from './store/replies.js'
-export { readTranscript } from './store/transcript.js'
+export { readAttachment } from './store/transcript.js'
 export { endTurn } from './store/turn.js'
 export { registerTrials } from './trial/register.js'
 export { Session } from './trial/session.js'

@@ -16,6 +16,9 @@ export type Status = (typeof statuses)[number]
 export const plainValuesSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))
 export type PlainValues = z.infer<typeof plainValuesSchema>
 
+export const amountSchema = z.object({ tokens: z.number(), costUsd: z.number() })
+export const spendingSchema = z.object({ tokens: z.number().nullable(), costUsd: z.number().nullable() })
+
 export const conversationSchema = z.array(
   z.object({ title: z.string(), kind: z.enum(['prompt', 'reply', 'call', 'result']), text: z.string() }),
 )
@@ -49,11 +52,11 @@ export const recordSchema = z.object({
   conditions: plainValuesSchema.optional(),
   hashes: z.object({ task: z.string(), arm: z.string(), scorer: z.string().optional() }).optional(),
   /** Everything that the trial used, the judge and failed attempts included. */
-  bill: z.object({ tokens: z.number().nullable(), costUsd: z.number().nullable() }).optional(),
+  bill: spendingSchema.optional(),
   /** Of an errored trial's bill, what no saved reply holds, such as a program's calls. Its next attempt is billed for it. */
-  unsaved: z.object({ tokens: z.number().nullable(), costUsd: z.number().nullable() }).optional(),
+  unsaved: spendingSchema.optional(),
   /** What budgets counted for it, estimates included; only where the bill is unavailable. */
-  budgeted: z.object({ tokens: z.number(), costUsd: z.number() }).optional(),
+  budgeted: amountSchema.optional(),
   /** Its model replies came from a recording. */
   replayed: z.boolean().optional(),
   /** What weakens it as evidence. Each ends the sentence "In 3 trials of arm A, …". */

@@ -6,6 +6,7 @@ import {
   describeAdvice,
   FEWEST_TASKS_TO_STOP,
   looksOf,
+  runnableTasks,
   type BudgetAdvice,
   estimateCost,
   type TrialGroup,
@@ -13,7 +14,6 @@ import {
   type Plan,
   type Settings,
 } from '../experiment/index.js'
-import { askConsent, needsConsent } from '../model/index.js'
 import {
   chanceToPassRegressionGate,
   detectableEffect,
@@ -49,13 +49,14 @@ export interface Forecast extends CostEstimate {
 export function forecast(plans: readonly Plan[], blocks: readonly TrialGroup[], settings: Settings): Forecast {
   const replay = settings.replay !== undefined
   const free = { trials: countTrials(blocks), tokens: null, costUsd: 0, atLeastUsd: 0, fromRecords: false, guessed: [] }
+  const bills = settings.mock || replay ? undefined : billsIn(settings.out)
   return {
     mock: settings.mock,
     replay,
-    ...(settings.mock || replay ? free : estimateCost(plans, blocks, settings, billsIn(settings.out))),
+    ...(bills ? estimateCost(plans, blocks, settings, bills) : free),
     suites: plans.map((plan) => ({
       ...forecastSuite(plan, blocks, settings),
-      budget: budgetAdvice(plan, plans, settings),
+      budget: budgetAdvice(plan, plans, settings, bills),
     })),
   }
 }
@@ -67,7 +68,7 @@ function forecastSuite(
 ): Omit<SuiteForecast, 'budget'> {
   const { suite, arms } = plan
   const repeats = plan.onlyRepeat === undefined ? plan.repeats : 1
-  const tasks = plan.tasks.filter(({ skip }) => skip === undefined).length
+  const tasks = runnableTasks(plan).length
   const margin = gates.maxRegression ?? plan.gates?.maxRegression
   const paired = arms.length > 1
   const look = plan.stopEarly && LOOKS
@@ -134,8 +135,4 @@ function describeChance(chance: number): string {
   if (chance < 0.005) return `an unchanged candidate could not pass --max-regression with so few tasks. ${instead}`
   const stated = `an unchanged candidate would pass --max-regression about ${Math.round(chance * 100)}% of the time.`
   return chance < 0.8 ? `${stated} ${instead}` : stated
-}
-
-export async function confirmCost({ atLeastUsd }: Forecast, settings: Settings): Promise<void> {
-  if (needsConsent(atLeastUsd, settings)) await askConsent(atLeastUsd)
 }

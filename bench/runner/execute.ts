@@ -1,5 +1,5 @@
 import { existsSync, readdirSync, rmdirSync } from 'node:fs'
-import { finishRun, printable, Progress, type Report } from '../../reporters/index.js'
+import { finishRun, printable, Progress } from '../../reporters/index.js'
 import {
   collectGarbageOften,
   countTrials,
@@ -15,17 +15,18 @@ import {
   type RunData,
 } from '../experiment/index.js'
 import { InputError, messageOf } from '../files/index.js'
+import { askConsent, needsConsent } from '../model/index.js'
 import { secretRedactor } from '../text/index.js'
 import { cleanUpWorkspaces } from '../workspace/index.js'
 import { exitCodes, Interrupt, print, printJson, tell, type ExitCode } from '../terminal/index.js'
-import { gravest, shownPath } from './conclude.js'
-import { confirmCost, describeForecast, forecast } from './announce.js'
+import { conclude, gravest, shownPath } from './conclude.js'
+import { describeForecast, forecast } from './announce.js'
 import type { Executor, Work, WorkResult } from './executor.js'
 import { withFirstPair } from './first-pair.js'
 import { withLooks } from './looks.js'
 import { showUntilInterrupted } from './ui.js'
 import { localExecutor } from './vitest/executor.js'
-import { VitestHost, type LoadedSuites } from './vitest/host.js'
+import type { LoadedSuites, VitestHost } from './vitest/host.js'
 import { planRun, recordedPlans } from './plan-run.js'
 import type { RunRequest } from './request.js'
 import { suiteFiles } from './selection.js'
@@ -33,24 +34,24 @@ import { suiteFiles } from './selection.js'
 const FAILURES_SHOWN = 10
 const LARGE_RUN = 20_000
 
-/** Judges a finished run, prints the answer, and gives its exit code. */
-export type Conclude = (report: Report) => ExitCode
-
 /** Runs suites through vitest into a folder, and gives the exit code. Every command that runs trials comes here. */
-export async function executeRun(request: RunRequest, conclude: Conclude): Promise<ExitCode> {
+export async function executeRun(request: RunRequest): Promise<ExitCode> {
   const files = suiteFiles(request.selection)
   const interrupt = new Interrupt()
   const release = request.settings.dryRun ? undefined : claimFolder(request.settings.out)
-  const host = await VitestHost.start(request.settings)
+  let host: VitestHost | undefined
   try {
-    const code = await new Execution(request, files, host, interrupt).run(conclude)
+    const execution = new Execution(request, files, interrupt)
+    // Loading vitest takes longer than all that could refuse the run so far.
+    host = await (await import('./vitest/host.js')).VitestHost.start(request.settings)
+    const code = await execution.run(host)
     release?.()
     if (request.settings.ui && !request.settings.dryRun && !interrupt.signal.aborted)
       await showUntilInterrupted(host, [request.settings.out], request.settings, interrupt)
     return code
   } finally {
     release?.()
-    await interrupt.unlessStuck(host.close())
+    if (host) await interrupt.unlessStuck(host.close())
   }
 }
 
@@ -73,12 +74,11 @@ interface PreparedRun extends Omit<Work, 'signal' | 'onTrial'> {
 class Execution {
   readonly #request: RunRequest
   readonly #files: string[]
-  readonly #host: VitestHost
   readonly #interrupt: Interrupt
   readonly #earlier: RunData | undefined
   readonly #recorded: Plan[]
 
-  constructor(request: RunRequest, files: string[], host: VitestHost, interrupt: Interrupt) {
+  constructor(request: RunRequest, files: string[], interrupt: Interrupt) {
     const { out } = request.settings
     if (!request.resume && !request.fresh && !request.settings.dryRun) requireFinished(out, shownPath(out))
     this.#earlier = request.resume ? readProgress(out) : undefined
@@ -86,16 +86,15 @@ class Execution {
     const origin = { seedGiven: request.seedGiven, earlier: this.#earlier, recorded: this.#recorded }
     this.#request = { ...request, settings: startingSettings(request.settings, origin) }
     this.#files = files
-    this.#host = host
     this.#interrupt = interrupt
   }
 
-  async run(conclude: Conclude): Promise<ExitCode> {
-    const { settings, resume } = this.#request
+  async run(host: VitestHost): Promise<ExitCode> {
+    const { settings, resume, json, junit } = this.#request
     if (resume && !this.#earlier) tell(`${shownPath(settings.out)} holds no run to resume, so this starts one.`)
-    if (settings.ui) tell(`The vitest UI is at ${this.#host.uiAddress}`)
-    const loaded = await this.#host.load(this.#files, settings, { withPlans: true })
-    const prepared = await this.#prepare(loaded).catch(async (error: unknown) => {
+    if (settings.ui) tell(`The vitest UI is at ${host.uiAddress}`)
+    const loaded = await host.load(this.#files, settings, { withPlans: true })
+    const prepared = await this.#prepare(host, loaded).catch(async (error: unknown) => {
       await loaded.cancel()
       throw error
     })
@@ -104,12 +103,12 @@ class Execution {
       return exitCodes.done
     }
     const workCode = await this.#doWork(prepared)
-    const code = conclude(await finishRun(settings.out))
+    const code = conclude(await finishRun(settings.out), { ...settings, json, junit, folder: settings.out })
     return gravest(code, workCode, this.#interrupt.signal.aborted ? exitCodes.interrupted : exitCodes.done)
   }
 
   /** Everything that can refuse the run comes before anything in the folder is touched. */
-  async #prepare(loaded: LoadedSuites): Promise<PreparedRun | undefined> {
+  async #prepare(host: VitestHost, loaded: LoadedSuites): Promise<PreparedRun | undefined> {
     const { settings, json } = this.#request
     const { plans, groups } = planRun(loaded, this.#request, this.#earlier, this.#recorded)
     const expected = forecast(plans, groups, settings)
@@ -120,15 +119,15 @@ class Execution {
     }
     requireRoom(settings.out, plans, shownPath(settings.out))
     tell(describeForecast(expected).split('\n').map(printable).join('\n'))
-    await confirmCost(expected, settings)
-    const executor = withFirstPair(withLooks(await this.#chooseExecutor(loaded)), expected)
+    if (needsConsent(expected.atLeastUsd, settings)) await askConsent(expected.atLeastUsd)
+    const executor = withFirstPair(withLooks(await this.#chooseExecutor(host, loaded)), expected)
     const replay = this.#openFolder(plans)
     return { executor, plans, groups, settings: { ...settings, replay } }
   }
 
-  async #chooseExecutor(loaded: LoadedSuites): Promise<Executor> {
+  async #chooseExecutor(host: VitestHost, loaded: LoadedSuites): Promise<Executor> {
     const { queue, selection } = this.#request
-    if (queue === undefined) return localExecutor(this.#host, this.#files, loaded)
+    if (queue === undefined) return localExecutor(host, this.#files, loaded)
     await loaded.cancel()
     return (await import('./queue/coordinator.js')).queueExecutor(queue, selection)
   }

@@ -21,6 +21,21 @@ export interface WorkResult extends BatchResult {
   failures: string[]
 }
 
+/** Runs the work in stages, on one budget, until one of them stops the run. */
+export async function inStages<Stage>(
+  work: Work,
+  stages: Iterable<Stage>,
+  run: (stage: Stage, settings: Work['settings']) => Promise<WorkResult>,
+): Promise<WorkResult> {
+  let result: WorkResult = { spent: work.settings.spent, failures: [] }
+  for (const stage of stages) {
+    const next = await run(stage, { ...work.settings, spent: result.spent })
+    result = { ...next, failures: [...result.failures, ...next.failures] }
+    if (result.halt || result.stopReason !== undefined || work.signal.aborted) break
+  }
+  return result
+}
+
 /** Cuts the work into batches of about `trials` trials, never through a group. */
 export function inBatches({ groups, plans }: Work, trials: number): Batch['groups'][] {
   const hashes = new Map(plans.map(({ suite, tasks }) => [suite, new Map(tasks.map(({ id, hash }) => [id, hash]))]))

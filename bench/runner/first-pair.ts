@@ -1,62 +1,87 @@
-import { billsIn, estimateCost, type CostEstimate, type TrialGroup } from '../experiment/index.js'
+import {
+  billsIn,
+  countTrials,
+  estimateCost,
+  runnableTasks,
+  type CostEstimate,
+  type TrialGroup,
+} from '../experiment/index.js'
+import { messageOf } from '../files/index.js'
 import { askConsent, needsConsent } from '../model/index.js'
 import { canAsk, tell } from '../terminal/index.js'
 import { count } from '../text/index.js'
 import { describeCost } from './announce.js'
-import type { Executor, Work } from './executor.js'
+import { inStages, type Executor, type Work, type WorkResult } from './executor.js'
+import type { Halt } from './vitest/protocol.js'
 
-/** Above this, a run without a terminal looks for its first pair no more. */
-const MOST_TRIALS_WATCHED = 256
+/** How a run's cost is estimated again, and whether the user has yet to agree to what comes out. */
+interface Recheck {
+  guessedSuites: number
+  estimate: () => CostEstimate
+  lacksConsent: (estimatedUsd: number) => boolean
+}
 
 /**
- * Forecasts a run again once each suite whose cost was a guess has run its first pair. Only where it may have to ask
- * does that pair run alone.
+ * Forecasts a run again once each suite whose cost was a guess has run its first pair, and stops it if that cost lacks
+ * consent. Only where there is someone to ask does that pair run alone.
  */
 export function withFirstPair(executor: Executor, before: CostEstimate): Executor {
-  return async (work) => {
+  return (work) => {
     const first = before.guessed.flatMap((suite) => firstPairOf(suite, work) ?? [])
     const rest = work.groups.filter((group) => !first.includes(group))
     if (first.length === 0 || rest.length === 0) return executor(work)
     const estimate = (): CostEstimate => estimateCost(work.plans, rest, work.settings, billsIn(work.settings.out))
-    const hasConsent = needsConsent(before.atLeastUsd, work.settings) || !needsConsent(Infinity, work.settings)
-    if (hasConsent || !canAsk()) return executor(watching(work, before, estimate))
-    const opening = await executor({ ...work, groups: first })
-    if (opening.halt || opening.stopReason !== undefined || work.signal.aborted) return opening
-    const expected = estimate()
-    tell(`\n${describe(expected)}`)
-    if (needsConsent(expected.atLeastUsd, work.settings) && !(await agrees(expected.atLeastUsd)))
-      return { ...opening, halt: { kind: 'fault', message: 'you declined the cost' } }
-    const next = await executor({ ...work, groups: rest, settings: { ...work.settings, spent: opening.spent } })
-    return { ...next, failures: [...opening.failures, ...next.failures] }
+    const hasAgreed = needsConsent(before.atLeastUsd, work.settings)
+    const lacksConsent = (estimatedUsd: number): boolean => !hasAgreed && needsConsent(estimatedUsd, work.settings)
+    if (!lacksConsent(Infinity) || !canAsk())
+      return watched(executor, work, { guessedSuites: before.guessed.length, estimate, lacksConsent })
+    return inStages(work, [first, rest], async (groups, settings) => {
+      if (groups === rest) {
+        const expected = estimate()
+        tell(`\n${describe(expected)}`)
+        const halt = lacksConsent(expected.atLeastUsd) && (await haltUnlessAgreed(expected))
+        if (halt) return { spent: settings.spent, failures: [], halt }
+      }
+      return executor({ ...work, groups, settings })
+    })
   }
 }
 
 function firstPairOf(suite: string, { plans, groups }: Work): TrialGroup | undefined {
-  const tasks = plans.find((plan) => plan.suite === suite)?.tasks ?? []
-  const skipped = new Set(tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id))
-  return groups.find((group) => group.suite === suite && !skipped.has(group.task))
+  const runnable = new Set(plans.flatMap((plan) => (plan.suite === suite ? runnableTasks(plan) : [])))
+  return groups.find((group) => group.suite === suite && runnable.has(group.task))
 }
 
-/** Says the new forecast as soon as the journal allows one. It looks after 1, 2, 4, 8… trials. */
-function watching(work: Work, before: CostEstimate, estimate: () => CostEstimate): Work {
+/** Looks at the journal after 1, 2, 4, 8… trials, until no suite's cost is a guess. */
+async function watched(executor: Executor, work: Work, recheck: Recheck): Promise<WorkResult> {
+  const stopper = new AbortController()
+  const total = countTrials(work.groups)
+  let { guessedSuites } = recheck
   let [ended, nextLook] = [0, 1]
+  let refusal: Promise<Halt | undefined> | undefined
   const onTrial: Work['onTrial'] = (meta) => {
     work.onTrial(meta)
-    if (++ended !== nextLook || ended > MOST_TRIALS_WATCHED) return
-    const expected = estimate()
-    if (expected.guessed.length === before.guessed.length) nextLook *= 2
-    else if (expected.tokens !== 0) tell(describe(expected))
+    if (++ended !== nextLook || guessedSuites === 0 || refusal) return
+    nextLook *= 2
+    const expected = recheck.estimate()
+    if (expected.guessed.length < guessedSuites && expected.tokens !== 0) tell(describe(expected))
+    guessedSuites = expected.guessed.length
+    // Stopping saves nothing once every trial has begun.
+    if (!recheck.lacksConsent(expected.atLeastUsd) || total - ended <= work.settings.concurrency) return
+    refusal = haltUnlessAgreed(expected)
+    stopper.abort()
   }
-  return { ...work, onTrial }
+  const result = await executor({ ...work, onTrial, signal: AbortSignal.any([work.signal, stopper.signal]) })
+  return result.halt && result.halt.kind !== 'interrupt' ? result : { ...result, halt: (await refusal) ?? result.halt }
 }
 
 function describe(expected: CostEstimate): string {
   return `The first pair forecasts the other ${count(expected.trials, 'trial')}. ${describeCost(expected)}.`
 }
 
-function agrees(estimatedUsd: number): Promise<boolean> {
-  return askConsent(estimatedUsd).then(
-    () => true,
-    () => false,
+function haltUnlessAgreed({ atLeastUsd }: CostEstimate): Promise<Halt | undefined> {
+  return askConsent(atLeastUsd).then(
+    () => undefined,
+    (error: unknown) => ({ kind: 'fault', message: canAsk() ? 'you declined the cost' : messageOf(error) }),
   )
 }

@@ -4,7 +4,7 @@ import type { ConfiguredFlags } from '../config/index.js'
 import { settingsSchema, type Settings } from '../experiment/index.js'
 import { parseValue } from '../files/index.js'
 import { mockForced } from '../model/index.js'
-import { gatesFrom } from './gate-flags.js'
+import { gatesFrom, outputFlagsSchema } from './gate-flags.js'
 import { selectSuites, type Selection } from './selection.js'
 
 /** Everything that one run is asked to do. */
@@ -18,6 +18,7 @@ export interface RunRequest {
   resume?: boolean
   fresh?: boolean
   json?: boolean
+  junit?: string
   queue?: string
 }
 
@@ -27,7 +28,6 @@ const flagsSchema = z.looseObject({
   deadline: z.number().optional(),
   resume: z.boolean().optional(),
   fresh: z.boolean().optional(),
-  dryRun: z.boolean().optional(),
   json: z.boolean().optional(),
   queue: z.string().optional(),
 })
@@ -39,7 +39,7 @@ export function requestFrom(
   config: ConfiguredFlags,
   command?: string[],
 ): RunRequest {
-  const { suite, task, deadline, resume, fresh, dryRun, json, queue, ...typed } = flagsSchema.parse(flags)
+  const { suite, task, deadline, resume, fresh, json, queue, ...typed } = flagsSchema.parse(flags)
   const { files: _files, suite: _suite, ...configured } = config
   const given: Record<string, unknown> = { ...configured, ...typed }
   const mockChosen = given['mock'] === true && given['replay'] === undefined
@@ -48,7 +48,6 @@ export function requestFrom(
       ...given,
       mock: mockChosen || (mockForced() && given['replay'] === undefined),
       mockChosen,
-      dryRun,
       taskIds: task,
       stopAt: deadline,
       gates: gatesFrom(flags, config.gates),
@@ -74,6 +73,7 @@ export function requestFrom(
     resume,
     fresh,
     json,
+    junit: outputFlagsSchema.parse(flags).junit,
     queue,
   }
 }

@@ -1,20 +1,45 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, test, vi } from 'vitest'
-import { runCli, startCli } from '../testing/cli.js'
+import { describe, expect, test, vi } from 'vitest'
+import { runCli, sharedRun, startCli } from '../testing/cli.js'
 import { paidProject } from '../testing/paid-suite.js'
 
 const resultsIn = (cwd) => JSON.parse(readFileSync(join(cwd, 'results/results.raw.json'), 'utf8'))
 
-test('a run is forecast from its first pair, and the next from its records, which can ask for consent', async () => {
-  const { cwd, env, provider } = await paidProject({ tasks: 4, calls: 1 })
-  const first = await runCli(['run', 's.suite.ts', '--concurrency', '1'], { cwd, env })
-  expect(first.stderr).toMatch(/cost: unavailable[^]*first pair.*6 trials.*\$6\.00/)
-  expect(new Set(provider.requests.map(({ protocol }) => protocol))).toEqual(
-    new Set(['chat-completions', 'anthropic-messages']),
-  )
-  const next = await runCli(['run', 's.suite.ts', '--repeats', '4'], { cwd, env })
-  expect(next).toMatchObject({ exitCode: 2, stderr: expect.stringMatching(/\$32\.00, based on earlier[^]*--yes/) })
+describe('a run of $40 whose cost is not known, with no terminal and no budget', () => {
+  const seen = sharedRun(async () => {
+    // The calls after the first pair hang, so only the product can end the run.
+    const script = (_request, index) => (index < 2 ? {} : new Promise(() => {}))
+    const { cwd, env, provider } = await paidProject({ tasks: 20, calls: 1 }, script)
+    const args = ['run', 's.suite.ts', '--concurrency', '1']
+    const first = await runCli(args, { cwd, env })
+    const requests = [...provider.requests]
+    const next = await runCli([...args, '--resume'], { cwd, env })
+    return { first, requests, next, laterCalls: provider.requests.length - requests.length }
+  })
+
+  test('is forecast from its first pair', async () => {
+    expect((await seen()).first.stderr).toMatch(/cost: unavailable[^]*first pair.*38 trials.*\$38\.00/)
+  })
+
+  test('stops there, and says how to go on', async () => {
+    expect((await seen()).first).toMatchObject({
+      exitCode: 3,
+      stderr: expect.stringMatching(/Stopped: .*is over \$25\. Add --yes.*--resume/),
+    })
+  })
+
+  test("calls each arm's own provider", async () => {
+    const protocols = new Set((await seen()).requests.map(({ protocol }) => protocol))
+    expect(protocols).toEqual(new Set(['chat-completions', 'anthropic-messages']))
+  })
+
+  test('is then forecast from its records, and refused before any call', async () => {
+    expect(await seen()).toMatchObject({
+      next: { exitCode: 2, stderr: expect.stringMatching(/\$38\.00, based on earlier[^]*--yes/) },
+      laterCalls: 0,
+    })
+  })
 })
 
 test('what a killed run had spent on unfinished trials counts against its budget', async () => {

@@ -1,21 +1,18 @@
-import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import {
   formatMetric,
   metricLabel,
   missWords,
-  readTranscript,
+  readAttachment,
   type AttachmentFinder,
   type InstrumentReport,
   type Plan,
   type SuiteSummary,
   type TrialRecord,
 } from '../../bench/experiment/index.js'
-import { MEBIBYTE } from '../../bench/files/index.js'
 import { clipWithPointer, count, dollars, shellQuote } from '../../bench/text/index.js'
 import type { Block, Step } from '../../bench/document/index.js'
 
-const LARGEST_READ = 8 * MEBIBYTE
 const LONGEST_TEXT = 30_000
 const LONGEST_STEP = 4000
 
@@ -82,9 +79,7 @@ function diffsFirst(a: string, b: string): number {
 function attachmentBlock(path: string, file: string | undefined): Block {
   const name = basename(path)
   if (file === undefined) return { kind: 'text', title: name, text: `Unavailable: ${path} is not beside the records.` }
-  if (statSync(file).size > LARGEST_READ)
-    return { kind: 'text', title: name, text: `Too large to show here; open ${path}.` }
-  const text = readFileSync(file, 'utf8')
+  const { text, steps } = readAttachment(path, file)
   if (isDiff(path))
     return {
       kind: 'code',
@@ -92,7 +87,6 @@ function attachmentBlock(path: string, file: string | undefined): Block {
       language: 'diff',
       text: clipWithPointer(text, LONGEST_TEXT, path) || 'No change.',
     }
-  const steps = readTranscript(path, text)
   if (steps) return transcriptBlock(steps, path)
   return {
     kind: 'fold',

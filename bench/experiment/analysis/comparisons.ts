@@ -5,6 +5,7 @@ import {
   ALPHA,
   directionOf,
   fragility,
+  isShown,
   measureEffect,
   pairTasks,
   verdictOf,
@@ -117,7 +118,7 @@ function answer(
     const place = family.indexOf(each)
     const pAdjusted = given ?? adjusted[place] ?? null
     const verdict = verdictOf(effect, pAdjusted, rule)
-    const claims = verdict === 'better' || verdict === 'worse'
+    const claims = isShown(verdict)
     const fragileReason = claims ? fragility(effect, pairs, rule, groupOf) : undefined
     const comparison = {
       baseline: baseline.name,

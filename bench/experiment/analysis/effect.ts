@@ -30,10 +30,12 @@ export type Rule = Required<Pick<MetricSpec, 'better' | 'scale'>>
 export type Effect = Omit<Comparison, 'baseline' | 'candidate' | 'metric' | 'pAdjusted' | 'verdict' | 'fragile'>
 
 export function pairTasks(baseline: Map<string, number>, candidate: Map<string, number>): TaskPair[] {
-  return [...baseline].flatMap(([task, a]) => {
+  const pairs: TaskPair[] = []
+  for (const [task, a] of baseline) {
     const b = candidate.get(task)
-    return b === undefined ? [] : [{ task, a, b }]
-  })
+    if (b !== undefined) pairs.push({ task, a, b })
+  }
+  return pairs
 }
 
 function stepOf({ scale }: Rule): number {
@@ -124,6 +126,15 @@ export function verdictOf(effect: Effect, pAdjusted: number | null, rule: Rule):
   if (effect.tasks < FEWEST_TASKS) return 'too-few-tasks'
   if (effect.estimate === null || pAdjusted === null) return 'withheld'
   return pAdjusted >= ALPHA ? 'no-detectable-difference' : directionOf(effect, rule)
+}
+
+export function isShown(verdict: Verdict): boolean {
+  return verdict === 'better' || verdict === 'worse'
+}
+
+/** The interval's lower end, or that with the missing trials counted against the candidate if it is lower. */
+export function lowestOf({ low, atWorst }: Comparison): number {
+  return Math.min(low ?? -1, atWorst ? (atWorst.low ?? -1) : Infinity)
 }
 
 /** Which way the estimate points, however weakly. */

@@ -1,6 +1,7 @@
 import { FEWEST_TASKS } from '../../stats/index.js'
 import { count, points, times } from '../../text/index.js'
 import type { Gates } from '../define/settings.js'
+import { lowestOf } from './effect.js'
 import type { Comparison, SuiteSummary } from './results.js'
 
 /** Means of rates carry rounding, which must not fail a gate that is met exactly. */
@@ -66,11 +67,6 @@ function spanOf({ low, high }: Pick<Comparison, 'low' | 'high'>): string {
 
 function intervalOf(passed: Comparison): string {
   return `${passed.candidate} is ${spanOf(passed)} against ${passed.baseline}`
-}
-
-/** The interval's lower end, or that with the missing trials counted against the candidate if it is lower. */
-function lowestOf({ low, atWorst }: Comparison): number {
-  return Math.min(low ?? -1, atWorst ? (atWorst.low ?? -1) : Infinity)
 }
 
 function regressionGate(passed: Comparison, margin: number): Finding {

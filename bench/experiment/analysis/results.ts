@@ -1,7 +1,7 @@
 import { z } from 'zod'
 import { behaviourSchema, missKinds } from '../explanation.js'
 import { metricSpecSchema } from '../plan/plan.js'
-import { versionSchema } from '../record.js'
+import { spendingSchema, versionSchema } from '../record.js'
 
 const figure = z.number().nullable()
 
@@ -108,7 +108,7 @@ export const resultsSchema = z.object({
   partial: z.boolean().describe('True when a selected trial never ran, or a shard is missing'),
   missingShards: z.array(z.string()),
   provenance: provenanceSchema,
-  bill: z.object({ tokens: figure, costUsd: figure }).describe('Judges and failed attempts included'),
+  bill: spendingSchema.describe('Judges and failed attempts included'),
   suites: z.record(z.string(), suiteSchema),
 })
 export type Results = z.infer<typeof resultsSchema>

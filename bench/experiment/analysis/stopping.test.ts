@@ -135,3 +135,10 @@ test.each([
   const priced = planOf(tasks, 5, { tokensPerTrial: 1000 })
   expect(describeAdvice(budgetAdvice(priced, [priced], settingsSchema.parse({ budgetTokens })))).toContain(words)
 })
+
+test("a budget's split goes by earlier bills, as the forecast beside it does", () => {
+  const guessed = planOf(20, 5, { tokensPerTrial: 1000 })
+  const earlier = () => (task) => ({ tokens: task === 't0' ? 24_000 : 4000, costUsd: null })
+  const { trialsPerArm } = budgetAdvice(guessed, [guessed], settingsSchema.parse({ budgetTokens: 120_000 }), earlier)
+  expect(trialsPerArm).toBe(12)
+})

@@ -7,7 +7,7 @@ import { cellKey, compareRecords, isMeasured, type TrialRecord } from '../record
 import type { RunData } from '../store/journal.js'
 import { armRecords, readMetric, readPassed, type ArmRecords } from './arm.js'
 import { compareArms, PASSED } from './comparisons.js'
-import { ALPHA, measureEffect } from './effect.js'
+import { ALPHA, isShown, lowestOf, measureEffect } from './effect.js'
 import { pairsAtWorst, type Question } from './missing.js'
 import type { Comparison, StopReason } from './results.js'
 
@@ -91,22 +91,18 @@ function settled(pair: PairAtLook, comparisons: readonly Comparison[]): StopReas
   const [passed, cost] = [on('passed'), on('costUsd') ?? on('tokens')]
   if (!passed) return undefined
   const margin = pair.plan.stopEarly?.maxRegression
-  if (isShown(passed)) {
+  if (isShown(passed.verdict)) {
     // A difference in cost that only the first look's steep bound hides is worth the next third.
-    const costIsNear = pair.look === 1 && cost && !isShown(cost) && (cost.p ?? 1) < repeatedP(ALPHA, pair.look)
+    const costIsNear = pair.look === 1 && cost && !isShown(cost.verdict) && (cost.p ?? 1) < repeatedP(ALPHA, pair.look)
     return costIsNear || (margin !== undefined && straddles(passed, -margin)) ? undefined : 'verdict'
   }
   if (margin !== undefined || !isFutile(pair, passed)) return undefined
-  if (cost && isShown(cost)) return 'verdict'
+  if (cost && isShown(cost.verdict)) return 'verdict'
   return !cost || isFutile(pair, cost) ? 'futility' : undefined
 }
 
-function isShown({ verdict }: Comparison): boolean {
-  return verdict === 'better' || verdict === 'worse'
-}
-
-function straddles({ low, high, atWorst }: Comparison, value: number): boolean {
-  return Math.min(low ?? -1, atWorst?.low ?? 1) <= value && (high ?? 1) >= value
+function straddles(passed: Comparison, value: number): boolean {
+  return lowestOf(passed) <= value && (passed.high ?? 1) >= value
 }
 
 /** Hopeless however the missing values would have come out. */

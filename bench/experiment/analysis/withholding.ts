@@ -21,16 +21,15 @@ export function confound(baseline: ArmRecords, candidate: ArmRecords): string | 
     const ours = records.filter(isMeasured)
     const theirs = candidate.byTask.get(task)?.filter(isMeasured) ?? []
     if (ours.length === 0 || theirs.length === 0) continue
-    const pair = [...ours, ...theirs]
-    if (valuesOf(pair, ({ mock }) => mock).length > 1) return `task ${task} mixes mock with live records`
-    if (valuesOf(pair, ({ hashes }) => hashes?.task).length > 1)
-      return `the content of task ${task} differs between its trials`
-    if (valuesOf(pair, ({ hashes }) => hashes?.scorer).length > 1)
+    const pair = ours.concat(theirs)
+    if (differ(pair, ({ mock }) => mock)) return `task ${task} mixes mock with live records`
+    if (differ(pair, ({ hashes }) => hashes?.task)) return `the content of task ${task} differs between its trials`
+    if (differ(pair, ({ hashes }) => hashes?.scorer))
       return `the source of score() differs between the trials of task ${task}`
-    const names = new Set(pair.flatMap(({ conditions }) => Object.keys(conditions ?? {})))
-    for (const name of ['isolation', ...[...names].toSorted(compareText)]) {
-      const stored = valuesOf(pair, (record) => (name === 'isolation' ? record.isolation : conditionOf(record, name)))
-      if (stored.length < 2) continue
+    for (const name of ['isolation', ...conditionNames(pair)]) {
+      const read = (record: TrialRecord): unknown => conditionOf(record, name)
+      if (!differ(pair, read)) continue
+      const stored = pair.map(read).filter((value) => value !== undefined)
       // An older record may hold a secret where a newer one has its hash.
       const values = [...new Set(stored.map((value) => (typeof value === 'string' ? withoutSecret(value) : value)))]
       if (values.length > 1)
@@ -40,10 +39,22 @@ export function confound(baseline: ArmRecords, candidate: ArmRecords): string | 
   return undefined
 }
 
-function conditionOf({ conditions }: TrialRecord, name: string): unknown {
+function conditionNames(records: readonly TrialRecord[]): string[] {
+  const names = new Set<string>()
+  for (const { conditions } of records) for (const name in conditions) names.add(name)
+  return [...names].toSorted(compareText)
+}
+
+function conditionOf({ conditions, isolation }: TrialRecord, name: string): unknown {
+  if (name === 'isolation') return isolation
   return conditions?.[name] === NOT_APPLIED ? undefined : conditions && (conditions[name] ?? null)
 }
 
-function valuesOf(records: readonly TrialRecord[], read: (record: TrialRecord) => unknown): unknown[] {
-  return [...new Set(records.map(read))].filter((value) => value !== undefined)
+function differ(records: readonly TrialRecord[], read: (record: TrialRecord) => unknown): boolean {
+  let first: unknown
+  return records.some((record) => {
+    const value = read(record)
+    if (first === undefined) first = value
+    return value !== undefined && value !== first
+  })
 }

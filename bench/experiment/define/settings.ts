@@ -1,4 +1,5 @@
 import { z } from 'zod'
+import { amountSchema } from '../record.js'
 
 const rate = z.number().min(0).max(1)
 
@@ -68,7 +69,7 @@ export const settingsSchema = sharedSettingsSchema.extend({
   shard: shardSchema.optional(),
   stopEarly: z.boolean().optional(),
   /** What the run spent before this process or batch, which counts against its budgets. */
-  spent: z.object({ tokens: z.number(), costUsd: z.number() }).default({ tokens: 0, costUsd: 0 }),
+  spent: amountSchema.default({ tokens: 0, costUsd: 0 }),
   /** On a queue worker, the name of the link through which spending is shared with the run. */
   spendingLink: z.string().optional(),
   /** When to start no more trials, in milliseconds since 1970. */

@@ -5,7 +5,7 @@ import type { Settings } from '../define/settings.js'
 import { isMeasured } from '../record.js'
 import type { RunData } from '../store/journal.js'
 import { planAdditions } from './plan-changes.js'
-import type { Plan } from './plan.js'
+import { runnableTasks, type Plan } from './plan.js'
 import { seedFor } from './schedule.js'
 
 /** With fewer, two thirds of the tasks are too few for a verdict. */
@@ -21,10 +21,9 @@ export interface Look {
 }
 
 /** The looks come after each third of the tasks, in a seeded order. One with too few for a verdict is not taken. */
-export function looksOf({ tasks, seed = 0 }: Plan): Look[] {
-  const skipped = tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id)
-  const runnable = tasks.filter(({ skip }) => skip === undefined).map(({ id }) => id)
-  const order = shuffled(runnable.toSorted(compareText), seedFor(seed, 'looks'))
+export function looksOf(plan: Plan): Look[] {
+  const skipped = plan.tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id)
+  const order = shuffled(runnableTasks(plan).toSorted(compareText), seedFor(plan.seed ?? 0, 'looks'))
   return Array.from({ length: LOOKS }, (_, index) => {
     const size = Math.floor((order.length * (index + 1)) / LOOKS)
     return { number: index + 1, tasks: new Set([...skipped, ...order.slice(0, size)]), size }

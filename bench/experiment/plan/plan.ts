@@ -79,6 +79,11 @@ export const planSchema = z.object({
 })
 export type Plan = z.infer<typeof planSchema>
 
+/** The ids of the tasks that the plan does not skip. */
+export function runnableTasks({ tasks }: Plan): string[] {
+  return tasks.filter(({ skip }) => skip === undefined).map(({ id }) => id)
+}
+
 export const harnessMetrics = {
   tokens: { better: 'lower', scale: 'ratio' },
   costUsd: { better: 'lower', scale: 'ratio', label: 'cost (USD)' },

@@ -1,7 +1,7 @@
 import { priceOf, requireBackend, unpricedBudget, type Spending } from '../../model/index.js'
 import { sum } from '../../stats/index.js'
 import type { EarlierBills } from './earlier-bills.js'
-import type { Plan } from './plan.js'
+import { runnableTasks, type Plan } from './plan.js'
 import { countTrials, type TrialGroup } from './schedule.js'
 import type { Settings } from '../define/settings.js'
 
@@ -61,9 +61,9 @@ export function estimateCost(
   const guessed = new Set<string>()
   let fromRecords = false
   const parts = plans.flatMap((plan) => {
-    const { suite, arms, tasks, tokensPerTrial } = plan
-    const skipped = new Set(tasks.filter(({ skip }) => skip !== undefined).map(({ id }) => id))
-    const own = blocks.filter((block) => block.suite === suite && !skipped.has(block.task))
+    const { suite, arms, tokensPerTrial } = plan
+    const runnable = new Set(runnableTasks(plan))
+    const own = blocks.filter((block) => block.suite === suite && runnable.has(block.task))
     return arms.flatMap((arm): Spending[] => {
       const { name, model = '', external } = arm
       const trials = own.filter((block) => block.arms.includes(name))

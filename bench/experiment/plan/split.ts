@@ -1,7 +1,8 @@
 import { detectableEffect, FEWEST_TASKS, plannedSd } from '../../stats/index.js'
 import { count, wholePoints } from '../../text/index.js'
 import type { Settings } from '../define/settings.js'
-import type { Plan } from './plan.js'
+import type { EarlierBills } from './earlier-bills.js'
+import { runnableTasks, type Plan } from './plan.js'
 import { estimateCost } from './preflight.js'
 import { blocksOf } from './schedule.js'
 
@@ -22,8 +23,13 @@ export interface BudgetAdvice {
 }
 
 /** How one suite can spend the budget best, once the run's other suites are paid for. Null when no budget binds it. */
-export function budgetAdvice(plan: Plan, plans: readonly Plan[], settings: Settings): BudgetAdvice | null {
-  const runnable = plan.tasks.filter(({ skip }) => skip === undefined)
+export function budgetAdvice(
+  plan: Plan,
+  plans: readonly Plan[],
+  settings: Settings,
+  earlier?: EarlierBills,
+): BudgetAdvice | null {
+  const runnable = runnableTasks(plan)
   const limits = [
     ['costUsd', settings.budgetUsd],
     ['tokens', settings.budgetTokens],
@@ -31,14 +37,15 @@ export function budgetAdvice(plan: Plan, plans: readonly Plan[], settings: Setti
   if (limits.every(([, limit]) => limit === undefined)) return null
   if (plan.arms.length < 2 || plan.shard || runnable.length < FEWEST_TASKS) return null
   const others = plans.filter((other) => other !== plan)
-  const reserved = estimateCost(others, others.flatMap(blocksOf), settings)
-  const round = estimateCost([plan], blocksOf({ ...plan, tasks: runnable.slice(0, 1), onlyRepeat: 0 }), settings)
+  const reserved = estimateCost(others, others.flatMap(blocksOf), settings, earlier)
+  const round = estimateCost([plan], blocksOf({ ...plan, onlyRepeat: 0 }), settings, earlier)
   let trialsPerArm = Infinity
   for (const [unit, limit] of limits) {
     if (limit === undefined) continue
-    const each = round[unit]
-    if (each === null) return { trialsPerArm: null, best: null }
-    if (each > 0) trialsPerArm = Math.min(trialsPerArm, Math.floor(Math.max(0, limit - (reserved[unit] ?? 0)) / each))
+    const cost = round[unit]
+    if (cost === null) return { trialsPerArm: null, best: null }
+    const left = Math.max(0, limit - (reserved[unit] ?? 0))
+    if (cost > 0) trialsPerArm = Math.min(trialsPerArm, Math.floor((left * runnable.length) / cost))
   }
   return trialsPerArm === Infinity ? null : { trialsPerArm, best: bestSplit(trialsPerArm, runnable.length) }
 }

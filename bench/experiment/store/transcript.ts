@@ -1,6 +1,8 @@
+import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import { z } from 'zod'
 import type { Step } from '../../document/index.js'
+import { MEBIBYTE } from '../../files/index.js'
 import { conversationSchema, CONVERSATION_FILE } from '../record.js'
 
 const trajectoryStepSchema = z.object({
@@ -16,8 +18,16 @@ const trajectoryStepSchema = z.object({
 
 export const TRAJECTORY_FILE = 'trajectory.json'
 
-/** The steps of an attachment that is an ATIF trajectory or a conversation; undefined for any other. */
-export function readTranscript(path: string, text: string): Step[] | undefined {
+const LARGEST_READ = 8 * MEBIBYTE
+
+/** An attachment's text, and its steps if it is an ATIF trajectory or a conversation. `path` is its name in the record. */
+export function readAttachment(path: string, file: string): { text: string; steps?: Step[] } {
+  if (statSync(file).size > LARGEST_READ) return { text: `Too large to show here; open ${path}.` }
+  const text = readFileSync(file, 'utf8')
+  return { text, steps: readTranscript(path, text) }
+}
+
+function readTranscript(path: string, text: string): Step[] | undefined {
   try {
     if (basename(path) === CONVERSATION_FILE)
       return z.object({ steps: conversationSchema }).parse(JSON.parse(text)).steps

@@ -1,13 +1,10 @@
-import { readFileSync, statSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Step } from '../../document/index.js'
-import { MEBIBYTE } from '../../files/index.js'
 import { clipWithPointer } from '../../text/index.js'
 import type { TrialRecord } from '../record.js'
 import { findAttachment } from '../store/attachments.js'
-import { readTranscript } from '../store/transcript.js'
+import { readAttachment } from '../store/transcript.js'
 
-const LARGEST_READ = 8 * MEBIBYTE
 const LONGEST_TEXT = 60_000
 const LONGEST_STEP = 2000
 /** The UI does not wrap lines, and has room for this many characters at 1280 px. */
@@ -31,9 +28,7 @@ export function panelTexts(
 
 function entryOf(path: string, file: string): [string, string] {
   const name = basename(path)
-  if (statSync(file).size > LARGEST_READ) return [name, `Too large to show here; open ${path}.`]
-  const text = readFileSync(file, 'utf8')
-  const steps = readTranscript(path, text)
+  const { text, steps } = readAttachment(path, file)
   const shown = clipWithPointer(steps ? transcriptText(steps) : text, LONGEST_TEXT, path)
   if (name === 'diff.patch') return ['diff', shown || 'No change.']
   return [steps ? 'conversation' : `file ${name}`, shown]

@@ -1,5 +1,12 @@
 import { z } from 'zod'
-import { planSchema, recordSchema, savedLineSchema, settingsSchema, versionSchema } from '../../experiment/index.js'
+import {
+  amountSchema,
+  planSchema,
+  recordSchema,
+  savedLineSchema,
+  settingsSchema,
+  versionSchema,
+} from '../../experiment/index.js'
 
 /** What crosses the queue. Keys never do: each worker reads its own from its environment. */
 
@@ -14,8 +21,6 @@ export const queuedRunSchema = z.object({
   plans: z.array(planSchema),
 })
 export type QueuedRun = z.infer<typeof queuedRunSchema>
-
-export const amountSchema = z.object({ tokens: z.number(), costUsd: z.number() })
 
 export const spendingReportSchema = z.object({ attempt: z.string(), unfinished: recordSchema })
 export type SpendingReport = z.infer<typeof spendingReportSchema>

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { Redis } from 'ioredis'
-import { openSpendingLink } from '../../experiment/index.js'
+import { amountSchema, openSpendingLink } from '../../experiment/index.js'
 import { tryParseJson, type Amount } from '../../model/index.js'
-import { amountSchema, spendingReportSchema, type SpendingReport } from './messages.js'
+import { spendingReportSchema, type SpendingReport } from './messages.js'
 
 // Workers report each call's cost as it comes, and the run answers with its total, so that all stop at one budget.
 // A message that is lost with the connection is made good by the next, since each holds a sum.
