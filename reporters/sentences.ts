@@ -1,7 +1,9 @@
 import {
   formatEstimate,
   formatInterval,
+  isShown,
   labelled,
+  lowestOf,
   type Comparison,
   type Results,
   type SuiteSummary,
@@ -81,7 +83,7 @@ function costClause(passed: Comparison, suite: SuiteSummary): string[] {
   const figures = `(${times(estimate)} on a typical task, ${intervalOf(cost, suite)}; ${total})`
   if (verdict === 'no-detectable-difference') return [`a difference in ${words.noun} is not shown ${figures}`]
   const claim = words[verdict].replace('#%', percent(Math.abs(estimate - 1)))
-  const drop = -Math.min(passed.low ?? -1, passed.atWorst?.low ?? 0)
+  const drop = -lowestOf(passed)
   const asGood = passed.verdict === 'no-detectable-difference' && drop > 0 && drop <= AS_GOOD_WITHIN
   const opening = asGood ? `${candidate} is as good, within ${inPoints(drop)}, and` : candidate
   return [`${opening} ${asGood ? claim.replace(/^is /, '') : claim} ${figures}`]
@@ -121,7 +123,7 @@ function apparentConflicts(
 ): string[] {
   if (detectable === null || tasks < FEWEST_TASKS) return []
   const forecast = detectableEffect({ sd: plannedSd(repeats), tasks, step: 1, look })
-  const found = (verdict === 'better' || verdict === 'worse') && Math.abs(estimate ?? 0) < detectable
+  const found = isShown(verdict) && Math.abs(estimate ?? 0) < detectable
   return [
     ...(inPoints(forecast) === inPoints(detectable)
       ? []

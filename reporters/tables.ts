@@ -7,6 +7,7 @@ import {
   formatInterval,
   formatMetric,
   formatVerdict,
+  isMeasured,
   metricLabel,
   missKinds,
   missWords,
@@ -164,15 +165,17 @@ function describeEffect(comparison: Comparison): string {
   return estimate === null ? `totals only: ${times(totalsRatio)}` : `${times(estimate)} (totals ${times(totalsRatio)})`
 }
 
-/** The most common reasons for missing data. */
+/** The errored and skipped records by "STATUS: REASON", the most common first. */
+export function missingByReason(records: readonly TrialRecord[]): [string, TrialRecord[]][] {
+  const missing = records.filter((record) => !isMeasured(record))
+  const byReason = groupBy(missing, ({ status, reason = 'no reason given' }) => `${status}: ${reason.slice(0, 400)}`)
+  return [...byReason].toSorted(([, a], [, b]) => b.length - a.length)
+}
+
 export function missingTable(records: readonly TrialRecord[]): Table {
-  const missing = records.filter(({ status }) => status === 'errored' || status === 'skipped')
-  const byReason = groupBy(missing, ({ status, reason = 'no reason given' }) => `${status}: ${reason.slice(0, 300)}`)
+  const commonest = missingByReason(records).slice(0, MOST_REASONS)
   return {
     header: ['Trials', 'Why', 'First on task'],
-    rows: [...byReason]
-      .toSorted(([, a], [, b]) => b.length - a.length)
-      .slice(0, MOST_REASONS)
-      .map(([reason, same]) => [same.length, reason, same[0]?.task ?? '']),
+    rows: commonest.map(([reason, same]) => [same.length, reason, same[0]?.task ?? '']),
   }
 }

@@ -10,6 +10,7 @@ import {
 } from '../bench/experiment/index.js'
 import { count, groupBy } from '../bench/text/index.js'
 import { cautions, powerSentences, suitesInOrder, verdictSentences } from './sentences.js'
+import { missingByReason } from './tables.js'
 import { whySentences, whyTitle } from './why.js'
 
 const REASONS_SHOWN = 3
@@ -41,15 +42,9 @@ export function gateLines({ gates, measured }: RunOutcome): string[] {
 
 function missingLines(records: readonly TrialRecord[]): string[] {
   return (['errored', 'skipped'] as const).flatMap((status) =>
-    [
-      ...groupBy(
-        records.filter((record) => record.status === status),
-        ({ reason = 'no reason given' }) => reason.slice(0, 400),
-      ),
-    ]
-      .toSorted(([, a], [, b]) => b.length - a.length)
+    missingByReason(records.filter((record) => record.status === status))
       .slice(0, REASONS_SHOWN)
-      .map(([reason, same]) => `${count(same.length, 'trial')} ${status}: ${reason}`),
+      .map(([reason, same]) => `${count(same.length, 'trial')} ${reason}`),
   )
 }
 

@@ -10,7 +10,6 @@ import {
   type SkippedEntry,
 } from '../tasks/index.js'
 import {
-  commaList,
   configOption,
   examples,
   exitCodes,
@@ -22,16 +21,13 @@ import {
 } from '../terminal/index.js'
 import { count, shellQuote } from '../text/index.js'
 import { sandboxModes } from '../workspace/index.js'
+import { tagOption, taskOption, tasksOption } from './task-options.js'
 
 export const define: DefineCommand = (command) => {
   command
-    .option('--tasks <DIR>', "a folder of task files, or its parent (default: the config's, else every bundled task)")
-    .option('--task <ID>', 'only this task; repeatable', commaList)
-    .option(
-      '--tag <TAG>',
-      'only the tasks with one of these tags, or with !TAG those without it; repeatable',
-      commaList,
-    )
+    .addOption(tasksOption)
+    .addOption(taskOption)
+    .addOption(tagOption)
     .option('--out <DIR>', 'gets a Harbor task for each', 'harbor-tasks')
     .option('--image <NAME>', "the image to start from, for tasks that name none (default: by the checks' programs)")
     .option('--install <COMMAND>', "installs dependencies in the image (default: the task's, else by its manifests)")

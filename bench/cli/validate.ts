@@ -30,16 +30,13 @@ import {
   type ExitCode,
 } from '../terminal/index.js'
 import { loadConfig } from '../config/index.js'
+import { tagOption, taskOption, tasksOption } from './task-options.js'
 
 export const define: DefineCommand = (command) => {
   command
-    .option('--tasks <DIR>', "a folder of task files, or its parent (default: the config's, else every bundled task)")
-    .option('--task <ID>', 'only this task; repeatable', commaList)
-    .option(
-      '--tag <TAG>',
-      'only the tasks with one of these tags, or with !TAG those without it; repeatable',
-      commaList,
-    )
+    .addOption(tasksOption)
+    .addOption(taskOption)
+    .addOption(tagOption)
     .addOption(
       new Option('--sandbox <MODE>', 'whether checks run in the sandbox (default: auto)').choices(sandboxModes),
     )

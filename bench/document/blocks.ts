@@ -121,7 +121,7 @@ export const paragraph = (text: Text, title?: string): Block => ({ kind: 'text',
 export const list = (items: readonly ListItem[]): Block => ({ kind: 'list', items })
 export const table = (header: string[], rows: Table['rows']): Block => ({ kind: 'table', header, rows })
 
-export const terms = (meanings: Record<string, string>): Block => ({ kind: 'terms', terms: meanings, pageOnly: true })
+export const terms = (meanings: Record<string, string>): Block => ({ kind: 'terms', terms: meanings })
 
 /** A titled text, or nothing when there is none. */
 export function textBlock(title: string, text: string | undefined): Block[] {

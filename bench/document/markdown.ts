@@ -7,7 +7,7 @@ export function renderMarkdown({ opening, blocks }: Document): string {
   return markdownOf([...statements, ...blocks])
 }
 
-/** Charts, trial grids, and empty lists and tables are left out. Folds are shown open. */
+/** Charts, trial grids, terms, transcripts, and empty lists and tables are left out. Folds are shown open. */
 export function markdownOf(blocks: readonly Block[]): string {
   return `${blocks.flatMap((block) => paragraphsOf(block, '')).join('\n\n')}\n`
 }
@@ -41,16 +41,14 @@ function paragraphsOf(block: Block, label: string): string[] {
       return [...title(block.title), codeBlock(block.text, block.language)]
     case 'table':
       return block.rows.length > 0 ? [...title(block.title), markdownTable(block.header, block.rows)] : []
-    case 'transcript':
-      return block.steps.flatMap((step) => [...title(step.title), codeBlock(step.text)])
-    case 'terms':
-      return inner([{ kind: 'fields', fields: block.terms }])
     case 'fold':
       return [`### ${titled(block.title)}`, ...inner(block.blocks)]
     case 'columns':
       return inner(block.columns.flat())
     case 'chart':
     case 'grid':
+    case 'terms':
+    case 'transcript':
       return []
   }
 }

@@ -19,11 +19,6 @@ export async function finishAtOnce(code: ExitCode): Promise<never> {
   process.exit(code)
 }
 
-/** For a command with nothing to wind up. Exiting, unlike dying by the signal, ends its children and removes its copies. */
-export function exitOnInterrupt(): void {
-  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(exitCodes.interrupted))
-}
-
 /** Results go to standard output. */
 export function print(text: string): void {
   process.stdout.write(`${redact(text).replace(/\n$/, '')}\n`)

@@ -3,7 +3,6 @@ export {
   commaList,
   examples,
   exitCodes,
-  exitOnInterrupt,
   finish,
   finishAtOnce,
   fraction,
@@ -17,5 +16,5 @@ export {
   type ExitCode,
 } from './command.js'
 export { configOption } from './config-option.js'
-export { Interrupt } from './interrupt.js'
+export { exitOnInterrupt, Interrupt } from './interrupt.js'
 export { helpStyle, pointToHelp, refuseEmptyValues } from './usage.js'

@@ -8,6 +8,11 @@ const ECHO_MS = 1000
 /** How long trials get to stop before the command goes on without them. */
 const PATIENCE_MS = 6000
 
+/** For a command with nothing to wind up. Exiting, unlike dying by the signal, ends its children and removes its copies. */
+export function exitOnInterrupt(): void {
+  for (const signal of SIGNALS) process.once(signal, () => process.exit(exitCodes.interrupted))
+}
+
 /** Turns Ctrl-C into an abort signal, so that a command can stop in good order. A second one ends it at once. */
 export class Interrupt {
   readonly #aborter = new AbortController()
