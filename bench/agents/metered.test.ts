@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
-import { runCli, startCli } from '../testing/cli.js'
-import { FIX, sharedRun, sumBench, testRig } from '../testing/intent-bench.js'
+import { runCli, sharedRun, startCli } from '../testing/cli.js'
+import { FIX, sumBench, testRig } from '../testing/intent-bench.js'
 import { scratchFolder } from '../testing/scratch.js'
 import { startProvider, STUB_KEY } from '../testing/stub-provider.js'
 

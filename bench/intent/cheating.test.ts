@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
-import { FIX, sharedRun, sumBench, testRig } from '../testing/intent-bench.js'
+import { sharedRun } from '../testing/cli.js'
+import { FIX, sumBench, testRig } from '../testing/intent-bench.js'
 
 const REPORTED = {
   run: 'node --test-reporter=junit --test-reporter-destination={junit} test/sum.test.js',

@@ -35,7 +35,6 @@ export function requireBackend(env: NodeJS.ProcessEnv = process.env, given: Give
   const asked = given.model ?? defaultModelName(env)
   const hasBaseUrl = (setting(given.baseUrl) ?? setting(env['OPENAI_BASE_URL'])) !== undefined
   const { provider, protocol, model } = destinationOf(asked, hasBaseUrl)
-
   const keyName = provider.keys.find(
     (name) => !provider.programKeys?.includes(name) && setting(env[name]) !== undefined,
   )

@@ -47,12 +47,6 @@ export function subjectWith(file: string, source: string, more: Partial<Subject>
   }
 }
 
-/** Runs costly set-up in the first test that asks, and gives later ones its result. Its scratch folders end with that test. */
-export function sharedRun<Result>(run: () => Promise<Result>): () => Promise<Result> {
-  let result: Promise<Result> | undefined
-  return () => (result ??= run())
-}
-
 export function scriptedAsker(script: MockScript): Asker {
   return askerFor(mockModel(script).chat)
 }

@@ -70,12 +70,3 @@ export async function testRig(design: IntentDesign, settings: Partial<RigSetting
   onTestFinished(rig.close)
   return rig
 }
-
-/**
- * One run for several tests, made by the first that asks. `beforeAll` cannot make it, since a rig and its folders end
- * with a test. So the result must hold what it read from them.
- */
-export function sharedRun<Result>(run: () => Promise<Result>): () => Promise<Result> {
-  let result: Promise<Result> | undefined
-  return () => (result ??= run())
-}

@@ -176,7 +176,6 @@ export class PresetAgent {
     const metrics = usage && metricsOf(usage, costUsd)
     // Most programs tell only their totals, which the last step carries.
     const metered = steps.map((step) => (metrics && step === steps.at(-1) ? { ...step, metrics } : step))
-
     return { steps: [{ source: 'user', message: request }, ...metered], ...spendingOf({ usage, costUsd }), turns }
   }
 
