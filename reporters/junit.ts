@@ -1,4 +1,4 @@
-import { describeGate, type GateResult, type TrialRecord } from '../bench/experiment/index.js'
+import { describeGate, trialName, type GateResult, type TrialRecord } from '../bench/experiment/index.js'
 import { escapeMarkup, groupBy } from '../bench/text/index.js'
 
 interface TestCase {
@@ -20,10 +20,11 @@ export function renderJUnit(records: readonly TrialRecord[], gates: readonly Gat
   return `<?xml version="1.0" encoding="UTF-8"?>\n<testsuites name="intentbench" ${counts(cases)}>\n${suites.join('')}</testsuites>\n`
 }
 
-function trialCase({ suite, task, arm, repeat, status, reason, mock, metrics }: TrialRecord): TestCase {
+function trialCase(record: TrialRecord): TestCase {
+  const { suite, status, reason, mock, metrics } = record
   return {
     suite,
-    name: `${mock ? 'MOCK ' : ''}${task} · ${arm} · repeat ${repeat}`,
+    name: `${mock ? 'MOCK ' : ''}${trialName(record)}`,
     seconds: metrics['wallTime'],
     ending: status === 'errored' || status === 'skipped' ? 'skipped' : undefined,
     message: [status === 'failed' ? 'miss' : status, ...(reason ? [reason] : [])].join(': '),

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { describe, expect, test } from 'vitest'
 import { packagePath } from '../bench/files/package.js'
 import { runNode, sharedRun } from '../bench/testing/cli.js'
+import { paidProject } from '../bench/testing/paid-suite.js'
 import { sampleSuite, startedTrials } from '../bench/testing/sample-suite.js'
 import { scratchFolder, writeFiles } from '../bench/testing/scratch.js'
 import { escapeRegExp } from '../bench/text/index.js'
@@ -24,8 +25,8 @@ const AS_INSTALLED = `include: ['*.suite.ts'], server: { deps: { external: [${ne
 
 const read = (...path) => readFileSync(join(...path), 'utf8')
 
-function project(files) {
-  const cwd = scratchFolder(files)
+function project(files, cwd = scratchFolder()) {
+  writeFiles(cwd, files)
   mkdirSync(join(cwd, 'node_modules'))
   symlinkSync(packagePath(), join(cwd, 'node_modules/intentbench'))
   return cwd
@@ -103,6 +104,18 @@ test('running one trial again leaves the full report, and writes its own beside 
   expect(await runNode(['rerun.mjs'], { cwd })).toMatchObject({ exitCode: 0 })
   const trialsIn = (folder) => JSON.parse(read(cwd, folder, 'results.raw.json')).records.length
   expect([trialsIn('results'), trialsIn('results/again')]).toEqual([3, 1])
+})
+
+test('a suite whose first pair forecasts $30 for the selected trials stops there without consent', async () => {
+  const { cwd, env, provider } = await paidProject({ tasks: 20, calls: 1 })
+  const rates = { input: 1000, output: 0 }
+  const options = { prices: { g: rates, 'direct:anthropic/c': rates } }
+  const { exitCode, stderr } = await runVitest(project({}, cwd), options, { env, maxConcurrency: 1 }, [
+    '-t',
+    't([0-9]|1[0-5]) ',
+  ])
+  expect(stderr).toContain('would cost about $30.00. Give the reporter a budgetUsd')
+  expect([exitCode, provider.requests.length]).toEqual([1, 2])
 })
 
 test('a garbled import gives no result', async () => {

@@ -57,6 +57,7 @@ export {
   cellKey,
   compareRecords,
   isMeasured,
+  trialName,
   recordSchema,
   SCHEMA_VERSION,
   versionSchema,

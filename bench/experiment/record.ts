@@ -100,3 +100,8 @@ export function compareRecords(a: TrialRecord, b: TrialRecord): number {
     compareText(a.run ?? '', b.run ?? '')
   )
 }
+
+/** The name of a trial's test, in vitest and in JUnit. */
+export function trialName({ task, arm, repeat }: Cell): string {
+  return `${task} · ${arm} · repeat ${repeat}`
+}

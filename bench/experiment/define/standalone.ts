@@ -1,11 +1,9 @@
 import { afterAll, beforeAll, describe, test } from 'vitest'
 import { InputError } from '../../files/index.js'
-import { needsConsent } from '../../model/index.js'
-import { dollars } from '../../text/index.js'
 import type { GateResult } from '../analysis/gates.js'
 import { judgeRun, requireGatedArms } from '../analysis/outcome.js'
 import { summarize } from '../analysis/summary.js'
-import { estimateCost, requireModelFor } from '../plan/preflight.js'
+import { requireModelFor } from '../plan/preflight.js'
 import { finishedRecords } from '../plan/resume.js'
 import { planWork, spentOn } from '../plan/work.js'
 import { cellKey, isMeasured } from '../record.js'
@@ -14,7 +12,8 @@ import type { RunData } from '../store/journal.js'
 import { takeTurn } from '../store/turn.js'
 import { registerTrials } from '../trial/register.js'
 import { Session } from '../trial/session.js'
-import { assertGate, nameInUi, showRecord, trialTest, verdictLines } from '../trial/trial-test.js'
+import { assertGate, nameInUi, selectedBeside, showRecord, trialTest, verdictLines } from '../trial/trial-test.js'
+import { costRefusal } from './consent.js'
 import type { Settings } from './settings.js'
 import type { Suite } from './suite.js'
 
@@ -28,19 +27,15 @@ export function registerStandalone(suite: Suite, settings: Settings): void {
     requireGatedArms(gates, suite.armNames)
     if (tasks.length === 0) throw new InputError(`experiment "${suite.name}" has no task to run. Give it at least one.`)
   }
-  const { atLeastUsd } = estimateCost(plans, groups, settings)
-  if (needsConsent(atLeastUsd, settings)) {
-    throw new InputError(
-      `experiment "${suite.name}" would cost about ${dollars(atLeastUsd)}. Give the reporter a budgetUsd, or { yes: true }.`,
-    )
-  }
   // A trial that was skipped, and then measured, has both records in the journal.
   const finished = finishedRecords(earlier, plans)
   const measured = new Set(finished.filter(isMeasured).map(cellKey))
   const standing = finished.filter((record) => isMeasured(record) || !measured.has(cellKey(record)))
   const records = new Map(standing.map((record) => [cellKey(record), record]))
-  const gates = (): GateResult[] =>
-    judgeRun(summarize({ plans, records: [...records.values()] }), plans, settings).gates
+  const soFar = (): RunData => ({ plans, records: [...records.values()] })
+  const refusal = costRefusal(soFar(), settings)
+  if (refusal) throw refusal
+  const gates = (): GateResult[] => judgeRun(summarize(soFar()), plans, settings).gates
   let results: GateResult[] | undefined
 
   describe(nameInUi(suite.name, ui && settings.mock ? 'MOCK' : ''), { shuffle: false }, () => {
@@ -48,10 +43,16 @@ export function registerStandalone(suite: Suite, settings: Settings): void {
     beforeAll(() => plans.forEach((plan) => session().writePlan(plan)))
     for (const record of records.values())
       trialTest(record, (context) => showRecord(record, context, { ui, folder: out }))
-    registerTrials(suite, groups, session, (record) => records.set(cellKey(record), record))
+    let ended = 0
+    registerTrials(suite, groups, session, (record, context) => {
+      records.set(cellKey(record), record)
+      // The first estimate may be a guess, so it is made again after 1, 2, 4, 8… trials.
+      const late = Number.isInteger(Math.log2(++ended)) && costRefusal(soFar(), settings, selectedBeside(context))
+      if (late) session().halt(late)
+    })
     if (ui) {
       test('verdict', { concurrent: false, retry: 0 }, async ({ annotate }) => {
-        const summary = summarize({ plans, records: [...records.values()] }).suites[suite.name]
+        const summary = summarize(soFar()).suites[suite.name]
         for (const line of summary ? verdictLines(summary) : []) await annotate(line, 'verdict')
       })
     }

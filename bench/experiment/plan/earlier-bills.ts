@@ -22,13 +22,20 @@ export function billsIn(folder: string | undefined): EarlierBills {
   const runs: RunData[] = []
   return (plan, arm) => {
     for (const [index, path] of paths.entries()) {
-      const records = recordsLike(plan, arm, (runs[index] ??= readOrEmpty(path)))
-      if (records.length === 0) continue
-      const byTask = new Map([...groupBy(records, ({ task }) => task)].map(([task, own]) => [task, meanBill(own)]))
-      const overall = meanBill(records)
-      return (task) => byTask.get(task) ?? overall
+      const billOf = billsOf((runs[index] ??= readOrEmpty(path)))(plan, arm)
+      if (billOf) return billOf
     }
     return undefined
+  }
+}
+
+export function billsOf(run: RunData): EarlierBills {
+  return (plan, arm) => {
+    const records = recordsLike(plan, arm, run)
+    if (records.length === 0) return undefined
+    const byTask = new Map([...groupBy(records, ({ task }) => task)].map(([task, own]) => [task, meanBill(own)]))
+    const overall = meanBill(records)
+    return (task) => byTask.get(task) ?? overall
   }
 }
 

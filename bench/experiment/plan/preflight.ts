@@ -22,7 +22,7 @@ export interface CostEstimate {
   guessed: string[]
 }
 
-function callsModel({ mock, replay }: Settings): boolean {
+export function callsModel({ mock, replay }: Settings): boolean {
   return !mock && replay === undefined
 }
 

@@ -1,4 +1,4 @@
-import { beforeAll } from 'vitest'
+import { beforeAll, type TestContext } from 'vitest'
 import { Fault, InputError, StorageError } from '../../files/index.js'
 import type { Suite } from '../define/suite.js'
 import { cellsOf, type TrialGroup } from '../plan/schedule.js'
@@ -10,7 +10,7 @@ export function registerTrials(
   suite: Suite,
   blocks: TrialGroup[],
   sessionOf: () => Session,
-  onRecord?: (record: TrialRecord) => void,
+  onRecord?: (record: TrialRecord, context: TestContext) => void,
 ): void {
   if (blocks.length > 0) beforeAll(() => beforeTrials(suite, blocks, sessionOf()), 0)
   for (const block of blocks) {
@@ -20,7 +20,7 @@ export function registerTrials(
         const { ui, out, mock } = session.settings
         const record = await session.run(suite, block, cell)
         if (!record) return context.skip(`not run: ${session.haltCause?.message ?? session.stopReason}`)
-        onRecord?.(record)
+        onRecord?.(record, context)
         if (mock) assertScripted(record, suite.mockPasses(cell))
         await showRecord(record, context, { ui, folder: out })
       })

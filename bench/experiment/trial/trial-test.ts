@@ -4,7 +4,7 @@ import { percent } from '../../text/index.js'
 import { describeGate, type GateResult } from '../analysis/gates.js'
 import type { SuiteSummary } from '../analysis/results.js'
 import { formatEstimate, formatInterval, formatVerdict, labelled, metricLabel } from '../analysis/wording.js'
-import { isMeasured, type Cell, type Status, type TrialRecord } from '../record.js'
+import { isMeasured, trialName, type Cell, type Status, type TrialRecord } from '../record.js'
 import { panelTexts } from './panel.js'
 
 /** What a trial's test tells the reporter. */
@@ -32,8 +32,14 @@ export interface Display {
 // A retried trial would keep its luckiest attempt, and the trial keeps its own clock.
 const trialOptions = { concurrent: true, retry: 0, repeats: 0, timeout: 0, meta: { intentbenchTrial: true } }
 
-export function trialTest({ task, arm, repeat }: Cell, body: (context: TestContext) => Promise<void>): void {
-  test(`${task} · ${arm} · repeat ${repeat}`, trialOptions, body)
+export function trialTest(cell: Cell, body: (context: TestContext) => Promise<void>): void {
+  test(trialName(cell), trialOptions, body)
+}
+
+/** Tells which trials beside this test vitest's filters have left to run. */
+export function selectedBeside({ task }: TestContext): (cell: Cell) => boolean {
+  const names = new Set(task.suite?.tasks.filter(({ mode }) => mode === 'run').map(({ name }) => name))
+  return (cell) => names.has(trialName(cell))
 }
 
 /** Ends a trial's test. A miss is a measurement, so its test passes; missing data is a skip. */
