@@ -37,7 +37,7 @@ import { flagsToUse, type Gathered } from './next-step.js'
 /** A rough figure for rewording one task. */
 const TOKENS_PER_TASK = { prompt: 4000, completion: 500 }
 
-const DEFAULT_SIZES = { bug: 1, rebuild: 3 }
+const DEFAULT_SIZES = { bug: 2, rebuild: 3 }
 const QUIET_MS = 15_000
 
 const STOPS: Record<(Mined | Planted)['stoppedBy'], string> = {
@@ -66,7 +66,7 @@ export const define: DefineHostedCommand = (command, host) => {
         .choices(['history', 'bug', 'rebuild'] as const)
         .default('history' as const),
     )
-    .option('--size <N>', 'the faults or functions in a task (default: 1 for bug, 3 for rebuild)', wholeNumber(1))
+    .option('--size <N>', 'the faults or functions in a task (default: 2 for bug, 3 for rebuild)', wholeNumber(1))
     .option('--seed <N>', 'fixes the set of bug or rebuild tasks (default: 1)', wholeNumber(0))
     .option('--repo <DIR>', 'a local clone, which is only read', '.')
     .requiredOption(
@@ -101,7 +101,7 @@ export const define: DefineHostedCommand = (command, host) => {
     .addHelpText(
       'after',
       examples(
-        "intentbench mine --kind bug --size 2 --test 'npx vitest run' --limit 100",
+        "intentbench mine --kind bug --test 'npx vitest run' --limit 100",
         "intentbench mine --repo ../cookie --install 'npm ci' --test 'npx vitest run' --limit 8 --out mined",
         "intentbench mine --test 'python3 -m pytest --junitxml={junit}' --reword",
       ),

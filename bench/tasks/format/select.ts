@@ -43,7 +43,7 @@ function pilotOf(tasks: IntentTask[]): IntentTask[] {
 export const TRIAGE_TAGS = ['easy', 'informative', 'never-passed', 'underspecified'] as const
 
 /** What `mine` gives to the tasks that deserve a second look. */
-const MINING_TAGS = ['thin', 'quotes-fix', 'unpinned', 'direct', 'one-test']
+const MINING_TAGS = ['thin', 'quotes-fix', 'unpinned', 'direct']
 
 export function isTriageTag(tag: string): boolean {
   return TRIAGE_TAGS.some((known) => known === tag)

@@ -124,14 +124,12 @@ async function plantFrom(
       if (symptom === undefined) return { reason: 'no failing case makes a fair report' }
       const unplaced = failed.find((candidate) => survey.testsOfCase(candidate.id).length === 0)
       if (unplaced) return { reason: CANNOT_HIDE, detail: unplaced.id }
+      // The request would show all that is checked, so code that treats just that case would pass.
+      if (failed.length === 1) return { reason: 'only the reported test catches it' }
       return {
         request: bugReport(test, symptom, size),
         hidden: [...new Set(failed.flatMap((candidate) => survey.testsOfCase(candidate.id)))],
-        tags: [
-          ...(faults.every((fault) => names(test, fault)) ? ['direct'] : []),
-          // The request then shows all that is checked, so code that treats just that case passes.
-          ...(failed.length === 1 ? ['one-test'] : []),
-        ],
+        tags: faults.every((fault) => names(test, fault)) ? ['direct'] : [],
       }
     },
   }

@@ -120,24 +120,27 @@ describe('a rebuild task', () => {
   })
 })
 
-describe('of two functions with one fault each', () => {
-  let both
+describe('of three functions with one fault each', () => {
+  let made
   beforeAll(async () => {
-    const tests = `${HEAD.replace('total', 'flag, flip')}test('a', () => equal(flag(), true))
+    const tests = `${HEAD.replace('total', 'flag, flip, same')}test('a', () => equal(flag(), true))
 test('b', () => equal(flip(1), false))
-test('c', () => equal(flip(0), true))`
-    const code =
-      'exports.flag = function flag() {\n  return true\n}\nexports.flip = function flip(a) {\n  return !a\n}\n'
-    both = await plant('bug', { 'cart.js': code, 'cart.test.js': tests }, { size: 1, limit: 2 })
+test('c', () => equal(flip(0), true))
+test('d', () => equal(same(1, 1), true))
+test('e', () => equal(same(1, 2), false))`
+    const code = Object.entries({ 'flag()': 'true', 'flip(a)': '!a', 'same(a, b)': 'a === b' })
+      .map(([head, value]) => `exports.${head.slice(0, 4)} = function ${head} {\n  return ${value}\n}\n`)
+      .join('')
+    made = await plant('bug', { 'cart.js': code, 'cart.test.js': tests }, { size: 1, limit: 3 })
   })
 
-  test('the one that fails only one test is tagged as open to a special case', () => {
-    const tagged = both.tasks.map(({ source, tags }) => [source.functions, tags.includes('one-test')])
-    expect(Object.fromEntries(tagged)).toEqual({ flag: true, flip: false })
+  test('the one that fails only the reported test is dropped, since a special case would pass', () => {
+    expect(made.tasks.map(({ source }) => String(source.functions)).toSorted()).toEqual(['flip', 'same'])
+    expect(made.planted.dropped).toMatchObject([{ reason: 'only the reported test catches it' }])
   })
 
-  test('another seed starts with the other', async () => {
-    expect((await both.again(3)).tasks).toMatchObject([{ id: both.planted.tasks[1].id }])
+  test('another seed starts with another function', async () => {
+    expect((await made.again(3)).tasks).toMatchObject([{ id: made.planted.tasks[1].id }])
   })
 })
 

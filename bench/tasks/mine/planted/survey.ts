@@ -13,7 +13,7 @@ import {
   type TestRun,
 } from '../../../project/index.js'
 import { encloses, languageOf, withTree, type Span } from '../../../syntax/index.js'
-import { groupBy } from '../../../text/index.js'
+import { groupBy, memoize } from '../../../text/index.js'
 import { isSourceFile } from '../commit-files.js'
 import type { HeadRun } from '../head.js'
 import type { Repository } from '../history.js'
@@ -79,7 +79,7 @@ export async function surveyHead(repository: Repository, head: HeadRun, lab: Lab
   const testAt = ({ path, start }: CoveredSite['tests'][number]): PlacedTest[] =>
     testsByFile.get(path)?.filter((test) => test.start <= start + skipped(path) && start + skipped(path) < test.end) ??
     []
-  const codeOf = remembered(({ path, start, end }: Unit): ReachedCode[] => {
+  const codeOf = memoize(({ path, start, end }: Unit): ReachedCode[] => {
     const sites = (coverage.get(path) ?? []).map((site) => ({
       ...site,
       start: site.start + skipped(path),
@@ -109,10 +109,10 @@ export async function surveyHead(repository: Repository, head: HeadRun, lab: Lab
     tests,
     baseline,
     steady,
-    testsOfCase: remembered((id) => testsOfCase(tests, id)),
+    testsOfCase: memoize((id) => testsOfCase(tests, id)),
     codeOf,
     testsAt,
-    copyOf: remembered(copyFinder(texts, units)),
+    copyOf: memoize(copyFinder(texts, units)),
   }
 }
 
@@ -133,13 +133,4 @@ function readTexts(root: string, paths: readonly string[]): Map<string, string> 
     if (bytes && isUtf8(bytes) && !bytes.includes(0)) texts.set(path, bytes.toString())
   }
   return texts
-}
-
-function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
-  const known = new Map<Key, { value: Value }>()
-  return (key) => {
-    const entry = known.get(key) ?? { value: compute(key) }
-    known.set(key, entry)
-    return entry.value
-  }
 }
