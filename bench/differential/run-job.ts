@@ -22,6 +22,11 @@ interface Calls {
   callMs: number
   loadMs: number
   batchMs: number
+  /**
+   * `callMs` and `callsMs` count processor time, so that a busy machine gives the same outcomes. Code that only waits
+   * uses none, so they also end once this many times as long has passed. By default, 1.
+   */
+  slowdown?: number
 }
 
 interface ScriptJob extends Calls {
@@ -59,7 +64,7 @@ const LONGEST_RESULT = 20_000
 export async function runJob<Outcome>(job: Job, outcome: z.ZodType<Outcome>, spawn: Spawn): Promise<Column<Outcome>[]> {
   const command = commandFor(job)
   const result = await spawn(command, {
-    stdin: JSON.stringify({ ...job, longestResult: LONGEST_RESULT }),
+    stdin: JSON.stringify({ slowdown: 1, ...job, longestResult: LONGEST_RESULT }),
     // The code may not use the network, and Node would take longer to read certificates than to start.
     env: job.runtime === 'Python' ? { PYTHONHASHSEED: String(job.hashSeed ?? 0) } : { NODE_EXTRA_CA_CERTS: '' },
     timeoutMs: job.batchMs,

@@ -5,12 +5,12 @@ const vm = require('node:vm')
 const { createRequire, isBuiltin } = require('node:module')
 const job = JSON.parse(require('node:fs').readFileSync(0, 'utf8'))
 const PURE = /^(?:node:)?(?:assert|buffer|crypto|events|path|querystring|string_decoder|url|util)(?:\/|$)/
-const limit = { timeout: job.callMs }
 const { setTimeout, clearTimeout, performance } = globalThis
 const { stringify, parse } = JSON
 const [exit, print] = [process.exit.bind(process), process.stdout.write.bind(process.stdout)]
-const clock = performance.now.bind(performance)
+const [elapsed, cpuUsage] = [performance.now.bind(performance), process.cpuUsage.bind(process)]
 const LATE = 'a call did not return in time'
+const SKIPPED = 'no time was left to call it'
 const MOST_LATE_CALLS = 3
 let blocked
 let isCalling = false
@@ -129,19 +129,40 @@ function load(realm, { code, path, links }) {
   return Object.defineProperty(module, 'evaluate', { value: evaluate })
 }
 
+function processorMs() {
+  const { user, system } = cpuUsage()
+  return (user + system) / 1000
+}
+
+const clock = () => Math.max(processorMs(), elapsed() / job.slowdown)
+
+// Node can only stop a script by elapsed time. So one that got little of the processor gets a second, longer try.
+function observed(run) {
+  const attempt = (timeout) => run('__observe(__call, JSON.parse(__input))', { timeout })
+  const start = processorMs()
+  try {
+    return attempt(job.callMs)
+  } catch (error) {
+    const stretch = Math.min(job.callMs / (processorMs() - start), job.slowdown)
+    if (!isTimeout(error) || stretch < 1.25) throw error
+    return attempt(Math.ceil(job.callMs * stretch))
+  }
+}
+
+const isTimeout = (error) => error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT'
+
 async function call({ globals, run }, input) {
   blocked = undefined
   globals.__input = stringify(input)
   let timer
   try {
-    const late = new Promise((done) => (timer = setTimeout(done, job.callMs)))
     isCalling = true
-    const outcome = await Promise.race([run('__observe(__call, JSON.parse(__input))', limit), late])
+    const outcome = await Promise.race([observed(run), new Promise((done) => (timer = setTimeout(done, job.callMs)))])
     if (outcome === undefined) blocked = LATE
     else if (stringify(outcome).length > job.longestResult) blocked = 'a result is too large to compare'
     else if (!blocked) return parse(stringify(outcome))
   } catch (error) {
-    blocked ??= error?.code === 'ERR_SCRIPT_EXECUTION_TIMEOUT' ? LATE : String(error?.message ?? error)
+    blocked ??= isTimeout(error) ? LATE : String(error?.message ?? error)
   } finally {
     isCalling = false
     clearTimeout(timer)
@@ -165,7 +186,7 @@ async function column({ module, entry, inputs = job.inputs, fresh }, realm, shar
     for (const input of inputs) {
       const isOver = job.asInstalled && (late >= MOST_LATE_CALLS || clock() > end)
       if (fresh && !isOver && outcomes.length > 0) prepare()
-      outcomes.push(isOver ? { blocked: LATE } : await call(realm, input))
+      outcomes.push(isOver ? { blocked: SKIPPED } : await call(realm, input))
       if (outcomes.at(-1).blocked === LATE) late++
     }
     return { outcomes }

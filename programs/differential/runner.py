@@ -20,8 +20,10 @@ report = sys.stdout
 sys.stdout = io.StringIO()
 blocked = []
 is_calling = False
-clock = time.monotonic
+elapsed, processor_time = time.monotonic, time.process_time
+started = elapsed()
 LATE = "a call did not return in time"
+SKIPPED = "no time was left to call it"
 MOST_LATE_CALLS = 3
 EFFECTS = (
     "socket.connect",
@@ -69,11 +71,17 @@ def guard(event, args):
         stop("it uses files")
 
 
+def clock():
+    return max(processor_time(), (elapsed() - started) / job["slowdown"])
+
+
 def within(milliseconds, work):
-    signal.setitimer(signal.ITIMER_REAL, milliseconds / 1000, 0.05)
+    signal.setitimer(signal.ITIMER_PROF, milliseconds / 1000, 0.05)
+    signal.setitimer(signal.ITIMER_REAL, milliseconds / 1000 * job["slowdown"], 0.05)
     try:
         return work()
     finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
         signal.setitimer(signal.ITIMER_REAL, 0)
 
 
@@ -115,7 +123,7 @@ def each_apart(find, inputs, share):
     for given in inputs:
         try:
             if late >= MOST_LATE_CALLS or clock() > end:
-                raise Stopped(LATE)
+                raise Stopped(SKIPPED)
             yield call(find(), given)
         except (Exception, Stopped) as error:
             late += str(error) == LATE
@@ -138,7 +146,8 @@ def column(program, share):
 
 harness = {"__name__": "harness", "Stopped": Stopped}
 exec(job["harness"], harness)
-signal.signal(signal.SIGALRM, lambda *_: stop(LATE))
+for alarm in (signal.SIGPROF, signal.SIGALRM):
+    signal.signal(alarm, lambda *_: stop(LATE))
 try:
     resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
 except (ValueError, OSError):

@@ -37,7 +37,7 @@ export type Outcome = z.infer<typeof outcomeSchema>
 export type Caller = (requests: readonly Request[], seed?: number, callMs?: number) => Promise<Column<Outcome>[]>
 
 export const CALL_MS = 400
-const LIMITS = { asInstalled: true, loadMs: 10_000, callsMs: 4000, batchMs: 40_000 }
+const LIMITS = { asInstalled: true, loadMs: 10_000, callsMs: 4000, slowdown: 8, batchMs: 90_000 }
 
 /** Defines `observe`. A generated test gets the same text, so it sees a call as the comparison did. */
 export function observerFor(isPython: boolean): string {
