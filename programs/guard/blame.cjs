@@ -54,8 +54,8 @@ function filesOnStack() {
 
 /**
  * The solution's file that is behind the present call, if one is. A test that it called back answers for itself,
- * unless that was written during the check. With `directly`, so does a library. A call straight from a timer, as in `setTimeout(process.exit)`, has no caller: it
- * is blamed on a file that holds `word`.
+ * unless that was written during the check. With `directly`, so does a library. A call straight from a timer, as in
+ * `setTimeout(process.exit)`, has no caller: it is blamed on a file that holds `word`.
  */
 function culprit({ directly = false, word } = {}) {
   const files = filesOnStack()

@@ -8,6 +8,8 @@ const LABELLED = new RegExp(
   String.raw`^[*_>(\s]{0,4}(?:(?:${LABELS})[*_]{0,2}(?::| [—–-] )|(?:implemented|verified|tested|covered|superseded) (?:in|by|at|via|as)\b|see\b|not (?:yet )?implemented)`,
   'i',
 )
+const FIELD = /^[-*+] [*_`]{0,2}(?:status|code|source|location|files?)[*_`]{0,2}:/i
+const HOW_BUILT = /\w\(\)|\b(?:implemented|verified|tested|done|partial|planned|deferred|todo)\b/i
 const ASIDE =
   /^\((?:[Ss]ee |cf\. |per [A-Z]+-[A-Z\d]|[Ff]ormerly |[Cc]urrently |[Ss]upersede[sd] |(?:[Ii]mplemented|[Vv]erified|[Tt]ested) (?:in|by) |[Nn]ote: )/
 const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|cf|etc))[.!?][)"'`”*_]{0,2}(?= )/g
@@ -16,6 +18,11 @@ const SENTENCE_END = /(?<!\b(?:e\.g|i\.e|vs|cf|etc))[.!?][)"'`”*_]{0,2}(?= )/g
 export function isNote(text: string): boolean {
   const bare = text.replace(/^[-*+] /, '')
   return LABELLED.test(bare) || /^(?:> |\*[^*].*\*$|_.*_$)/.test(bare) || isOnlyCitation(bare)
+}
+
+/** Whether an item that is labelled like a note can be a part of an answer or a record: `- Status: 201`. */
+export function isField(item: string): boolean {
+  return FIELD.test(item) && !CITATION.test(item) && !HOW_BUILT.test(item)
 }
 
 /** The requirement alone. Notes and citations tell how it was built, which a blind run must not learn. */

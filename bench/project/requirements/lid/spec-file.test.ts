@@ -59,9 +59,19 @@ test.each([
   'The system shall write a script (`run.sh`) and report it (per item).',
   'The system shall store the job; status: `queued` [see it in the list]',
   'Show one of:\n- "None"\n- "Some"',
+  'The API shall answer with:\n- Status: 201\n- Location: `/users/{id}`',
+  'The error shall hold:\n- **code**: `E_LOCKED`\n- source: the name of the field',
 ])('leaves %j whole', (text) => {
   expect(read(`- [x] **A-001**: ${text.replaceAll('\n', '\n  ')}`)[0]?.text).toBe(text)
 })
+
+test.each(['Status: implemented', 'Code: `src/auth.ts`', 'Code: `login()`', 'Rationale: people asked.'])(
+  'keeps the note %j from a list of fields',
+  (note) => {
+    const [found] = read(`- [x] **A-001**: It shall answer with:\n  - Status: 201\n  - ${note}`)
+    expect(found?.text).toBe('It shall answer with:\n- Status: 201')
+  },
+)
 
 test('a citation in mid-sentence goes, and the sentence stays', () => {
   expect(read('- [x] A-001: The button (`modal.tsx:24-30`) shall close it.')[0]?.text).toBe(

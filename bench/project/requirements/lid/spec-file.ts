@@ -2,7 +2,7 @@ import { InputError } from '../../../files/index.js'
 import type { Definition, Status } from '../definition.js'
 import { Outline } from '../prose/prose-unit.js'
 import { isExcluded } from '../prose/withdrawn.js'
-import { isNote, withoutNotes } from './notes.js'
+import { isField, isNote, withoutNotes } from './notes.js'
 import { DEMAND, readSpecLine, type SpecLine } from './spec-line.js'
 
 interface Item extends SpecLine {
@@ -60,8 +60,9 @@ export function overviewTest(markdown: string): (definition: Definition) => bool
 }
 
 function statementOf(parts: string[]): string {
-  const stated = parts.filter((part) => part !== '').filter((part, index) => index === 0 || !isNote(part))
-  return stated.map(withoutNotes).join('\n')
+  const [lead = '', ...rest] = parts.filter((part) => part !== '')
+  const stated = rest.filter((part) => !isNote(part) || (lead.endsWith(':') && isField(part)))
+  return [lead, ...stated].map(withoutNotes).join('\n')
 }
 
 /** The lines of a Markdown file, with fenced code and whole-line comments blanked. */
