@@ -1,4 +1,5 @@
-import { tryParseJson, isRecord, upstreamsIn } from '../model/index.js'
+import { tryParseJson } from '../files/index.js'
+import { isRecord, upstreamsIn } from '../model/index.js'
 import { findProgram } from '../workspace/index.js'
 import { readLogin } from './presets/home.js'
 import { presets } from './presets/list.js'

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync } from 'node:fs'
+import { existsSync } from 'node:fs'
 import { join } from 'node:path'
-import { storing, writeWhole } from '../files/index.js'
+import { storing, textIn, tryParseJson, writeWhole } from '../files/index.js'
 import { secretRedactor } from '../text/index.js'
 import { resolveInside } from '../workspace/index.js'
 
@@ -20,9 +20,5 @@ export function saveState(root: string, name: string, value: unknown): void {
 
 /** Undefined when the entry is absent or damaged; either way it can be made again. */
 export function readState(root: string, name: string): unknown {
-  try {
-    return JSON.parse(readFileSync(join(root, STATE, name), 'utf8'))
-  } catch {
-    return undefined
-  }
+  return tryParseJson(textIn(join(root, STATE, name)))
 }

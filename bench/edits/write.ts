@@ -14,8 +14,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { messageOf, StorageError } from '../files/index.js'
-import { attempt } from '../workspace/index.js'
+import { attempt, messageOf, StorageError } from '../files/index.js'
 import { toBytes } from './bytes.js'
 import type { FileChange } from './outcome.js'
 

@@ -35,6 +35,15 @@ export function readJsonLines<Schema extends z.ZodType>(
     .flatMap((line, index) => (line.trim() === '' ? [] : [parseJson(line, schema, path, index + 1)]))
 }
 
+/** The value of a JSON text, or undefined when it is not one. */
+export function tryParseJson(text: string): unknown {
+  try {
+    return JSON.parse(text)
+  } catch {
+    return undefined
+  }
+}
+
 /** Parses YAML (or JSON). Errors name `source`, the line and the field. */
 export function parseYaml<Schema extends z.ZodType>(
   text: string,

@@ -1,4 +1,5 @@
-export { parseJson, parseValue, parseYaml, readJson, readJsonLines, readYaml } from './data.js'
+export { attempt, entriesIn, namesIn, textIn } from './attempt.js'
+export { parseJson, parseValue, parseYaml, readJson, readJsonLines, readYaml, tryParseJson } from './data.js'
 export { decodeText, decodeValidText, withLineFeeds } from './decode.js'
 export { codeOf, Fault, faultKinds, InputError, messageOf, StorageError } from './errors.js'
 export { requireUtf8Module } from './module.js'

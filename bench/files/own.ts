@@ -1,4 +1,5 @@
 import { closeSync, fstatSync, lstatSync, openSync, readFileSync, readSync, rmSync } from 'node:fs'
+import { attempt } from './attempt.js'
 import { InputError } from './errors.js'
 import { writeWhole } from './write.js'
 
@@ -26,7 +27,12 @@ export function isFreeOrOwn(path: string, signature: Signature): boolean {
   if (!found) return true
   if (!found.isFile()) return false
   if (found.size === 0) return true
-  return attempt(() => (signature instanceof RegExp ? signature.test(endsOf(path)) : signature(path))) ?? false
+  try {
+    return signature instanceof RegExp ? signature.test(endsOf(path)) : signature(path)
+  } catch {
+    // What cannot be read or parsed is not ours.
+    return false
+  }
 }
 
 /** Refuses a path that holds something of the user's. Call it before costly work whose result goes there. */
@@ -69,13 +75,5 @@ function endsOf(path: string): string {
     return ends.toString().replace(/^\uFEFF/, '')
   } finally {
     closeSync(descriptor)
-  }
-}
-
-function attempt<Value>(read: () => Value): Value | undefined {
-  try {
-    return read()
-  } catch {
-    return undefined
   }
 }

@@ -1,13 +1,10 @@
 import { realpathSync, statSync } from 'node:fs'
+import { attempt } from './attempt.js'
 import { InputError } from './errors.js'
 
 /** Whether a path is a file or a folder. Undefined when it does not exist, as with `a.txt/b`. */
 export function kindOf(path: string): 'file' | 'folder' | undefined {
-  try {
-    return statSync(path).isDirectory() ? 'folder' : 'file'
-  } catch {
-    return undefined
-  }
+  return attempt(() => (statSync(path).isDirectory() ? 'folder' : 'file'))
 }
 
 /** Where a folder that the user named really is, with links followed. */

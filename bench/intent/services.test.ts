@@ -3,12 +3,13 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { once } from 'node:events'
 import { createServer } from 'node:net'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
+import { attempt } from '../files/index.js'
 import { loadTasks, mineTasks, validateTask } from '../tasks/index.js'
 import { startCli } from '../testing/cli.js'
 import { FIX, sumBench, sumFixture, testRig, type TaskChanges } from '../testing/intent-bench.js'
 import { scratchRepository } from '../testing/repository.js'
 import { scratchFolder } from '../testing/scratch.js'
-import { attempt, sandboxFor } from '../workspace/index.js'
+import { sandboxFor } from '../workspace/index.js'
 
 const { privatePorts } = (await sandboxFor('auto')).capabilities
 const hasRedis = spawnSync('redis-server', ['--version']).status === 0

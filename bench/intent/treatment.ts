@@ -11,10 +11,9 @@ import {
   type Finding,
 } from '../agents/index.js'
 import type { Trial } from '../experiment/index.js'
-import { Fault } from '../files/index.js'
+import { attempt, Fault } from '../files/index.js'
 import type { Workbench } from '../tasks/index.js'
 import { listSome } from '../text/index.js'
-import { attempt } from '../workspace/index.js'
 import type { ReadyArm } from './arm.js'
 import type { IntentDetail } from './measure/detail.js'
 

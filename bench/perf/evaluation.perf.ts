@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { packagePath } from '../files/index.js'
 import { markdownTable } from '../text/markdown.js'
-import { makeScratch, removeTree, runProcess, type Command } from '../workspace/index.js'
+import { runProcess, withScratch, type Command } from '../workspace/index.js'
 import type { Benchmark } from './main.js'
 import { sized } from './size.js'
 
@@ -54,8 +54,7 @@ export const run: Benchmark = async () => {
 }
 
 async function race({ name, command, files }: Project): Promise<string[]> {
-  const scratch = makeScratch('perf')
-  try {
+  return withScratch('perf', async (scratch) => {
     for (const side of ['old', 'new']) {
       mkdirSync(join(scratch, side))
       for (const [path, text] of Object.entries(files(side === 'new'))) writeFileSync(join(scratch, side, path), text)
@@ -64,9 +63,7 @@ async function race({ name, command, files }: Project): Promise<string[]> {
     const flags = ['--baseline', 'old', '--candidate', 'new', '--test', command]
     const whole = await secondsFor([process.execPath, packagePath('bin/intentbench.js'), 'simplify', ...flags], scratch)
     return [name, ...[plain, whole, MOST_RUNS * plain + GRACE_S].map((seconds) => seconds.toFixed(1))]
-  } finally {
-    removeTree(scratch)
-  }
+  })
 }
 
 async function secondsFor(command: Command, cwd: string): Promise<number> {

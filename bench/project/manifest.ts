@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { jsonText } from '../files/index.js'
+import { jsonText, tryParseJson } from '../files/index.js'
 
 /** The keys of `package.json` that choose, configure or start a test runner. */
 const RUNNER_KEYS = new Set(['scripts', 'config', 'jest', 'jest-junit', 'mocha', 'ava', 'tap', 'c8', 'nyc', 'babel'])
@@ -9,11 +9,7 @@ const scriptsSchema = z.record(z.string(), z.string())
 
 /** The keys of a `package.json`; undefined when the text is none. Like npm, it allows a byte order mark. */
 export function manifestIn(text: string): Record<string, unknown> | undefined {
-  try {
-    return manifestSchema.parse(JSON.parse(text.trim()))
-  } catch {
-    return undefined
-  }
+  return manifestSchema.safeParse(tryParseJson(text.trim())).data
 }
 
 /** The scripts of a `package.json`; none if it is not a usable one. */

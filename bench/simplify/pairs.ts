@@ -1,7 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
 import { packagePath, readYaml } from '../files/index.js'
-import { makeScratch, removeTree } from '../workspace/index.js'
+import { withScratch } from '../workspace/index.js'
 import { decisions } from './decision/finding.js'
 import { runPlan } from './evaluate.js'
 import { freeze } from './plan/freeze.js'
@@ -39,17 +39,14 @@ export async function loadPairs(): Promise<BundledPair[]> {
 
 /** Plans and runs one pair, as the command line does. */
 export async function evaluatePair(pair: BundledPair, signal: AbortSignal): Promise<Report> {
-  const scratch = makeScratch('pair')
-  try {
+  return withScratch('pair', async (scratch) => {
     const [baseline, candidate] = [join(scratch, 'baseline'), join(scratch, 'candidate')]
     writeFiles(baseline, await projectWith(pair.baseline))
     writeFiles(candidate, await projectWith(pair.candidate))
     const { plan } = await freeze(pair.profile, await locate({ baseline, candidate }))
     if (pair.after_planning !== undefined) writeFiles(candidate, await projectWith(pair.after_planning))
     return await runPlan(plan, { signal })
-  } finally {
-    removeTree(scratch)
-  }
+  })
 }
 
 async function projectWith(change: string | undefined): Promise<SourceFile[]> {

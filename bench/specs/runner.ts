@@ -4,7 +4,7 @@ import { basename, join, resolve } from 'node:path'
 import pLimit from 'p-limit'
 import { InputError, MEBIBYTE, parseJson } from '../files/index.js'
 import { maskSecrets, redact, secretRedactor, shellQuote, unmaskSecrets } from '../text/index.js'
-import { describeEnd, makeScratch, removeTree, runProcess, type ProcessResult } from '../workspace/index.js'
+import { describeEnd, runProcess, withScratch, type ProcessResult } from '../workspace/index.js'
 import { offeredChecklistSchema, type OfferedChecklist } from './checklist.js'
 import { buildChecklist } from './engine/build.js'
 import type { Spec } from '../project/index.js'
@@ -66,13 +66,10 @@ export function engineFor(command: string | undefined, options: CommandOptions =
     concurrency: availableParallelism(),
     async run(spec, signal) {
       if (spec.path !== undefined) return runOn(resolve(spec.path), signal)
-      const folder = makeScratch('spec')
-      try {
+      return withScratch('spec', async (folder) => {
         writeFileSync(join(folder, basename(spec.name)), spec.text)
         return await runOn(join(folder, basename(spec.name)), signal)
-      } finally {
-        removeTree(folder)
-      }
+      })
     },
   }
 }

@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, readdirSync, rmdirSync, rmSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { notOurs, storing } from '../files/index.js'
-import { attempt, copyEntries, digestOf, scanTree } from '../workspace/index.js'
+import { attempt, notOurs, storing } from '../files/index.js'
+import { copyEntries, digestOf, scanTree } from '../workspace/index.js'
 
 /** A hash for each file and link of a folder, by its path there. */
 export type Digests = Record<string, string>

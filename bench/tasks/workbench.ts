@@ -3,7 +3,6 @@ import { homedir } from 'node:os'
 import { join, resolve } from 'node:path'
 import {
   ALL_HOSTS,
-  attempt,
   isInside,
   pickEnvironment,
   repositoryOf,
@@ -15,7 +14,7 @@ import {
   type Template,
   type TemplateOptions,
 } from '../workspace/index.js'
-import { decodeText } from '../files/index.js'
+import { attempt, decodeText } from '../files/index.js'
 import { workbenchOptionsSchema, type WorkbenchFlags, type WorkbenchOptions } from './options.js'
 import { outsideScripts } from './outside-scripts.js'
 import { acquireFixture, type Fixture, type FixtureSettings } from './format/fixture.js'

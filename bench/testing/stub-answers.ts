@@ -1,5 +1,5 @@
+import { tryParseJson } from '../files/index.js'
 import type { ChatMessage, ChatReply } from '../model/chat.js'
-import { tryParseJson } from '../model/json-text.js'
 
 /** A whole HTTP answer. A body that is no string is sent as JSON. */
 export interface StubAnswer {

@@ -1,4 +1,3 @@
-export { attempt, entriesIn, namesIn, textIn } from './attempt.js'
 export { changedPaths } from './copy/changes.js'
 export { copyEntries } from './copy/clone.js'
 export type { Copy, RunOptions } from './copy/copy.js'

@@ -1,7 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs'
 import { basename, dirname, join, resolve } from 'node:path'
-import { InputError } from '../files/index.js'
-import { attempt } from './attempt.js'
+import { attempt, InputError } from '../files/index.js'
 
 const MOST_LINKS = 40
 

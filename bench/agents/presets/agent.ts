@@ -1,20 +1,19 @@
 import { realpathSync } from 'node:fs'
 import { join } from 'node:path'
-import { Fault, InputError, MEBIBYTE } from '../../files/index.js'
+import { Fault, InputError, MEBIBYTE, tryParseJson } from '../../files/index.js'
 import { secretRedactor } from '../../text/index.js'
 import {
   CappedOutput,
   describeEnd,
   findProgram,
-  makeScratch,
-  removeTree,
+  withScratch,
   type Command,
   type ProcessResult,
   type RunOptions,
 } from '../../workspace/index.js'
 import type { AgentEnd } from '../agent.js'
 import type { Link } from '../metered.js'
-import { tryParseJson, spendingOf, type Prices, type Upstream } from '../../model/index.js'
+import { spendingOf, type Prices, type Upstream } from '../../model/index.js'
 import { loginHosts, modelHosts } from '../model-hosts.js'
 import type { Setup } from '../setup/setup.js'
 import { environmentFor, writeHome, readLog, readLogin, rememberLogin } from './home.js'
@@ -102,17 +101,14 @@ export class PresetAgent {
   async run(job: AgentJob): Promise<AgentEnd> {
     const program = findProgram(this.name, this.#env)
     if (program === undefined) throw new Fault('spawn', this.#notInstalled())
-    const home = makeScratch('home')
-    try {
+    return withScratch('home', async (home) => {
       for (let turn = job; ;) {
         const end = await this.#runIn(home, program, turn)
         const request = end.unfinished === undefined && !end.crashed ? await job.nextRequest?.() : undefined
         if (request === undefined) return end
         turn = { ...job, request, resumes: true }
       }
-    } finally {
-      removeTree(home)
-    }
+    })
   }
 
   async #runIn(home: string, program: string, job: AgentJob): Promise<AgentEnd> {

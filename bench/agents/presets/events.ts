@@ -1,5 +1,5 @@
 import { z } from 'zod'
-import { tryParseJson } from '../../model/index.js'
+import { tryParseJson } from '../../files/index.js'
 import { addCall, addResult, clipped, type Step } from '../step.js'
 
 /** A count that a program leaves out when it is 0. */

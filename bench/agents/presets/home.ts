@@ -1,9 +1,9 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { MEBIBYTE } from '../../files/index.js'
+import { attempt, MEBIBYTE, tryParseJson } from '../../files/index.js'
 import { rememberSecrets } from '../../text/index.js'
-import { attempt, resolveInside } from '../../workspace/index.js'
-import { isRecord, tryParseJson } from '../../model/index.js'
+import { resolveInside } from '../../workspace/index.js'
+import { isRecord } from '../../model/index.js'
 import type { PresetCall, Login } from './preset.js'
 import { pick } from './route.js'
 

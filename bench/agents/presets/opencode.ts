@@ -1,6 +1,7 @@
 import { join } from 'node:path'
 import { z } from 'zod'
-import { isRecord, tryParseJson, setting, type Upstream } from '../../model/index.js'
+import { tryParseJson } from '../../files/index.js'
+import { isRecord, setting, type Upstream } from '../../model/index.js'
 import { mapServers } from '../setup/servers.js'
 import { eventsIn, Steps, tally, toolInput } from './events.js'
 import type { ModelUse, Ending, PresetCall, Output, Preset, Situation, Transcript } from './preset.js'

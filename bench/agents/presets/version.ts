@@ -1,5 +1,5 @@
 import { memoize } from '../../text/index.js'
-import { makeScratch, removeTree, runProcess } from '../../workspace/index.js'
+import { runProcess, withScratch } from '../../workspace/index.js'
 
 /** The version that a program gives. It is asked once, in an empty home and with no key. */
 export const versionOf: (program: string) => Promise<string | undefined> = memoize((program) =>
@@ -7,11 +7,8 @@ export const versionOf: (program: string) => Promise<string | undefined> = memoi
 )
 
 async function ask(program: string): Promise<string | undefined> {
-  const home = makeScratch('home')
-  try {
+  return withScratch('home', async (home) => {
     const { stdout } = await runProcess([program, '--version'], { cwd: home, env: { HOME: home }, timeoutMs: 90_000 })
     return /\d+\.\d+[\w.+-]{0,40}/.exec(stdout)?.[0]
-  } finally {
-    removeTree(home)
-  }
+  })
 }

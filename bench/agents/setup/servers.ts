@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { join, resolve } from 'node:path'
 import { z } from 'zod'
-import { InputError, kindOf, readJson } from '../../files/index.js'
-import { isRecord, tryParseJson } from '../../model/index.js'
+import { InputError, kindOf, readJson, tryParseJson } from '../../files/index.js'
+import { isRecord } from '../../model/index.js'
 import { mapStrings } from '../../text/index.js'
 
 const word = z.union([z.string(), z.number(), z.boolean()]).transform(String)

@@ -1,7 +1,7 @@
 import { argumentsFor, landmarksIn, NotExecutable, type Shape } from '../../differential/index.js'
 import { messageOf } from '../../files/index.js'
 import { InvalidOutput } from '../../model/index.js'
-import { isolationFor, makeScratch, removeTree, type SandboxMode } from '../../workspace/index.js'
+import { isolationFor, withScratch, type SandboxMode } from '../../workspace/index.js'
 import type { Asker } from '../ask.js'
 import { adaptPrompt } from '../prompts.js'
 import type { Execution } from '../result.js'
@@ -87,8 +87,7 @@ async function contest(
   const { target, parameters, reconstructions } = setup
   const source = subject.files.find(({ file }) => file === target.file)?.source ?? ''
   const inputs = inputsFor(parameters, `${subject.text}\n${listing.replace(/^\d+\|/gm, '')}`)
-  const cwd = makeScratch('audit')
-  try {
+  return withScratch('audit', async (cwd) => {
     const found = await search(
       inputs,
       await evaluatorFor({ root, target, source, reconstructions }, { cwd, sandbox, signal }),
@@ -101,9 +100,7 @@ async function contest(
       isolation: await isolationFor(sandbox),
       ...found,
     }
-  } finally {
-    removeTree(cwd)
-  }
+  })
 }
 
 function inputsFor(parameters: Shape[], text: string): ReturnType<typeof argumentsFor> {

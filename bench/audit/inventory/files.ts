@@ -1,8 +1,8 @@
 import { createReadStream, lstatSync, readFileSync, type Stats } from 'node:fs'
 import { join } from 'node:path'
-import { decodeText, InputError, MEBIBYTE, withLineFeeds } from '../../files/index.js'
+import { attempt, decodeText, InputError, MEBIBYTE, withLineFeeds } from '../../files/index.js'
 import { compareText } from '../../text/index.js'
-import { attempt, git, gitIgnoreOf } from '../../workspace/index.js'
+import { git, gitIgnoreOf } from '../../workspace/index.js'
 import { tagsIn } from './tags.js'
 
 export const LARGEST_SOURCE = 16 * MEBIBYTE

@@ -1,5 +1,5 @@
+import { attempt } from '../../files/index.js'
 import { testFilesIn, type ProjectTree } from '../../project/index.js'
-import { attempt } from '../../workspace/index.js'
 import type { Inventory } from '../inventory/inventory.js'
 import { LINKS, linksById, partsOfLink } from '../inventory/links.js'
 import { parseList, readList } from '../inventory/list-file.js'

@@ -2,16 +2,8 @@ import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import { z } from 'zod'
-import { codeOf, programText } from '../../files/index.js'
-import { tryParseJson } from '../../model/index.js'
-import {
-  describeEnd,
-  makeScratch,
-  removeTree,
-  runProcess,
-  type ProcessOptions,
-  type SandboxMode,
-} from '../../workspace/index.js'
+import { codeOf, programText, tryParseJson } from '../../files/index.js'
+import { describeEnd, runProcess, withScratch, type ProcessOptions, type SandboxMode } from '../../workspace/index.js'
 import type { EditTask } from './pool.js'
 
 const CHECK_TIMEOUT_MS = 20_000
@@ -29,16 +21,13 @@ export async function whyWrong(
   files: Readonly<Record<string, string>>,
   { sandbox, signal }: Confinement,
 ): Promise<string | undefined> {
-  const cwd = makeScratch('edit')
-  try {
+  return withScratch('edit', async (cwd) => {
     const manifest: Record<string, string> = task.expect ? { 'package.json': '{ "type": "module" }\n' } : {}
     if (!writeFiles(cwd, { ...manifest, ...files, ...task.check?.files }))
       return 'A file of the edit is in the way of the checks.'
     const options = { cwd, signal, timeoutMs: CHECK_TIMEOUT_MS, sandbox: { mode: sandbox } }
     return (await whyUnexpected(task, options)) ?? (await whyCheckFails(task, options))
-  } finally {
-    removeTree(cwd)
-  }
+  })
 }
 
 function writeFiles(folder: string, files: Readonly<Record<string, string>>): boolean {

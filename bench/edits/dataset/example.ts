@@ -1,12 +1,6 @@
 import { z } from 'zod'
-import {
-  askJson,
-  ContextOverflow,
-  InvalidOutput,
-  tryParseJson,
-  type Chat,
-  type ChatMessage,
-} from '../../model/index.js'
+import { tryParseJson } from '../../files/index.js'
+import { askJson, ContextOverflow, InvalidOutput, type Chat, type ChatMessage } from '../../model/index.js'
 import { languageOf, syntaxErrorsIn, withTree } from '../../syntax/index.js'
 import { applyReply, withChanges } from '../apply.js'
 import { whyWrong, type Confinement } from '../battery/behaviour.js'

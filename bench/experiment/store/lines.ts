@@ -1,6 +1,6 @@
 import { closeSync, fstatSync, ftruncateSync, mkdirSync, openSync, writeSync } from 'node:fs'
 import { dirname } from 'node:path'
-import { storing } from '../../files/index.js'
+import { storing, tryParseJson } from '../../files/index.js'
 import { chunksOf } from './chunks.js'
 
 const CHUNK_BYTES = 1 << 20
@@ -56,7 +56,7 @@ export function* wholeLines(path: string): Generator<Line> {
     if (torn) yield torn
     torn = line
   }
-  if (torn && isJson(torn.text)) yield torn
+  if (torn && tryParseJson(torn.text) !== undefined) yield torn
 }
 
 /** Makes the file end in a whole line, so that more can be appended. */
@@ -67,7 +67,7 @@ export function mendLastLine(path: string): void {
   const { text, start, ended } = last
   storing(path, () => {
     const descriptor = openSync(path, 'r+')
-    if (!isJson(text)) ftruncateSync(descriptor, start)
+    if (tryParseJson(text) === undefined) ftruncateSync(descriptor, start)
     else if (!ended) writeSync(descriptor, '\n', fstatSync(descriptor).size)
     closeSync(descriptor)
   })
@@ -91,13 +91,4 @@ function* rawLines(path: string): Generator<RawLine> {
     }
   }
   yield { text: decoder.decode(rest), number, start, ended: false }
-}
-
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text)
-    return true
-  } catch {
-    return false
-  }
 }

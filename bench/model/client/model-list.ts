@@ -1,7 +1,6 @@
 import { z } from 'zod'
-import { messageOf } from '../../files/index.js'
+import { messageOf, tryParseJson } from '../../files/index.js'
 import type { Backend } from '../backend.js'
-import { tryParseJson } from '../json-text.js'
 import { openDispatcher } from './transport.js'
 
 const PATIENCE_MS = 10_000

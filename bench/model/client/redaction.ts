@@ -1,5 +1,5 @@
+import { tryParseJson } from '../../files/index.js'
 import { secretRedactor } from '../../text/index.js'
-import { tryParseJson } from '../json-text.js'
 import type { Failure } from './response.js'
 
 /** Removes an endpoint's credentials from what it sends back. */

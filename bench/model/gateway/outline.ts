@@ -1,4 +1,4 @@
-import { tryParseJson } from '../json-text.js'
+import { tryParseJson } from '../../files/index.js'
 
 /** No name of a model, a tool or a setting is this long. */
 const LONGEST_STRING = 400

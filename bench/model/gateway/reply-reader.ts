@@ -1,6 +1,6 @@
 import { StringDecoder } from 'node:string_decoder'
 import { createParser, type EventSourceParser } from 'eventsource-parser'
-import { tryParseJson } from '../json-text.js'
+import { tryParseJson } from '../../files/index.js'
 import type { Protocol, ReportedError } from '../protocols/protocol.js'
 import { tierIn } from '../protocols/tier.js'
 import { WireReply } from '../protocols/wire-reply.js'

@@ -1,4 +1,5 @@
-import { isRecord, tryParseJson } from '../json-text.js'
+import { tryParseJson } from '../../files/index.js'
+import { isRecord } from '../json-text.js'
 
 // A Chat Completions stream tells its usage only when asked. This is the one change that the gateway makes to a call:
 // it asks, and keeps the answer from an agent that did not.

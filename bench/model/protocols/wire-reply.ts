@@ -1,5 +1,6 @@
+import { tryParseJson } from '../../files/index.js'
 import type { ToolCall, Usage } from '../chat.js'
-import { isRecord, tryParseJson } from '../json-text.js'
+import { isRecord } from '../json-text.js'
 
 /** How much of a reply's text and arguments is kept, so that a long stream is never held whole. */
 const MOST_CHARACTERS = 256 * 1024

@@ -2,7 +2,7 @@ import { isUtf8 } from 'node:buffer'
 import { lstatSync, readdirSync, readFileSync, readlinkSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { MEBIBYTE, programText } from '../../files/index.js'
+import { MEBIBYTE, programText, tryParseJson } from '../../files/index.js'
 import { makeScratch, removeTree, type Copy } from '../../workspace/index.js'
 import { withProbes, type Site } from './sites.js'
 
@@ -124,11 +124,9 @@ function* reportsIn(folder: string): Generator<z.infer<typeof reportSchema>> {
     const stats = lstatSync(path)
     if (!path.endsWith('.log') || !stats.isFile() || stats.size > LARGEST_LOG) continue
     for (const line of readFileSync(path, 'utf8').split('\n')) {
-      try {
-        yield reportSchema.parse(JSON.parse(line))
-      } catch {
-        // A process that was killed leaves half a line.
-      }
+      // A process that was killed leaves half a line.
+      const { data } = reportSchema.safeParse(tryParseJson(line))
+      if (data) yield data
     }
   }
 }

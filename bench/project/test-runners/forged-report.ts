@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
-import { attempt } from '../../workspace/index.js'
+import { attempt } from '../../files/index.js'
 import { LARGEST_SCANNED_FILE } from '../tree.js'
 import type { TestCase, TestStatus } from './junit.js'
 import { parseReport, type Report } from './report.js'

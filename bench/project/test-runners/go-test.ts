@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { attempt } from '../../files/index.js'
 import { groupBy } from '../../text/index.js'
-import { attempt } from '../../workspace/index.js'
 import { caseOf, type TestCase, type TestStatus } from './junit.js'
 import type { Printed, TestRunner } from './runner.js'
 

@@ -10,10 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { delimiter, dirname, join, resolve } from 'node:path'
-import { MEBIBYTE, programPath, programText } from '../../files/index.js'
+import { attempt, MEBIBYTE, programPath, programText } from '../../files/index.js'
 import { clipText } from '../../text/index.js'
 import {
-  attempt,
   CappedOutput,
   findProgram,
   imageHas,

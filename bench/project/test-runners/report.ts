@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync } from 'node:fs'
 import { relative } from 'node:path'
-import { decodeText, InputError, MEBIBYTE } from '../../files/index.js'
-import { attempt, isInside, resolveInside } from '../../workspace/index.js'
+import { attempt, decodeText, InputError, MEBIBYTE } from '../../files/index.js'
+import { isInside, resolveInside } from '../../workspace/index.js'
 import { parseJUnit, withoutRoot, type TestCase } from './junit.js'
 import { testRunners } from './runners.js'
 

@@ -9,7 +9,7 @@ import {
   type Plan,
 } from '../../experiment/index.js'
 import { InputError, packageVersion } from '../../files/index.js'
-import { makeScratch, removeTree } from '../../workspace/index.js'
+import { withScratch } from '../../workspace/index.js'
 import type { VitestHost } from '../vitest/host.js'
 import { suiteFiles } from '../selection.js'
 import type { QueuedRun, ShardJob, ShardResult } from './messages.js'
@@ -27,8 +27,7 @@ export async function runShard(
       `The run uses intentbench ${queued.release}, and this worker has ${packageVersion}. Install the same release.`,
     )
   }
-  const out = makeScratch('shard')
-  try {
+  return withScratch('shard', async (out) => {
     const settings = { ...queued.settings, out, spendingLink: attempt.id, resumed: false }
     const loaded = await host.load(suiteFiles(queued.selection), settings, { withPlans: true })
     try {
@@ -51,9 +50,7 @@ export async function runShard(
       ]),
     }))
     return { ...end, attempt: attempt.id, trials, replies: [...savedLines(out)] }
-  } finally {
-    removeTree(out)
-  }
+  })
 }
 
 function requireSameSuites(wanted: readonly Plan[], own: readonly Plan[]): void {

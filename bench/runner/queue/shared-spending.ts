@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto'
 import type { Redis } from 'ioredis'
+import { tryParseJson } from '../../files/index.js'
 import { amountSchema, openSpendingLink } from '../../experiment/index.js'
-import { tryParseJson, type Amount } from '../../model/index.js'
+import { type Amount } from '../../model/index.js'
 import { spendingReportSchema, type SpendingReport } from './messages.js'
 
 // Workers report each call's cost as it comes, and the run answers with its total, so that all stop at one budget.

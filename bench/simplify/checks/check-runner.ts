@@ -1,7 +1,14 @@
 import { relative } from 'node:path'
 import { Fault } from '../../files/index.js'
 import { addProbes, pastFailedSteps, type ProbeRequest, type Probes, type Solution } from '../../project/index.js'
-import { makeScratch, prepareTemplate, removeTree, type Copy, type Template } from '../../workspace/index.js'
+import {
+  makeScratch,
+  prepareTemplate,
+  removeTree,
+  withScratch,
+  type Copy,
+  type Template,
+} from '../../workspace/index.js'
 import type { Version } from '../comparison/caller.js'
 import type { Frozen } from '../plan/freeze.js'
 import type { Check } from '../profile.js'
@@ -114,8 +121,7 @@ export class CheckRunner {
 
 async function templateOf({ files }: Subject, installed: Installed, { plan }: Frozen): Promise<Template> {
   const originals = [plan.baseline.source.root, plan.candidate.source.root]
-  const folder = makeScratch('tree')
-  try {
+  return withScratch('tree', async (folder) => {
     writeFiles(folder, files)
     return await prepareTemplate({
       source: { folder },
@@ -125,7 +131,5 @@ async function templateOf({ files }: Subject, installed: Installed, { plan }: Fr
       usersDownloads: true,
       originals,
     })
-  } finally {
-    removeTree(folder)
-  }
+  })
 }

@@ -3,7 +3,7 @@ import { dirname, isAbsolute, join, normalize } from 'node:path'
 import { z } from 'zod'
 import { codeOf, InputError, MEBIBYTE, messageOf } from '../../files/index.js'
 import { groupBy, listSome, sha256 } from '../../text/index.js'
-import { isInside, makeScratch, removeTree } from '../../workspace/index.js'
+import { isInside, withScratch } from '../../workspace/index.js'
 import { checkOut, listCommit, listFolder, listWorkTree } from './listing.js'
 import { isSource, type Classify } from './scope.js'
 import { snapshotOf, type Snapshot, type SourceFile } from './snapshot.js'
@@ -41,15 +41,12 @@ export async function capture(source: TreeOrigin, options: CaptureOptions): Prom
   const { root } = source
   if (source.kind === 'folder') return captureListed(root, async () => listFolder(root), options)
   if (source.kind === 'working-tree') return captureListed(root, () => listWorkTree(root), options)
-  const scratch = makeScratch('commit')
-  try {
+  return withScratch('commit', async (scratch) => {
     const folder = join(scratch, 'tree')
     await checkOut(root, source.commit, folder)
     const paths = await listCommit(root, source.commit, folder)
     return await captureListed(folder, async () => paths, options, `${root} at ${source.commit.slice(0, 12)}`)
-  } finally {
-    removeTree(scratch)
-  }
+  })
 }
 
 /** Lists, reads, and lists again, so that a write during the reading cannot go unseen. */

@@ -1,8 +1,7 @@
 // Finds the answers that lie among a project's files.
 import { closeSync, constants, openSync, readSync } from 'node:fs'
 import { join } from 'node:path'
-import { kindOf } from '../../files/index.js'
-import { attempt, entriesIn, namesIn, textIn } from '../../workspace/index.js'
+import { attempt, entriesIn, kindOf, namesIn, textIn } from '../../files/index.js'
 
 const RECORDS = /^\W{0,9}schemaVersion":\s*\d+,\s*"(?:plans?|records?|mock|trial)"/
 const TRAJECTORY = /^\s*\{\s*"schema_version":\s*"ATIF/

@@ -1,8 +1,7 @@
 import { readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { decodeText } from '../../files/index.js'
+import { attempt, decodeText } from '../../files/index.js'
 import { splitRustTests, withRustTests } from '../../project/index.js'
-import { attempt } from '../../workspace/index.js'
 import { hiddenFilesOf } from '../informed.js'
 import type { Workbench } from '../workbench.js'
 

@@ -9,7 +9,7 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { basename, delimiter, dirname, join, parse, resolve } from 'node:path'
-import { attempt } from '../attempt.js'
+import { attempt } from '../../files/index.js'
 import { compareTrees, type Change, type ScannedFolder } from './changes.js'
 import { copyEntries, copyEntry, copyFolder } from './clone.js'
 import type { AttachedDependencies, DependencyFolder } from '../dependencies/dependencies.js'

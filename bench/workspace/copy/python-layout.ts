@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path'
-import { textIn } from '../attempt.js'
+import { textIn } from '../../files/index.js'
 
 const MANIFEST = /(?:^|\/)(?:pyproject\.toml|setup\.py|setup\.cfg)$/
 const BESIDE_THE_PROJECT =

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { attempt } from '../../files/index.js'
 import { compareText } from '../../text/index.js'
-import { attempt } from '../attempt.js'
 import { warmCaches, type Caches } from '../dependencies/build-caches.js'
 import { ownVersionsIn, usersDownloads } from '../dependencies/downloads.js'
 import { installedCopiesOnPath, ownPackagesOf } from '../dependencies/own-packages.js'

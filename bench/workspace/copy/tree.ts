@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto'
 import { closeSync, constants, lstatSync, openSync, readdirSync, readlinkSync, readSync, type Stats } from 'node:fs'
-import { attempt } from '../attempt.js'
+import { attempt } from '../../files/index.js'
 
 export interface TreeEntry {
   /** `special` is a FIFO, a socket, a device, or something that cannot be read. It is never opened. */

@@ -2,8 +2,8 @@
 // compiled once, in a folder that has none of the project's code, and no trial can write to the result.
 import { existsSync, mkdirSync, renameSync, symlinkSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { attempt, textIn } from '../../files/index.js'
 import { fingerprint } from '../../text/index.js'
-import { attempt, textIn } from '../attempt.js'
 import { copyFolder } from '../copy/clone.js'
 import { isProjectsOwn } from '../copy/python-layout.js'
 import { scanTree } from '../copy/tree.js'

@@ -11,9 +11,8 @@ import {
   writeFileSync,
 } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
-import { MEBIBYTE } from '../../files/index.js'
+import { attempt, MEBIBYTE, namesIn } from '../../files/index.js'
 import { escapeRegExp } from '../../text/index.js'
-import { attempt, namesIn } from '../attempt.js'
 import { copyFolder } from '../copy/clone.js'
 import { DEPENDENCY_FOLDERS, TOOL_CACHES } from '../ignored.js'
 import { buildsIn } from './own-builds.js'

@@ -1,9 +1,8 @@
 // A script may compile the project into node_modules or a virtual environment. Such a build shows one version of the
 // code to the tasks of another.
 import { basename, dirname, join } from 'node:path'
-import { MEBIBYTE } from '../../files/index.js'
+import { MEBIBYTE, namesIn, textIn } from '../../files/index.js'
 import { memoize } from '../../text/index.js'
-import { namesIn, textIn } from '../attempt.js'
 import { isProjectsOwn } from '../copy/python-layout.js'
 import { scanTree } from '../copy/tree.js'
 import { TOOL_CACHES } from '../ignored.js'

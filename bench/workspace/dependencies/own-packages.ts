@@ -1,9 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { z } from 'zod'
-import { decodeText } from '../../files/index.js'
+import { attempt, decodeText, entriesIn, namesIn, tryParseJson } from '../../files/index.js'
 import { memoize } from '../../text/index.js'
-import { entriesIn, namesIn } from '../attempt.js'
 import { importRootsOf, isProjectsOwn, isPythonManifest, modulesIn } from '../copy/python-layout.js'
 import { absolutePathFolders } from '../process/programs.js'
 
@@ -38,11 +37,8 @@ export function ownPackagesOf(root: string, files: readonly string[]): OwnPackag
 }
 
 export function manifestIn(folder: string): z.infer<typeof manifestSchema> | undefined {
-  try {
-    return manifestSchema.parse(JSON.parse(decodeText(readFileSync(join(folder, 'package.json')))))
-  } catch {
-    return undefined
-  }
+  const value = attempt(() => tryParseJson(decodeText(readFileSync(join(folder, 'package.json')))))
+  return manifestSchema.safeParse(value).data
 }
 
 /** `folder` is a node_modules, or a prefix such as a virtual environment. Links lead into the project, and do not count. */

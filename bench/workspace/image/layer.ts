@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { attempt } from '../attempt.js'
+import { attempt } from '../../files/index.js'
 import { copyFolder } from '../copy/clone.js'
 import { runProcess } from '../process/process.js'
 import { systemProgram } from '../process/programs.js'

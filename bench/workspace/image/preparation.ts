@@ -1,7 +1,7 @@
 import { lstatSync, mkdirSync, renameSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { dirname, join, relative } from 'node:path'
-import { attempt } from '../attempt.js'
+import { attempt } from '../../files/index.js'
 import { copyFolder } from '../copy/clone.js'
 import { scanTree } from '../copy/tree.js'
 import { isInside } from '../paths.js'

@@ -1,6 +1,6 @@
 import { lstatSync, readlinkSync } from 'node:fs'
 import { dirname, join } from 'node:path'
-import { attempt, namesIn } from '../attempt.js'
+import { attempt, namesIn } from '../../files/index.js'
 
 /** A root file system on the host, which nothing writes to. */
 export interface Image {

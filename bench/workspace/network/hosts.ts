@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process'
 import { z } from 'zod'
-import { attempt, textIn } from '../attempt.js'
+import { attempt, textIn } from '../../files/index.js'
 
 export interface Address {
   /** In lower case. An IPv6 address has no brackets. */

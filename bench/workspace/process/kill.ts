@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync } from 'node:fs'
-import { attempt, namesIn } from '../attempt.js'
+import { attempt, namesIn } from '../../files/index.js'
 import { processState } from './state.js'
 
 /** Set to a random value for each unconfined command, and inherited by all that it starts. */

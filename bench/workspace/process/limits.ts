@@ -1,8 +1,7 @@
 import { statfsSync } from 'node:fs'
 import { totalmem } from 'node:os'
-import { MEBIBYTE } from '../../files/index.js'
+import { attempt, MEBIBYTE, textIn } from '../../files/index.js'
 import { sum } from '../../stats/index.js'
-import { attempt, textIn } from '../attempt.js'
 import { descendantsOf } from './kill.js'
 import { DiskUse } from './room.js'
 

@@ -1,6 +1,6 @@
 import { accessSync, constants, statSync } from 'node:fs'
 import { delimiter, isAbsolute, resolve } from 'node:path'
-import { attempt } from '../attempt.js'
+import { attempt } from '../../files/index.js'
 
 const found = new Map<string, string>()
 

@@ -1,6 +1,6 @@
 import { statfsSync } from 'node:fs'
+import { attempt } from '../../files/index.js'
 import { sum } from '../../stats/index.js'
-import { attempt } from '../attempt.js'
 import { scanTree } from '../copy/tree.js'
 
 export interface Room {

@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs'
-import { codeOf } from '../../files/index.js'
-import { attempt } from '../attempt.js'
+import { attempt, codeOf } from '../../files/index.js'
 
 interface ProcessState {
   /** It has ended, and its parent has not yet asked how. */

@@ -1,4 +1,4 @@
-import { attempt } from '../attempt.js'
+import { attempt } from '../../files/index.js'
 import { pathInImage } from '../image/view.js'
 import { SharedNetwork } from '../network/shared-network.js'
 import { CappedOutput } from '../process/capped-output.js'

@@ -1,7 +1,7 @@
 // Mounts are most of what bubblewrap's start costs, and most of them would be small files in /etc.
 import { cpSync, existsSync, lstatSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { dirname, join, relative } from 'node:path'
-import { attempt } from '../attempt.js'
+import { attempt } from '../../files/index.js'
 import { scanTree } from '../copy/tree.js'
 import { isInside } from '../paths.js'
 import { makeScratch } from '../scratch.js'

@@ -1,7 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs'
 import { homedir, tmpdir } from 'node:os'
 import { basename, delimiter, dirname, isAbsolute, join } from 'node:path'
-import { attempt, entriesIn, textIn } from '../attempt.js'
+import { attempt, entriesIn, textIn } from '../../files/index.js'
 import { isInside } from '../paths.js'
 import { absolutePathFolders } from '../process/programs.js'
 

@@ -1,6 +1,6 @@
 import { z } from 'zod'
+import { tryParseJson } from '../../../files/index.js'
 import type { ChatMessage, ChatRequest } from '../../chat.js'
-import { tryParseJson } from '../../json-text.js'
 import { isStrict } from '../../strict-schema.js'
 import { completionOf } from '../chat-completions/completion.js'
 import { label } from '../fields.js'

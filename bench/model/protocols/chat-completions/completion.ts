@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { tryParseJson } from '../../../files/index.js'
 import type { AssistantMessage, ToolCall } from '../../chat.js'
-import { isRecord, tryParseJson } from '../../json-text.js'
+import { isRecord } from '../../json-text.js'
 import { label } from '../fields.js'
 import type { Completion } from '../protocol.js'
 

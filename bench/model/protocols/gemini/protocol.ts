@@ -1,6 +1,7 @@
 import { z } from 'zod'
+import { tryParseJson } from '../../../files/index.js'
 import type { AssistantMessage, ChatMessage, ChatRequest } from '../../chat.js'
-import { isRecord, tryParseJson } from '../../json-text.js'
+import { isRecord } from '../../json-text.js'
 import { completionOf } from '../chat-completions/completion.js'
 import { label, listOf, maybe } from '../fields.js'
 import type { Completion, SpokenProtocol } from '../protocol.js'

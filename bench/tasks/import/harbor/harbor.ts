@@ -2,11 +2,10 @@ import { chmodSync, cpSync, existsSync, lstatSync, readdirSync, realpathSync, wr
 import { basename, dirname, join, relative, resolve } from 'node:path'
 import { globSync } from 'tinyglobby'
 import { stringify } from 'yaml'
-import { InputError, kindOf, MEBIBYTE, parseValue, readText, writeWhole } from '../../../files/index.js'
+import { attempt, InputError, kindOf, MEBIBYTE, parseValue, readText, writeWhole } from '../../../files/index.js'
 import { compareText, fileNameFor, groupBy, shellQuote } from '../../../text/index.js'
 import {
   ALL_HOSTS,
-  attempt,
   copyEntries,
   DEFAULT_IGNORED,
   ignoreMatcher,

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
-import { InputError, kindOf, MEBIBYTE, parseJson, readJsonLines, readText } from '../../../files/index.js'
+import { InputError, kindOf, MEBIBYTE, parseJson, readJsonLines, readText, tryParseJson } from '../../../files/index.js'
 import { count, fileNameFor, groupBy, listSome } from '../../../text/index.js'
 import { checkTests, isRunnableTest, JUNIT_PLACEHOLDER, looksLikeTest, withReporter } from '../../../project/index.js'
 import { describeEnd, prepareTemplate, resolveCommit, type Template } from '../../../workspace/index.js'
@@ -27,13 +27,7 @@ const INSTANCES = { what: 'file of SWE-bench instances', maxBytes: 500 * MEBIBYT
 
 /** The published sets hold each list as JSON inside a string. */
 const testList = z.preprocess(
-  (value) => {
-    try {
-      return typeof value === 'string' ? JSON.parse(value) : value
-    } catch {
-      return value
-    }
-  },
+  (value) => (typeof value === 'string' ? (tryParseJson(value) ?? value) : value),
   z.array(z.string().trim().min(1), {
     error: ({ input }) => (input === undefined ? undefined : 'expected a list of test names, or one as a JSON string.'),
   }),

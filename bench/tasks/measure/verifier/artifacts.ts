@@ -1,10 +1,9 @@
 // All that a separate verifier gets of an agent's work.
 import { readlinkSync, realpathSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
-import { kindOf } from '../../../files/index.js'
+import { attempt, kindOf } from '../../../files/index.js'
 import { shellQuote } from '../../../text/index.js'
 import {
-  attempt,
   copyEntries,
   isInside,
   makeScratch,

@@ -2,9 +2,7 @@ import { lstatSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { z } from 'zod'
 import { rewardOf } from '../../../experiment/index.js'
-import { MEBIBYTE } from '../../../files/index.js'
-import { tryParseJson } from '../../../model/index.js'
-import { attempt } from '../../../workspace/index.js'
+import { attempt, MEBIBYTE, tryParseJson } from '../../../files/index.js'
 
 const rewardsSchema = z.record(z.string(), z.union([z.number(), z.boolean().transform(Number)]))
 const NUMBER = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i

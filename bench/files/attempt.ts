@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, type Dirent } from 'node:fs'
-import { codeOf } from '../files/index.js'
+import { codeOf } from './errors.js'
 
 /** The result of a system call, or undefined where the system refuses it. Other errors are thrown. */
 export function attempt<Result>(call: () => Result): Result | undefined {
