@@ -16,11 +16,17 @@ export function outageIn(thrown: unknown): Fault | undefined {
   let error = thrown
   for (let depth = 0; depth < DEEPEST_CAUSE && error instanceof Error; depth++) {
     const { status, statusCode, lastError, cause } = sdkErrorSchema.parse(error)
-    if ([status, statusCode].some(isOutage) || error.constructor.name.startsWith('APIConnection'))
+    if ([status, statusCode].some(isOutage) || isLostConnection(error))
       return new Fault('provider', `The arm's own client failed: ${messageOf(thrown)}`)
     error = lastError ?? cause
   }
   return undefined
+}
+
+/** The SDKs have a class for it. Node's own `fetch` says "fetch failed", or "terminated" once the body has begun. */
+function isLostConnection(error: Error): boolean {
+  if (error instanceof TypeError) return ['fetch failed', 'terminated'].includes(error.message)
+  return error.constructor.name.startsWith('APIConnection')
 }
 
 function isOutage(status: number): boolean {

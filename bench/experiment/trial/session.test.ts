@@ -1,4 +1,6 @@
+import { once } from 'node:events'
 import { readFileSync } from 'node:fs'
+import { createServer } from 'node:http'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest'
@@ -116,10 +118,19 @@ describe('whose doing an outcome is', () => {
     ['a refused key', httpError({ status: 401 }), 'errored'],
     ['an outage after retries', httpError({ lastError: httpError({ statusCode: 529 }) }), 'errored'],
     ['a lost connection, wrapped', new Error('step 2', { cause: new APIConnectionError() }), 'errored'],
+    ['a bug', new TypeError('x is not a function'), 'failed'],
     ['a bad request', httpError({ status: 400 }), 'failed'],
     ["a command's exit code", httpError({ status: 1 }), 'failed'],
   ])("%s from an arm's own client", async (_, error, status) => {
     expect((await run({ arms: { A: fail(error) } }, { mock: true })).record.status).toBe(status)
+  })
+
+  test("a connection that an arm's own fetch loses is missing data", async () => {
+    const server = createServer((request) => request.socket.destroy())
+    onTestFinished(() => void server.close())
+    await once(server.listen(0, '127.0.0.1'), 'listening')
+    const arms = { A: () => fetch(`http://127.0.0.1:${server.address().port}`) }
+    expect((await run({ arms }, { mock: true })).record).toMatchObject({ status: 'errored', fault: 'provider' })
   })
 
   test('a provider fault is missing data even when the arm swallows it', async () => {
