@@ -1,4 +1,3 @@
-import { Option } from '@commander-js/extra-typings'
 import { loadConfig } from '../config/index.js'
 import { InputError } from '../files/index.js'
 import {
@@ -20,7 +19,7 @@ import {
   type DefineCommand,
 } from '../terminal/index.js'
 import { count, shellQuote } from '../text/index.js'
-import { sandboxModes } from '../workspace/index.js'
+import { sandboxOverride } from '../workspace/index.js'
 import { tagOption, taskOption, tasksOption } from './task-options.js'
 
 export const define: DefineCommand = (command) => {
@@ -31,9 +30,7 @@ export const define: DefineCommand = (command) => {
     .option('--out <DIR>', 'gets a Harbor task for each', 'harbor-tasks')
     .option('--image <NAME>', "the image to start from, for tasks that name none (default: by the checks' programs)")
     .option('--install <COMMAND>', "installs dependencies in the image (default: the task's, else by its manifests)")
-    .addOption(
-      new Option('--sandbox <MODE>', 'whether setup runs in the sandbox (default: auto)').choices(sandboxModes),
-    )
+    .addOption(sandboxOverride('setup commands'))
     .addOption(configOption())
     .option('--json', 'print {tasks: [{id, folder, notes}], skipped: [{id, reason}]}')
     .addHelpText('after', examples('intentbench export --tasks benchmark --image python:3.11 --out harbor-tasks'))

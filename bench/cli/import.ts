@@ -1,4 +1,3 @@
-import { Option } from '@commander-js/extra-typings'
 import { InputError, kindOf } from '../files/index.js'
 import {
   describePower,
@@ -14,7 +13,7 @@ import {
   type SkippedEntry,
 } from '../tasks/index.js'
 import { count } from '../text/index.js'
-import { sandboxModes } from '../workspace/index.js'
+import { agentMountOption, sandboxOption } from '../workspace/index.js'
 import {
   commaList,
   examples,
@@ -23,7 +22,6 @@ import {
   positiveNumber,
   print,
   printJson,
-  repeatable,
   tell,
   wholeNumber,
   type DefineCommand,
@@ -45,8 +43,8 @@ export const define: DefineCommand = (command) => {
     .option('--install <COMMAND>', 'installs dependencies, once for each set of manifests')
     .option('--limit <N>', 'stop after this many tasks', wholeNumber(1))
     .option('--timeout <SECONDS>', 'for one run of the tests', positiveNumber, 600)
-    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox').choices(sandboxModes).default('auto'))
-    .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
+    .addOption(sandboxOption('tests'))
+    .addOption(agentMountOption('tests'))
     .option('--json', 'print {tasks: [{id, existing, notes}], skipped: [{id, reason}]}')
     .addHelpText(
       'after',

@@ -20,7 +20,7 @@ import {
 } from '../tasks/index.js'
 import { budgetOption, withMeter, yesOption } from '../model/index.js'
 import { count, groupBy, listSome, oneLine } from '../text/index.js'
-import { allowHostOption, sandboxModes } from '../workspace/index.js'
+import { agentMountOption, allowHostOption, sandboxOption } from '../workspace/index.js'
 import {
   commaList,
   examples,
@@ -83,8 +83,8 @@ export const define: DefineHostedCommand = (command, host) => {
     .option('--timeout <SECONDS>', 'for one run of the tests', positiveNumber, 600)
     .option('--network', 'the tests need the network')
     .addOption(allowHostOption('tests'))
-    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox').choices(sandboxModes).default('auto'))
-    .option('--agent-mount <PATH>', 'a path that tests can read in the sandbox; repeatable', repeatable)
+    .addOption(sandboxOption('tests'))
+    .addOption(agentMountOption('tests'))
     .option('--agent-env <NAME>', 'an environment variable that tests get; repeatable', commaList)
     .option(
       '--pull-requests <FILE>',

@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os'
 import { parse } from 'node:path'
-import { Option } from '@commander-js/extra-typings'
 import pLimit from 'p-limit'
 import {
   bundledBench,
@@ -14,7 +13,7 @@ import {
   type Validation,
 } from '../tasks/index.js'
 import { count } from '../text/index.js'
-import { allowHostOption, sandboxModes } from '../workspace/index.js'
+import { agentMountOption, allowHostOption, sandboxOverride } from '../workspace/index.js'
 import {
   commaList,
   configOption,
@@ -37,11 +36,9 @@ export const define: DefineCommand = (command) => {
     .addOption(tasksOption)
     .addOption(taskOption)
     .addOption(tagOption)
-    .addOption(
-      new Option('--sandbox <MODE>', 'whether checks run in the sandbox (default: auto)').choices(sandboxModes),
-    )
+    .addOption(sandboxOverride('checks'))
     .option('--agent-env <NAME>', 'a variable for the checks of tasks that list it; repeatable', commaList)
-    .option('--agent-mount <PATH>', 'a path that checks can read in the sandbox; repeatable', repeatable)
+    .addOption(agentMountOption('checks'))
     .addOption(allowHostOption('checks'))
     .option('--ignore <PATTERN>', 'leave this out of change sets; repeatable', repeatable)
     .option('--concurrency <N>', 'tasks at once', wholeNumber(1), Math.min(4, availableParallelism()))

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path'
-import { InvalidArgumentError, Option, type Command } from '@commander-js/extra-typings'
+import { InvalidArgumentError, type Command } from '@commander-js/extra-typings'
 import { gateConditions } from '../gate.js'
 import { DEFAULT_MAX_CODE, MOST_RUNS } from '../inventory/settings.js'
 import { InputError } from '../../files/index.js'
 import { budgetOption, yesOption } from '../../model/index.js'
-import { sandboxModes, type SandboxMode } from '../../workspace/index.js'
+import { sandboxOption, type SandboxMode } from '../../workspace/index.js'
 import { commaList, positiveNumber, repeatable, wholeNumber } from '../../terminal/index.js'
 
 export interface AuditFlags {
@@ -86,7 +86,7 @@ export function withAuditFlags(command: Command): Command<[string[]], AuditFlags
     .option('--max-code <CHARACTERS>', 'refuse a requirement with more code', wholeNumber(1), DEFAULT_MAX_CODE)
     .option('--no-cache', 'neither read nor write the cache')
     .option('--no-execute', 'run no code')
-    .addOption(new Option('--sandbox <MODE>', 'whether code runs in the sandbox').choices(sandboxModes).default('auto'))
+    .addOption(sandboxOption('executed functions'))
     .option('--fail-on <CONDITIONS>', `exit 1 on any of: ${gateConditions.join(', ')}`, conditions)
     .option('--accept', "add this audit's findings to the list that --fail-on passes")
     .option('--sarif <FILE>', 'write the findings as SARIF 2.1.0')

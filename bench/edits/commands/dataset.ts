@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs'
 import type { DefineHostedCommand } from '../../instrument/index.js'
-import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
+import { InvalidArgumentError } from '@commander-js/extra-typings'
 import { loadPool } from '../battery/pool.js'
 import { buildDataset, MAX_NEW_SHARE, type Dataset } from '../dataset/dataset.js'
 import { mockTeacher } from '../dataset/mock.js'
@@ -9,7 +9,7 @@ import { readRuns } from '../../experiment/index.js'
 import { InputError, jsonText, requireOwn, writeWhole } from '../../files/index.js'
 import { budgetOption, mockForced, withMeter, yesOption } from '../../model/index.js'
 import { count, secretRedactor } from '../../text/index.js'
-import { isolationFor, sandboxModes } from '../../workspace/index.js'
+import { isolationFor, sandboxOption } from '../../workspace/index.js'
 import { examples, exitCodes, print, printJson, repeatable, tell, wholeNumber } from '../../terminal/index.js'
 
 export const define: DefineHostedCommand = (command, host) => {
@@ -25,11 +25,7 @@ export const define: DefineHostedCommand = (command, host) => {
     .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))
     .option('--concurrency <N>', 'examples at once', wholeNumber(1), 4)
     .option('--seed <N>', 'seeds the choice of failures and the mix', wholeNumber(0), 0)
-    .addOption(
-      new Option('--sandbox <MODE>', "whether the teacher's code runs in the sandbox")
-        .choices(sandboxModes)
-        .default('auto' as const),
-    )
+    .addOption(sandboxOption("the teacher's programs"))
     .option('--mock', 'use a scripted teacher, to test the set-up')
     .addOption(budgetOption)
     .addOption(yesOption)

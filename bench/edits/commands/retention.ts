@@ -1,7 +1,7 @@
 import { Option } from '@commander-js/extra-typings'
 import { editFormats } from '../outcome.js'
 import { InputError, packagePath } from '../../files/index.js'
-import { sandboxModes } from '../../workspace/index.js'
+import { sandboxOverride } from '../../workspace/index.js'
 import type { DefineHostedCommand } from '../../instrument/index.js'
 import { configOption, examples, fraction } from '../../terminal/index.js'
 import { flags as editsFlags } from './run-flags.js'
@@ -33,11 +33,7 @@ export const define: DefineHostedCommand = async (command, host) => {
         .default('udiff' as const),
     )
     .option('--margin <M>', 'the drop that must be ruled out in every other skill', fraction, 0.1)
-    .addOption(
-      new Option('--sandbox <MODE>', "whether the models' code runs in the sandbox (default: auto)").choices(
-        sandboxModes,
-      ),
-    )
+    .addOption(sandboxOverride("the models' programs"))
     .addOption(configOption())
     .option('--json', 'print results.json, with the gates')
     .addHelpText('after', examples('intentbench retention my-model my-model-tuned --format udiff --margin 0.05'))

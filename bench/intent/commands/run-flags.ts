@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
-import { allowHostOption, sandboxModes } from '../../workspace/index.js'
+import { agentMountOption, allowHostOption, sandboxOverride } from '../../workspace/index.js'
 import { commaList, positiveNumber, repeatable, wholeNumber } from '../../terminal/index.js'
 
 type ArmFields = Record<string, string | boolean>
@@ -87,13 +87,11 @@ export const flags = [
   new Option('--judge-model <MODEL>', "the model that scores rubrics (default: the run's)"),
   new Option('--no-judge', 'score no rubrics'),
   new Option('--user-model <MODEL>', 'a model plays the user, and answers only what was asked'),
-  new Option('--sandbox <MODE>', 'whether commands and checks run in the sandbox (default: auto)').choices(
-    sandboxModes,
-  ),
+  sandboxOverride('commands and checks'),
   new Option('--agent-env <NAME>', "an environment variable that agents' commands get; repeatable").argParser(
     commaList,
   ),
-  new Option('--agent-mount <PATH>', 'a path that agents can read in the sandbox; repeatable').argParser(repeatable),
+  agentMountOption('agents'),
   allowHostOption('agents and checks'),
   new Option('--ignore <PATTERN>', 'leave this out of change sets, or with ! put it back; repeatable').argParser(
     repeatable,

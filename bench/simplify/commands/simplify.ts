@@ -8,7 +8,7 @@ import { invalidReport } from '../result.js'
 import { CaptureError } from '../source/capture.js'
 import { locate } from '../source/locate.js'
 import { requireUnused } from '../store/store.js'
-import { allowHostOption, sandboxModes } from '../../workspace/index.js'
+import { allowHostOption, sandboxOverride } from '../../workspace/index.js'
 import { commaList, examples, helpStyle, positiveNumber, repeatable, type DefineCommand } from '../../terminal/index.js'
 import { definePlan, defineRun, defineSummarize, defineVerify } from './steps.js'
 import { evaluateAndShow } from './show.js'
@@ -44,7 +44,7 @@ export const define: DefineCommand = (command) => {
     .addOption(ruleOption('coverage', 'whether all changed code ran, in a test or old against new (default: require)'))
     .addOption(ruleOption('load-probe', 'whether the tests load the changed files (default: report)'))
     .addOption(ruleOption('own-tests', 'whether edited tests pass, with no test or assertion lost (default: require)'))
-    .addOption(new Option('--sandbox <MODE>', 'whether tests run in the sandbox (default: auto)').choices(sandboxModes))
+    .addOption(sandboxOverride('tests'))
     .addOption(allowHostOption('tests'))
     .option('--profile <FILE>', 'scope, thresholds and further checks')
     .option('--out <DIR>', 'keep the artifacts in this new folder')

@@ -14,7 +14,7 @@ import { DEFAULT_ENGINE_TIMEOUT, engineFor, type Engine } from '../runner.js'
 import { selectFeature, selectSpecs } from '../select.js'
 import { assessAll, type Subject } from '../subject.js'
 import { count, listSome } from '../../text/index.js'
-import { sandboxModes } from '../../workspace/index.js'
+import { sandboxOption } from '../../workspace/index.js'
 import { examples, exitCodes, finish, positiveNumber, print, printJson, wholeNumber } from '../../terminal/index.js'
 
 export const define: DefineHostedCommand = (command, host) => {
@@ -32,11 +32,7 @@ export const define: DefineHostedCommand = (command, host) => {
     )
     .option('--ai-mode', 'post the prompts to a model, and save ai_suggestions.json')
     .option('--try', 'try each suggestion in a scratch copy, and offer those that help as patches')
-    .addOption(
-      new Option('--sandbox <MODE>', 'whether --try runs in the sandbox')
-        .choices(sandboxModes)
-        .default('auto' as const),
-    )
+    .addOption(sandboxOption('the tests of --try'))
     .option('--model <MODEL>', 'for --ai-mode (default: OPENAI_MODEL, else gpt-4o)')
     .option('--max-tokens <N>', 'the most tokens in one reply', wholeNumber(1))
     .option('--mock', 'with --ai-mode: scripted suggestions, to test the set-up')
