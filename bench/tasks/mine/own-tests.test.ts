@@ -18,12 +18,12 @@ writeFileSync(process.argv[2], '<testsuite name="of ' + cases[0][0] + '">' + xml
 appendFileSync(process.argv[3], String(cases.length))`
 const ONE = "const lib = require('./lib.js')\nconst { equal } = require('node:assert')\nit('loads', () => {})\n"
 
-function project() {
+function project(moreTests = '') {
   const repo = scratchRepository()
   repo.commit('Start', { 'run.js': RUNNER, 'lib.js': '', 'lib.test.js': ONE })
   repo.commit('Add next', {
     'lib.js': 'exports.next = function next(n) {\n  return n + 1\n}\n',
-    'lib.test.js': `${ONE}it('counts', () => equal(lib.next(1), 2))\n`,
+    'lib.test.js': `${ONE}it('counts', () => equal(lib.next(1), 2))\n${moreTests}`,
   })
   const out = scratchFolder()
   const log = join(out, 'log')
@@ -39,6 +39,7 @@ test("a commit's own tests run first and alone, even if that changes their ids",
 }, 120_000)
 
 test('a test that catches a planted fault alone is known under its id in the whole suite', async () => {
-  const planted = await plantTasks({ ...project().options, kind: 'bug', size: 1, seed: 1 })
-  expect(planted).toMatchObject({ tasks: [{ fixedTests: 1 }], dropped: [] })
+  const { options } = project("it('counts on', () => equal(lib.next(5), 6))\n")
+  const planted = await plantTasks({ ...options, kind: 'bug', size: 1, seed: 1 })
+  expect(planted).toMatchObject({ tasks: [{ fixedTests: 2 }], dropped: [] })
 }, 120_000)
