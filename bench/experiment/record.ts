@@ -10,7 +10,7 @@ export const versionSchema = z.literal(SCHEMA_VERSION, {
   error: `this release reads version ${SCHEMA_VERSION}. Set it to that, or upgrade intentbench to read a newer file.`,
 })
 
-export const statuses = ['passed', 'failed', 'errored', 'skipped'] as const
+const statuses = ['passed', 'failed', 'errored', 'skipped'] as const
 export type Status = (typeof statuses)[number]
 
 export const plainValuesSchema = z.record(z.string(), z.union([z.string(), z.number(), z.boolean()]))

@@ -1,7 +1,7 @@
 import { z } from 'zod'
 
 /** An assistant message as the provider sent it; reasoning fields ride along, since providers want them back. */
-export const assistantMessageSchema = z.looseObject({
+const assistantMessageSchema = z.looseObject({
   role: z.literal('assistant'),
   content: z.string().nullable(),
   tool_calls: z
@@ -47,7 +47,7 @@ export interface ChatRequest {
   purpose?: string
 }
 
-export const toolCallSchema = z.object({
+const toolCallSchema = z.object({
   id: z.string(),
   name: z.string(),
   arguments: z.record(z.string(), z.unknown()),
@@ -57,7 +57,7 @@ export const toolCallSchema = z.object({
 export type ToolCall = z.infer<typeof toolCallSchema>
 
 /** Tokens read from the cache and written to it are part of `prompt`, reasoning tokens part of `completion`. */
-export const usageSchema = z.object({
+const usageSchema = z.object({
   prompt: z.number(),
   completion: z.number(),
   cached: z.number().optional(),

@@ -5,7 +5,7 @@ import { spendingSchema, versionSchema } from '../record.js'
 
 const figure = z.number().nullable()
 
-export const verdicts = ['better', 'worse', 'no-detectable-difference', 'too-few-tasks', 'withheld'] as const
+const verdicts = ['better', 'worse', 'no-detectable-difference', 'too-few-tasks', 'withheld'] as const
 export type Verdict = (typeof verdicts)[number]
 
 const countsSchema = z.object({ trials: z.int(), passed: z.int(), failed: z.int(), errored: z.int(), skipped: z.int() })

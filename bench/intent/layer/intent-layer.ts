@@ -17,7 +17,7 @@ const questionSchema = z.object({
   recommended: z.string(),
 })
 
-export const intentObjectSchema = z
+const intentObjectSchema = z
   .object({
     goal: note,
     observedProblem: note,

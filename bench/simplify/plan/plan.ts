@@ -8,7 +8,7 @@ const digests = z.record(z.string(), z.string())
 const treeSchema = z.strictObject({ source: sourceSchema, source_hash: z.string(), files: digests })
 
 /** `plan.json`: all that an evaluation depends on, under one hash. */
-export const planSchema = z.strictObject({
+const planSchema = z.strictObject({
   schema_version: versionSchema,
   plan_hash: z.string(),
   scope_hash: z.string(),

@@ -2,7 +2,7 @@ import { instructionVerbs } from '../verbs.js'
 import type { Binding } from './bind.js'
 import { shareFound, termsOf, type Terms } from './terms.js'
 
-export const dimensions = ['behavior', 'refusal', 'determinism', 'artifacts', 'constraints'] as const
+const dimensions = ['behavior', 'refusal', 'determinism', 'artifacts', 'constraints'] as const
 export type Dimension = (typeof dimensions)[number]
 
 type WordTest = (word: string) => boolean

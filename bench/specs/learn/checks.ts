@@ -3,7 +3,7 @@ import { groupBy, occurrenceCounter } from '../../text/index.js'
 import type { Coverage, Evaluation } from '../evaluator/evaluate.js'
 import { flawWords } from '../evaluator/quality.js'
 
-export const checkSchema = z.object({
+const checkSchema = z.object({
   /** `covered`: this requirement is complete. `sound`: it has items, none flawed. `absent`: this flawed item is gone. */
   kind: z.enum(['covered', 'sound', 'absent']),
   text: z.string(),
