@@ -1,7 +1,7 @@
-import { attempt } from '../../files/index.js'
+import { InputError } from '../../files/index.js'
 import { testFilesIn, type ProjectTree } from '../../project/index.js'
 import type { Inventory } from '../inventory/inventory.js'
-import { LINKS, linksById, partsOfLink } from '../inventory/links.js'
+import { LINKS, linksById, partsOfLink, type Links } from '../inventory/links.js'
 import { parseList, readList } from '../inventory/list-file.js'
 
 /** The requirements whose confirmed code was added, removed or broken since `oldTree`, and those that lost production code so. */
@@ -11,9 +11,7 @@ export function changedLinks(
   { root, files, requirements }: Inventory,
 ): Record<'changed' | 'lostCode', string[]> {
   const ids = requirements.map(({ id }) => id)
-  // An old file that cannot be read must not block the change that fixes it. All of today's links are then new.
-  const earlier = attempt(() => parseList(LINKS, oldTree.read(LINKS.name), LINKS.name)) ?? []
-  const [before, now] = [linksById(earlier, ids), linksById(readList(root, LINKS), ids)]
+  const [before, now] = [linksById(linksIn(oldTree), ids), linksById(readList(root, LINKS), ids)]
   const wasTest = testFilesIn(oldTree)
   const known = new Set([...files, ...altered])
   const changes = requirements.map(({ id, sites }) => {
@@ -27,5 +25,15 @@ export function changedLinks(
   return {
     changed: changes.filter(({ lost, added }) => added || lost.length > 0).map(({ id }) => id),
     lostCode: changes.filter(({ lost }) => lost.some(({ file }) => !wasTest(file))).map(({ id }) => id),
+  }
+}
+
+/** An old file that cannot be read must not block the change that fixes it. All of today's links are then new. */
+function linksIn(oldTree: ProjectTree): Links[] {
+  try {
+    return parseList(LINKS, oldTree.read(LINKS.name), LINKS.name)
+  } catch (error) {
+    if (error instanceof InputError) return []
+    throw error
   }
 }

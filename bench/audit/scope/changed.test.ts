@@ -136,6 +136,14 @@ test('a requirement in a file of 5 MiB comes with its code', async () => {
   expect(subject.files.map(({ regions }) => regions)).toEqual([[{ startLine: 2, endLine: 2 }]])
 })
 
+test('a broken file of links does not block the change that mends it', async () => {
+  const { root, commit } = scratchRepository()
+  const links = (text: string) => ({ 'intentbench.links.yaml': text })
+  const base = commit('Start', { [SPEC]: SPEC_TEXT, [FILE]: CODE.replace(TAG, ''), ...links('id: [') })
+  writeFiles(root, links(`- id: cart/limit\n  code: [${FILE}]\n`))
+  expect((await touchedSince(base, await readInventory(root))).map(({ id }) => id)).toEqual(['cart/limit'])
+})
+
 test('an unknown ref is refused', async () => {
   const inventory = { root: scratchRepository().root, requirements: [] }
   await expect(touchedSince('nowhere', inventory as never)).rejects.toThrow(/no commit "nowhere"/)
