@@ -1,9 +1,10 @@
-import { resolve } from 'node:path'
+import { relative, resolve } from 'node:path'
 import { bundle, NotExecutable, runJob, toCommonJs, type Job } from '../../differential/index.js'
 import { messageOf, programText } from '../../files/index.js'
 import { canonicalJson } from '../../text/index.js'
 import { sandboxFor, runProcess, type SandboxMode } from '../../workspace/index.js'
 import { outcomeSchema } from '../result.js'
+import { importsOf, refuseIgnored } from './ignored-imports.js'
 import type { Evaluate } from './search.js'
 import { sharedJavaScript, sharedPython } from './shared-code.js'
 import { runtimeOf, type Target } from './targets.js'
@@ -45,6 +46,7 @@ export async function evaluatorFor(contest: Contest, { cwd, sandbox, signal }: E
 }
 
 function pythonJob({ root, target: { file, name }, reconstructions }: Contest): Job {
+  refuseIgnored(root, importsOf(root, file))
   const real = { file, name }
   const harness = `${sharedPython()}
 ${programText('audit/harness.py')}`
@@ -54,6 +56,11 @@ ${programText('audit/harness.py')}`
 function javascriptJob({ root, target, source, reconstructions }: Contest, confined: boolean): Job {
   const path = resolve(root, target.file)
   const modules = unlessUnreadable(() => bundle(root, path, source))
+  const imports = Object.keys(modules).filter((module) => module !== path)
+  refuseIgnored(
+    root,
+    imports.map((module) => relative(root, module)),
+  )
   const [owner = '', method] = target.name.split('.')
   const real = { module: modules[path], entry: `__bind(${ownerExpression(owner)}, ${JSON.stringify(method)})` }
   const rebuilt = reconstructions.map(({ source: code, adapter }) => ({

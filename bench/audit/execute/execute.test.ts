@@ -72,6 +72,29 @@ test('reconstructions that disagree with one another prove nothing', async () =>
   expect(execution).toMatchObject({ status: 'executed', counterexamples: [] })
 })
 
+test.each([
+  [
+    'JavaScript',
+    {
+      'a.js': "const { key } = require('./config')\nexports.f = (x) => key",
+      'config.js': "exports.key = require('./local.json').key",
+      'local.json': '{ "key": "open-sesame" }',
+    },
+    'const g = (x) => "none"',
+    'local.json',
+  ],
+  [
+    'Python',
+    { 'a.py': 'from local import KEY\ndef f(x):\n    return KEY', 'local.py': 'KEY = "open-sesame"' },
+    'def g(x):\n    return "none"',
+    'local.py',
+  ],
+])('%s that imports a file that git ignores is not run', async (_language, files, reply, ignored) => {
+  const { audit } = await contest({ ...files, '.gitignore': 'local.*' }, [reply, reply, reply])
+  expect(JSON.stringify(audit)).not.toContain('open-sesame')
+  expect(audit.execution).toEqual({ status: 'not-executed', reason: expect.stringContaining(ignored) })
+})
+
 test('a private TypeScript function runs with its imports, and its test fails until the code is mended', async () => {
   const source = (operator: string) =>
     `import { LIMIT } from './limit.js'\nasync function f(x: number) { return x ${operator} LIMIT }\nf(40)`
