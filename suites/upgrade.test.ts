@@ -58,6 +58,31 @@ describe('a run of the bundled suites from 0.1.0', () => {
   })
 })
 
+describe('a run of agent programs from 0.1.0', () => {
+  const journal = readFileSync(packagePath('fixtures', 'recording', '0.1.0', 'bundled.jsonl'), 'utf8')
+
+  /** The trials that a resume with one more repeat runs, where today's plan adds `parts` to each arm. */
+  function repeatsLeft(parts = {}) {
+    const stored = readJournal(scratchFolder({ 'journal.jsonl': journal }))
+    const intent = stored.plans.find(({ suite }) => suite === 'intent')
+    const before = { ...intent, tokensPerTrial: 0, arms: intent.arms.map((arm) => ({ ...arm, external: true })) }
+    const arms = before.arms.map((arm) => ({ ...arm, fingerprint: { ...arm.fingerprint, ...parts } }))
+    const earlier = { plans: [before], records: stored.records.filter(({ suite }) => suite === 'intent') }
+    const today = { ...before, arms, instrument: 'intent', repeats: 2 }
+    return planWork([today], earlier, settingsSchema.parse({ mock: true }), 'results').groups.map(
+      ({ repeat }) => repeat,
+    )
+  }
+
+  test('keeps its finished trials, though no tokens are planned for them', () => {
+    expect(repeatsLeft()).toEqual([1])
+  })
+
+  test('resumes, though it has no hash of their scripts', () => {
+    expect(repeatsLeft({ scripts: '"0123"' })).toEqual([1])
+  })
+})
+
 test('a retention run from 0.1.0 resumes', async () => {
   const { ran } = await resume('retention', ['retention', 'base', 'tuned', '--dry-run'])
   expect(ran).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('10 trials to run') })

@@ -13,6 +13,7 @@ import {
 } from '../workspace/index.js'
 import { clipText } from '../text/index.js'
 import { upstreamsIn } from '../model/index.js'
+import { hashOfScripts } from '../tasks/index.js'
 import type { AgentEnd, Assignment } from './agent.js'
 import type { AgentChoice, AgentSettings, ChosenAgent } from './choose.js'
 import { behindGateway, direct, GATEWAY_OFF, requireMetered, type Link } from './metered.js'
@@ -41,10 +42,11 @@ export function chooseCommand(
   const { gateway } = choice
   const isOff = gateway === 'off'
   const whyUnmetered = isOff ? GATEWAY_OFF : whyNoGateway(settings, env)
+  const scripts = hashOfScripts(command)
   return {
     kind: 'external',
     label: command,
-    settings: isOff ? { gateway } : undefined,
+    settings: { ...(isOff && { gateway }), ...(scripts && { scripts }) },
     spendsOutside: true,
     check: () => requireMetered(settings, `\`${clipText(command, 200)}\``, whyUnmetered),
     run: (assignment) => {

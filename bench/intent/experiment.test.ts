@@ -81,6 +81,18 @@ describe('flags', () => {
     expect(await armWith('one')).toEqual(await armWith('one'))
     expect(await armWith('one')).not.toEqual(await armWith('two'))
   })
+
+  test.each([
+    ['agent.js', true],
+    ['prompts.js', true],
+    ['package.json', false],
+  ])("whether an edit to %s changes the fingerprint of a command's arm is %s", async (file, changes) => {
+    const folder = scratchFolder({ 'agent.js': "require('./prompts')", 'prompts.js': '', 'package.json': '{}' })
+    const arm = async () => JSON.stringify((await planFor(['--agent', `x=node ${folder}/agent.js`])).arms)
+    const before = await arm()
+    writeFileSync(join(folder, file), '{ }')
+    expect((await arm()) !== before).toBe(changes)
+  })
 })
 
 describe('the mock', () => {

@@ -1,6 +1,7 @@
-import { readFileSync, statSync } from 'node:fs'
+import { statSync } from 'node:fs'
 import { dirname, isAbsolute, join } from 'node:path'
-import { kindOf, MEBIBYTE } from '../files/index.js'
+import { kindOf, MEBIBYTE, textIn } from '../files/index.js'
+import { fingerprint } from '../text/index.js'
 import { commandsIn, isInside, scriptsOf } from '../workspace/index.js'
 
 const CODE = /\.(?:[cm]?[jt]s|py|rb|pl|(?:ba)?sh)$/
@@ -12,19 +13,34 @@ const IMPORT = /(?:(?:from|import|require)[ (]{1,2}["'](\.[\w./-]{1,200})["'])|^
  * load from their own folder, and their packages. Of what is `hidden`, only a script that the line itself runs.
  */
 export function outsideScripts(line: string, hidden: readonly string[]): string[] {
-  const scripts = commandsIn(line)
+  const isOpen = (path: string): boolean => !hidden.some((secret) => isInside(secret, path))
+  const needed = scriptsRunBy(line).flatMap((script) => [
+    ...codeBeside(script, isOpen),
+    ...packagesOf(script).filter(isOpen),
+  ])
+  return [...new Set(needed)]
+}
+
+/** A hash of the scripts that a line runs by absolute path, with their code. Compiled programs and packages are left out. */
+export function hashOfScripts(line: string): string | undefined {
+  const texts = scriptsRunBy(line)
+    .flatMap((script) => [...codeBeside(script, () => true)])
+    .flatMap((path) => (statSync(path).size <= MEBIBYTE ? textIn(path, 'latin1') : []))
+    .filter((text) => !text.includes('\0'))
+  return texts.length > 0 ? fingerprint(texts) : undefined
+}
+
+function scriptsRunBy(line: string): string[] {
+  return commandsIn(line)
     .flatMap(scriptsOf)
     .filter((path) => isAbsolute(path) && kindOf(path) === 'file')
-  const isOpen = (path: string): boolean => !hidden.some((secret) => isInside(secret, path))
-  const needed = scripts.flatMap((script) => [...codeBeside(script, isOpen), ...packagesOf(script).filter(isOpen)])
-  return [...new Set(needed)]
 }
 
 function codeBeside(script: string, isOpen: (path: string) => boolean): Set<string> {
   const found = new Set([script])
   // A set's iterator also visits what is added on the way.
   for (const file of found) {
-    const text = CODE.test(file) && statSync(file).size <= MEBIBYTE ? readFileSync(file, 'utf8') : ''
+    const text = CODE.test(file) && statSync(file).size <= MEBIBYTE ? textIn(file) : ''
     const bare = [...text.matchAll(IMPORT)].map(([, js, python]) => (js ? `${js}.js` : `${python}.py`))
     for (const name of new Set([...(text.match(NAME) ?? []).filter((word) => CODE.test(word)), ...bare])) {
       const path = join(dirname(file), name)

@@ -19,10 +19,22 @@ function asReleased(before: Plan, plan: Plan): Plan | undefined {
     const isRaised = numberOf(version) > numberOf(arm.fingerprint?.['version'])
     return isRaised ? { ...arm, fingerprint: { ...arm.fingerprint, version } } : arm
   })
-  const isFreeAndOld = plan.tokensPerTrial === 0 && before.instrument === undefined
+  // An agent program plans no tokens, and is still paid for.
+  const isFree = plan.tokensPerTrial === 0 && !plan.arms.some(({ external }) => external)
+  const isFreeAndOld = isFree && before.instrument === undefined
   if (!isFreeAndOld && arms.every((arm, index) => arm === before.arms[index])) return undefined
   const today = new Map(plan.tasks.map((task) => [task.id, task]))
   return { ...before, arms, scorer: plan.scorer, tasks: before.tasks.map((task) => today.get(task.id) ?? task) }
+}
+
+/** 0.1.0 kept no hash of a command's scripts, so they are taken to be today's. */
+function withScripts(before: Plan, plan: Plan): Plan {
+  if (before.instrument !== undefined) return before
+  const arms = before.arms.map((arm) => {
+    const scripts = plan.arms.find(({ name }) => name === arm.name)?.fingerprint?.['scripts']
+    return scripts === undefined ? arm : { ...arm, fingerprint: { scripts, ...arm.fingerprint } }
+  })
+  return { ...before, arms }
 }
 
 /** Where `plan` follows `before` from a newer release, the suite's trials count as errored, so they keep their bill and run again. */
@@ -47,7 +59,7 @@ export function continueAcrossReleases(earlier: RunData, fresh: Plan[], folder: 
     if (!earlier.records.some(({ suite }) => suite === plan.suite)) return plan
     const released = asReleased(before, plan)
     if (released && blocksWithout(done, [before, plan]).length === 0) standing.set(plan.suite, before)
-    return released ?? before
+    return released ?? withScripts(before, plan)
   })
   const plans = continuePlans({ ...earlier, plans: compared }, fresh, folder).map(
     (plan) => standing.get(plan.suite) ?? plan,
