@@ -75,6 +75,12 @@ describe('flags', () => {
     expect(arms.map(({ external }) => external)).toEqual([true, undefined])
   })
 
+  test("a command's record does not name the run's model, which it never got", async () => {
+    const rig = await testRig({ tasks: sumBench(), arms: { x: { command: 'true' } }, sandbox: 'off' }, { mock: false })
+    const record = await rig.run(rig.suite.plan().tasks[0].id, 'x')
+    expect([record.status, record.model]).toEqual(['failed', undefined])
+  })
+
   test("an arm's fingerprint follows its prompt file's content, not its place", async () => {
     const armWith = async (text) =>
       (await planFor(['--arm', `x:prompt=${join(scratchFolder({ p: text }), 'p')}`])).arms[0]

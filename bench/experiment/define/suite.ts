@@ -66,9 +66,9 @@ export function defineSuite<T extends Task, Output, Context>(
   const arms = new Map(
     Object.entries(experiment.arms).map(([armName, given]) => {
       const arm = { ...(typeof given === 'function' ? { run: given } : given) }
-      arm.model ??= model
-      const parts = armFingerprint(arm, settings)
-      return [armName, { arm, model: arm.model, parts, hash: fingerprint(parts) }]
+      const own = arm.model ?? model
+      const parts = armFingerprint({ ...arm, model: own }, settings)
+      return [armName, { arm, model: own, parts, hash: fingerprint(parts) }]
     }),
   )
   const hashes = new Map<T, string>()

@@ -276,7 +276,9 @@ class RunningTrial<T extends Task, Output, Context> {
     const { cell, settings, arm, model, hashes } = this.#setup
     const { isolation = 'none', ...conditions } = this.#setup.conditions
     const { sent, answeredBy } = this.#conversation
-    const usedModel = sent !== undefined || this.#meter.byArm !== undefined
+    // An outside program does not get the run's model, so only its arm or its replies can name one.
+    const isNamed = !arm.external || arm.model !== undefined
+    const usedModel = sent !== undefined || (isNamed && this.#meter.byArm !== undefined)
     const explanation = isMeasured(outcome) ? this.#explain(outcome) : undefined
     // No spread: on Node 20, each key that follows one is added the slow way.
     return {
