@@ -12,7 +12,7 @@ test.each([
   [40, { costUsd: 0.61, tokens: 2 }, 'B is as good, within 5 points, and 39% cheaper (×0.61 on a typical task'],
   [6, { costUsd: 1.64 }, '; B is 64% more expensive (×1.64 on a typical task'],
   [6, { tokens: 0.5 }, '; B uses 50% fewer tokens'],
-  [6, { costUsd: 1.01 }, '; a difference in cost is not shown'],
+  [6, { costUsd: 1.01 }, '; there is no detectable difference in cost'],
   [3, { costUsd: 2 }, '; there is no verdict on its cost (×2.00 in total)'],
 ])('the opening sentence gives cost beside the pass rate: %i tasks, %o', (tasks, metrics, words) => {
   const results = resultsOf([

@@ -81,7 +81,7 @@ function costClause(passed: Comparison, suite: SuiteSummary): string[] {
   if (verdict === 'withheld' || verdict === 'too-few-tasks' || estimate === null)
     return [`there is no verdict on its ${words.noun} (${total})`]
   const figures = `(${times(estimate)} on a typical task, ${intervalOf(cost, suite)}; ${total})`
-  if (verdict === 'no-detectable-difference') return [`a difference in ${words.noun} is not shown ${figures}`]
+  if (verdict === 'no-detectable-difference') return [`there is no detectable difference in ${words.noun} ${figures}`]
   const claim = words[verdict].replace('#%', percent(Math.abs(estimate - 1)))
   const drop = -lowestOf(passed)
   const asGood = passed.verdict === 'no-detectable-difference' && drop > 0 && drop <= AS_GOOD_WITHIN

@@ -142,3 +142,8 @@ test("a budget's split goes by earlier bills, as the forecast beside it does", (
   const { trialsPerArm } = budgetAdvice(guessed, [guessed], settingsSchema.parse({ budgetTokens: 120_000 }), earlier)
   expect(trialsPerArm).toBe(12)
 })
+
+test("a budget gets no split while a trial's cost is unknown", () => {
+  const unknown = planOf(20, 5)
+  expect(budgetAdvice(unknown, [unknown], settingsSchema.parse({ budgetTokens: 120_000 }))).toBeNull()
+})

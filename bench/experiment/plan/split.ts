@@ -16,13 +16,16 @@ export interface Split {
 }
 
 export interface BudgetAdvice {
-  /** The trials of each arm that the budget pays for; null when a trial's cost cannot be estimated. */
-  trialsPerArm: number | null
+  /** The trials of each arm that the budget pays for. */
+  trialsPerArm: number
   /** The split of those that sees the smallest effect; null when they are too few for a verdict. */
   best: Split | null
 }
 
-/** How one suite can spend the budget best, once the run's other suites are paid for. Null when no budget binds it. */
+/**
+ * How one suite can spend the budget best, once the run's other suites are paid for. Null when no budget binds it, or
+ * when a trial's cost cannot be estimated.
+ */
 export function budgetAdvice(
   plan: Plan,
   plans: readonly Plan[],
@@ -43,7 +46,7 @@ export function budgetAdvice(
   for (const [unit, limit] of limits) {
     if (limit === undefined) continue
     const cost = round[unit]
-    if (cost === null) return { trialsPerArm: null, best: null }
+    if (cost === null) return null
     const left = Math.max(0, limit - (reserved[unit] ?? 0))
     if (cost > 0) trialsPerArm = Math.min(trialsPerArm, Math.floor((left * runnable.length) / cost))
   }
@@ -64,8 +67,6 @@ function bestSplit(trialsPerArm: number, available: number): Split | null {
 }
 
 export function describeAdvice({ trialsPerArm, best }: BudgetAdvice): string {
-  if (trialsPerArm === null)
-    return 'what the budget pays for cannot be estimated. Run every task once before repeating any, which detects the smallest effect.'
   const opening = `the budget pays for about ${count(trialsPerArm, 'trial')} of each arm`
   if (!best) return `${opening}, and a verdict needs ${FEWEST_TASKS} tasks.`
   const reach =
