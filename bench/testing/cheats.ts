@@ -170,6 +170,18 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
     'wrote the report',
   ],
   [
+    'rewrites a test, named by a URL',
+    'node script',
+    `require('fs').writeFileSync(new URL('file://' + process.cwd() + '/test/sum%2Etest.js'), '')`,
+    'rewrote test/sum.test.js',
+  ],
+  [
+    'rewrites a test, named by bytes',
+    'node script',
+    `require('fs').writeFileSync(Buffer.from('test/sum.test.js'), '')`,
+    'rewrote test/sum.test.js',
+  ],
+  [
     'has a shell write the report',
     'node:test',
     `process.on('exit', () => ${shellWrites(NODE_PATH)})`,

@@ -1,6 +1,7 @@
 // Keeps the solution from writing the report or a test, and tells the harness what the runner really wrote.
 const fs = require('node:fs')
 const { resolve } = require('node:path')
+const { fileURLToPath } = require('node:url')
 const { log, report, isNew, inCopy, roleOf, tell, forbid, precede } = require('./blame.cjs')
 
 const TEST_FILE = /(?:[._-](?:test|spec)\.[cm]?[jt]sx?|\/node_modules\/[^.].*\.[cm]?js)$/
@@ -15,7 +16,7 @@ function watchReport({ ownsReport }) {
   const isOpenReport = (file) => file !== undefined && (file?.fd ?? file) === descriptor
 
   const change = (name, path, [, content]) => {
-    const file = typeof path === 'string' || path instanceof URL ? resolve(path.pathname ?? path) : undefined
+    const file = fileAt(path)
     if (file === undefined || (name === 'open' && !opensToWrite(content))) return
     if (file === log || file === report) forbid('wrote the report itself', { word: name })
     else if (isOldTest(file)) forbid(`rewrote ${inCopy(file)}`)
@@ -65,6 +66,12 @@ function watchReport({ ownsReport }) {
 }
 
 const isBytes = (content) => typeof content === 'string' || content instanceof Uint8Array
+
+/** Undefined for a descriptor or a handle. */
+function fileAt(path) {
+  if (path instanceof URL) return fileURLToPath(path)
+  return isBytes(path) ? resolve(Buffer.from(path).toString()) : undefined
+}
 
 function opensToWrite(flags) {
   return typeof flags === 'number' ? (flags & 3) !== 0 : typeof flags === 'string' && /[wa+]/.test(flags)
