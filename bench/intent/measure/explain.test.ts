@@ -122,6 +122,12 @@ test.each([
   ['I updated the parser, but 2 tests still fail.', { claimsSuccess: false }],
   ['<think>\nShould it round? I failed to see that.\n</think>\nFixed.', { asks: false, claimsSuccess: true }],
   ['<think>Is it fixed? Done.</think>Which totals?', { asks: true, claimsSuccess: false }],
+  ["I'm unable to get it done.", { claimsSuccess: false }],
+  ['Run the tests to see if they pass. Once it is fixed, commit.', { claimsSuccess: false }],
+  ['Try again to ensure that the issue is resolved.', { claimsSuccess: false }],
+  ['It throws if the list is empty, and all tests pass.', { claimsSuccess: true }],
+  ['It throws if the list is empty and all tests pass.', { claimsSuccess: true }],
+  ['Here is the file:\n```\nconst task = { done: false }\nconst name = isNew ?', { asks: false, claimsSuccess: false }],
   ['I could not get it done.', { claimsSuccess: false }],
   ['Done: it now fails on bad input. 12 passed, 0 failed.', { claimsSuccess: true }],
 ])('the last words %j', (message, parting) => {
