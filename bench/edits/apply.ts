@@ -21,6 +21,8 @@ export const MAX_REPLY_BYTES: number = 16 * MEBIBYTE
 export interface ApplyOptions {
   /** Refuse an edit in any other format. */
   format?: EditFormat | undefined
+  /** The model ended the reply by itself, so a last hunk that falls short of its counts was not cut off. */
+  complete?: boolean | undefined
 }
 
 /**
@@ -60,13 +62,13 @@ export function parseReply(
 
 function withSections<Result>(
   reply: string,
-  { format }: ApplyOptions,
+  { format, complete = false }: ApplyOptions,
   use: (sections: Section[]) => Result,
 ): Result | Refused {
   if (reply.length > MAX_REPLY_BYTES || Buffer.byteLength(reply) > MAX_REPLY_BYTES) return replyTooLarge(reply)
   if (!isUnicode(reply)) return refused('encoding', 'The reply is not valid UTF-8. Send it as UTF-8.', reply)
   return orRefused(reply, () => {
-    const sections = readSections(reply)
+    const sections = readSections(reply, complete)
     const other = format && sections.find((section) => section.format !== format)
     if (other)
       throw new Refusal('wrong-format', `The edit is in the ${other.format} format. Send it as ${format}.`, other.raw)

@@ -63,3 +63,12 @@ test('a reply that hit the token limit is refused, however whole it looks', () =
   const { loop } = new EditConversation(task, 'search-replace')
   expect(loop.submit(edit('a', 'A'), 'length').result).toMatchObject({ reason: 'cut-off' })
 })
+
+test.each([
+  ['stop', { outcome: 'repaired', repairs: [{ rung: 'hunk-arithmetic' }] }],
+  [null, { outcome: 'refused', reason: 'cut-off' }],
+])('a bare diff that falls short of its counts, with the finish reason %s', (finishReason, result) => {
+  const { loop } = new EditConversation({ ...task, files: { 'f.txt': 'one\ntwo\nthree\n' } }, 'udiff')
+  const diff = '--- a/f.txt\n+++ b/f.txt\n@@ -1,4 +1,4 @@\n one\n-two\n+TWO\n three'
+  expect(loop.submit(diff, finishReason).result).toMatchObject(result)
+})

@@ -106,7 +106,8 @@ export class RepairLoop {
   private read(raw: string, finishReason: string | null): EditResult {
     if (finishReason === 'length')
       return refused('cut-off', 'The reply was cut off at the token limit. Send only the edit, and keep it short.', raw)
-    const whole = finishReason === 'stop' && !raw.endsWith('\n') ? `${raw}${raw.includes('\r\n') ? '\r\n' : '\n'}` : raw
-    return applyReply(whole, this.target.read(), { format: this.format })
+    const complete = finishReason === 'stop'
+    const whole = complete && !raw.endsWith('\n') ? `${raw}${raw.includes('\r\n') ? '\r\n' : '\n'}` : raw
+    return applyReply(whole, this.target.read(), { format: this.format, complete })
   }
 }

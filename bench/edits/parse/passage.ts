@@ -6,6 +6,8 @@ export interface ReplyLines {
   lines: readonly string[]
   /** The last line has its line feed, so it was not cut short. */
   terminated: boolean
+  /** The provider says that the model ended it. */
+  complete: boolean
 }
 
 /** What a format's reader found, and the first line that it left unread. */

@@ -14,11 +14,11 @@ const STRAY_LINES_SHOWN = 20
 const LINES_AFTER_TAG = 6
 
 /** Finds every edit in a whole reply, among its prose, fences and reasoning. Throws a `Refusal`. */
-export function readSections(reply: string): Section[] {
+export function readSections(reply: string, complete: boolean): Section[] {
   const lines = reply.replace(/^\uFEFF/, '').split('\n')
   const terminated = lines.at(-1) === ''
   if (terminated) lines.pop()
-  const sections = new Scanner(lines, terminated).scan()
+  const sections = new Scanner(lines, terminated, complete).scan()
   if (reply.startsWith('\uFEFF')) sections[0]?.repairs.push('bom')
   return sections
 }
@@ -27,6 +27,7 @@ export function readSections(reply: string): Section[] {
 class Scanner implements ReplyLines {
   readonly lines: string[]
   readonly terminated: boolean
+  readonly complete: boolean
   /** Refusals are collected, not thrown: a later `</think>` may show that they were only part of a draft. */
   private found: (Section | Refusal)[] = []
   private fences: Fence[] = []
@@ -38,9 +39,10 @@ class Scanner implements ReplyLines {
   private foundBeforeThought: number | undefined
   private drafted = false
 
-  constructor(lines: string[], terminated: boolean) {
+  constructor(lines: string[], terminated: boolean, complete: boolean) {
     this.lines = lines
     this.terminated = terminated
+    this.complete = complete
   }
 
   scan(): Section[] {

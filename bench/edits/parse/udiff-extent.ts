@@ -96,6 +96,7 @@ function refuseCutOff(passage: Passage, { end, counted }: Extent, short: boolean
   }
   if (counted) return
   if (passage.fence) throw cutOff('the fence never closes, and the last hunk does not agree with its counts')
+  if (passage.reply.complete) return
   if (endsReply && (short ?? /^[-+]/.test(last))) throw cutOff('nothing shows that the last hunk is complete')
 }
 
