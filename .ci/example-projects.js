@@ -134,7 +134,6 @@ const PROJECTS = {
     writeFiles(app, { 'AGENTS.md': INSTRUCTIONS })
   },
   'docs/getting-started.md': priced,
-  'docs/evidence.md': (app) => writeFiles(join(app, 'civic-lens'), lid('INFRA-ENV-003', GREETS)),
   'docs/harbor.md': (app) => {
     const trial = (name, reward) =>
       JSON.stringify({ task_name: 'hello', agent_info: { name }, verifier_result: { rewards: { reward } } })
