@@ -54,7 +54,10 @@ const STOPS: Record<(Mined | Planted)['stoppedBy'], string> = {
 const CURES = new Map([
   [FAILS_AFTER, 'Old commits may need their own dependencies (--install), or a --test that leaves out linters.'],
   [NO_REPORT, 'End --test in go test, cargo test, cargo nextest run, mvn or gradle, or send its report to {junit}.'],
-  [NO_EXAMPLE, 'A report needs a short test that holds its own inputs, with no table or snapshot. Try another --kind.'],
+  [
+    NO_EXAMPLE,
+    'A report needs a short test that holds its own inputs, with no table or snapshot. Try --kind rebuild or --kind history.',
+  ],
   [CANNOT_HIDE, 'Its title was not found in the test files, as when a helper makes the groups. Try --kind history.'],
   [PASSES_BEFORE, 'Check that --test runs the tests that those commits change, and fails when one fails.'],
 ])

@@ -88,15 +88,15 @@ function explain({ root }: Repository, run: TestRun, { test, install, network }:
   // vitest itself needs pathe, so in that project it cannot start without the installed release.
   const releases = leftOutSoFar(root).filter((path) => /(?:node_modules|site-packages)\//.test(path))
   const cures = [
+    run.timedOut && 'To give it more time, raise --timeout.',
+    install === undefined && "Install its dependencies in the clone, or give --install (such as --install 'npm ci').",
+    run.capabilities.blocksNetwork && !network && 'If it needs a server, give --allow-host HOST, or --network for all.',
+    run.capabilities.confinesFiles && 'If it needs files from outside the repository, give --agent-mount PATH.',
     releases.length > 0 &&
-      `give ${releases.map((path) => `--include ${shellQuote(path)}`).join(' ')} if the test runner itself needs this project's release, in which an agent may then find the answer`,
-    run.timedOut && 'raise --timeout',
-    install === undefined && "install its dependencies in the clone or give --install (such as --install 'npm ci')",
-    run.capabilities.blocksNetwork &&
-      !network &&
-      'give --allow-host HOST for a server that it needs, or --network for all',
-    run.capabilities.confinesFiles && 'give --agent-mount PATH for what it needs from outside the repository',
+      `If the test runner needs this project's own release, give ${releases.map((path) => `--include ${shellQuote(path)}`).join(' ')}. An agent may find the answer there.`,
   ].filter(Boolean)
-  const cure = `It runs in a fresh copy of the last commit. Check the command${cures.map((text) => `; ${text}`).join('')}.`
+  const cure = ['Check that it passes in your clone. Here it runs in a fresh copy of the last commit.', ...cures].join(
+    '\n- ',
+  )
   return `${root}: at HEAD, \`${test}\` ${describeEnd(run)}${reported}.${outputTail(run, 15)}\n${cure}`
 }

@@ -160,7 +160,7 @@ test("a mined task's copy lacks the project's own package, unless it is included
   addTwo()
   writeFiles(repo.root, { 'node_modules/sum/later.js': '' })
   const options = { test: 'cat node_modules/sum/later.js && sh run.sh {junit}', maxCommits: 1 }
-  await expect(mine(options)).rejects.toThrow(/No such file[^]*give --include node_modules\/sum if/)
+  await expect(mine(options)).rejects.toThrow(/No such file[^]*give --include node_modules\/sum\. An agent/)
   await mine({ ...options, include: ['node_modules/sum'] })
   expect(loadTasks(out).map(({ include }) => include)).toEqual([['node_modules/sum']])
 })
