@@ -192,7 +192,7 @@ test('a task is kept when the model fails', async () => {
 })
 
 test.each([
-  ['echo broken; exit 5', /at HEAD, .* exited 5\.\n {2}broken\n.*--install/],
+  ['echo broken; exit 5', /at HEAD, .* exited 5\.\n {2}broken\n[^]*--install/],
   [': {junit}', 'no JUnit report was written'],
 ])('`%s` stops it at HEAD', async (line, error) => {
   await expect(project().mine({ test: line })).rejects.toThrow(error)
