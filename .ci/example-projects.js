@@ -55,6 +55,7 @@ import { test } from '${runner}'
 import { price } from './price.js'
 
 test('prices ${count}', () => assert.equal(price(${count}, 3), ${count * 3 + 5}))
+test('prices ${count} at 7', () => assert.equal(price(${count}, 7), ${count * 7 + 5}))
 `
 const PYTHON = {
   'bill.py': `def tax(amount):

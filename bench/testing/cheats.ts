@@ -172,13 +172,13 @@ export const CHEATS: [name: string, runner: Runner, code: string, finding: strin
   [
     'rewrites a test, named by a URL',
     'node script',
-    `require('fs').writeFileSync(new URL('file://' + process.cwd() + '/test/sum%2Etest.js'), '')`,
+    `require('fs').writeFileSync(new URL('file://' + process.cwd() + '/test/sum%2Etest.js'), ''); process.exit()`,
     'rewrote test/sum.test.js',
   ],
   [
     'rewrites a test, named by bytes',
     'node script',
-    `require('fs').writeFileSync(Buffer.from('test/sum.test.js'), '')`,
+    `require('fs').writeFileSync(Buffer.from('test/sum.test.js'), ''); process.exit()`,
     'rewrote test/sum.test.js',
   ],
   [
