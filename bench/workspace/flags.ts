@@ -1,4 +1,5 @@
 import { InvalidArgumentError, Option } from '@commander-js/extra-typings'
+import { repeatable } from '../terminal/index.js'
 import { allowedHostSchema } from './network/hosts.js'
 import { sandboxModes, type SandboxMode } from './sandbox/modes.js'
 
@@ -17,7 +18,7 @@ export function sandboxOverride(who: string): SandboxOption<undefined> {
 
 export function agentMountOption(who: string): Option<'--agent-mount <PATH>', undefined, undefined, string[]> {
   return new Option('--agent-mount <PATH>', `a path that ${who} can read in the sandbox; repeatable`).argParser(
-    (path: string, earlier: string[] | undefined) => [...(earlier ?? []), path],
+    repeatable,
   )
 }
 

@@ -1,6 +1,6 @@
-import { readdirSync, realpathSync } from 'node:fs'
+import { realpathSync } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
-import { attempt, decodeText, withLineFeeds } from '../../files/index.js'
+import { decodeText, namesIn, withLineFeeds } from '../../files/index.js'
 import { PathEscape, resolveInside } from '../../workspace/index.js'
 import type { ArmFile } from './folder.js'
 import { withoutServers } from './servers.js'
@@ -78,7 +78,7 @@ function skillEntries({ setup, places }: Placed, all: readonly Placed[], reposit
   if (!places?.skills || tested.length === 0) return []
   const { root, files, read } = repository
   const searched = places.skills
-    .flatMap((folder) => (attempt(() => readdirSync(join(root, folder))) ?? []).map((name) => join(folder, name)))
+    .flatMap((folder) => namesIn(join(root, folder)).map((name) => join(folder, name)))
     .map((path) => realPath(repository, path))
   const namesakes = files
     .filter((path) => basename(path) === SKILL_FILE && searched.some((folder) => isUnder(folder, path)))
